@@ -1,0 +1,96 @@
+/** Values to text: the three canonical forms, and an indented one for files that people read. */
+import { MAX_DEPTH, MAX_NUMBER_LENGTH } from "../limits.ts";
+import { Refusal } from "../refusal.ts";
+import { sha256 } from "../sha256.ts";
+import { spellNumber } from "./number.ts";
+import { quote, sortedKeys } from "./string.ts";
+import { isNumber, isObject, type Json } from "./value.ts";
+
+/**
+ * A canonical form: what CPython's `json.dumps(value, sort_keys=True)` prints with compact
+ * separators (`compact-ascii`), with those and `ensure_ascii=False` (`compact-utf8`), or with its
+ * defaults (`spaced-ascii`).
+ */
+export type CanonicalForm = "compact-ascii" | "compact-utf8" | "spaced-ascii";
+
+interface Style {
+  ascii: boolean;
+  comma: string;
+  colon: string;
+  indent: string;
+  keys: (object: object) => string[];
+}
+
+const COMPACT: Style = { ascii: true, comma: ",", colon: ":", indent: "", keys: sortedKeys };
+const INDENTED: Style = { ...COMPACT, colon: ": ", indent: "  ", keys: Object.keys };
+const FORMS: Record<CanonicalForm, Style> = {
+  "compact-ascii": COMPACT,
+  "compact-utf8": { ...COMPACT, ascii: false },
+  "spaced-ascii": { ...COMPACT, comma: ", ", colon: ": " },
+};
+
+function writeScalar(value: unknown, style: Style): string {
+  if (typeof value === "string") return quote(value, style.ascii);
+  if (value === null || typeof value === "boolean") return `${value}`;
+  if (!isNumber(value)) {
+    const kind = typeof value === "object" ? value.constructor?.name : typeof value;
+    throw new Refusal(`a value of type ${kind} has no JSON form`, "Convert it to plain data.");
+  }
+  if (typeof value === "number" && !Number.isFinite(value)) {
+    throw new Refusal(`${value} has no JSON form`, "Record a state such as FAILED instead.");
+  }
+  const text = spellNumber(value);
+  if (text.length > MAX_NUMBER_LENGTH) {
+    throw new Refusal(`a number is longer than ${MAX_NUMBER_LENGTH} characters`);
+  }
+  return text;
+}
+
+function write(value: unknown, style: Style, depth: number, margin: string): string {
+  const isList = Array.isArray(value);
+  if (!isList && !isObject(value)) return writeScalar(value, style);
+  if (depth >= MAX_DEPTH) {
+    throw new Refusal(`nesting is deeper than ${MAX_DEPTH} levels, or a value contains itself`);
+  }
+  const inner = margin + style.indent, between = style.comma + inner;
+  const parts: string[] = [];
+  if (isList) {
+    for (const item of value) parts.push(write(item, style, depth + 1, inner));
+  } else {
+    for (const key of style.keys(value)) {
+      const member = value[key];
+      if (member === undefined) continue;
+      parts.push(quote(key, style.ascii) + style.colon + write(member, style, depth + 1, inner));
+    }
+  }
+  const body = parts.length === 0 ? "" : inner + parts.join(between) + margin;
+  return isList ? `[${body}]` : `{${body}}`;
+}
+
+/** The canonical text of `value`. Refuses what JSON cannot hold. */
+export function canonicalText(value: unknown, form: CanonicalForm = "compact-ascii"): string {
+  if (!Object.hasOwn(FORMS, form)) throw new TypeError(`Unknown canonical form: ${form}`);
+  return write(value, FORMS[form], 0, "");
+}
+
+/** The SHA-256 of the canonical text of `value`. */
+export function digest(value: unknown, form: CanonicalForm = "compact-ascii"): string {
+  return sha256(canonicalText(value, form));
+}
+
+/** `value` as an indented ASCII file that reads back to the same hashes. */
+export function fileText(value: unknown): string {
+  return write(value, INDENTED, 0, "\n") + "\n";
+}
+
+/** Canonical equality, under which `1`, `1.0` and `true` all differ. Absence equals nothing. */
+export function same(a: Json | undefined, b: Json | undefined): boolean {
+  return a !== undefined && b !== undefined && (a === b || canonicalText(a) === canonicalText(b));
+}
+
+/** A short rendering of `value` for a message. */
+export function brief(value: Json | undefined): string {
+  if (value === undefined) return "absent";
+  const text = typeof value === "string" ? JSON.stringify(value) : canonicalText(value);
+  return text.length > 100 ? `${text.slice(0, 96)}…` : text;
+}
