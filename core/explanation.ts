@@ -106,6 +106,15 @@ export function explanation(
   };
 }
 
+/** Remarks on two sides, each marked with the sides that it applies to. */
+export function bySide(a: string[], b: string[]): string[] {
+  const inA = new Set(a), inB = new Set(b);
+  return [
+    ...a.map((text) => `${inB.has(text) ? "A and B" : "A"}: ${text}`),
+    ...b.filter((text) => !inA.has(text)).map((text) => `B: ${text}`),
+  ];
+}
+
 /** `1 lane`, `2 lanes`, `1,000 lanes`. */
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
   return `${`${amount}`.replace(/\B(?=(\d{3})+$)/g, ",")} ${amount === 1 ? noun : plural}`;

@@ -1,0 +1,106 @@
+/** Checks each link and hash of a chain as its receipts arrive. */
+import type { CanonicalBuffer } from "../json/canonical_buffer.ts";
+import { toBytes } from "../json/encoding.ts";
+import { isInteger, isObject, type Json, WholeFloat } from "../json/value.ts";
+import { brief, canonicalText } from "../json/writer.ts";
+import { Refusal } from "../refusal.ts";
+import { type ChainKind, type ChainRule, GENESIS, LINK, receiptHash, ruleFor } from "./kinds.ts";
+import { type ObjectSink, Splitter } from "./splitter.ts";
+
+/** An intact chain. */
+export interface Chain {
+  kind: ChainKind;
+  terminal: string;
+  length: number;
+}
+
+/** Sees each receipt once its link and hash have been checked. */
+export type Visitor = (receipt: CanonicalBuffer, index: number, kind: ChainKind) => void;
+
+/** The input holds no receipt, so it may be some other kind of document. */
+export class NotAChain extends Refusal {
+  constructor(hint: string) {
+    super("empty or malformed chain", hint);
+  }
+}
+
+function someLeaf(value: Json | undefined, test: (leaf: unknown) => boolean): boolean {
+  if (!Array.isArray(value) && !isObject(value)) return test(value);
+  return Object.values(value).some((member) => someLeaf(member, test));
+}
+
+function tamperHint(receipt: CanonicalBuffer, member: string, hash: string, line: number): string {
+  const value = receipt.object();
+  const found = `The receipt at line ${line} hashes to ${hash}, but its ${member} is ${
+    brief(value[member])
+  }.`;
+  const respelled = someLeaf(value, isInteger) &&
+    !someLeaf(value, (leaf) => leaf instanceof WholeFloat);
+  return respelled
+    ? `${found} It was edited, or a tool such as jq or JSON.stringify may have respelled its numbers (1.0 as 1). Restore the original file.`
+    : `${found} Restore the original file.`;
+}
+
+export class ChainVerifier implements ObjectSink {
+  ascii = true;
+  /** Known from the first receipt on. */
+  rule: ChainRule | undefined;
+  length = 0;
+  #terminal = GENESIS;
+  readonly #visit: Visitor | undefined;
+
+  constructor(visit?: Visitor) {
+    this.#visit = visit;
+  }
+
+  take(receipt: CanonicalBuffer, line: number): void {
+    const rule = this.rule ??= ruleFor((key) => receipt.find(key) >= 0);
+    if (rule === undefined) {
+      throw new NotAChain("The first object has no chain_hash, self_hash, or hash and prev_hash.");
+    }
+    if (this.ascii !== rule.ascii) {
+      this.ascii = rule.ascii;
+      return;
+    }
+    const link = receipt.find(LINK), own = receipt.find(rule.member);
+    if (link < 0 || !receipt.holds(link, LINK, this.#terminal)) throw this.#broken(receipt, line);
+    const hash = receiptHash(rule, receipt, this.#terminal, link, own);
+    if (own < 0 || !receipt.holds(own, rule.member, hash)) {
+      const hint = tamperHint(receipt, rule.member, hash, line);
+      throw new Refusal(`payload tampered at receipt ${this.length}`, hint);
+    }
+    this.#visit?.(receipt, this.length, rule.kind);
+    this.#terminal = hash;
+    this.length++;
+  }
+
+  /** The chain so far. An empty one is refused. */
+  chain(): Chain {
+    if (this.rule === undefined) throw new NotAChain("A chain needs at least one receipt.");
+    return { kind: this.rule.kind, terminal: this.#terminal, length: this.length };
+  }
+
+  #broken(receipt: CanonicalBuffer, line: number): Refusal {
+    const found = `The receipt at line ${line} has ${LINK} ${brief(receipt.value(LINK))}`;
+    return new Refusal(
+      `link broken at receipt ${this.length}`,
+      this.length === 0
+        ? `${found}, but a chain starts from 64 zeros. Give the whole chain, or its whole folder.`
+        : `${found}, but the one before has hash ${this.#terminal}. Receipts are missing, repeated or out of order.`,
+    );
+  }
+}
+
+/** Verifies a chain that sits inside another document. */
+export function verifyEmbedded(value: Json | undefined, kind: ChainKind, visit?: Visitor): Chain {
+  if (!Array.isArray(value)) throw new NotAChain("A chain is an array of receipts.");
+  const verifier = new ChainVerifier(visit), splitter = new Splitter(verifier);
+  for (const receipt of value) {
+    if (!isObject(receipt)) throw new NotAChain("Each receipt must be an object.");
+    splitter.push(toBytes(canonicalText(receipt) + "\n"));
+  }
+  splitter.end();
+  const chain = verifier.chain();
+  if (chain.kind !== kind) throw new Refusal(`expected a chain of kind ${kind}, not ${chain.kind}`);
+  return chain;
+}

@@ -1,0 +1,173 @@
+/** The explanation that goes beside a dual receipt. */
+import {
+  bySide,
+  count,
+  type Explanation,
+  explanation,
+  type FieldRow,
+  type MetricRow,
+  type Omission,
+  percent,
+  type SideSummary,
+} from "../explanation.ts";
+import { spellNumber } from "../json/number.ts";
+import { type JsonNumber, toDouble, without } from "../json/value.ts";
+import { brief } from "../json/writer.ts";
+import { differences } from "../shape.ts";
+import type { DualReceipt, Side } from "./dual.ts";
+import { onlyIn } from "./engine.ts";
+import type { Measurements } from "./measurements.ts";
+import { WorstFirst } from "./worst_first.ts";
+
+export const CLAIM = "Agreement is not accuracy, and intact hashes do not show who ran what.";
+
+function summary(label: string, { chain, measurements }: Side): SideSummary {
+  const source = measurements.sources.at(-1);
+  const origin = source ? `, from ${source.repository} @ ${`${source.commit}`.slice(0, 12)}` : "";
+  const size = `${count(chain.length, "receipt")}, ${
+    count(measurements.lanes.size, "measured lane")
+  }`;
+  return { label, description: size + origin, hash: chain.terminal };
+}
+
+/** A row with its signed delta. Integers too large for a double are also given exactly. */
+function metricRow(
+  row: Pick<MetricRow, "lane" | "metric" | "verdict" | "tolerance">,
+  a: JsonNumber,
+  b: JsonNumber,
+  size: number,
+): MetricRow {
+  const exact = (value: JsonNumber): number | bigint =>
+    typeof value === "bigint" ? value : toDouble(value);
+  const big = typeof a === "bigint" || typeof b === "bigint";
+  return {
+    ...row,
+    a: toDouble(a),
+    b: toDouble(b),
+    delta: exact(b) < exact(a) ? -size : size,
+    ...big && { note: `exactly ${spellNumber(a)} and ${spellNumber(b)}` },
+  };
+}
+
+function rankRows(
+  receipt: DualReceipt,
+  a: Measurements,
+  b: Measurements,
+  limit: number,
+): WorstFirst {
+  const ranking = new WorstFirst(limit), tolerance = toDouble(receipt.tolerance);
+  for (const { lane, deltas } of receipt.lanes) {
+    for (const metric in deltas) {
+      const size = toDouble(deltas[metric]!);
+      const verdict = size <= tolerance ? "CONSISTENT" : "DIVERGENT";
+      ranking.offer(
+        verdict,
+        size,
+        () =>
+          metricRow(
+            { lane, metric, verdict, tolerance },
+            a.lanes.get(lane)![metric]!,
+            b.lanes.get(lane)![metric]!,
+            size,
+          ),
+      );
+    }
+  }
+  return ranking;
+}
+
+function contextDifferences(a: Measurements, b: Measurements): FieldRow[] {
+  if (a.context === undefined || b.context === undefined) return [];
+  return [...differences(without(a.context, "source"), without(b.context, "source"))]
+    .map((change) => ({ field: change.field, a: brief(change.a), b: brief(change.b) }));
+}
+
+function omissions(label: string, side: Measurements, other: Measurements): Omission[] {
+  const unmeasured = side.unmeasured.map(({ lane, state, reason }) => ({
+    subject: lane,
+    reason: `${state} in ${label}${reason ? `: ${reason}` : ""}`,
+  }));
+  return [...unmeasured, ...onlyIn(side.lanes, other.lanes, label)];
+}
+
+function independenceWarnings(a: Side, b: Side): string[] {
+  if (a.chain.terminal === b.chain.terminal) {
+    return ["Both sides are the same chain, so their agreement shows nothing."];
+  }
+  const commits = new Set(a.measurements.sources.map((source) => source.commit));
+  const shared = b.measurements.sources.find((source) => commits.has(source.commit));
+  if (shared === undefined) return [];
+  return [
+    `Both sides come from the same commit, ${shared.commit}, so they may not be independent.`,
+  ];
+}
+
+/** The cause of a verdict that rests on `rows`, worst first, out of `total`. */
+export function causeFromRows(rows: MetricRow[], total: number): string {
+  const { lane, metric, delta, tolerance, verdict } = rows[0]!;
+  const size = Math.abs(delta), [gap, limit] = [percent(size), percent(tolerance)];
+  if (verdict === "CONSISTENT") {
+    const subject = total === 1
+      ? "The one shared metric agrees"
+      : `All ${count(total, "shared metric")} agree`;
+    if (size === 0) return `${subject} exactly.`;
+    return `${subject} within ${limit}; the largest difference is ${gap}, on ${metric} in ${lane}.`;
+  }
+  const others = rows.filter((row) => row.verdict === "DIVERGENT").length - 1;
+  const rest = others === 0
+    ? ""
+    : `, and ${count(others, "other metric diverges", "other metrics diverge")}`;
+  return `${metric} in ${lane} differs by ${gap}, ${
+    gap === limit ? "just " : ""
+  }past the ${limit} tolerance${rest}.`;
+}
+
+function incomparableCause(
+  receipt: DualReceipt,
+  a: Measurements,
+  b: Measurements,
+  fields: FieldRow[],
+): string {
+  if (a.lanes.size === 0 && b.lanes.size === 0) return "Neither side has a MEASURED result.";
+  if (a.lanes.size === 0 || b.lanes.size === 0) {
+    return `Side ${a.lanes.size === 0 ? "A" : "B"} has no MEASURED result.`;
+  }
+  if (fields.length > 0) {
+    const more = fields.length > 3 ? ` and ${fields.length - 3} more` : "";
+    return `The contexts differ in ${
+      fields.slice(0, 3).map(({ field }) => field).join(", ")
+    }${more}, so nothing was compared.`;
+  }
+  const lane = receipt.lanes.find((row) => row.verdict === "INCOMPARABLE")?.lane;
+  return lane === undefined
+    ? "No lane is MEASURED on both sides."
+    : `Lane ${lane} has no metric in common.`;
+}
+
+export function explainDual(
+  receipt: DualReceipt,
+  a: Side,
+  b: Side,
+  maxAgreeing: number,
+): Explanation {
+  const left = a.measurements, right = b.measurements;
+  const ranked = rankRows(receipt, left, right, maxAgreeing).finish();
+  const fields = contextDifferences(left, right);
+  return explanation({
+    verdict: receipt.verdict,
+    cause: receipt.verdict === "INCOMPARABLE"
+      ? incomparableCause(receipt, left, right, fields)
+      : causeFromRows(ranked.rows, ranked.rows.length + ranked.agreeingOmitted),
+    sides: [summary("A", a), summary("B", b)],
+    ...ranked,
+    differences: fields,
+    notCompared: [...omissions("A", left, right), ...omissions("B", right, left)],
+    warnings: [...independenceWarnings(a, b), ...bySide(a.warnings, b.warnings)],
+    notes: [
+      ...bySide(a.notes, b.notes),
+      "The chains' ends are unpinned: receipts dropped from an end show only against a hash known from elsewhere.",
+    ],
+    hash: receipt.dual_receipt,
+    claim: CLAIM,
+  });
+}

@@ -1,0 +1,38 @@
+/** Orders the rows of an explanation, without sorting the many that nobody asked to see. */
+import type { MetricRow, Verdict } from "../explanation.ts";
+
+const RANK: Record<Verdict, number> = { INVALID: 0, DIVERGENT: 1, INCOMPARABLE: 2, CONSISTENT: 3 };
+
+function worstFirst(a: MetricRow, b: MetricRow): number {
+  return RANK[a.verdict] - RANK[b.verdict] || Math.abs(b.delta) - Math.abs(a.delta);
+}
+
+/** Keeps every row that does not agree, and the worst `limit` of those that do. */
+export class WorstFirst {
+  readonly #limit: number;
+  readonly #others: MetricRow[] = [];
+  #agreeing: MetricRow[] = [];
+  #agreeingSeen = 0;
+  /** An agreeing row with a delta no larger than this cannot be among the worst. */
+  #floor = -1;
+
+  constructor(limit: number) {
+    // One is always kept, since the cause of a CONSISTENT verdict names the largest difference.
+    this.#limit = Math.max(1, limit);
+  }
+
+  /** Offers a row, which is built only if it may be kept. */
+  offer(verdict: Verdict, size: number, build: () => MetricRow): void {
+    if (verdict !== "CONSISTENT") return void this.#others.push(build());
+    this.#agreeingSeen++;
+    if (size <= this.#floor || this.#agreeing.push(build()) < 2 * this.#limit) return;
+    this.#agreeing = this.#agreeing.sort(worstFirst).slice(0, this.#limit);
+    this.#floor = Math.abs(this.#agreeing.at(-1)!.delta);
+  }
+
+  finish(): { rows: MetricRow[]; agreeingOmitted: number } {
+    const agreeing = this.#agreeing.sort(worstFirst).slice(0, this.#limit);
+    const rows = this.#others.sort(worstFirst).concat(agreeing);
+    return { rows, agreeingOmitted: this.#agreeingSeen - agreeing.length };
+  }
+}

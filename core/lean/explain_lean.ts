@@ -1,0 +1,149 @@
+/** The explanation that goes beside a Lean comparison receipt. */
+import {
+  bySide,
+  count,
+  type Explanation,
+  explanation,
+  type Observation,
+  type SideSummary,
+  type Verdict,
+} from "../explanation.ts";
+import { digest } from "../json/writer.ts";
+import { CLAIM_BOUNDARY, type LeanReceipt } from "./receipt.ts";
+import type { Harness, Target } from "./records.ts";
+
+/** The axioms of Lean's own library, on which ordinary mathematics rests. */
+export const STANDARD_AXIOMS: readonly string[] = ["Classical.choice", "Quot.sound", "propext"];
+
+function names(list: string[]): string {
+  return list.length === 0 ? "none" : list.toSorted().join(", ");
+}
+
+function short(hash: string | null): string {
+  return hash === null ? "not observed" : hash.slice(0, 12);
+}
+
+function observations(receipt: LeanReceipt): Observation[] {
+  const { target_build: target, harness_a: a, harness_b: b, comparison: found } = receipt;
+  const row = (
+    field: string,
+    show: (side: Harness) => string,
+    verdict: Verdict,
+    declared?: string,
+  ): Observation => ({
+    field,
+    a: show(a),
+    b: show(b),
+    verdict,
+    ...declared !== undefined && { target: declared },
+  });
+  const agreed = (flag: boolean | null): Verdict =>
+    flag === null ? "INCOMPARABLE" : flag ? "CONSISTENT" : "DIVERGENT";
+  const needed = (test: (side: Harness) => boolean): Verdict => agreed(test(a) && test(b) || null);
+  const [sorriesA, sorriesB] = [a.sorries_in_final_chain, b.sorries_in_final_chain];
+  const cone = ({ dependency_cone: seen }: Harness): string =>
+    seen === null
+      ? "not observed"
+      : `${seen.load_bearing_theorems} of ${seen.declared_theorems}, ${short(seen.sha256)}`;
+  return [
+    row(
+      "sorries",
+      (side) => `${side.sorries_in_final_chain ?? "not observed"}`,
+      agreed(sorriesA === null || sorriesB === null ? null : sorriesA === sorriesB),
+    ),
+    row(
+      "axioms",
+      (side) => names(side.observed_axioms),
+      agreed(found.axiom_surface_agreement),
+      names(target.declared_axioms),
+    ),
+    row(
+      "statement",
+      (side) => short(side.observed_statement_sha256),
+      agreed(found.statement_agreement),
+      short(target.reference_statement_sha256),
+    ),
+    row("theorems used", cone, agreed(found.dependency_cone_agreement)),
+    row(
+      "sources",
+      (side) => short(side.artifact_sha256),
+      agreed(found.artifact_digest_agreement || null),
+      short(target.artifact_sha256),
+    ),
+    row("rebuilt", (side) => side.rebuilt ? "yes" : "no", needed((side) => side.rebuilt)),
+    row(
+      "kernel check",
+      (side) => side.kernel_checked ? "passed" : "not passed",
+      needed((side) => side.kernel_checked),
+    ),
+    row("exit code", (side) => `${side.exit_code}`, needed((side) => side.exit_code === 0)),
+    row(
+      "implementation",
+      (side) => short(side.implementation_sha256),
+      agreed(found.harness_implementation_independent || null),
+    ),
+    row(
+      "runner",
+      (side) => side.runner_identity,
+      agreed(found.runner_identity_independent || null),
+    ),
+  ];
+}
+
+/** What should worry a reader about one harness's findings, whatever the verdict. */
+function concerns(side: Harness, target: Target): string[] {
+  const sorries = Number(side.sorries_in_final_chain ?? 0);
+  const unusual = side.observed_axioms.filter((axiom) => !STANDARD_AXIOMS.includes(axiom));
+  const undeclared = side.observed_axioms.filter((axiom) =>
+    !target.declared_axioms.includes(axiom)
+  );
+  const found: [boolean, string][] = [
+    [sorries > 0, `The proof is incomplete: it rests on ${count(sorries, "sorry", "sorries")}.`],
+    [unusual.length > 0, `The proof rests on non-standard axioms: ${names(unusual)}.`],
+    [undeclared.length > 0, `The target does not declare these axioms: ${names(undeclared)}.`],
+    [
+      side.statement_matches_reference === false,
+      "The statement, or a definition in it, is not identical to the reference.",
+    ],
+  ];
+  return found.filter(([applies]) => applies).map(([, text]) => text)
+    .concat(side.errors.map((error) => `Error: ${error}`));
+}
+
+function summary(label: string, side: Harness): SideSummary {
+  return {
+    label,
+    description: `${side.harness_id} on ${side.runner_identity}, ${side.completed_at}`,
+  };
+}
+
+export function explainLean(receipt: LeanReceipt): Explanation {
+  const { target_build: target, harness_a: a, harness_b: b, verdict } = receipt;
+  const reasons = receipt.verdict_reasons.join("; ");
+  const sorried = verdict === "CONSISTENT" && a.sorries_in_final_chain !== 0;
+  const unusual = verdict === "CONSISTENT" &&
+    a.observed_axioms.some((axiom) => !STANDARD_AXIOMS.includes(axiom));
+  const caveat = sorried
+    ? ", but the proof uses sorry"
+    : unusual
+    ? ", but the proof uses non-standard axioms"
+    : "";
+  const oneRunner = a.runner_identity === b.runner_identity;
+  return explanation({
+    verdict,
+    cause: `For ${target.theorem_name}, ${reasons}${caveat}.`,
+    sides: [summary("A", a), summary("B", b)],
+    observations: observations(receipt),
+    warnings: bySide(concerns(a, target), concerns(b, target)),
+    notes: [
+      `The target is ${target.entrypoint} of ${target.artifact_ref}, under Lean ${target.lean_version}.`,
+      ...oneRunner
+        ? [
+          "Both records name the same runner. Observe on two machines, or name the runners apart if one machine is enough for you.",
+        ]
+        : [],
+    ],
+    hash: digest(receipt),
+    claim: CLAIM_BOUNDARY,
+  });
+}

@@ -1,0 +1,17 @@
+/** Keeps users' text inert where people and shells will read it. */
+import { escapeUnit } from "./json/string.ts";
+
+/** Control codes, line separators, direction overrides, non-characters and lone surrogates. */
+const UNSAFE =
+  // deno-lint-ignore no-control-regex
+  /[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff\ud800-\udfff]/gu;
+
+/** `text` on one line, with whatever could move the cursor or reorder text spelled out. */
+export function visible(text: string): string {
+  return text.replace(UNSAFE, escapeUnit);
+}
+
+/** `text` as one word of a POSIX shell command. */
+export function shellWord(text: string): string {
+  return /^[\w./:@%+=,-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+}
