@@ -1,0 +1,52 @@
+/** A `self_hash` chain whose last `run` holds a context and a measured `bm25` result. */
+import { verifyEmbedded } from "../core/chain/verifier.ts";
+import { checkContext } from "../core/compare/context.ts";
+import { dig, type Json, type JsonObject } from "../core/json/value.ts";
+import { within } from "../core/refusal.ts";
+import { asObject, mustEqual } from "../core/shape.ts";
+import { bm25Results, type Given, type Producer, statedMetrics } from "./producer.ts";
+
+function lastRun(chain: Json | undefined): Json | undefined {
+  return Array.isArray(chain) ? dig(chain.at(-1), "run") : undefined;
+}
+
+function adapt(chain: Json | undefined, given: Given): JsonObject {
+  within("native chain", () => verifyEmbedded(chain, "stdlib"));
+  const run = asObject(lastRun(chain), "run");
+  const context = checkContext(given.context === undefined ? run.context : given.context);
+  mustEqual(context, "context", run.context, "the native run.context");
+  const result = asObject(run.result, "run.result");
+  mustEqual(result.state, "run.result.state", "MEASURED");
+  mustEqual(result.lane, "run.result.lane", "bm25");
+  mustEqual(
+    result.k,
+    "run.result.k",
+    dig(context, "parameters", "top_k"),
+    "context.parameters.top_k",
+  );
+  return {
+    harness: stdlibRetrieval.name,
+    context,
+    results: bm25Results(result.aggregate, "run.result.aggregate", given.metrics),
+    native_schema: stdlibRetrieval.schema,
+    native_chain: chain,
+  };
+}
+
+export const stdlibRetrieval: Producer = {
+  name: "stdlib-retrieval",
+  schema: "ReceiptChain.self_hash",
+  needs: "",
+  detect: (record) => dig(lastRun(record), "context") !== undefined,
+  adapt,
+  recheck(envelope: JsonObject): string[] {
+    const given = { context: envelope.context ?? null, metrics: statedMetrics(envelope) };
+    mustEqual(
+      envelope.results,
+      "results",
+      adapt(envelope.native_chain, given).results,
+      "the native record",
+    );
+    return [];
+  },
+};

@@ -1,0 +1,115 @@
+/** From a producer's native record to a sealed envelope chain. */
+import type { Given, Producer } from "../adapters/producer.ts";
+import { producerNamed, PRODUCERS } from "../adapters/table.ts";
+import { type Input, parse } from "../core/json/encoding.ts";
+import type { Json } from "../core/json/value.ts";
+import { attempt, Refusal, within } from "../core/refusal.ts";
+import { documentValue, type Evidence, readEvidence } from "./evidence_reader.ts";
+import { type Sealed, sealNew } from "./seal.ts";
+import { type Source, sourceOf } from "./source.ts";
+
+/** Options for {@linkcode adapt}. */
+export interface AdaptOptions {
+  /** The producer, if it should not be detected from the content. */
+  as?: string;
+  /** The context of the measurement, as JSON. A record that carries its own needs none. */
+  context?: Input;
+  /** The captured inputs, as JSON, for a producer that only hashes them. */
+  inputs?: Input;
+  /** The metrics to take, in place of the adapter's default ones. */
+  metrics?: readonly string[];
+}
+
+/** The native record that some evidence is. */
+export function nativeRecord(evidence: Evidence): Json {
+  if (!("chain" in evidence)) return documentValue(evidence);
+  if (evidence.chain.kind !== "envelope") return evidence.receipts;
+  throw new Refusal("it is already an envelope chain", "Give it straight to crosscheck.");
+}
+
+/** The producer of `record`, which `evidence` holds. */
+export function detectProducer(record: Json, evidence: Evidence): Producer {
+  const producer = PRODUCERS.find((candidate) => candidate.detect(record));
+  if (producer !== undefined) return producer;
+  const hint = "Put its numbers in a payload with a context and results, and run seal on that.";
+  if ("chain" in evidence) {
+    throw new Refusal(
+      `the ${evidence.chain.kind} chain is intact, but no adapter reads its measurements`,
+      hint,
+    );
+  }
+  throw new Refusal("it is neither a chain nor the output of a known producer", hint);
+}
+
+function readGiven(options: AdaptOptions): Given {
+  const read = (key: "context" | "inputs"): Json | undefined =>
+    options[key] === undefined ? undefined : within(key, () => parse(options[key]!));
+  return { context: read("context"), inputs: read("inputs"), metrics: options.metrics };
+}
+
+export function adaptSource(source: Source, options: AdaptOptions): Sealed {
+  return attempt(() => {
+    const evidence = readEvidence(source, { keepNative: true }), record = nativeRecord(evidence);
+    const producer = options.as === undefined
+      ? detectProducer(record, evidence)
+      : producerNamed(options.as);
+    return sealNew([producer.adapt(record, readGiven(options))]);
+  });
+}
+
+/**
+ * Checks a harness's native output and seals it in a one-receipt envelope chain.
+ *
+ * @example
+ * ```ts
+ * import { adapt } from "@receipts/crosscheck";
+ *
+ * const adapted = adapt(await Deno.readFile("examples/native-chain.synthetic.json"));
+ * if (!adapted.valid) throw new Error(adapted.reason);
+ * console.log(adapted.terminal);
+ * ```
+ */
+export function adapt(record: Input, options: AdaptOptions = {}): Sealed {
+  return adaptSource(sourceOf(record), options);
+}
+
+/**
+ * Adapts a `self_hash` chain whose last run is a measured `bm25` result under `context`.
+ *
+ * @example
+ * ```ts
+ * import { stdlibRetrieval } from "@receipts/crosscheck";
+ *
+ * const adapted = stdlibRetrieval(await Deno.readFile("examples/native-chain.synthetic.json"));
+ * if (!adapted.valid) throw new Error(adapted.reason);
+ * ```
+ */
+export function stdlibRetrieval(
+  chain: Input,
+  context?: Input,
+  options: Pick<AdaptOptions, "metrics"> = {},
+): Sealed {
+  return adapt(chain, { as: "stdlib-retrieval", context, metrics: options.metrics });
+}
+
+/**
+ * Adapts retrieval-bench's HTTP response, given its context and the request's
+ * `{corpus, queries, qrels}`.
+ *
+ * @example
+ * ```ts
+ * import { fastapiRetrieval } from "@receipts/crosscheck";
+ *
+ * const read = (name: string) => Deno.readFileSync(`examples/http-${name}.synthetic.json`);
+ * const adapted = fastapiRetrieval(read("run"), read("context"), read("inputs"));
+ * if (!adapted.valid) throw new Error(adapted.reason);
+ * ```
+ */
+export function fastapiRetrieval(
+  response: Input,
+  context: Input,
+  inputs: Input,
+  options: Pick<AdaptOptions, "metrics"> = {},
+): Sealed {
+  return adapt(response, { as: "fastapi-retrieval", context, inputs, metrics: options.metrics });
+}

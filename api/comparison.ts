@@ -1,0 +1,96 @@
+/** The result of any comparison, and its explanation. */
+import { type Explanation, explanation } from "../core/explanation.ts";
+import { fileText } from "../core/json/writer.ts";
+import { invalid } from "../core/refusal.ts";
+
+/** A verdict on intact evidence, with its receipt. */
+export interface Compared {
+  /** The verdict. */
+  verdict: "CONSISTENT" | "DIVERGENT" | "INCOMPARABLE";
+  /** The receipt's hash. */
+  hash: string;
+  /** The receipt as JSON. Store it as it is. */
+  readonly text: string;
+}
+
+/** Evidence that could not be compared, and so has no receipt. */
+export interface Refused {
+  /** Always INVALID. */
+  verdict: "INVALID";
+  /** The cause, with its side and position. */
+  reason: string;
+  /** More detail and what to do about it. */
+  hint?: string;
+  /** The verdict and reason as JSON. */
+  readonly text: string;
+}
+
+/** What a comparison gives. */
+export type Comparison = Compared | Refused;
+
+/** Options for {@linkcode explain}. */
+export interface ExplainOptions {
+  /** What to call the inputs, in order, such as their file names. */
+  names?: readonly string[];
+  /** List at most this many of the metrics that agree. All others are always listed. */
+  maxAgreeing?: number;
+}
+
+type Explainer = (maxAgreeing: number) => Explanation;
+
+/** Kept apart from the results, so that those stay plain data. */
+const explainers = new WeakMap<Comparison, Explainer>();
+
+/** The result for a receipt, whose text and explanation are made only if they are asked for. */
+export function compared(
+  receipt: Pick<Compared, "verdict">,
+  hash: string,
+  explainer: Explainer,
+): Compared {
+  let text: string | undefined;
+  const result = {
+    verdict: receipt.verdict,
+    hash,
+    get text(): string {
+      return text ??= fileText(receipt);
+    },
+  };
+  explainers.set(result, explainer);
+  return result;
+}
+
+/** The result for a caught refusal of the input called `name`. */
+export function refused(error: unknown, name?: string): Refused {
+  const { valid: _, ...why } = invalid(error), verdict = "INVALID";
+  const result: Refused = { verdict, ...why, text: fileText({ verdict, reason: why.reason }) };
+  const cause = `${name === undefined ? "" : `${name}: `}${why.reason}.${
+    why.hint ? ` ${why.hint}` : ""
+  }`;
+  explainers.set(result, () => explanation({ verdict, cause, claim: "Nothing was compared." }));
+  return result;
+}
+
+/**
+ * Explains a comparison: its cause, both values of each metric, worst first, the context fields that
+ * differ, and all that was not compared.
+ *
+ * @example
+ * ```ts
+ * import { crosscheck, explain } from "@receipts/crosscheck";
+ *
+ * const a = await Deno.readFile("examples/a.synthetic.json");
+ * const b = await Deno.readFile("examples/b.synthetic.json");
+ * for (const row of explain(crosscheck(a, b)).rows) console.log(row.metric, row.a, row.b);
+ * ```
+ */
+export function explain(result: Comparison, options: ExplainOptions = {}): Explanation {
+  const explainer = explainers.get(result);
+  if (explainer === undefined) {
+    throw new TypeError("Cannot explain: give the object that a comparison returned, not a copy");
+  }
+  const whole = explainer(options.maxAgreeing ?? Infinity);
+  whole.sides.forEach((side, index) => {
+    if (options.names?.[index] !== undefined) side.name = options.names[index];
+  });
+  return whole;
+}

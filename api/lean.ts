@@ -1,0 +1,81 @@
+/** Comparisons of two Lean builds. */
+import { type Input, parse } from "../core/json/encoding.ts";
+import { digest } from "../core/json/writer.ts";
+import { explainLean } from "../core/lean/explain_lean.ts";
+import { checkLeanReceipt, type LeanReceipt, leanReceipt } from "../core/lean/receipt.ts";
+import { within } from "../core/refusal.ts";
+import { compared, type Comparison, refused } from "./comparison.ts";
+
+/** Options for {@linkcode compareLeanBuilds}. */
+export interface LeanCompareOptions {
+  /** The receipt's `generated_at`. By default, when the later harness completed. */
+  generatedAt?: string;
+}
+
+/** The result for the receipt that `build` gives. `nameFor` finds the input that it refused. */
+export function leanComparison(
+  build: () => LeanReceipt,
+  nameFor?: (reason: string) => string | undefined,
+): Comparison {
+  try {
+    const receipt = build();
+    return compared(receipt, digest(receipt), () => explainLean(receipt));
+  } catch (error) {
+    return refused(error, error instanceof Error ? nameFor?.(error.message) : undefined);
+  }
+}
+
+export function validateNamed(receipt: Input, name?: string): Comparison {
+  return leanComparison(() => checkLeanReceipt(parse(receipt)), () => name);
+}
+
+const PARTS = ["target_build", "harness_a", "harness_b"];
+
+export function compareNamed(
+  inputs: Input[],
+  options: LeanCompareOptions,
+  names: string[] = [],
+): Comparison {
+  return leanComparison(() => {
+    const [target, a, b] = PARTS.map((part, index) => within(part, () => parse(inputs[index]!)));
+    return leanReceipt(target, a, b, options.generatedAt);
+  }, (reason) => names[PARTS.findIndex((part) => reason.startsWith(part))]);
+}
+
+/**
+ * Checks a Lean comparison receipt and derives its verdict afresh. One that states anything else
+ * is INVALID, and the reason names the field.
+ *
+ * @example
+ * ```ts
+ * import { validateLeanBuildReceipt } from "@receipts/crosscheck";
+ *
+ * const result = validateLeanBuildReceipt(await Deno.readFile("examples/lean-receipt.synthetic.json"));
+ * if (result.verdict === "INVALID") throw new Error(result.reason);
+ * ```
+ */
+export function validateLeanBuildReceipt(receipt: Input): Comparison {
+  return validateNamed(receipt);
+}
+
+/**
+ * Builds the Lean comparison receipt for a target and two harness records. CONSISTENT means that
+ * the observations agree, not that the proof is valid.
+ *
+ * @example
+ * ```ts
+ * import { compareLeanBuilds } from "@receipts/crosscheck";
+ *
+ * const read = (name: string) => Deno.readFileSync(`examples/lean-${name}.synthetic.json`);
+ * const result = compareLeanBuilds(read("target"), read("a"), read("b"));
+ * if (result.verdict !== "CONSISTENT") throw new Error(result.text);
+ * ```
+ */
+export function compareLeanBuilds(
+  target: Input,
+  a: Input,
+  b: Input,
+  options: LeanCompareOptions = {},
+): Comparison {
+  return compareNamed([target, a, b], options);
+}

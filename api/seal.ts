@@ -1,0 +1,88 @@
+/** Starts or extends a chain. */
+import { appendReceipts } from "../core/chain/append.ts";
+import { RULES } from "../core/chain/kinds.ts";
+import { sealPayloads } from "../core/chain/seal.ts";
+import { type Input, isInput, toUtf8 } from "../core/json/encoding.ts";
+import { Reader } from "../core/json/reader.ts";
+import type { Json } from "../core/json/value.ts";
+import { fileText } from "../core/json/writer.ts";
+import { attempt, type Invalid, within } from "../core/refusal.ts";
+import { readEvidence } from "./evidence_reader.ts";
+import { sourceOf } from "./source.ts";
+
+/** A chain that was just sealed. */
+export interface SealedChain {
+  /** Always true. */
+  valid: true;
+  /** The whole chain as JSON. Store it as it is. */
+  text: string;
+  /** The hash of its last receipt. */
+  terminal: string;
+  /** How many receipts it has. */
+  length: number;
+}
+
+/** A sealed chain, or why there is none. */
+export type Sealed = SealedChain | Invalid;
+
+/** Options for {@linkcode seal}. */
+export interface SealOptions {
+  /** A chain to extend. It is verified first, and keeps its kind and layout. */
+  append?: Input;
+}
+
+/** One payload, an array of them, or one on each line. */
+function readPayloads(payload: Input | object): unknown[] {
+  if (!isInput(payload)) return Array.isArray(payload) ? payload : [payload];
+  const reader = new Reader(toUtf8(payload)), values: Json[] = [];
+  do values.push(reader.value()); while (reader.peek() >= 0);
+  return values.length === 1 && Array.isArray(values[0]) ? values[0] : values;
+}
+
+export function sealNew(payloads: readonly unknown[]): SealedChain {
+  const { receipts, terminal } = sealPayloads(payloads);
+  return { valid: true, text: fileText(receipts), terminal, length: receipts.length };
+}
+
+function extend(existing: Input, payloads: unknown[]): SealedChain {
+  const { chain, bytes } = within("the chain to extend", () => {
+    const bytes = toUtf8(existing), evidence = readEvidence(sourceOf(bytes));
+    if (!("chain" in evidence)) throw evidence.refusal;
+    return { chain: evidence.chain, bytes };
+  });
+  const { receipts, terminal } = sealPayloads(payloads, chain.terminal, RULES[chain.kind]);
+  const text = appendReceipts(new TextDecoder().decode(bytes), receipts);
+  return { valid: true, text, terminal, length: chain.length + receipts.length };
+}
+
+/**
+ * Seals one payload or several into an envelope chain, or onto the end of an existing chain.
+ *
+ * A payload is JSON text or bytes, or a plain object. In an object a whole number is an integer, so
+ * use text where `1.0` must stay a float.
+ *
+ * @example
+ * ```ts
+ * import { seal } from "@receipts/crosscheck";
+ *
+ * const first = seal({ note: "warm-up" });
+ * if (!first.valid) throw new Error(first.reason);
+ * const second = seal('{"score": 1.0}', { append: first.text });
+ * if (!second.valid || second.length !== 2) throw new Error("not extended");
+ * ```
+ */
+export function seal(payload: Input | object, options: SealOptions = {}): Sealed {
+  return attempt(() => {
+    const payloads = within("the payload", () => readPayloads(payload));
+    const sealed = options.append === undefined
+      ? sealNew(payloads)
+      : extend(options.append, payloads);
+    // A payload that its own native record contradicts would spoil the chain for good.
+    if (
+      payloads.some((item) => "harness" in (item as object) || "native_schema" in (item as object))
+    ) {
+      readEvidence(sourceOf(sealed.text));
+    }
+    return sealed;
+  });
+}

@@ -1,0 +1,18 @@
+/** Where evidence comes from, whether memory, a file or a folder. */
+import { type Input, toBytes } from "../core/json/encoding.ts";
+
+/** Takes the bytes of some evidence. A chunk is valid only during the call. */
+export interface ByteSink {
+  push(chunk: Uint8Array): void;
+  /** Announces the next file of a folder. */
+  startFile(name: string): void;
+}
+
+export interface Source {
+  name?: string;
+  feed(sink: ByteSink): void;
+}
+
+export function sourceOf(input: Input, name?: string): Source {
+  return { name, feed: (sink) => sink.push(toBytes(input)) };
+}

@@ -1,0 +1,41 @@
+import { PRODUCERS } from "../adapters/table.ts";
+import { adaptSource } from "../api/adapt.ts";
+import { Refusal } from "../core/refusal.ts";
+import { type Arguments, type Command, EXIT } from "./command.ts";
+import { openSource, readOptional } from "./input.ts";
+import { emit, outPath } from "./output.ts";
+import { inform } from "./terminal.ts";
+
+const NAMES = PRODUCERS.map(({ name }) => name);
+
+export const command: Command = {
+  help: `Check a harness's native output and seal it in an envelope chain.
+
+Usage: adapt FILE [--as PRODUCER] [--context FILE] [--inputs FILE] [--metric NAME]… [--out FILE]
+
+  --as PRODUCER     skip detection: ${NAMES.join(", ")}
+  --context FILE    the machine, inputs, parameters and source of the run
+  --inputs FILE     the captured {corpus, queries, qrels} of an HTTP retrieval run
+  --metric NAME     a metric to take, in place of the default ones; repeat it for more
+  --out FILE        write the chain to FILE
+
+Examples:
+  deno run -R cli.ts adapt examples/native-chain.synthetic.json
+  deno run -RW cli.ts adapt run.json --context context.json --inputs inputs.json --out b.json
+`,
+  operands: [1, 1],
+  options: { as: "value", context: "value", inputs: "value", metric: "list", out: "value" },
+  async run(args: Arguments): Promise<number> {
+    const out = outPath(args), source = await openSource(args.operands[0]!);
+    const result = adaptSource(source, {
+      as: args.choice("as", NAMES),
+      context: await readOptional(args.value("context")),
+      inputs: await readOptional(args.value("inputs")),
+      metrics: args.has("metric") ? args.list("metric") : undefined,
+    });
+    if (!result.valid) throw new Refusal(`${source.name}: ${result.reason}`, result.hint);
+    emit(result.text, out);
+    inform(`Adapted ${source.name}; terminal ${result.terminal}`);
+    return EXIT.done;
+  },
+};

@@ -1,0 +1,26 @@
+import { compareNamed } from "../api/lean.ts";
+import type { Arguments, Command } from "./command.ts";
+import { readWhole } from "./input.ts";
+import { presenter, REPORT_HELP, REPORT_OPTIONS } from "./present.ts";
+
+export const command: Command = {
+  help: `Compare two harnesses' records of one Lean build.
+
+Usage: lean compare TARGET A B [--at TIME] [--format FORMAT] [--out FILE]
+
+  --at TIME         the receipt's generated_at; by default, when the later harness completed
+${REPORT_HELP}
+
+Example:
+  deno run -R cli.ts lean compare examples/lean-{target,a,b}.synthetic.json
+
+Exits by verdict. CONSISTENT does not mean that the proof is valid.
+`,
+  operands: [3, 3],
+  options: { at: "value", ...REPORT_OPTIONS },
+  async run(args: Arguments): Promise<number> {
+    const present = presenter(args), paths = args.operands;
+    const inputs = await Promise.all(paths.map(readWhole));
+    return present(compareNamed(inputs, { generatedAt: args.value("at") }, paths), paths.slice(1));
+  },
+};

@@ -1,0 +1,95 @@
+/** Finds the command, runs it, and turns every failure into one line and an exit code. */
+import { Refusal } from "../core/refusal.ts";
+import { Arguments, CannotRun, type Command, EXIT } from "./command.ts";
+import { inform, print } from "./terminal.ts";
+
+const VERSION = "0.1.0";
+
+/** Loaded on demand, so that each command pays only for its own code. */
+const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
+  "crosscheck": () => import("./crosscheck.ts"),
+  "verify": () => import("./verify.ts"),
+  "adapt": () => import("./adapt.ts"),
+  "seal": () => import("./seal.ts"),
+  "lean validate": () => import("./lean_validate.ts"),
+  "lean compare": () => import("./lean_compare.ts"),
+};
+
+const HELP = `crosscheck ${VERSION}: do two independent measurements agree?
+
+Usage: deno run -R cli.ts COMMAND …      (-RW to write files; - is standard input)
+
+Commands:
+  crosscheck A B             verify two chains and compare what they measured
+  verify PATH…               check that chains, bundles or receipts are intact
+  adapt FILE                 turn a harness's native output into a chain
+  seal PAYLOAD               start or extend a chain
+  lean validate RECEIPT      check a Lean comparison receipt
+  lean compare TARGET A B    compare two records of a Lean build
+
+Examples:
+  deno run -R cli.ts crosscheck examples/a.synthetic.json examples/b.synthetic.json
+  deno run -R cli.ts verify examples/a.synthetic.json
+  deno run -R cli.ts seal --help
+
+Exit codes:
+  0 CONSISTENT, or done   2 could not run   3 DIVERGENT   4 INCOMPARABLE   5 INVALID
+`;
+
+function wantsHelp(words: string[]): boolean {
+  const end = words.indexOf("--");
+  return words.slice(0, end < 0 ? undefined : end).some((word) =>
+    word === "--help" || word === "-h"
+  );
+}
+
+function parse(name: string, command: Command, words: string[]): Arguments {
+  try {
+    const args = new Arguments(words, command.options), [least, most] = command.operands;
+    const given = args.operands.length;
+    if (given >= least && given <= most) return args;
+    throw new CannotRun(
+      `${name} takes ${least === most ? "" : given < least ? "at least " : "at most "}${
+        given < least ? least : most
+      } path(s), but got ${given}`,
+    );
+  } catch (error) {
+    if (error instanceof CannotRun) error.message += `. See: ${name} --help`;
+    throw error;
+  }
+}
+
+async function dispatch(words: string[]): Promise<number> {
+  if (words[0] === "help") words = [...words.slice(1), "--help"];
+  const name = words.slice(0, words[0] === "lean" ? 2 : 1).join(" ");
+  if (Object.hasOwn(COMMANDS, name)) {
+    const { command } = await COMMANDS[name]!(), rest = words.slice(name.split(" ").length);
+    if (!wantsHelp(rest)) return await command.run(parse(name, command, rest));
+    print(command.help);
+  } else if (name === "--version") print(`crosscheck ${VERSION}\n`);
+  else if (wantsHelp(words)) print(HELP);
+  else {
+    const problem = name === "" ? "no command is given" : `unknown command ${name}`;
+    throw new CannotRun(
+      `${problem}. Use one of: ${Object.keys(COMMANDS).join(", ")}; or see --help`,
+    );
+  }
+  return EXIT.done;
+}
+
+export async function main(words: string[]): Promise<number> {
+  try {
+    return await dispatch(words);
+  } catch (error) {
+    if (error instanceof Refusal) {
+      inform(`INVALID: ${error.message}.${error.hint ? ` ${error.hint}` : ""}`);
+      return EXIT.INVALID;
+    }
+    inform(
+      error instanceof CannotRun
+        ? `error: ${error.message}`
+        : `internal error, please report it: ${error}`,
+    );
+    return EXIT.cannotRun;
+  }
+}

@@ -1,0 +1,29 @@
+/** Where a command's data goes: standard output, or the file that `--out` names. */
+import { type Arguments, CannotRun } from "./command.ts";
+import { access, statIfPresent } from "./files.ts";
+import { print } from "./terminal.ts";
+
+/** The options whose values are paths to read. */
+const INPUT_OPTIONS = ["context", "inputs"];
+
+/** The file that `--out` names, if any. It must not be one of the inputs. */
+export function outPath(args: Arguments): string | undefined {
+  const out = args.value("out");
+  if (out === undefined || out === "-") return undefined;
+  const existing = statIfPresent(out);
+  for (const input of [...args.operands, ...INPUT_OPTIONS.flatMap((option) => args.list(option))]) {
+    const other = existing && input !== "-" ? statIfPresent(input) : undefined;
+    if (
+      other &&
+      (input === out || (other.ino && other.ino === existing!.ino && other.dev === existing!.dev))
+    ) {
+      throw new CannotRun(`--out ${out} would overwrite an input. Name another file`);
+    }
+  }
+  return out;
+}
+
+export function emit(text: string, out: string | undefined, options?: Deno.WriteFileOptions): void {
+  if (out === undefined) print(text);
+  else access("write", out, () => Deno.writeTextFileSync(out, text, options));
+}

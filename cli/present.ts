@@ -1,0 +1,31 @@
+/** Prints a comparison in the format that was asked for. */
+import { type Comparison, explain } from "../api/comparison.ts";
+import { headline, textReport } from "../report/text.ts";
+import { type Arguments, type Command, EXIT } from "./command.ts";
+import { emit, outPath } from "./output.ts";
+import { inform, wantsColour } from "./terminal.ts";
+
+export const REPORT_OPTIONS: Command["options"] = { format: "value", out: "value" };
+
+export const REPORT_HELP =
+  `  --format FORMAT   text (default) or json, which is the receipt and nothing else
+  --out FILE        write to FILE; its extension sets the default format`;
+
+/** How many agreeing metrics the text shows without `--all`. */
+const AGREEING_SHOWN = 20;
+
+/** Checks the report options at once, and gives the function that prints and picks the exit code. */
+export function presenter(args: Arguments): (result: Comparison, names: string[]) => number {
+  const out = outPath(args);
+  const format = args.choice("format", ["text", "json"]) ??
+    (out?.endsWith(".json") ? "json" : "text");
+  return (result, names) => {
+    const explained = () =>
+      explain(result, { names, maxAgreeing: args.has("all") ? Infinity : AGREEING_SHOWN });
+    emit(format === "json" ? result.text : textReport(explained(), !out && wantsColour()), out);
+    if (out !== undefined || (format !== "text" && result.verdict === "INVALID")) {
+      inform(headline(explained(), false));
+    }
+    return EXIT[result.verdict];
+  };
+}

@@ -1,0 +1,59 @@
+/**
+ * Verifies the hash-chained receipts of independent harnesses, and gives one verdict that anyone can
+ * recompute: CONSISTENT, DIVERGENT, INCOMPARABLE or INVALID.
+ *
+ * Functions take documents as text or bytes, and give them back as text, because `JSON.parse` turns
+ * `1.0` into `1` and so changes hashes. Bad evidence is a result, never an exception.
+ *
+ * @example
+ * ```ts
+ * import { crosscheck, explain } from "@receipts/crosscheck";
+ *
+ * const result = crosscheck(
+ *   await Deno.readFile("examples/a.synthetic.json"),
+ *   await Deno.readFile("examples/b.synthetic.json"),
+ * );
+ * console.log(result.verdict, explain(result).cause);
+ * ```
+ *
+ * @module
+ */
+import "./core/native_sha256.ts";
+
+export { adapt, type AdaptOptions, fastapiRetrieval, stdlibRetrieval } from "./api/adapt.ts";
+export { type Canonical, canonical } from "./api/canonical.ts";
+export {
+  type Compared,
+  type Comparison,
+  explain,
+  type ExplainOptions,
+  type Refused,
+} from "./api/comparison.ts";
+export { crosscheck, type CrosscheckOptions } from "./api/crosscheck.ts";
+export {
+  compareLeanBuilds,
+  type LeanCompareOptions,
+  validateLeanBuildReceipt,
+} from "./api/lean.ts";
+export { seal, type Sealed, type SealedChain, type SealOptions } from "./api/seal.ts";
+export {
+  type Broken,
+  type ByteStream,
+  type Intact,
+  type IntactChain,
+  verify,
+  verifyChain,
+  type VerifyOptions,
+} from "./api/verify.ts";
+export type {
+  Explanation,
+  FieldRow,
+  MetricRow,
+  Observation,
+  Omission,
+  SideSummary,
+  Verdict,
+} from "./core/explanation.ts";
+export type { Input } from "./core/json/encoding.ts";
+export type { CanonicalForm } from "./core/json/writer.ts";
+export type { Invalid } from "./core/refusal.ts";

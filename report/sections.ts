@@ -1,0 +1,116 @@
+/** An explanation as titled tables of plain text, which every format lays out in its own way. */
+import {
+  count,
+  type Explanation,
+  type MetricRow,
+  percent,
+  type Verdict,
+} from "../core/explanation.ts";
+
+export interface Column {
+  title: string;
+  numeric?: boolean;
+}
+
+export interface TableRow {
+  cells: string[];
+  verdict?: Verdict;
+}
+
+export interface Section {
+  title: string;
+  columns: Column[];
+  rows: TableRow[];
+  /** A line to go under the table. */
+  footer?: string;
+}
+
+/** Both values of a row to six digits, or to as many as it takes to tell them apart. */
+export function shownValues({ a, b }: MetricRow): [string, string] {
+  for (let digits = 6;; digits++) {
+    const [x, y] = [a, b].map((value) =>
+      Math.abs(value) >= 1e5 && Number.isInteger(value) ? value : Number(value.toPrecision(digits))
+    );
+    if (x !== y || a === b || digits === 17) return [`${x}`, `${y}`];
+  }
+}
+
+export function signedPercent(share: number): string {
+  return (share > 0 ? "+" : "") + percent(share);
+}
+
+/** Drops the columns in which no row has anything. */
+function compact(section: Section): Section {
+  const used = section.columns.map((_, index) =>
+    section.rows.some((row) => row.cells[index] !== "")
+  );
+  return {
+    ...section,
+    columns: section.columns.filter((_, index) => used[index]),
+    rows: section.rows.map((row) => ({
+      ...row,
+      cells: row.cells.filter((_, index) => used[index]),
+    })),
+  };
+}
+
+function columns(...titles: string[]): Column[] {
+  return titles.map((title) => ({ title }));
+}
+
+export function metricSection({ rows, agreeingOmitted }: Explanation): Section {
+  return compact({
+    title: "Metrics, worst first",
+    columns: [
+      ...columns("lane", "metric"),
+      ...["A", "B", "delta", "tolerance"].map((title) => ({ title, numeric: true })),
+      ...columns("verdict", "note"),
+    ],
+    rows: rows.map((row) => ({
+      verdict: row.verdict,
+      cells: [
+        row.lane,
+        row.metric,
+        ...shownValues(row),
+        signedPercent(row.delta),
+        percent(row.tolerance),
+        row.verdict,
+        row.note ?? "",
+      ],
+    })),
+    footer: agreeingOmitted === 0
+      ? undefined
+      : `${count(agreeingOmitted, "more metric agrees", "more metrics agree")}, more closely.`,
+  });
+}
+
+/** The tables other than the metrics. Some may have no rows. */
+export function otherSections({ observations, differences, notCompared }: Explanation): Section[] {
+  return [
+    {
+      title: "Observations",
+      columns: columns("field", "target", "A", "B", "verdict"),
+      rows: observations.map(({ field, target, a, b, verdict }) => ({
+        verdict,
+        cells: [field, target ?? "", a, b, verdict],
+      })),
+    },
+    {
+      title: "Context differences",
+      columns: columns("field", "A", "B"),
+      rows: differences.map(({ field, a, b }) => ({ cells: [field, a, b] })),
+    },
+    {
+      title: "Not compared",
+      columns: columns("what", "why"),
+      rows: notCompared.map(({ subject, reason }) => ({ cells: [subject, reason] })),
+    },
+  ];
+}
+
+/** Every table that has rows. */
+export function sections(explanation: Explanation): Section[] {
+  return [metricSection(explanation), ...otherSections(explanation)].filter(({ rows }) =>
+    rows.length > 0
+  );
+}

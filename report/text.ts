@@ -1,0 +1,61 @@
+/** An explanation as text for a terminal or a log. */
+import type { Explanation, SideSummary } from "../core/explanation.ts";
+import { visible } from "../core/text.ts";
+import { type Section, sections } from "./sections.ts";
+import { type Paint, painter, width } from "./terminal.ts";
+
+/** A longer cell is printed whole, but does not widen its column for every other row. */
+const WIDEST = 60;
+
+function table(section: Section, paint: Paint): string[] {
+  const heading = section.columns.map(({ title }) => title);
+  const body = section.rows.map(({ cells }) => cells.map(visible));
+  const widths = heading.map((title, index) =>
+    body.reduce(
+      (most, cells) => Math.max(most, Math.min(WIDEST, width(cells[index]!))),
+      width(title),
+    )
+  );
+  const line = (cells: string[], style: (cell: string, index: number) => string): string =>
+    "  " + cells.map((cell, index) => {
+      const gap = " ".repeat(Math.max(0, widths[index]! - width(cell)));
+      return section.columns[index]!.numeric ? gap + style(cell, index) : style(cell, index) + gap;
+    }).join("  ").trimEnd();
+  return [
+    paint("strong", section.title),
+    line(heading, (cell) => paint("faint", cell)),
+    ...body.map((cells, row) => {
+      const { verdict } = section.rows[row]!;
+      return line(
+        cells,
+        (cell, index) => verdict && heading[index] === "verdict" ? paint(verdict, cell) : cell,
+      );
+    }),
+    ...section.footer ? [`  ${paint("faint", section.footer)}`] : [],
+  ];
+}
+
+function side({ label, name, description, hash }: SideSummary, paint: Paint): string[] {
+  const title = visible(name === undefined ? description : `${name}: ${description}`);
+  return [`${paint("strong", label)}  ${title}`, ...hash ? [`   ${paint("faint", hash)}`] : []];
+}
+
+/** The verdict and its cause. */
+export function headline({ verdict, cause }: Explanation, colour: boolean): string {
+  return `${painter(colour)(verdict, verdict)}: ${visible(cause)}`;
+}
+
+export function textReport(explanation: Explanation, colour: boolean): string {
+  const paint = painter(colour), { hash, notes, claim } = explanation;
+  if (explanation.verdict === "INVALID") return headline(explanation, colour) + "\n";
+  const blocks = [
+    [headline(explanation, colour)],
+    explanation.warnings.map((text) => paint("warning", `Warning: ${visible(text)}`)),
+    ...sections(explanation).map((section) => table(section, paint)),
+    explanation.sides.flatMap((each) => side(each, paint)),
+    [`${paint("strong", "Receipt")} ${hash}`],
+    [...notes, claim].map((text) => paint("faint", visible(text))),
+  ];
+  return blocks.filter((lines) => lines.length > 0).map((lines) => lines.join("\n")).join("\n\n") +
+    "\n";
+}
