@@ -1,4 +1,5 @@
 /** What an adapter is: the way from one producer's native record to an envelope, and back. */
+import type { CanonicalBuffer } from "../core/json/canonical_buffer.ts";
 import { emptyObject, type Json, type JsonObject } from "../core/json/value.ts";
 import { Refusal } from "../core/refusal.ts";
 import { asArray, asNumber, asObject } from "../core/shape.ts";
@@ -21,7 +22,7 @@ export interface Producer {
   /** The envelope's payload. */
   adapt(record: Json, given: Given): JsonObject;
   /** Refuses an envelope that its native record contradicts. Gives what could not be checked. */
-  recheck(envelope: JsonObject): string[];
+  recheck(envelope: JsonObject, receipt: CanonicalBuffer): string[];
 }
 
 /** The single result of a retrieval envelope, with the named metrics of the object at `path`. */

@@ -1,6 +1,7 @@
 /** A `self_hash` chain whose last `run` holds a context and a measured `bm25` result. */
 import { verifyEmbedded } from "../core/chain/verifier.ts";
 import { checkContext } from "../core/compare/context.ts";
+import type { CanonicalBuffer } from "../core/json/canonical_buffer.ts";
 import { dig, type Json, type JsonObject } from "../core/json/value.ts";
 import { within } from "../core/refusal.ts";
 import { asObject, mustEqual } from "../core/shape.ts";
@@ -10,8 +11,8 @@ function lastRun(chain: Json | undefined): Json | undefined {
   return Array.isArray(chain) ? dig(chain.at(-1), "run") : undefined;
 }
 
-function adapt(chain: Json | undefined, given: Given): JsonObject {
-  within("native chain", () => verifyEmbedded(chain, "stdlib"));
+function adapt(chain: Json | undefined, given: Given, bytes?: Uint8Array): JsonObject {
+  within("native chain", () => verifyEmbedded(bytes ?? chain, "stdlib"));
   const run = asObject(lastRun(chain), "run");
   const context = checkContext(given.context === undefined ? run.context : given.context);
   mustEqual(context, "context", run.context, "the native run.context");
@@ -39,12 +40,12 @@ export const stdlibRetrieval: Producer = {
   needs: "",
   detect: (record) => dig(lastRun(record), "context") !== undefined,
   adapt,
-  recheck(envelope: JsonObject): string[] {
+  recheck(envelope: JsonObject, receipt: CanonicalBuffer): string[] {
     const given = { context: envelope.context ?? null, metrics: statedMetrics(envelope) };
     mustEqual(
       envelope.results,
       "results",
-      adapt(envelope.native_chain, given).results,
+      adapt(envelope.native_chain, given, receipt.valueBytes("native_chain")).results,
       "the native record",
     );
     return [];

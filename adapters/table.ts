@@ -38,5 +38,8 @@ export function recheckEnvelope(receipt: CanonicalBuffer, index: number): string
   if (!Object.keys(envelope).some((key) => key.startsWith("native_"))) {
     return [`An envelope names ${producer.name} but holds no native record to check it against.`];
   }
-  return within(`native record check failed at receipt ${index}`, () => producer.recheck(envelope));
+  return within(
+    `native record check failed at receipt ${index}`,
+    () => producer.recheck(envelope, receipt),
+  );
 }

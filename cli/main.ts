@@ -1,13 +1,14 @@
 /** Finds the command, runs it, and turns every failure into one line and an exit code. */
 import { Refusal } from "../core/refusal.ts";
 import { Arguments, CannotRun, type Command, EXIT } from "./command.ts";
+import { command as crosscheck } from "./crosscheck.ts";
 import { inform, print } from "./terminal.ts";
 
 const VERSION = "0.1.0";
 
-/** Loaded on demand, so that each command pays only for its own code. */
-const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
-  "crosscheck": () => import("./crosscheck.ts"),
+/** All but the main job are loaded on demand, so that it does not pay for their code. */
+const COMMANDS: Record<string, () => { command: Command } | Promise<{ command: Command }>> = {
+  "crosscheck": () => ({ command: crosscheck }),
   "verify": () => import("./verify.ts"),
   "adapt": () => import("./adapt.ts"),
   "seal": () => import("./seal.ts"),

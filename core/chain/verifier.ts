@@ -4,7 +4,15 @@ import { toBytes } from "../json/encoding.ts";
 import { isInteger, isObject, type Json, WholeFloat } from "../json/value.ts";
 import { brief, canonicalText } from "../json/writer.ts";
 import { Refusal } from "../refusal.ts";
-import { type ChainKind, type ChainRule, GENESIS, LINK, receiptHash, ruleFor } from "./kinds.ts";
+import {
+  type ChainKind,
+  type ChainRule,
+  GENESIS,
+  LINK,
+  receiptHash,
+  ruleFor,
+  RULES,
+} from "./kinds.ts";
 import { type ObjectSink, Splitter } from "./splitter.ts";
 
 /** An intact chain. */
@@ -91,16 +99,15 @@ export class ChainVerifier implements ObjectSink {
   }
 }
 
-/** Verifies a chain that sits inside another document. */
-export function verifyEmbedded(value: Json | undefined, kind: ChainKind, visit?: Visitor): Chain {
-  if (!Array.isArray(value)) throw new NotAChain("A chain is an array of receipts.");
-  const verifier = new ChainVerifier(visit), splitter = new Splitter(verifier);
-  for (const receipt of value) {
-    if (!isObject(receipt)) throw new NotAChain("Each receipt must be an object.");
-    splitter.push(toBytes(canonicalText(receipt) + "\n"));
-  }
+/** Verifies a chain that sits inside another document, given as a value or as its JSON. */
+export function verifyEmbedded(chain: Json | Uint8Array | undefined, kind: ChainKind): Chain {
+  const bytes = chain instanceof Uint8Array ? chain : toBytes(canonicalText(chain ?? null));
+  if (bytes[0] !== 0x5b) throw new NotAChain("A chain is an array of receipts.");
+  const verifier = new ChainVerifier(), splitter = new Splitter(verifier);
+  verifier.ascii = RULES[kind].ascii;
+  splitter.push(bytes);
   splitter.end();
-  const chain = verifier.chain();
-  if (chain.kind !== kind) throw new Refusal(`expected a chain of kind ${kind}, not ${chain.kind}`);
-  return chain;
+  const found = verifier.chain();
+  if (found.kind !== kind) throw new Refusal(`expected a chain of kind ${kind}, not ${found.kind}`);
+  return found;
 }

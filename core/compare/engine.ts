@@ -36,7 +36,7 @@ export function onlyIn<Value>(side: Lanes<Value>, other: Lanes<Value>, label: st
     const counterpart = other.get(lane);
     if (counterpart === undefined) omissions.push({ subject: lane, reason });
     else {
-      for (const metric in metrics) {
+      for (const metric of Object.keys(metrics)) {
         if (counterpart[metric] === undefined) {
           omissions.push({ subject: `${lane} / ${metric}`, reason });
         }

@@ -56,8 +56,8 @@ function rankRows(
   limit: number,
 ): WorstFirst {
   const ranking = new WorstFirst(limit), tolerance = toDouble(receipt.tolerance);
-  for (const { lane, deltas } of receipt.lanes) {
-    for (const metric in deltas) {
+  for (const { lane, deltas = {} } of receipt.lanes) {
+    for (const metric of Object.keys(deltas)) {
       const size = toDouble(deltas[metric]!);
       const verdict = size <= tolerance ? "CONSISTENT" : "DIVERGENT";
       ranking.offer(

@@ -1,9 +1,8 @@
 /** Reads the measured results out of the receipts of an envelope chain. */
 import type { CanonicalBuffer } from "../json/canonical_buffer.ts";
-import { readJson } from "../json/reader.ts";
 import { type Json, type JsonNumber, type JsonObject, without } from "../json/value.ts";
 import { brief } from "../json/writer.ts";
-import { Refusal, within } from "../refusal.ts";
+import { Refusal } from "../refusal.ts";
 import { asArray, asNumber, asObject, differences, mustBe } from "../shape.ts";
 import { checkContext, identityOf } from "./context.ts";
 import type { Lanes } from "./engine.ts";
@@ -13,12 +12,6 @@ export interface Unmeasured {
   lane: string;
   state: string;
   reason?: string;
-}
-
-function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
-  if (a.length !== b.length) return false;
-  for (let at = 0; at < a.length; at++) if (a[at] !== b[at]) return false;
-  return true;
 }
 
 export class Measurements {
@@ -31,15 +24,15 @@ export class Measurements {
   identity: string | undefined;
   /** The first broken rule. It is kept, not thrown, since a failing chain is reported first. */
   breach: Refusal | undefined;
-  #contextBytes: Uint8Array = new Uint8Array();
+  #contextBytes: DataView | undefined;
 
   add(receipt: CanonicalBuffer, index: number): void {
     if (this.breach !== undefined) return;
     try {
-      within(`receipt ${index}`, () => this.#read(receipt, index));
+      this.#read(receipt, index);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      this.breach = error;
+      this.breach = new Refusal(`receipt ${index}: ${error.message}`, error.hint);
     }
   }
 
@@ -68,12 +61,11 @@ export class Measurements {
     const { lane } = result;
     if (typeof lane !== "string" || lane === "") mustBe("a non-empty string", lane, `${path}.lane`);
     const metrics = asObject(result.metrics, `${path}.metrics`);
-    let empty = true;
-    for (const name in metrics) {
-      empty = false;
+    const names = Object.keys(metrics);
+    if (names.length === 0) mustBe("a non-empty object", metrics, `${path}.metrics`);
+    for (const name of names) {
       if (typeof metrics[name] !== "number") asNumber(metrics[name], `${path}.metrics.${name}`);
     }
-    if (empty) mustBe("a non-empty object", metrics, `${path}.metrics`);
     const before = this.lanes.size;
     if (this.lanes.set(lane, metrics as Record<string, JsonNumber>).size === before) {
       throw new Refusal(
@@ -85,10 +77,8 @@ export class Measurements {
 
   /** Checks the receipt's context, unless it is byte for byte the one before. */
   #source(receipt: CanonicalBuffer): JsonObject {
-    const bytes = receipt.valueBytes("context");
-    if (bytes === undefined) mustBe("an object", undefined, "context");
-    if (this.context === undefined || !sameBytes(bytes, this.#contextBytes)) {
-      const context = checkContext(readJson(bytes)), identity = identityOf(context);
+    if (this.#contextBytes === undefined || !receipt.valueIs("context", this.#contextBytes)) {
+      const context = checkContext(receipt.value("context")), identity = identityOf(context);
       if (this.context !== undefined && identity !== this.identity) {
         const [change] = differences(
           without(this.context, "source"),
@@ -102,8 +92,9 @@ export class Measurements {
           "All results of one chain must share one context. Start a new chain.",
         );
       }
-      [this.context, this.identity, this.#contextBytes] = [context, identity, bytes.slice()];
+      [this.context, this.identity] = [context, identity];
+      this.#contextBytes = new DataView(receipt.valueBytes("context")!.slice().buffer);
     }
-    return this.context.source as JsonObject;
+    return this.context!.source as JsonObject;
   }
 }

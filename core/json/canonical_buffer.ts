@@ -97,15 +97,35 @@ export class CanonicalBuffer {
     return this.bytes.subarray(start, this.#spans[2 * index + 1]);
   }
 
+  /** Whether a member's value has exactly these canonical bytes. */
+  valueIs(key: string, expected: DataView): boolean {
+    const index = this.find(key), size = expected.byteLength;
+    if (index < 0) return false;
+    const start = this.#spans[2 * index]! + key.length + 3, view = this.view;
+    if (this.#spans[2 * index + 1]! - start !== size) return false;
+    let at = 0;
+    while (at + 4 <= size && view.getInt32(start + at, true) === expected.getInt32(at, true)) {
+      at += 4;
+    }
+    while (at < size && view.getUint8(start + at) === expected.getUint8(at)) at++;
+    return at === size;
+  }
+
   /** A member's value. */
   value(key: string): Json | undefined {
-    const bytes = this.valueBytes(key);
-    return bytes && new Reader(bytes).value();
+    const index = this.find(key);
+    return index < 0 ? undefined : this.#read(this.#spans[2 * index]! + key.length + 3);
+  }
+
+  #read(start: number): Json {
+    const reader = new Reader(this.bytes);
+    reader.at = start;
+    return reader.value();
   }
 
   /** The whole object as a value. */
   object(): JsonObject {
-    return new Reader(this.bytes.subarray(0, this.length)).value() as JsonObject;
+    return this.#read(0) as JsonObject;
   }
 
   /** The ASCII `prefix`, then the object without the members at the two indexes (-1 for none). */
@@ -150,7 +170,7 @@ export class CanonicalBuffer {
   #key(start: number): string {
     let key = this.#decodedKeys.get(start);
     if (key === undefined) {
-      key = new Reader(this.bytes.subarray(start, this.length)).value() as string;
+      key = this.#read(start) as string;
       this.#decodedKeys.set(start, key);
     }
     return key;

@@ -38,14 +38,21 @@ export function shortestValue(bytes: Uint8Array, start: number, dot: number, end
   if (end - start > 22 || !isTrim(bytes, start, dot, end)) return -1;
   // The digits, read as one integer, are head * 100 + tail: too many for one double.
   const tens = dot === end - 2 ? end - 3 : end - 2;
-  let head = 0;
-  for (let at = start; at < tens; at++) if (at !== dot) head = head * 10 + (bytes[at]! - ZERO);
+  let upper = 0, lower = 0, lowerDigits = 0;
+  for (let at = start; at < tens; at++) {
+    if (at === dot) continue;
+    // Two halves of at most nine digits each stay in integer registers.
+    if (upper < 1e8) upper = (upper * 10 + bytes[at]! - ZERO) | 0;
+    else if (++lowerDigits <= 6) lower = (lower * 10 + bytes[at]! - ZERO) | 0;
+    else return -1;
+  }
+  const head = upper * POWERS[lowerDigits]! + lower;
   const last = bytes[end - 1]! - ZERO;
   const tail = (bytes[tens]! - ZERO) * 10 + last;
   const scale = POWERS[end - dot - 1]!;
   const guess = (head * 100 + tail) / scale;
   if (head < 1e13) return guess;
-  if (head >= 1e15 || last === 0) return -1;
+  if (last === 0) return -1;
 
   // From here on, distances are in units of the last digit.
   const digits = head * 100, scaled = guess * scale;

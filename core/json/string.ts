@@ -2,6 +2,7 @@
 import { Refusal } from "../refusal.ts";
 
 const NOT_PLAIN = /[^\x20\x21\x23-\x5b\x5d-\x7e]/;
+const SURROGATE = /[\ud800-\udfff]/;
 const BEYOND_ASCII = /[\x7f-\uffff]/g;
 
 /** Matches half of a surrogate pair that stands alone. */
@@ -36,8 +37,15 @@ export function byCodePoint(a: string, b: string): number {
 
 /** Sorts `texts` in place by code point. */
 export function sortByCodePoint(texts: string[]): string[] {
-  for (let at = 1; at < texts.length; at++) {
-    if (byCodePoint(texts[at - 1]!, texts[at]!) > 0) return texts.sort(byCodePoint);
+  if (texts.length > 16) {
+    // Without surrogates the runtime's own order is the same, and much faster.
+    return texts.some((text) => SURROGATE.test(text)) ? texts.sort(byCodePoint) : texts.sort();
+  }
+  for (let next = 1; next < texts.length; next++) {
+    const text = texts[next]!;
+    let at = next;
+    for (; at > 0 && byCodePoint(texts[at - 1]!, text) > 0; at--) texts[at] = texts[at - 1]!;
+    texts[at] = text;
   }
   return texts;
 }

@@ -4,7 +4,7 @@ import { Refusal } from "../refusal.ts";
 import { sha256 } from "../sha256.ts";
 import { spellNumber } from "./number.ts";
 import { quote, sortedKeys } from "./string.ts";
-import { isNumber, isObject, type Json } from "./value.ts";
+import { isNumber, isObject, type Json, type JsonObject } from "./value.ts";
 
 /**
  * A canonical form: what CPython's `json.dumps(value, sort_keys=True)` prints with compact
@@ -46,25 +46,42 @@ function writeScalar(value: unknown, style: Style): string {
   return text;
 }
 
+function writeItems(items: unknown[], style: Style, depth: number, inner: string): string {
+  const between = style.comma + inner;
+  let body = "", text = "";
+  for (let at = 0; at < items.length; at++) {
+    // A dual receipt lists one source object again for every result.
+    if (at === 0 || !Object.is(items[at], items[at - 1])) {
+      text = write(items[at], style, depth, inner);
+    }
+    body += (at === 0 ? inner : between) + text;
+  }
+  return body;
+}
+
+function writeMembers(object: JsonObject, style: Style, depth: number, inner: string): string {
+  const parts: string[] = [];
+  for (const key of style.keys(object)) {
+    const member = object[key];
+    if (member !== undefined) {
+      parts.push(quote(key, style.ascii) + style.colon + write(member, style, depth, inner));
+    }
+  }
+  return parts.length === 0 ? "" : inner + parts.join(style.comma + inner);
+}
+
 function write(value: unknown, style: Style, depth: number, margin: string): string {
   const isList = Array.isArray(value);
   if (!isList && !isObject(value)) return writeScalar(value, style);
   if (depth >= MAX_DEPTH) {
     throw new Refusal(`nesting is deeper than ${MAX_DEPTH} levels, or a value contains itself`);
   }
-  const inner = margin + style.indent, between = style.comma + inner;
-  const parts: string[] = [];
-  if (isList) {
-    for (const item of value) parts.push(write(item, style, depth + 1, inner));
-  } else {
-    for (const key of style.keys(value)) {
-      const member = value[key];
-      if (member === undefined) continue;
-      parts.push(quote(key, style.ascii) + style.colon + write(member, style, depth + 1, inner));
-    }
-  }
-  const body = parts.length === 0 ? "" : inner + parts.join(between) + margin;
-  return isList ? `[${body}]` : `{${body}}`;
+  const inner = margin + style.indent;
+  const body = isList
+    ? writeItems(value, style, depth + 1, inner)
+    : writeMembers(value, style, depth + 1, inner);
+  const end = body === "" ? "" : margin;
+  return isList ? `[${body}${end}]` : `{${body}${end}}`;
 }
 
 /** The canonical text of `value`. Refuses what JSON cannot hold. */
