@@ -44,7 +44,7 @@ function receiptFiles(folder: string): string[] {
 
 function feed(path: string, name: string, info: Deno.FileInfo | undefined, sink: ByteSink): void {
   const report = progress(name, info?.isFile ? info.size : undefined),
-    buffer = new Uint8Array(CHUNK);
+    buffer = new Uint8Array(info?.isFile ? Math.min(CHUNK, info.size || CHUNK) : CHUNK);
   let done = 0;
   const take = (chunk: Uint8Array): void => {
     sink.push(chunk);

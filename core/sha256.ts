@@ -8,18 +8,15 @@
 
 type Hasher = (data: Uint8Array | string) => string;
 
-/** The first 32 bits of the fraction of the `degree`th root of `prime`, in exact arithmetic. */
-function rootFraction(prime: number, degree: number): number {
-  const power = BigInt(degree), target = BigInt(prime) << (32n * power);
-  let root = BigInt(Math.floor(prime ** (1 / degree) * 2 ** 32) + 1);
-  while (root ** power > target) root--;
-  return Number(BigInt.asIntN(32, root));
+/** The first 32 bits of the fractions of the cube and square roots of the first primes. */
+const ROUND = new Int32Array(64), INITIAL = new Int32Array(8);
+for (let candidate = 2, found = 0; found < 64; candidate++) {
+  let divisor = 2;
+  while (divisor * divisor <= candidate && candidate % divisor !== 0) divisor++;
+  if (divisor * divisor <= candidate) continue;
+  if (found < 8) INITIAL[found] = Math.sqrt(candidate) * 2 ** 32;
+  ROUND[found++] = Math.cbrt(candidate) * 2 ** 32;
 }
-
-const PRIMES: number[] = [];
-for (let n = 2; PRIMES.length < 64; n++) if (PRIMES.every((prime) => n % prime)) PRIMES.push(n);
-const ROUND = Int32Array.from(PRIMES, (prime) => rootFraction(prime, 3));
-const INITIAL = Int32Array.from(PRIMES.slice(0, 8), (prime) => rootFraction(prime, 2));
 const words = new Int32Array(64);
 
 function compress(state: Int32Array, bytes: Uint8Array, at: number): void {

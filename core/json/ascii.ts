@@ -3,12 +3,12 @@
 const DECODER = new TextDecoder();
 const SLOTS = 4096;
 const recent: string[] = new Array(SLOTS).fill("");
-const codes: number[][] = Array.from({ length: 33 }, (_, length) => new Array(length).fill(0));
+const codes: number[][] = [];
 
 /** The text of `bytes[start..end]`, which must all be ASCII. */
 export function asciiText(bytes: Uint8Array, start: number, end: number): string {
-  const units = codes[end - start];
-  if (units === undefined) return DECODER.decode(bytes.subarray(start, end));
+  if (end - start > 32) return DECODER.decode(bytes.subarray(start, end));
+  const units = codes[end - start] ??= new Array(end - start).fill(0);
   for (let at = start; at < end; at++) units[at - start] = bytes[at]!;
   return String.fromCharCode.apply(null, units);
 }

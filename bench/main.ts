@@ -1,0 +1,21 @@
+/** `deno task bench [PART…]` prints the tables of docs/performance.md. It needs python3. */
+import { againstPython, scaling, startUp } from "./chains.ts";
+
+const PARTS: Record<string, (folder: string) => Promise<void>> = {
+  python: againstPython,
+  scaling,
+  start: startUp,
+};
+
+for (const name of Deno.args.length > 0 ? Deno.args : Object.keys(PARTS)) {
+  const part = PARTS[name];
+  if (part === undefined) {
+    throw new Error(`No part is named ${name}. Use: ${Object.keys(PARTS).join(", ")}`);
+  }
+  const folder = await Deno.makeTempDir({ prefix: "crosscheck-bench-" });
+  try {
+    await part(folder);
+  } finally {
+    await Deno.remove(folder, { recursive: true });
+  }
+}
