@@ -5,7 +5,8 @@ import { dig, isObject, type Json, type JsonObject } from "../core/json/value.ts
 import { digest } from "../core/json/writer.ts";
 import { asHex, asNumber, asObject, mustEqual } from "../core/shape.ts";
 import { bm25Results, type Given, type Producer, statedMetrics } from "./producer.ts";
-
+import { Refusal } from "../core/refusal.ts";
+import type { Remarks } from "../core/explanation.ts";
 const NO_CHAIN =
   "HTTP response has no native chain; matching hashes do not prove execution, accuracy, or identity";
 const NO_QUERY_HASH =
@@ -80,6 +81,12 @@ export const fastapiRetrieval: Producer = {
   detect: (record) =>
     isObject(record) && ["dataset_hash", "qrels_hash", "result_hash"].every((key) => key in record),
   adapt(record: Json, given: Given): JsonObject {
+    if (given.context === undefined || given.inputs === undefined) {
+      throw new Refusal(
+        "an HTTP response needs its context and its captured inputs",
+        `Give ${this.needs}.`,
+      );
+    }
     const run = asObject(record, "the response"), context = checkContext(given.context);
     checkRun(run, context);
     checkInputs(run, context, asObject(given.inputs, "inputs (corpus, queries and qrels)"));
@@ -94,7 +101,7 @@ export const fastapiRetrieval: Producer = {
       native_limitations: run.query_hash === undefined ? [NO_CHAIN, NO_QUERY_HASH] : [NO_CHAIN],
     };
   },
-  recheck(envelope: JsonObject): string[] {
+  recheck(envelope: JsonObject, remarks: Remarks): void {
     const run = asObject(envelope.native_run, "native_run");
     checkRun(run, checkContext(envelope.context));
     const results = bm25Results(run.metrics, "native_run.metrics", statedMetrics(envelope));
@@ -104,8 +111,8 @@ export const fastapiRetrieval: Producer = {
     if (state !== undefined) {
       mustEqual(state, "native_query_hash_state", queryHashState(run), "the native record");
     }
-    return [
+    remarks.notes.add(
       "The envelope does not hold the HTTP request's inputs, so their hashes were not recomputed.",
-    ];
+    );
   },
 };

@@ -3,7 +3,7 @@ import type { CanonicalBuffer } from "../core/json/canonical_buffer.ts";
 import { emptyObject, type Json, type JsonObject } from "../core/json/value.ts";
 import { Refusal } from "../core/refusal.ts";
 import { asArray, asNumber, asObject } from "../core/shape.ts";
-
+import type { Remarks } from "../core/explanation.ts";
 /** What the caller supplies beside the record. */
 export interface Given {
   context?: Json;
@@ -21,8 +21,8 @@ export interface Producer {
   detect(record: Json): boolean;
   /** The envelope's payload. */
   adapt(record: Json, given: Given): JsonObject;
-  /** Refuses an envelope that its native record contradicts. Gives what could not be checked. */
-  recheck(envelope: JsonObject, receipt: CanonicalBuffer): string[];
+  /** Refuses an envelope that its native record contradicts. */
+  recheck(envelope: JsonObject, remarks: Remarks, receipt: CanonicalBuffer): void;
 }
 
 /** The single result of a retrieval envelope, with the named metrics of the object at `path`. */

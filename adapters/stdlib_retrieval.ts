@@ -6,7 +6,7 @@ import { dig, type Json, type JsonObject } from "../core/json/value.ts";
 import { within } from "../core/refusal.ts";
 import { asObject, mustEqual } from "../core/shape.ts";
 import { bm25Results, type Given, type Producer, statedMetrics } from "./producer.ts";
-
+import type { Remarks } from "../core/explanation.ts";
 function lastRun(chain: Json | undefined): Json | undefined {
   return Array.isArray(chain) ? dig(chain.at(-1), "run") : undefined;
 }
@@ -40,7 +40,7 @@ export const stdlibRetrieval: Producer = {
   needs: "",
   detect: (record) => dig(lastRun(record), "context") !== undefined,
   adapt,
-  recheck(envelope: JsonObject, receipt: CanonicalBuffer): string[] {
+  recheck(envelope: JsonObject, _remarks: Remarks, receipt: CanonicalBuffer): void {
     const given = { context: envelope.context ?? null, metrics: statedMetrics(envelope) };
     mustEqual(
       envelope.results,
@@ -48,6 +48,5 @@ export const stdlibRetrieval: Producer = {
       adapt(envelope.native_chain, given, receipt.valueBytes("native_chain")).results,
       "the native record",
     );
-    return [];
   },
 };

@@ -4,7 +4,7 @@ import { Refusal, within } from "../core/refusal.ts";
 import { fastapiRetrieval } from "./fastapi_retrieval.ts";
 import type { Producer } from "./producer.ts";
 import { stdlibRetrieval } from "./stdlib_retrieval.ts";
-
+import type { Remarks } from "../core/explanation.ts";
 export const PRODUCERS: readonly Producer[] = [stdlibRetrieval, fastapiRetrieval];
 
 export function producerNamed(name: string): Producer {
@@ -26,20 +26,27 @@ function claimed(
     : PRODUCERS.find((producer) => receipt.holds(index, key, producer[field]));
 }
 
-/** Checks an envelope against the native record inside it. Gives what could not be checked. */
-export function recheckEnvelope(receipt: CanonicalBuffer, index: number): string[] | undefined {
+/** Checks an envelope against the native record inside it, and remarks on what it could not. */
+export function recheckEnvelope(receipt: CanonicalBuffer, index: number, remarks: Remarks): void {
   const producer = claimed(receipt, "native_schema", "schema") ??
     claimed(receipt, "harness", "name");
   if (producer === undefined) {
-    if (receipt.find("native_schema") < 0) return undefined;
-    return ["An envelope comes from an unknown adapter, so its native record was not checked."];
+    if (receipt.find("native_schema") >= 0) {
+      remarks.warnings.add(
+        "An envelope comes from an unknown adapter, so its native record was not checked.",
+      );
+    }
+    return;
   }
   const envelope = receipt.object();
-  if (!Object.keys(envelope).some((key) => key.startsWith("native_"))) {
-    return [`An envelope names ${producer.name} but holds no native record to check it against.`];
+  if (Object.keys(envelope).some((key) => key.startsWith("native_"))) {
+    within(
+      `native record check failed at receipt ${index}`,
+      () => producer.recheck(envelope, remarks, receipt),
+    );
+  } else {
+    remarks.warnings.add(
+      `An envelope names ${producer.name} but holds no native record to check it against.`,
+    );
   }
-  return within(
-    `native record check failed at receipt ${index}`,
-    () => producer.recheck(envelope, receipt),
-  );
 }

@@ -2,11 +2,12 @@
 import type { Given, Producer } from "../adapters/producer.ts";
 import { producerNamed, PRODUCERS } from "../adapters/table.ts";
 import { type Input, parse } from "../core/json/encoding.ts";
-import type { Json } from "../core/json/value.ts";
+import { dig, type Json } from "../core/json/value.ts";
 import { attempt, Refusal, within } from "../core/refusal.ts";
 import { documentValue, type Evidence, readEvidence } from "./evidence_reader.ts";
 import { type Sealed, sealNew } from "./seal.ts";
 import { type Source, sourceOf } from "./source.ts";
+import { checkOptions } from "./options.ts";
 
 /** Options for {@linkcode adapt}. */
 export interface AdaptOptions {
@@ -37,6 +38,16 @@ export function detectProducer(record: Json, evidence: Evidence): Producer {
       `the ${evidence.chain.kind} chain is intact, but no adapter reads its measurements`,
       hint,
     );
+  }
+  const schema = dig(record, "schema");
+  if (typeof schema === "string" && /^(szl\.(crosscheck|lean)|crosscheck\.)/.test(schema)) {
+    throw new Refusal(
+      `it is a ${schema} document, not a measurement`,
+      "To check a receipt or a bundle, run verify.",
+    );
+  }
+  if (dig(record, "context") !== undefined && dig(record, "results") !== undefined) {
+    throw new Refusal("it is a payload that has not been sealed", "Run seal on it first.");
   }
   throw new Refusal("it is neither a chain nor the output of a known producer", hint);
 }
@@ -70,6 +81,12 @@ export function adaptSource(source: Source, options: AdaptOptions): Sealed {
  * ```
  */
 export function adapt(record: Input, options: AdaptOptions = {}): Sealed {
+  checkOptions("adapt", options, {
+    as: "a string",
+    context: "text or bytes",
+    inputs: "text or bytes",
+    metrics: "an array of strings",
+  });
   return adaptSource(sourceOf(record), options);
 }
 
@@ -89,7 +106,7 @@ export function stdlibRetrieval(
   context?: Input,
   options: Pick<AdaptOptions, "metrics"> = {},
 ): Sealed {
-  return adapt(chain, { as: "stdlib-retrieval", context, metrics: options.metrics });
+  return adapt(chain, { ...options, as: "stdlib-retrieval", context });
 }
 
 /**
@@ -111,5 +128,5 @@ export function fastapiRetrieval(
   inputs: Input,
   options: Pick<AdaptOptions, "metrics"> = {},
 ): Sealed {
-  return adapt(response, { as: "fastapi-retrieval", context, inputs, metrics: options.metrics });
+  return adapt(response, { ...options, as: "fastapi-retrieval", context, inputs });
 }

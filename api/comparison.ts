@@ -2,6 +2,7 @@
 import { type Explanation, explanation } from "../core/explanation.ts";
 import { fileText } from "../core/json/writer.ts";
 import { invalid } from "../core/refusal.ts";
+import { checkOptions } from "./options.ts";
 
 /** A verdict on intact evidence, with its receipt. */
 export interface Compared {
@@ -84,11 +85,17 @@ export function refused(error: unknown, name?: string): Refused {
  * ```
  */
 export function explain(result: Comparison, options: ExplainOptions = {}): Explanation {
+  checkOptions("explain", options, { names: "an array of strings", maxAgreeing: "a count" });
   const explainer = explainers.get(result);
   if (explainer === undefined) {
     throw new TypeError("Cannot explain: give the object that a comparison returned, not a copy");
   }
-  const whole = explainer(options.maxAgreeing ?? Infinity);
+  // The cause of a CONSISTENT verdict names the largest difference, so one row is always ranked.
+  const limit = Math.floor(options.maxAgreeing ?? Infinity), whole = explainer(Math.max(1, limit));
+  if (limit === 0 && whole.rows.at(-1)?.verdict === "CONSISTENT") {
+    whole.rows.pop();
+    whole.agreeingOmitted++;
+  }
   whole.sides.forEach((side, index) => {
     if (options.names?.[index] !== undefined) side.name = options.names[index];
   });

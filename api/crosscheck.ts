@@ -7,6 +7,7 @@ import { within } from "../core/refusal.ts";
 import { compared, type Comparison, refused } from "./comparison.ts";
 import { readSide } from "./side.ts";
 import { type Source, sourceOf } from "./source.ts";
+import { checkOptions } from "./options.ts";
 
 /** Options for {@linkcode crosscheck}. */
 export interface CrosscheckOptions {
@@ -50,10 +51,6 @@ export function crosscheckSources(
  * ```
  */
 export function crosscheck(a: Input, b: Input, options: CrosscheckOptions = {}): Comparison {
-  if (typeof options !== "object") {
-    throw new TypeError(
-      "Cannot crosscheck: options must be an object, such as { tolerance: 0.01 }",
-    );
-  }
+  checkOptions("crosscheck", options, { tolerance: "a number or a string" });
   return crosscheckSources(sourceOf(a), sourceOf(b), options);
 }

@@ -8,16 +8,16 @@ import { checkLeanReceipt, LEAN_SCHEMA } from "../core/lean/receipt.ts";
 import { within } from "../core/refusal.ts";
 import { asArray, asNumber, asObject, mustEqual } from "../core/shape.ts";
 import { embeddedSide } from "./side.ts";
-
+import type { IntactReceipt } from "./verify.ts";
 /** What checking an intact document found. */
 export interface Findings {
   hash: string;
-  verdict?: Outcome;
+  verdict: Outcome;
   notes: string[];
 }
 
 interface DocumentRule {
-  kind: string;
+  kind: IntactReceipt["kind"];
   check(document: JsonObject): Findings;
 }
 
@@ -40,7 +40,7 @@ function checkScifactBundle(bundle: JsonObject): Findings {
     verdict: receipt.verdict,
     notes: [
       `Both chains and dual receipt ${receipt.dual_receipt} were recomputed.`,
-      ...new Set([...a!.notes, ...b!.notes]),
+      ...new Set([a!, b!].flatMap(({ remarks }) => [...remarks.warnings, ...remarks.notes])),
     ],
   };
 }

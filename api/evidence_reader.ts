@@ -3,23 +3,21 @@
  * kept; anything else is gathered whole.
  */
 import { recheckEnvelope } from "../adapters/table.ts";
-import type { ChainKind } from "../core/chain/kinds.ts";
+import { type ChainKind, ruleFor } from "../core/chain/kinds.ts";
 import { Splitter } from "../core/chain/splitter.ts";
 import { type Chain, ChainVerifier, NotAChain, type Visitor } from "../core/chain/verifier.ts";
 import { checkDocumentSize, concat, Recoder } from "../core/json/encoding.ts";
 import { readJson } from "../core/json/reader.ts";
 import { MalformedJson } from "../core/json/syntax_error.ts";
 import { isObject, type Json } from "../core/json/value.ts";
-import { ruleFor } from "../core/chain/kinds.ts";
 import { MAX_DOCUMENT_BYTES, MAX_RECEIPT_BYTES, MIB } from "../core/limits.ts";
 import { Refusal, within } from "../core/refusal.ts";
 import type { ByteSink, Source } from "./source.ts";
-
+import { Remarks } from "../core/explanation.ts";
 /** A chain that verified. */
 export interface ChainEvidence {
   chain: Chain;
-  /** What could not be checked inside its envelopes. */
-  notes: string[];
+  remarks: Remarks;
   /** The receipts of a stdlib or plane chain, if they were asked for. */
   receipts: Json[];
 }
@@ -43,7 +41,7 @@ export interface ReadOptions {
 
 export class EvidenceReader implements ByteSink {
   readonly #verifier: ChainVerifier;
-  readonly #notes = new Set<string>();
+  readonly #remarks = new Remarks();
   readonly #receipts: Json[] = [];
   #recoder = new Recoder();
   #splitter: Splitter;
@@ -58,7 +56,7 @@ export class EvidenceReader implements ByteSink {
     let kept = 0;
     this.#verifier = new ChainVerifier((receipt, index, kind) => {
       if (kind === "envelope") {
-        recheckEnvelope(receipt, index)?.forEach((note) => this.#notes.add(note));
+        recheckEnvelope(receipt, index, this.#remarks);
         options.onEnvelope?.(receipt, index, kind);
       } else if (options.keepNative) {
         if ((kept += receipt.length) > MAX_RECEIPT_BYTES) {
@@ -86,6 +84,12 @@ export class EvidenceReader implements ByteSink {
     this.#file = { name, before: this.#verifier.length };
   }
 
+  skipFiles(names: string[]): void {
+    this.#remarks.warnings.add(
+      `These files are not JSON by name, and were not read: ${names.join(", ")}.`,
+    );
+  }
+
   push(chunk: Uint8Array): void {
     this.#inFile(() => this.#take(this.#recoder.push(chunk)));
   }
@@ -93,7 +97,7 @@ export class EvidenceReader implements ByteSink {
   end(): Evidence {
     this.#endFile();
     if (this.#notChain !== undefined) return { bytes: concat(this.#held), refusal: this.#notChain };
-    return { chain: this.#verifier.chain(), notes: [...this.#notes], receipts: this.#receipts };
+    return { chain: this.#verifier.chain(), remarks: this.#remarks, receipts: this.#receipts };
   }
 
   #endFile(): void {

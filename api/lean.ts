@@ -5,6 +5,7 @@ import { explainLean } from "../core/lean/explain_lean.ts";
 import { checkLeanReceipt, type LeanReceipt, leanReceipt } from "../core/lean/receipt.ts";
 import { within } from "../core/refusal.ts";
 import { compared, type Comparison, refused } from "./comparison.ts";
+import { checkOptions } from "./options.ts";
 
 /** Options for {@linkcode compareLeanBuilds}. */
 export interface LeanCompareOptions {
@@ -77,5 +78,6 @@ export function compareLeanBuilds(
   b: Input,
   options: LeanCompareOptions = {},
 ): Comparison {
+  checkOptions("compareLeanBuilds", options, { generatedAt: "a string" });
   return compareNamed([target, a, b], options);
 }

@@ -9,7 +9,8 @@ import { fileText } from "../core/json/writer.ts";
 import { attempt, type Invalid, within } from "../core/refusal.ts";
 import { readEvidence } from "./evidence_reader.ts";
 import { sourceOf } from "./source.ts";
-
+import { checkOptions } from "./options.ts";
+import { Measurements } from "../core/compare/measurements.ts";
 /** A chain that was just sealed. */
 export interface SealedChain {
   /** Always true. */
@@ -20,6 +21,8 @@ export interface SealedChain {
   terminal: string;
   /** How many receipts it has. */
   length: number;
+  /** What will keep it from being compared, although it is intact. */
+  warnings: string[];
 }
 
 /** A sealed chain, or why there is none. */
@@ -39,9 +42,20 @@ function readPayloads(payload: Input | object): unknown[] {
   return values.length === 1 && Array.isArray(values[0]) ? values[0] : values;
 }
 
+/** Reads back what is about to be stored, so that a chain that would not verify never is. */
+function readBack(text: string): SealedChain {
+  const measurements = new Measurements();
+  const evidence = readEvidence(sourceOf(text), {
+    onEnvelope: (receipt, index) => measurements.add(receipt, index),
+  });
+  if (!("chain" in evidence)) throw evidence.refusal;
+  const { terminal, length } = evidence.chain, { breach } = measurements;
+  const warnings = breach ? [`crosscheck will refuse this chain: ${breach.message}.`] : [];
+  return { valid: true, text, terminal, length, warnings };
+}
+
 export function sealNew(payloads: readonly unknown[]): SealedChain {
-  const { receipts, terminal } = sealPayloads(payloads);
-  return { valid: true, text: fileText(receipts), terminal, length: receipts.length };
+  return readBack(fileText(sealPayloads(payloads).receipts));
 }
 
 function extend(existing: Input, payloads: unknown[]): SealedChain {
@@ -50,9 +64,8 @@ function extend(existing: Input, payloads: unknown[]): SealedChain {
     if (!("chain" in evidence)) throw evidence.refusal;
     return { chain: evidence.chain, bytes };
   });
-  const { receipts, terminal } = sealPayloads(payloads, chain.terminal, RULES[chain.kind]);
-  const text = appendReceipts(new TextDecoder().decode(bytes), receipts);
-  return { valid: true, text, terminal, length: chain.length + receipts.length };
+  const { receipts } = sealPayloads(payloads, chain.terminal, RULES[chain.kind]);
+  return readBack(appendReceipts(new TextDecoder().decode(bytes), chain.length, receipts));
 }
 
 /**
@@ -72,17 +85,9 @@ function extend(existing: Input, payloads: unknown[]): SealedChain {
  * ```
  */
 export function seal(payload: Input | object, options: SealOptions = {}): Sealed {
+  checkOptions("seal", options, { append: "text or bytes" });
   return attempt(() => {
     const payloads = within("the payload", () => readPayloads(payload));
-    const sealed = options.append === undefined
-      ? sealNew(payloads)
-      : extend(options.append, payloads);
-    // A payload that its own native record contradicts would spoil the chain for good.
-    if (
-      payloads.some((item) => "harness" in (item as object) || "native_schema" in (item as object))
-    ) {
-      readEvidence(sourceOf(sealed.text));
-    }
-    return sealed;
+    return options.append === undefined ? sealNew(payloads) : extend(options.append, payloads);
   });
 }

@@ -17,7 +17,7 @@ export function readSide(source: Source): Side {
     keepNative: true,
   });
   if ("chain" in evidence && evidence.chain.kind === "envelope") {
-    return { chain: evidence.chain, measurements, notes: evidence.notes, warnings: [] };
+    return { chain: evidence.chain, measurements, remarks: evidence.remarks };
   }
   const record = nativeRecord(evidence), producer = detectProducer(record, evidence);
   if (producer.needs !== "") {
@@ -29,7 +29,7 @@ export function readSide(source: Source): Side {
     );
   }
   const side = embeddedSide(sealPayloads([producer.adapt(record, {})]).receipts);
-  side.notes.push(`Adapted as ${producer.name}; the hash shown is that of the envelope.`);
+  side.remarks.notes.add(`Adapted as ${producer.name}; the hash shown is that of the envelope.`);
   return side;
 }
 

@@ -5,7 +5,9 @@ import { type Input, toBytes } from "../core/json/encoding.ts";
 export interface ByteSink {
   push(chunk: Uint8Array): void;
   /** Announces the next file of a folder. */
-  startFile(name: string): void;
+  startFile?(name: string): void;
+  /** Names the files of a folder that are passed over. */
+  skipFiles?(names: string[]): void;
 }
 
 export interface Source {

@@ -11,21 +11,14 @@ import {
   EvidenceReader,
 } from "./evidence_reader.ts";
 import { type Source, sourceOf } from "./source.ts";
+import { checkOptions } from "./options.ts";
 
-/** A document that is intact. */
-export interface Intact {
+/** What holds for everything that is intact. */
+export interface IntactBase {
   /** Always true. */
   valid: true;
-  /** What it is: `envelope`, `stdlib` or `plane` for a chain, or `bundle`, `dual-receipt` and so on. */
-  kind: string;
-  /** The hash that identifies it. */
+  /** The hash that identifies it. For a chain, that is its terminal. */
   hash: string;
-  /** For a chain, the hash of its last receipt. */
-  terminal?: string;
-  /** For a chain, how many receipts it has. */
-  length?: number;
-  /** The verdict that it holds, if any. */
-  verdict?: "CONSISTENT" | "DIVERGENT" | "INCOMPARABLE";
   /** Whether the hash was checked against one known from elsewhere. */
   pinned: boolean;
   /** What was not checked. */
@@ -33,12 +26,25 @@ export interface Intact {
 }
 
 /** A chain that is intact. */
-export interface IntactChain extends Intact {
+export interface IntactChain extends IntactBase {
+  /** The kind of chain. */
+  kind: "envelope" | "stdlib" | "plane";
   /** The hash of its last receipt. */
   terminal: string;
   /** How many receipts it has. */
   length: number;
 }
+
+/** A receipt or a bundle that is intact. */
+export interface IntactReceipt extends IntactBase {
+  /** The kind of document. */
+  kind: "bundle" | "dual-receipt" | "lean-receipt";
+  /** The verdict that it holds. */
+  verdict: "CONSISTENT" | "DIVERGENT" | "INCOMPARABLE";
+}
+
+/** A document that is intact. Later releases may add kinds. */
+export type Intact = IntactChain | IntactReceipt;
 
 /** A document that is not intact. */
 export interface Broken extends Invalid {
@@ -55,6 +61,8 @@ export interface VerifyOptions {
 /** A stream of bytes, such as a `ReadableStream` or an open file's `readable`. */
 export type ByteStream = AsyncIterable<Uint8Array>;
 
+export const EXPECTED_HASH = /^[0-9a-f]{64}$/i;
+
 /** One verification, from the first byte to the result. */
 class Check {
   readonly reader = new EvidenceReader();
@@ -63,9 +71,7 @@ class Check {
   #kind: string | undefined;
 
   constructor(options: VerifyOptions, chainOnly: boolean) {
-    if (typeof options !== "object") {
-      throw new TypeError("Cannot verify: options must be an object, such as { expect: hash }");
-    }
+    checkOptions(chainOnly ? "verifyChain" : "verify", options, { expect: "a string" });
     this.#options = options;
     this.#chainOnly = chainOnly;
   }
@@ -80,8 +86,16 @@ class Check {
     return { valid, kind: this.#kind ?? this.reader.kind ?? "unknown", ...why };
   }
 
-  #chain({ chain: { kind, terminal, length }, notes }: ChainEvidence): IntactChain {
-    return { valid: true, kind, hash: terminal, terminal, length, pinned: false, notes };
+  #chain({ chain: { kind, terminal, length }, remarks }: ChainEvidence): IntactChain {
+    return {
+      valid: true,
+      kind,
+      hash: terminal,
+      terminal,
+      length,
+      pinned: false,
+      notes: [...remarks.warnings, ...remarks.notes],
+    };
   }
 
   #document(evidence: DocumentEvidence): Intact {
@@ -100,7 +114,7 @@ class Check {
   }
 
   #pin(found: Intact): Intact {
-    const { expect } = this.#options, isChain = found.terminal !== undefined;
+    const { expect } = this.#options, isChain = "terminal" in found;
     if (expect === undefined) {
       found.notes.push(
         isChain
@@ -109,7 +123,7 @@ class Check {
       );
       return found;
     }
-    if (typeof expect !== "string" || !/^[0-9a-f]{64}$/i.test(expect)) {
+    if (!EXPECTED_HASH.test(expect)) {
       throw new Refusal("the expected hash must be 64 hex digits", "Give the whole hash.");
     }
     if (found.hash === expect.toLowerCase()) return { ...found, pinned: true };

@@ -31,6 +31,9 @@ export class Arguments {
   readonly #values = new Map<string, string[]>();
 
   constructor(words: string[], options: Command["options"]) {
+    if (words.some((word) => /^(--[^=]+=)?$/.test(word))) {
+      throw new CannotRun("an argument is empty, perhaps from an unset variable");
+    }
     const rest = [...words];
     for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
       if (word === "--") this.operands.push(...rest.splice(0));

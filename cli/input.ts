@@ -5,7 +5,8 @@ import { sortByCodePoint } from "../core/json/string.ts";
 import { within } from "../core/refusal.ts";
 import { CannotRun } from "./command.ts";
 import { access } from "./files.ts";
-import { inform, progress } from "./terminal.ts";
+import { progress } from "./terminal.ts";
+import { NotAChain } from "../core/chain/verifier.ts";
 
 const CHUNK = 128 * 1024;
 
@@ -31,14 +32,15 @@ function drain(
 }
 
 /** The receipt files of a folder, in name order. */
-function receiptFiles(folder: string): string[] {
+function receiptFiles(folder: string, sink: ByteSink): string[] {
   const names = access("read", folder, () => [...Deno.readDirSync(folder)])
     .map(({ name }) => name).filter((name) => !name.startsWith("."));
   const isReceipt = (name: string): boolean => /\.(json|jsonl|ndjson)$/i.test(name);
   const others = sortByCodePoint(names.filter((name) => !isReceipt(name)));
-  if (others.length > 0) {
-    inform(`note: in ${folder}, only JSON files are read, and not: ${others.join(", ")}`);
+  if (others.length === names.length) {
+    throw new NotAChain("The folder holds no .json, .jsonl or .ndjson file.");
   }
+  if (others.length > 0) sink.skipFiles?.(others);
   return sortByCodePoint(names.filter(isReceipt));
 }
 
@@ -51,9 +53,9 @@ function feed(path: string, name: string, info: Deno.FileInfo | undefined, sink:
     report(done += chunk.length);
   };
   if (info === undefined) return drain(Deno.stdin, name, take, buffer);
-  for (const entry of info.isDirectory ? receiptFiles(path) : [undefined]) {
+  for (const entry of info.isDirectory ? receiptFiles(path, sink) : [undefined]) {
     const file = entry === undefined ? path : `${path}/${entry}`;
-    if (entry !== undefined) sink.startFile(entry);
+    if (entry !== undefined) sink.startFile?.(entry);
     const handle = access("read", file, () => Deno.openSync(file));
     try {
       drain(handle, file, take, buffer);
@@ -88,7 +90,6 @@ export async function readWhole(path: string): Promise<Uint8Array> {
         checkDocumentSize(size += chunk.length);
         chunks.push(chunk.slice());
       },
-      startFile(): void {},
     }));
   return concat(chunks);
 }

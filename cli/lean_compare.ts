@@ -1,5 +1,6 @@
 import { compareNamed } from "../api/lean.ts";
-import type { Arguments, Command } from "./command.ts";
+import { isTime } from "../core/lean/time.ts";
+import { type Arguments, CannotRun, type Command } from "./command.ts";
 import { readWhole } from "./input.ts";
 import { presenter, REPORT_HELP, REPORT_OPTIONS } from "./present.ts";
 
@@ -20,6 +21,9 @@ Exits by verdict. CONSISTENT does not mean that the proof is valid.
   options: { at: "value", ...REPORT_OPTIONS },
   async run(args: Arguments): Promise<number> {
     const present = presenter(args), paths = args.operands;
+    if (args.has("at") && !isTime(args.value("at"))) {
+      throw new CannotRun("--at must be a date and time with a zone, such as 2026-09-06T12:00:00Z");
+    }
     const inputs = await Promise.all(paths.map(readWhole));
     return present(compareNamed(inputs, { generatedAt: args.value("at") }, paths), paths.slice(1));
   },

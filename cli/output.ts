@@ -6,17 +6,19 @@ import { print } from "./terminal.ts";
 /** The options whose values are paths to read. */
 const INPUT_OPTIONS = ["context", "inputs"];
 
+function sameFile(a: Deno.FileInfo, b: Deno.FileInfo | undefined): boolean {
+  return a.ino !== null && a.ino === b?.ino && a.dev === b.dev;
+}
+
 /** The file that `--out` names, if any. It must not be one of the inputs. */
 export function outPath(args: Arguments): string | undefined {
   const out = args.value("out");
   if (out === undefined || out === "-") return undefined;
-  const existing = statIfPresent(out);
+  const existing = statIfPresent(out),
+    folder = existing && statIfPresent(out.replace(/[^\\/]*$/, "."));
   for (const input of [...args.operands, ...INPUT_OPTIONS.flatMap((option) => args.list(option))]) {
     const other = existing && input !== "-" ? statIfPresent(input) : undefined;
-    if (
-      other &&
-      (input === out || (other.ino && other.ino === existing!.ino && other.dev === existing!.dev))
-    ) {
+    if (other && (input === out || sameFile(other, existing) || sameFile(other, folder))) {
       throw new CannotRun(`--out ${out} would overwrite an input. Name another file`);
     }
   }

@@ -20,11 +20,16 @@ export function presenter(args: Arguments): (result: Comparison, names: string[]
   const format = args.choice("format", ["text", "json"]) ??
     (out?.endsWith(".json") ? "json" : "text");
   return (result, names) => {
-    const explained = () =>
-      explain(result, { names, maxAgreeing: args.has("all") ? Infinity : AGREEING_SHOWN });
-    emit(format === "json" ? result.text : textReport(explained(), !out && wantsColour()), out);
-    if (out !== undefined || (format !== "text" && result.verdict === "INVALID")) {
-      inform(headline(explained(), false));
+    const explained = explain(result, {
+      names,
+      maxAgreeing: args.has("all") ? Infinity : AGREEING_SHOWN,
+    });
+    emit(format === "json" ? result.text : textReport(explained, !out && wantsColour()), out);
+    // Where the report is not before the reader's eyes, what must not be missed still is.
+    if (out !== undefined || format !== "text") {
+      const plain = result.verdict !== "INVALID" && explained.notCompared.length === 0;
+      if (out !== undefined || !plain) inform(headline(explained, false));
+      for (const warning of explained.warnings) inform(`Warning: ${warning}`);
     }
     return EXIT[result.verdict];
   };

@@ -74,6 +74,7 @@ Examples:
         count(sealed.length, "receipt")
       }, terminal ${sealed.terminal}`,
     );
+    for (const warning of sealed.warnings) inform(`Warning: ${warning}`);
     return EXIT.done;
   },
 };

@@ -1,4 +1,4 @@
-import { verifySource } from "../api/verify.ts";
+import { EXPECTED_HASH, verifySource } from "../api/verify.ts";
 import { verificationJson, verificationText } from "../report/verification.ts";
 import { type Arguments, CannotRun, type Command, EXIT } from "./command.ts";
 import { openSource } from "./input.ts";
@@ -24,11 +24,15 @@ Exits 0 if all are intact, 5 if any is not, and otherwise 2 if any could not be 
   options: { expect: "value", format: "value" },
   async run(args: Arguments): Promise<number> {
     const json = args.choice("format", ["text", "json"]) === "json";
+    const expect = args.value("expect");
+    if (expect !== undefined && !EXPECTED_HASH.test(expect)) {
+      throw new CannotRun("--expect must be a whole hash of 64 hex digits");
+    }
     let exit = EXIT.done;
     for (const path of args.operands) {
       try {
         const source = await openSource(path);
-        const result = verifySource(source, { expect: args.value("expect") });
+        const result = verifySource(source, { expect });
         print(
           json
             ? verificationJson(result, path)

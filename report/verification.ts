@@ -16,13 +16,13 @@ export function verificationText(result: Intact | Broken, name: string, colour: 
     const hint = result.hint ? ` ${result.hint}` : "";
     return `${paint("INVALID", "INVALID")}: ${visible(`${name}: ${result.reason}.${hint}`)}\n`;
   }
-  const { kind, length, verdict, hash, pinned, notes } = result;
-  const what = length === undefined ? kind : `${kind} chain of ${count(length, "receipt")}`;
+  const { kind, hash, pinned, notes } = result;
+  const [what, hashName] = "terminal" in result
+    ? [`${kind} chain of ${count(result.length, "receipt")}`, "terminal"]
+    : [`${kind}, with verdict ${result.verdict}`, "hash"];
   return [
-    `${paint("CONSISTENT", "VALID")}: ${visible(name)}: ${what}${
-      verdict ? `, with verdict ${verdict}` : ""
-    }`,
-    `  ${length === undefined ? "hash" : "terminal"} ${hash}${pinned ? " (pinned)" : ""}`,
+    `${paint("CONSISTENT", "VALID")}: ${visible(name)}: ${what}`,
+    `  ${hashName} ${hash}${pinned ? " (pinned)" : ""}`,
     ...notes.map((note) => `  ${paint("faint", visible(note))}`),
   ].join("\n") + "\n";
 }

@@ -17,7 +17,7 @@ import { relativeDelta } from "./delta.ts";
 import { type Outcome, overall, pairLanes } from "./engine.ts";
 import type { Measurements } from "./measurements.ts";
 import { readTolerance } from "./tolerance.ts";
-
+import type { Remarks } from "../explanation.ts";
 export const DUAL_SCHEMA = "szl.crosscheck.v2";
 export const CONTEXTS_DIFFER = "machine, inputs, model, or parameters differ";
 export const NO_SHARED_LANES = "no shared MEASURED lanes";
@@ -26,9 +26,7 @@ export const NO_SHARED_LANES = "no shared MEASURED lanes";
 export interface Side {
   chain: Chain;
   measurements: Measurements;
-  /** What a reader should know about how it was read. */
-  notes: string[];
-  warnings: string[];
+  remarks: Remarks;
 }
 
 export type LaneRow = {

@@ -110,8 +110,8 @@ export function causeFromRows(rows: MetricRow[], total: number): string {
     const subject = total === 1
       ? "The one shared metric agrees"
       : `All ${count(total, "shared metric")} agree`;
-    if (size === 0) return `${subject} exactly.`;
-    return `${subject} within ${limit}; the largest difference is ${gap}, on ${metric} in ${lane}.`;
+    if (size === 0) return `${subject} exactly`;
+    return `${subject} within ${limit}; the largest difference is ${gap}, on ${metric} in ${lane}`;
   }
   const others = rows.filter((row) => row.verdict === "DIVERGENT").length - 1;
   const rest = others === 0
@@ -119,7 +119,23 @@ export function causeFromRows(rows: MetricRow[], total: number): string {
     : `, and ${count(others, "other metric diverges", "other metrics diverge")}`;
   return `${metric} in ${lane} differs by ${gap}, ${
     gap === limit ? "just " : ""
-  }past the ${limit} tolerance${rest}.`;
+  }past the ${limit} tolerance${rest}`;
+}
+
+/** The clause that keeps a cause from passing for the whole story. */
+export function leftOut(omitted: number): string {
+  return omitted === 0
+    ? ""
+    : `; ${count(omitted, "other item was", "other items were")} not compared`;
+}
+
+export function toleranceWarnings(tolerance: number): string[] {
+  if (tolerance < 1) return [];
+  return [
+    `A tolerance of ${
+      percent(tolerance)
+    } lets any two values of one sign agree. Did you mean ${tolerance}%?`,
+  ];
 }
 
 function incomparableCause(
@@ -152,19 +168,26 @@ export function explainDual(
 ): Explanation {
   const left = a.measurements, right = b.measurements;
   const ranked = rankRows(receipt, left, right, maxAgreeing).finish();
+  const notCompared = [...omissions("A", left, right), ...omissions("B", right, left)];
   const fields = contextDifferences(left, right);
   return explanation({
     verdict: receipt.verdict,
     cause: receipt.verdict === "INCOMPARABLE"
       ? incomparableCause(receipt, left, right, fields)
-      : causeFromRows(ranked.rows, ranked.rows.length + ranked.agreeingOmitted),
+      : `${causeFromRows(ranked.rows, ranked.rows.length + ranked.agreeingOmitted)}${
+        leftOut(notCompared.length)
+      }.`,
     sides: [summary("A", a), summary("B", b)],
     ...ranked,
     differences: fields,
-    notCompared: [...omissions("A", left, right), ...omissions("B", right, left)],
-    warnings: [...independenceWarnings(a, b), ...bySide(a.warnings, b.warnings)],
+    notCompared,
+    warnings: [
+      ...independenceWarnings(a, b),
+      ...bySide(a.remarks.warnings, b.remarks.warnings),
+      ...toleranceWarnings(toDouble(receipt.tolerance)),
+    ],
     notes: [
-      ...bySide(a.notes, b.notes),
+      ...bySide(a.remarks.notes, b.remarks.notes),
       "The chains' ends are unpinned: receipts dropped from an end show only against a hash known from elsewhere.",
     ],
     hash: receipt.dual_receipt,

@@ -7,7 +7,7 @@ function worstFirst(a: MetricRow, b: MetricRow): number {
   return RANK[a.verdict] - RANK[b.verdict] || Math.abs(b.delta) - Math.abs(a.delta);
 }
 
-/** Keeps every row that does not agree, and the worst `limit` of those that do. */
+/** Keeps every row that does not agree, and the worst `limit` (1 or more) of those that do. */
 export class WorstFirst {
   readonly #limit: number;
   readonly #others: MetricRow[] = [];
@@ -17,8 +17,7 @@ export class WorstFirst {
   #floor = -1;
 
   constructor(limit: number) {
-    // One is always kept, since the cause of a CONSISTENT verdict names the largest difference.
-    this.#limit = Math.max(1, limit);
+    this.#limit = limit;
   }
 
   /** Offers a row, which is built only if it may be kept. */

@@ -6,7 +6,7 @@ import { escapeUnit, LONE_SURROGATE } from "./string.ts";
 import type { Json } from "./value.ts";
 
 /** A document as text, or as bytes in UTF-8 or UTF-16 with or without a byte order mark. */
-export type Input = string | Uint8Array;
+export type Input = string | Uint8Array | ArrayBuffer;
 
 export type Encoding = "utf-8" | "utf-16le" | "utf-16be";
 
@@ -81,13 +81,14 @@ export function concat(chunks: Uint8Array[]): Uint8Array {
 }
 
 export function isInput(value: unknown): value is Input {
-  return typeof value === "string" || value instanceof Uint8Array;
+  return typeof value === "string" || value instanceof Uint8Array || value instanceof ArrayBuffer;
 }
 
 /** The bytes of `input`. A lone surrogate becomes its JSON escape rather than U+FFFD. */
 export function toBytes(input: Input): Uint8Array {
   if (typeof input === "string") return ENCODER.encode(input.replace(LONE_SURROGATE, escapeUnit));
   if (input instanceof Uint8Array) return input;
+  if (input instanceof ArrayBuffer) return new Uint8Array(input);
   throw new Refusal(
     "the input is neither text nor bytes",
     "Pass the file's contents unparsed: JSON.parse turns 1.0 into 1, which changes the hash.",
@@ -99,7 +100,7 @@ export function checkDocumentSize(size: number): void {
   if (size > MAX_DOCUMENT_BYTES) {
     throw new Refusal(
       `the document is larger than ${MAX_DOCUMENT_BYTES / MIB} MiB`,
-      "Only receipt chains may be larger. Split it.",
+      "Split it. Only verify and crosscheck stream, and only chains.",
     );
   }
 }

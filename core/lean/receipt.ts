@@ -5,7 +5,7 @@ import { same } from "../json/writer.ts";
 import { asObject, mustEqual } from "../shape.ts";
 import { checkHarness, checkTarget, exactly, type Harness, type Target, time } from "./records.ts";
 import { later } from "./time.ts";
-
+import { Refusal } from "../refusal.ts";
 export const LEAN_SCHEMA = "szl.lean-build-comparison/v1";
 export const CLAIM_BOUNDARY =
   "Comparison consistency is not a proof-validity, theorem-correctness, security, or production-readiness claim.";
@@ -124,6 +124,9 @@ export function leanReceipt(
 
 /** Checks a receipt against the one that its target and harness records give. */
 export function checkLeanReceipt(value: Json): LeanReceipt {
+  if (Array.isArray(value)) {
+    throw new Refusal("it is an array, not a Lean receipt", "To check a chain, run verify.");
+  }
   const stated = asObject(value, "the receipt");
   mustEqual(stated.schema, "schema", LEAN_SCHEMA);
   const derived = leanReceipt(
