@@ -38,13 +38,12 @@ export function ruleFor(has: (key: string) => boolean): ChainRule | undefined {
   return rule?.kind === "plane" && !has(LINK) ? undefined : rule;
 }
 
-/** The hash of a receipt that follows `previous`, given the indexes of its link and its hash. */
+/** The hash of a receipt with a well-formed link, given the indexes of that and of its own hash. */
 export function receiptHash(
   rule: ChainRule,
   receipt: CanonicalBuffer,
-  previous: string,
   link: number,
   own: number,
 ): string {
-  return sha256(rule.prefixed ? receipt.text(previous, own, link) : receipt.text("", own, -1));
+  return sha256(receipt.text(own, rule.prefixed ? link : -1));
 }

@@ -24,7 +24,7 @@ function sealOne(payload: unknown, previous: string, rule: ChainRule): [JsonObje
   const bytes = toBytes(canonicalText(linked) + "\0".repeat(PADDING));
   const transcoder = new Transcoder(), { out } = transcoder;
   transcoder.run(bytes, 0, bytes.length - PADDING, rule.ascii);
-  const hash = receiptHash(rule, out, previous, out.find(LINK), -1);
+  const hash = receiptHash(rule, out, out.find(LINK), -1);
   const receipt = { ...linked, [rule.member]: hash };
   // Indenting adds at most a few hundred bytes to each byte, so small receipts need no measuring.
   if (bytes.length > MAX_RECEIPT_BYTES / 1024 && fileText([receipt]).length > MAX_RECEIPT_BYTES) {

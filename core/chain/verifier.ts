@@ -55,6 +55,8 @@ export class ChainVerifier implements ObjectSink {
   rule: ChainRule | undefined;
   length = 0;
   #terminal = GENESIS;
+  /** The terminal as a JSON string, which is what the next link must be. */
+  readonly #link = new DataView(toBytes(`"${GENESIS}"`).buffer);
   readonly #visit: Visitor | undefined;
 
   constructor(visit?: Visitor) {
@@ -71,13 +73,14 @@ export class ChainVerifier implements ObjectSink {
       return;
     }
     const link = receipt.find(LINK), own = receipt.find(rule.member);
-    if (link < 0 || !receipt.holds(link, LINK, this.#terminal)) throw this.#broken(receipt, line);
-    const hash = receiptHash(rule, receipt, this.#terminal, link, own);
+    if (!receipt.valueIs(LINK, this.#link)) throw this.#broken(receipt, line);
+    const hash = receiptHash(rule, receipt, link, own);
     if (own < 0 || !receipt.holds(own, rule.member, hash)) {
       const hint = tamperHint(receipt, rule.member, hash, line);
       throw new Refusal(`payload tampered at receipt ${this.length}`, hint);
     }
     this.#visit?.(receipt, this.length, rule.kind);
+    receipt.copyTail(own, this.#link);
     this.#terminal = hash;
     this.length++;
   }

@@ -61,10 +61,12 @@ export class Measurements {
     const { lane } = result;
     if (typeof lane !== "string" || lane === "") mustBe("a non-empty string", lane, `${path}.lane`);
     const metrics = asObject(result.metrics, `${path}.metrics`);
-    const names = Object.keys(metrics);
-    if (names.length === 0) mustBe("a non-empty object", metrics, `${path}.metrics`);
-    for (const name of names) {
-      if (typeof metrics[name] !== "number") asNumber(metrics[name], `${path}.metrics.${name}`);
+    const values = Object.values(metrics);
+    if (values.length === 0) mustBe("a non-empty object", metrics, `${path}.metrics`);
+    if (values.some((value) => typeof value !== "number")) {
+      for (const [name, value] of Object.entries(metrics)) {
+        asNumber(value, `${path}.metrics.${name}`);
+      }
     }
     const before = this.lanes.size;
     if (this.lanes.set(lane, metrics as Record<string, JsonNumber>).size === before) {

@@ -1,7 +1,9 @@
 /** Short ASCII strings from bytes, for which a `TextDecoder` call costs more than the decoding. */
 
 const DECODER = new TextDecoder();
-const SLOTS = 4096;
+const SLOTS = 1024, SLOT_SIZE = 32;
+/** The bytes of each text in `recent`, closed by a zero. They compare faster than strings do. */
+const recentBytes = new Uint8Array(SLOTS * SLOT_SIZE);
 const recent: string[] = new Array(SLOTS).fill("");
 const codes: number[][] = [];
 
@@ -20,9 +22,15 @@ export function spells(bytes: Uint8Array, start: number, end: number, text: stri
   return true;
 }
 
-/** As {@link asciiText}, but a text seen lately under the same `hash` is shared, not rebuilt. */
+/** As {@link asciiText}, for printable text. One seen lately under the same `hash` is shared. */
 export function internedText(bytes: Uint8Array, start: number, end: number, hash: number): string {
-  if (end - start > 64) return asciiText(bytes, start, end);
-  const slot = hash & (SLOTS - 1), known = recent[slot]!;
-  return spells(bytes, start, end, known) ? known : recent[slot] = asciiText(bytes, start, end);
+  const size = end - start;
+  if (size >= SLOT_SIZE) return asciiText(bytes, start, end);
+  const slot = hash & (SLOTS - 1), known = slot * SLOT_SIZE;
+  let at = 0;
+  while (at < size && recentBytes[known + at] === bytes[start + at]) at++;
+  if (at === size && recentBytes[known + size] === 0) return recent[slot]!;
+  for (; at < size; at++) recentBytes[known + at] = bytes[start + at]!;
+  recentBytes[known + size] = 0;
+  return recent[slot] = asciiText(bytes, start, end);
 }

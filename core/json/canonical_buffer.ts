@@ -3,6 +3,7 @@ import { spells } from "./ascii.ts";
 import { Reader } from "./reader.ts";
 import { byCodePoint } from "./string.ts";
 import type { Json, JsonObject } from "./value.ts";
+import { holdsBytes } from "./repeats.ts";
 
 /** Copies move whole words and may run this far past their end. */
 const SLACK = 16;
@@ -99,16 +100,18 @@ export class CanonicalBuffer {
 
   /** Whether a member's value has exactly these canonical bytes. */
   valueIs(key: string, expected: DataView): boolean {
-    const index = this.find(key), size = expected.byteLength;
+    const index = this.find(key);
     if (index < 0) return false;
-    const start = this.#spans[2 * index]! + key.length + 3, view = this.view;
-    if (this.#spans[2 * index + 1]! - start !== size) return false;
-    let at = 0;
-    while (at + 4 <= size && view.getInt32(start + at, true) === expected.getInt32(at, true)) {
-      at += 4;
+    const start = this.#spans[2 * index]! + key.length + 3, end = this.#spans[2 * index + 1]!;
+    return end - start === expected.byteLength && holdsBytes(this.view, start, expected);
+  }
+
+  /** Copies the last bytes of the member at `index`, as many as `target` takes. */
+  copyTail(index: number, target: DataView): void {
+    const start = this.#spans[2 * index + 1]! - target.byteLength;
+    for (let at = 0; at < target.byteLength; at += 2) {
+      target.setInt16(at, this.view.getInt16(start + at, true), true);
     }
-    while (at < size && view.getUint8(start + at) === expected.getUint8(at)) at++;
-    return at === size;
   }
 
   /** A member's value. */
@@ -128,14 +131,21 @@ export class CanonicalBuffer {
     return this.#read(0) as JsonObject;
   }
 
-  /** The ASCII `prefix`, then the object without the members at the two indexes (-1 for none). */
-  text(prefix: string, omit: number, omitToo: number): Uint8Array {
-    this.reserve(prefix.length + this.length);
+  /**
+   * The object without the member at index `omit`. The one at index `hoist`, whose value must be a
+   * string of 64 bytes, is left out too and that text put in front. An index of -1 names none.
+   */
+  text(omit: number, hoist: number): Uint8Array {
+    this.reserve(this.length);
     const bytes = this.bytes;
     let to = this.length;
-    for (let at = 0; at < prefix.length; at++) bytes[to++] = prefix.charCodeAt(at);
+    if (hoist >= 0) {
+      const closingQuote = this.#spans[2 * hoist + 1]! - 1;
+      bytes.copyWithin(to, closingQuote - 64, closingQuote);
+      to += 64;
+    }
     bytes[to++] = 0x7b;
-    const end = Math.max(this.#gather(0, to, omit, omitToo), to + 1);
+    const end = Math.max(this.#gather(0, to, omit, hoist), to + 1);
     bytes[end - 1] = 0x7d;
     return new Uint8Array(bytes.buffer, this.length, end - this.length);
   }

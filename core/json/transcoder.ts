@@ -11,6 +11,7 @@ import { CanonicalBuffer } from "./canonical_buffer.ts";
 import { exponentEnd, fractionEnd, integerEnd, numberFromToken, spellNumber } from "./number.ts";
 import { isShortest } from "./shortest.ts";
 import { quote, stringEnd, stringFromToken } from "./string.ts";
+import { Repeats } from "./repeats.ts";
 
 /** How many zero bytes must follow the input. They end every scan without a bounds check. */
 export const PADDING = 8;
@@ -30,6 +31,7 @@ export class Transcoder {
   #view: DataView = new DataView(this.#bytes.buffer);
   #end = 0;
   #ascii = true;
+  readonly #repeats = new Repeats();
 
   /** Transcodes the object at `start`. Gives the offset past it, or -1. */
   run(bytes: Uint8Array, start: number, end: number, ascii: boolean): number {
@@ -70,11 +72,36 @@ export class Transcoder {
     const byte = this.#bytes[at]!;
     if (byte === 0x22) return this.#string(at);
     if (byte <= 0x39) return this.#number(at);
-    if (byte === 0x7b) return this.#object(at, depth + 1);
+    if (byte === 0x7b) return depth === 1 ? this.#member(at) : this.#object(at, depth + 1);
     if (byte === 0x5b) return this.#array(at, depth + 1);
     const word = this.#view.getInt32(at, true);
     if (word === TRUE || word === NULL) return this.#copy(at, at + 4);
     return word === FALS && this.#bytes[at + 4] === 0x65 ? this.#copy(at, at + 5) : this.#stop(at);
+  }
+
+  /** An object that is a member of the outermost one, and so may be a repeat. */
+  #member(start: number): number {
+    const out = this.out, slot = out.members, to = out.length, linesBefore = this.lines;
+    const repeat = this.#repeats.find(slot, this.#view, start, this.#end, this.#ascii);
+    if (repeat !== undefined) {
+      out.reserve(repeat.output.length + this.#end - start);
+      out.bytes.set(repeat.output, to);
+      out.length += repeat.output.length;
+      this.lines += repeat.lines;
+      if (repeat.lines > 0) this.lineStart = start + repeat.lineStart;
+      return start + repeat.input.byteLength;
+    }
+    const end = this.#object(start, 2);
+    if (end >= 0 && this.#repeats.wants(slot, end - start)) {
+      this.#repeats.keep(slot, {
+        input: new DataView(this.#bytes.slice(start, end).buffer),
+        output: out.bytes.slice(to, out.length),
+        ascii: this.#ascii,
+        lines: this.lines - linesBefore,
+        lineStart: this.lineStart - start,
+      });
+    }
+    return end;
   }
 
   #array(at: number, depth: number): number {
