@@ -206,7 +206,7 @@ export function verifyChain(
  *
  * const result = verify(await Deno.readFile("examples/lean-receipt.synthetic.json"));
  * if (!result.valid) throw new Error(result.reason);
- * console.log(result.kind, result.verdict, result.notes);
+ * console.log(result.kind, result.hash, result.notes);
  * ```
  */
 export function verify(document: Input, options?: VerifyOptions): Intact | Broken;
