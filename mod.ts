@@ -35,6 +35,7 @@ export {
   type LeanCompareOptions,
   validateLeanBuildReceipt,
 } from "./api/lean.ts";
+export { render } from "./api/render.ts";
 export { seal, type Sealed, type SealedChain, type SealOptions } from "./api/seal.ts";
 export {
   type Broken,
@@ -59,3 +60,4 @@ export type {
 export type { Input } from "./core/json/encoding.ts";
 export type { CanonicalForm } from "./core/json/writer.ts";
 export type { Invalid } from "./core/refusal.ts";
+export type { Format } from "./report/formats.ts";

@@ -3,6 +3,7 @@ import { type Explanation, explanation } from "../core/explanation.ts";
 import { fileText } from "../core/json/writer.ts";
 import { invalid } from "../core/refusal.ts";
 import { checkOptions } from "./options.ts";
+import { shellPath } from "../core/text.ts";
 
 /** A verdict on intact evidence, with its receipt. */
 export interface Compared {
@@ -37,7 +38,8 @@ export interface ExplainOptions {
   maxAgreeing?: number;
 }
 
-type Explainer = (maxAgreeing: number) => Explanation;
+/** `paths` gives the inputs as words for the command, given stand-ins for those without a name. */
+type Explainer = (maxAgreeing: number, paths: (...standIns: string[]) => string) => Explanation;
 
 /** Kept apart from the results, so that those stay plain data. */
 const explainers = new WeakMap<Comparison, Explainer>();
@@ -91,13 +93,20 @@ export function explain(result: Comparison, options: ExplainOptions = {}): Expla
     throw new TypeError("Cannot explain: give the object that a comparison returned, not a copy");
   }
   // The cause of a CONSISTENT verdict names the largest difference, so one row is always ranked.
-  const limit = Math.floor(options.maxAgreeing ?? Infinity), whole = explainer(Math.max(1, limit));
+  const limit = Math.floor(options.maxAgreeing ?? Infinity);
+  const whole = explainer(
+    Math.max(1, limit),
+    (...standIns) =>
+      standIns.map((standIn, index) => shellPath(options.names?.[index] ?? standIn)).join(" "),
+  );
   if (limit === 0 && whole.rows.at(-1)?.verdict === "CONSISTENT") {
     whole.rows.pop();
     whole.agreeingOmitted++;
   }
-  whole.sides.forEach((side, index) => {
-    if (options.names?.[index] !== undefined) side.name = options.names[index];
-  });
+  // The sides are the last inputs: a Lean target comes before them, and is not one.
+  const names = options.names ?? [], first = Math.max(0, names.length - whole.sides.length);
+  if (names.length >= whole.sides.length) {
+    whole.sides.forEach((side, index) => side.name = names[first + index]);
+  }
   return whole;
 }

@@ -1,5 +1,5 @@
 /** The main job: two chains in, one verdict out. */
-import { dualReceipt } from "../core/compare/dual.ts";
+import { dualReceipt, type Side } from "../core/compare/dual.ts";
 import { explainDual } from "../core/compare/explain_dual.ts";
 import { readTolerance } from "../core/compare/tolerance.ts";
 import type { Input } from "../core/json/encoding.ts";
@@ -8,6 +8,8 @@ import { compared, type Comparison, refused } from "./comparison.ts";
 import { readSide } from "./side.ts";
 import { type Source, sourceOf } from "./source.ts";
 import { checkOptions } from "./options.ts";
+import { spellNumber } from "../core/json/number.ts";
+import { CLI } from "../core/text.ts";
 
 /** Options for {@linkcode crosscheck}. */
 export interface CrosscheckOptions {
@@ -18,19 +20,32 @@ export interface CrosscheckOptions {
   tolerance?: number | string;
 }
 
-export function crosscheckSources(
-  first: Source,
-  second: Source,
+/** One input of a comparison. It is read only once all before it have passed. */
+export interface PendingSide {
+  name?: string;
+  read(): Side;
+}
+
+export function pending(source: Source): PendingSide {
+  return { name: source.name, read: () => readSide(source) };
+}
+
+export function crosscheckSides(
+  first: PendingSide,
+  second: PendingSide,
   options: CrosscheckOptions,
 ): Comparison {
-  let culprit: Source | undefined;
+  let culprit: PendingSide | undefined;
   try {
     const tolerance = readTolerance(options.tolerance);
-    const a = within("chain A", () => readSide(culprit = first));
-    const b = within("chain B", () => readSide(culprit = second));
+    const a = within("chain A", () => (culprit = first).read());
+    const b = within("chain B", () => (culprit = second).read());
     if (a.measurements.breach) culprit = first;
     const receipt = dualReceipt(a, b, tolerance);
-    return compared(receipt, receipt.dual_receipt, (limit) => explainDual(receipt, a, b, limit));
+    return compared(receipt, receipt.dual_receipt, (limit, paths) => ({
+      ...explainDual(receipt, a, b, limit),
+      command: `${CLI} crosscheck ${paths("a.json", "b.json")} --tol ${spellNumber(tolerance)}`,
+    }));
   } catch (error) {
     return refused(error, culprit?.name);
   }
@@ -52,5 +67,5 @@ export function crosscheckSources(
  */
 export function crosscheck(a: Input, b: Input, options: CrosscheckOptions = {}): Comparison {
   checkOptions("crosscheck", options, { tolerance: "a number or a string" });
-  return crosscheckSources(sourceOf(a), sourceOf(b), options);
+  return crosscheckSides(pending(sourceOf(a)), pending(sourceOf(b)), options);
 }

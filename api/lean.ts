@@ -2,10 +2,11 @@
 import { type Input, parse } from "../core/json/encoding.ts";
 import { digest } from "../core/json/writer.ts";
 import { explainLean } from "../core/lean/explain_lean.ts";
-import { checkLeanReceipt, type LeanReceipt, leanReceipt } from "../core/lean/receipt.ts";
+import { checkLeanReceipt, leanReceipt } from "../core/lean/receipt.ts";
 import { within } from "../core/refusal.ts";
 import { compared, type Comparison, refused } from "./comparison.ts";
 import { checkOptions } from "./options.ts";
+import { CLI, shellWord } from "../core/text.ts";
 
 /** Options for {@linkcode compareLeanBuilds}. */
 export interface LeanCompareOptions {
@@ -13,21 +14,16 @@ export interface LeanCompareOptions {
   generatedAt?: string;
 }
 
-/** The result for the receipt that `build` gives. `nameFor` finds the input that it refused. */
-export function leanComparison(
-  build: () => LeanReceipt,
-  nameFor?: (reason: string) => string | undefined,
-): Comparison {
+export function validateNamed(input: Input, name?: string): Comparison {
   try {
-    const receipt = build();
-    return compared(receipt, digest(receipt), () => explainLean(receipt));
+    const receipt = checkLeanReceipt(parse(input));
+    return compared(receipt, digest(receipt), (_, paths) => ({
+      ...explainLean(receipt),
+      command: `${CLI} lean validate ${paths("receipt.json")}`,
+    }));
   } catch (error) {
-    return refused(error, error instanceof Error ? nameFor?.(error.message) : undefined);
+    return refused(error, name);
   }
-}
-
-export function validateNamed(receipt: Input, name?: string): Comparison {
-  return leanComparison(() => checkLeanReceipt(parse(receipt)), () => name);
 }
 
 const PARTS = ["target_build", "harness_a", "harness_b"];
@@ -35,12 +31,23 @@ const PARTS = ["target_build", "harness_a", "harness_b"];
 export function compareNamed(
   inputs: Input[],
   options: LeanCompareOptions,
-  names: string[] = [],
+  names: (string | undefined)[] = [],
 ): Comparison {
-  return leanComparison(() => {
+  try {
     const [target, a, b] = PARTS.map((part, index) => within(part, () => parse(inputs[index]!)));
-    return leanReceipt(target, a, b, options.generatedAt);
-  }, (reason) => names[PARTS.findIndex((part) => reason.startsWith(part))]);
+    const receipt = leanReceipt(target, a, b, options.generatedAt);
+    return compared(receipt, digest(receipt), (_, paths) => ({
+      ...explainLean(receipt),
+      command: `${CLI} lean compare ${paths("target.json", "a.json", "b.json")} --at ${
+        shellWord(receipt.generated_at)
+      }`,
+    }));
+  } catch (error) {
+    return refused(
+      error,
+      names[PARTS.findIndex((part) => (error as Error).message.startsWith(part))],
+    );
+  }
 }
 
 /**

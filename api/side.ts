@@ -5,17 +5,31 @@ import { Measurements } from "../core/compare/measurements.ts";
 import type { Json } from "../core/json/value.ts";
 import { canonicalText } from "../core/json/writer.ts";
 import { Refusal } from "../core/refusal.ts";
-import { shellWord } from "../core/text.ts";
+import { shellPath } from "../core/text.ts";
 import { detectProducer, nativeRecord } from "./adapt.ts";
-import { readEvidence } from "./evidence_reader.ts";
+import { type Evidence, EvidenceReader } from "./evidence_reader.ts";
 import { type Source, sourceOf } from "./source.ts";
 
-export function readSide(source: Source): Side {
-  const measurements = new Measurements();
-  const evidence = readEvidence(source, {
-    onEnvelope: (receipt, index) => measurements.add(receipt, index),
+/** Takes the bytes of one side. */
+export class SideReader {
+  readonly #measurements = new Measurements();
+  readonly sink: EvidenceReader = new EvidenceReader({
+    onEnvelope: (receipt, index) => this.#measurements.add(receipt, index),
     keepNative: true,
   });
+
+  end(name?: string): Side {
+    return toSide(this.sink.end(), this.#measurements, name);
+  }
+}
+
+export function readSide(source: Source): Side {
+  const reader = new SideReader();
+  source.feed(reader.sink);
+  return reader.end(source.name);
+}
+
+function toSide(evidence: Evidence, measurements: Measurements, name?: string): Side {
   if ("chain" in evidence && evidence.chain.kind === "envelope") {
     return { chain: evidence.chain, measurements, remarks: evidence.remarks };
   }
@@ -24,7 +38,7 @@ export function readSide(source: Source): Side {
     throw new Refusal(
       `it is ${producer.name} output, which must be adapted first`,
       `Run: deno run -RW cli.ts adapt ${
-        shellWord(source.name ?? "FILE")
+        shellPath(name ?? "FILE")
       } ${producer.needs} --out chain.json`,
     );
   }

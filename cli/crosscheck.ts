@@ -1,4 +1,4 @@
-import { crosscheckSources } from "../api/crosscheck.ts";
+import { crosscheckSides, pending } from "../api/crosscheck.ts";
 import type { Arguments, Command } from "./command.ts";
 import { openSource } from "./input.ts";
 import { presenter, REPORT_HELP, REPORT_OPTIONS } from "./present.ts";
@@ -9,7 +9,7 @@ export const command: Command = {
 Usage: crosscheck A B [--tol X] [--all] [--format FORMAT] [--out FILE]
 
   --tol X           the largest relative difference that agrees: 0.01 (default), or 1%
-  --all             list every metric that agrees, not only the 20 furthest apart
+  --all             list every metric that agrees, not only those furthest apart
 ${REPORT_HELP}
 
 Examples:
@@ -23,6 +23,9 @@ Exits 0 for CONSISTENT, 3 for DIVERGENT, 4 for INCOMPARABLE and 5 for INVALID.
   async run(args: Arguments): Promise<number> {
     const present = presenter(args);
     const a = await openSource(args.operands[0]!), b = await openSource(args.operands[1]!);
-    return present(crosscheckSources(a, b, { tolerance: args.value("tol") }), [a.name, b.name]);
+    return present(crosscheckSides(pending(a), pending(b), { tolerance: args.value("tol") }), [
+      a.name,
+      b.name,
+    ]);
   },
 };

@@ -25,6 +25,6 @@ Exits by verdict. CONSISTENT does not mean that the proof is valid.
       throw new CannotRun("--at must be a date and time with a zone, such as 2026-09-06T12:00:00Z");
     }
     const inputs = await Promise.all(paths.map(readWhole));
-    return present(compareNamed(inputs, { generatedAt: args.value("at") }, paths), paths.slice(1));
+    return present(compareNamed(inputs, { generatedAt: args.value("at") }, paths), paths);
   },
 };

@@ -19,6 +19,6 @@ Exits by verdict. CONSISTENT does not mean that the proof is valid.
   options: REPORT_OPTIONS,
   async run(args: Arguments): Promise<number> {
     const present = presenter(args), path = args.operands[0]!;
-    return present(validateNamed(await readWhole(path), path), []);
+    return present(validateNamed(await readWhole(path), path), [path]);
   },
 };

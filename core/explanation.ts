@@ -85,6 +85,8 @@ export interface Explanation {
   notes: string[];
   /** The receipt's hash, unless the verdict is INVALID. */
   hash?: string;
+  /** The shell command that recomputes it, unless the verdict is INVALID. */
+  command?: string;
   /** What the verdict does not prove. */
   claim: string;
 }

@@ -7,6 +7,9 @@ import {
   type Verdict,
 } from "../core/explanation.ts";
 
+/** What every format renders: an explanation, or the same shape for a document that verified. */
+export type Report = Omit<Explanation, "verdict"> & { verdict: Verdict | "VALID" };
+
 export interface Column {
   title: string;
   numeric?: boolean;
@@ -58,7 +61,7 @@ function columns(...titles: string[]): Column[] {
   return titles.map((title) => ({ title }));
 }
 
-export function metricSection({ rows, agreeingOmitted }: Explanation): Section {
+export function metricSection({ rows, agreeingOmitted }: Report): Section {
   return compact({
     title: "Metrics, worst first",
     columns: [
@@ -85,7 +88,7 @@ export function metricSection({ rows, agreeingOmitted }: Explanation): Section {
 }
 
 /** The tables other than the metrics. Some may have no rows. */
-export function otherSections({ observations, differences, notCompared }: Explanation): Section[] {
+export function otherSections({ observations, differences, notCompared }: Report): Section[] {
   return [
     {
       title: "Observations",
@@ -109,8 +112,6 @@ export function otherSections({ observations, differences, notCompared }: Explan
 }
 
 /** Every table that has rows. */
-export function sections(explanation: Explanation): Section[] {
-  return [metricSection(explanation), ...otherSections(explanation)].filter(({ rows }) =>
-    rows.length > 0
-  );
+export function sections(report: Report): Section[] {
+  return [metricSection(report), ...otherSections(report)].filter(({ rows }) => rows.length > 0);
 }

@@ -1,10 +1,11 @@
 /** Colour and alignment for a terminal. */
 import type { Verdict } from "../core/explanation.ts";
 
-export type Tone = Verdict | "warning" | "strong" | "faint";
+export type Tone = Verdict | "VALID" | "warning" | "strong" | "faint";
 export type Paint = (tone: Tone, text: string) => string;
 
 const CODES: Record<Tone, string> = {
+  VALID: "1;32",
   CONSISTENT: "1;32",
   DIVERGENT: "1;31",
   INCOMPARABLE: "1;33",

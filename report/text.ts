@@ -1,7 +1,7 @@
 /** An explanation as text for a terminal or a log. */
-import type { Explanation, SideSummary } from "../core/explanation.ts";
+import type { SideSummary } from "../core/explanation.ts";
 import { visible } from "../core/text.ts";
-import { type Section, sections } from "./sections.ts";
+import { type Report, type Section, sections } from "./sections.ts";
 import { type Paint, painter, width } from "./terminal.ts";
 
 /** A longer cell is printed whole, but does not widen its column for every other row. */
@@ -41,18 +41,18 @@ function side({ label, name, description, hash }: SideSummary, paint: Paint): st
 }
 
 /** The verdict and its cause. */
-export function headline({ verdict, cause }: Explanation, colour: boolean): string {
+export function headline({ verdict, cause }: Report, colour: boolean): string {
   return `${painter(colour)(verdict, verdict)}: ${visible(cause)}`;
 }
 
-export function textReport(explanation: Explanation, colour: boolean): string {
-  const paint = painter(colour), { hash, notes, claim } = explanation;
-  if (explanation.verdict === "INVALID") return headline(explanation, colour) + "\n";
+export function textReport(report: Report, colour: boolean): string {
+  const paint = painter(colour), { hash, notes, claim } = report;
+  if (report.verdict === "INVALID") return headline(report, colour) + "\n";
   const blocks = [
-    [headline(explanation, colour)],
-    explanation.warnings.map((text) => paint("warning", `Warning: ${visible(text)}`)),
-    ...sections(explanation).map((section) => table(section, paint)),
-    explanation.sides.flatMap((each) => side(each, paint)),
+    [headline(report, colour)],
+    report.warnings.map((text) => paint("warning", `Warning: ${visible(text)}`)),
+    ...sections(report).map((section) => table(section, paint)),
+    report.sides.flatMap((each) => side(each, paint)),
     [`${paint("strong", "Receipt")} ${hash}`],
     [...notes, claim].map((text) => paint("faint", visible(text))),
   ];

@@ -1,28 +1,51 @@
 /** The result of `verify`, as text or as a line of JSON. */
 import type { Broken, Intact } from "../api/verify.ts";
-import { count } from "../core/explanation.ts";
+import { count, explanation } from "../core/explanation.ts";
 import { escapeUnit } from "../core/json/string.ts";
-import { visible } from "../core/text.ts";
+import { CLI, shellPath, visible } from "../core/text.ts";
 import { painter } from "./terminal.ts";
+import type { Report } from "./sections.ts";
 
 /** One line of ASCII JSON. */
 export function verificationJson(result: Intact | Broken, path?: string): string {
   return JSON.stringify({ path, ...result }).replace(/[\x7f-\uffff]/g, escapeUnit) + "\n";
 }
 
+function describe(result: Intact): string {
+  return "terminal" in result
+    ? `${result.kind} chain of ${count(result.length, "receipt")}`
+    : `${result.kind}, with verdict ${result.verdict}`;
+}
+
+function failure({ reason, hint }: Broken, name: string): string {
+  return `${name}: ${reason}.${hint ? ` ${hint}` : ""}`;
+}
+
 export function verificationText(result: Intact | Broken, name: string, colour: boolean): string {
   const paint = painter(colour);
-  if (!result.valid) {
-    const hint = result.hint ? ` ${result.hint}` : "";
-    return `${paint("INVALID", "INVALID")}: ${visible(`${name}: ${result.reason}.${hint}`)}\n`;
-  }
-  const { kind, hash, pinned, notes } = result;
-  const [what, hashName] = "terminal" in result
-    ? [`${kind} chain of ${count(result.length, "receipt")}`, "terminal"]
-    : [`${kind}, with verdict ${result.verdict}`, "hash"];
+  if (!result.valid) return `${paint("INVALID", "INVALID")}: ${visible(failure(result, name))}\n`;
   return [
-    `${paint("CONSISTENT", "VALID")}: ${visible(name)}: ${what}`,
-    `  ${hashName} ${hash}${pinned ? " (pinned)" : ""}`,
-    ...notes.map((note) => `  ${paint("faint", visible(note))}`),
+    `${paint("VALID", "VALID")}: ${visible(`${name}: ${describe(result)}`)}`,
+    `  ${"terminal" in result ? "terminal" : "hash"} ${result.hash}${
+      result.pinned ? " (pinned)" : ""
+    }`,
+    ...result.notes.map((note) => `  ${paint("faint", visible(note))}`),
   ].join("\n") + "\n";
+}
+
+/** The result in the shape that the Markdown, JUnit and HTML formats take. */
+export function verificationReport(result: Intact | Broken, name: string): Report {
+  const claim = "Intact hashes show neither who ran what nor that the numbers are right.";
+  if (!result.valid) {
+    return explanation({ verdict: "INVALID", cause: failure(result, name), claim });
+  }
+  const { hash, notes, pinned } = result;
+  const cause = `${name} is intact${pinned ? " and has the expected hash" : ""}: ${
+    describe(result)
+  }.`;
+  const command = `${CLI} verify ${shellPath(name)} --expect ${hash}`;
+  return {
+    ...explanation({ verdict: "CONSISTENT", cause, claim, hash, notes, command }),
+    verdict: "VALID",
+  };
 }

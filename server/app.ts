@@ -1,0 +1,88 @@
+/** The routes. Nothing here reads a path, fetches a URL or runs code that a request names. */
+import { Hono, type MiddlewareHandler } from "hono";
+import { bearerAuth } from "hono/bearer-auth";
+import { HTTPException } from "hono/http-exception";
+import { secureHeaders } from "hono/secure-headers";
+import { MIB } from "../core/limits.ts";
+import { Intake, type Limits } from "./intake.ts";
+import { evaluate } from "./job.ts";
+import { OPENAPI } from "./openapi.ts";
+import { OPERATIONS } from "./operations.ts";
+import { PAGE_CSP, PAGE_FILES } from "./page/mod.ts";
+import { Problem, respond } from "./problem.ts";
+import { SCHEMAS } from "./schemas.ts";
+import { readSettings } from "./settings.ts";
+import { canUseWorkers, Workers } from "./workers.ts";
+
+/** From this size on, a body is worth the start of a worker. */
+const LARGE = MIB;
+
+function requireToken(token: string): MiddlewareHandler {
+  const check = bearerAuth({ token });
+  return async (c, next) => {
+    try {
+      await check(c, next);
+    } catch (error) {
+      if (!(error instanceof HTTPException)) throw error;
+      throw new Problem(401, "Send the server's token as Authorization: Bearer TOKEN.", {
+        "www-authenticate": "Bearer",
+      });
+    }
+  };
+}
+
+function addOperations(app: Hono, limits: Limits): void {
+  const intake = new Intake(limits), workers = canUseWorkers() ? new Workers() : undefined;
+  for (const [path, operation] of Object.entries(OPERATIONS)) {
+    app.post(path, (c) => {
+      const { format, gate, query } = readSettings(c, operation),
+        contentType = c.req.header("content-type") ?? "";
+      return intake.admit(c.req.raw, async (chunks, size) => {
+        const job = { path, format, gate, query, contentType, chunks };
+        return respond(await (workers && size >= LARGE ? workers.run(job) : evaluate(job)));
+      });
+    });
+  }
+}
+
+function addDocuments(app: Hono): void {
+  app.get("/healthz", (c) => c.json({ status: "ok" }));
+  app.get("/openapi.json", (c) => c.json(OPENAPI));
+  for (const [name, schema] of Object.entries(SCHEMAS)) {
+    app.on(
+      "GET",
+      [`/schemas/${name}`, `/schemas/${name}.json`],
+      (c) => c.body(JSON.stringify(schema), 200, { "content-type": "application/schema+json" }),
+    );
+  }
+  const secure = secureHeaders({ strictTransportSecurity: false });
+  for (const [path, { type, body }] of Object.entries(PAGE_FILES)) {
+    app.get(
+      path,
+      secure,
+      (c) => c.body(body, 200, { "content-type": type, "content-security-policy": PAGE_CSP }),
+    );
+  }
+}
+
+export function createApp(limits: Limits, token: string | undefined): Hono {
+  const app = new Hono();
+  if (token !== undefined) app.use("/v1/*", requireToken(token));
+  addOperations(app, limits);
+  addDocuments(app);
+  app.notFound((c) => {
+    const method = app.routes.find(({ path }) => path === c.req.path)?.method;
+    const problem = method === undefined || method === "ALL"
+      ? new Problem(404, "There is no such route. /openapi.json lists them.")
+      : new Problem(405, `Use ${method}.`, { allow: method === "GET" ? "GET, HEAD" : method });
+    return respond(problem.answer);
+  });
+  app.onError((error) => {
+    if (error instanceof Problem) return respond(error.answer);
+    console.error(error);
+    return respond(
+      new Problem(500, "The request was not evaluated. Please report this defect.").answer,
+    );
+  });
+  return app;
+}

@@ -1,0 +1,116 @@
+/** The named parts of a request, whether it came as JSON, as multipart or as one bare document. */
+import { concat, parse } from "../core/json/encoding.ts";
+import { attempt } from "../core/refusal.ts";
+import { jsonFields } from "./json_fields.ts";
+import { Problem } from "./problem.ts";
+
+export interface Field {
+  chunks: Uint8Array[];
+  /** The name of an uploaded file. It is only ever shown. */
+  fileName?: string;
+}
+
+/** The fields that an operation takes. */
+export interface FieldRules {
+  required: string[];
+  optional: string[];
+  /** Whether a body that is not multipart is itself the first required field. */
+  bare?: boolean;
+}
+
+export class Fields {
+  readonly #fields = new Map<string, Field>();
+  readonly #rules: FieldRules;
+
+  constructor(rules: FieldRules) {
+    this.#rules = rules;
+  }
+
+  add(name: string, field: Field): void {
+    const { required, optional } = this.#rules;
+    if (!required.includes(name) && !optional.includes(name)) {
+      throw new Problem(
+        400,
+        `Unknown field ${JSON.stringify(name.slice(0, 80))}. Use: ${
+          [...required, ...optional].join(", ")
+        }.`,
+      );
+    }
+    if (this.#fields.has(name)) throw new Problem(400, `The field ${name} is given twice.`);
+    this.#fields.set(name, field);
+  }
+
+  has(name: string): boolean {
+    return this.#fields.has(name);
+  }
+
+  get(name: string): Field {
+    const field = this.#fields.get(name);
+    if (field === undefined) throw new Problem(400, `The field ${name} is missing.`);
+    return field;
+  }
+
+  bytes(name: string): Uint8Array {
+    const { chunks } = this.get(name);
+    return chunks.length === 1 ? chunks[0]! : concat(chunks);
+  }
+
+  optionalBytes(name: string): Uint8Array | undefined {
+    return this.has(name) ? this.bytes(name) : undefined;
+  }
+
+  /** A short field, such as a number or a name. */
+  text(name: string): string | undefined {
+    if (!this.has(name)) return undefined;
+    const bytes = this.bytes(name);
+    if (bytes.length > 8192) throw new Problem(400, `The field ${name} is too long.`);
+    return new TextDecoder().decode(bytes).trim();
+  }
+
+  /** Names, given as a JSON array of strings or as one bare name. */
+  list(name: string): string[] | undefined {
+    const text = this.text(name);
+    if (text === undefined || !text.startsWith("[")) return text === undefined ? undefined : [text];
+    const items = attempt(() => parse(text));
+    if (Array.isArray(items) && items.every((item) => typeof item === "string")) return items;
+    throw new Problem(400, `The field ${name} must be a name, or a JSON array of names.`);
+  }
+
+  /** What to call a field's document in a report. */
+  label(name: string): string {
+    return this.get(name).fileName?.slice(0, 255) || `${name}.json`;
+  }
+}
+
+async function addParts(fields: Fields, chunks: Uint8Array[], contentType: string): Promise<void> {
+  let form: FormData;
+  try {
+    form = await new Response(concat(chunks) as BodyInit, {
+      headers: { "content-type": contentType },
+    }).formData();
+  } catch {
+    throw new Problem(400, "The multipart body is malformed or cut short.");
+  }
+  for (const [name, part] of form) {
+    if (typeof part === "string") fields.add(name, { chunks: [new TextEncoder().encode(part)] });
+    else {fields.add(name, {
+        chunks: [new Uint8Array(await part.arrayBuffer())],
+        fileName: part.name,
+      });}
+  }
+}
+
+export async function readFields(
+  chunks: Uint8Array[],
+  contentType: string,
+  rules: FieldRules,
+): Promise<Fields> {
+  const fields = new Fields(rules);
+  if (/^multipart\/form-data/i.test(contentType)) await addParts(fields, chunks, contentType);
+  else if (rules.bare) fields.add(rules.required[0]!, { chunks });
+  else {for await (const [name, bytes] of jsonFields(concat(chunks))) {
+      fields.add(name, { chunks: [bytes] });
+    }}
+  for (const name of rules.required) fields.get(name);
+  return fields;
+}

@@ -1,0 +1,57 @@
+/**
+ * The verify server as a fetch handler, for `Deno.serve` or any host of web-standard requests.
+ *
+ * @module
+ */
+import { checkOptions } from "../api/options.ts";
+import { MAX_DOCUMENT_BYTES, MIB } from "../core/limits.ts";
+import "../core/native_sha256.ts";
+import { createApp } from "./app.ts";
+
+/** Options for {@linkcode createHandler}. */
+export interface ServerOptions {
+  /** The bearer token that every `/v1/` route then demands. */
+  token?: string;
+  /** The largest body, 64 MiB by default and 256 MiB at most. */
+  maxBodyBytes?: number;
+  /** How many requests may be uploading or evaluating at once, 128 by default. */
+  maxInFlight?: number;
+  /** How long an upload may make no progress, 10 seconds by default. */
+  stallSeconds?: number;
+}
+
+/** Answers one request. */
+export type Handler = (request: Request) => Response | Promise<Response>;
+
+/**
+ * A handler for all the server's routes.
+ *
+ * @example
+ * ```ts
+ * import { createHandler } from "@receipts/crosscheck/server";
+ *
+ * const body = await Deno.readFile("examples/a.synthetic.json");
+ * const request = new Request("http://localhost/v1/verify?gate=1", { method: "POST", body });
+ * const response = await createHandler()(request);
+ * if (!response.ok) throw new Error(await response.text());
+ * ```
+ */
+export function createHandler(options: ServerOptions = {}): Handler {
+  const count = "a count";
+  checkOptions("createHandler", options, {
+    token: "a string",
+    maxBodyBytes: count,
+    maxInFlight: count,
+    stallSeconds: count,
+  });
+  const { token, maxBodyBytes = 64 * MIB, maxInFlight = 128, stallSeconds = 10 } = options;
+  if (token !== undefined && !/^[\w.~+/-]+=*$/.test(token)) {
+    throw new RangeError("the token must be letters, digits and -._~+/ only, and not empty");
+  }
+  if (maxBodyBytes > MAX_DOCUMENT_BYTES) {
+    throw new RangeError(`the body limit must be at most ${MAX_DOCUMENT_BYTES / MIB} MiB`);
+  }
+  if (stallSeconds > 86400) throw new RangeError("the stall limit must be at most a day");
+  const app = createApp({ maxBodyBytes, maxInFlight, stallSeconds }, token);
+  return (request) => app.fetch(request);
+}

@@ -1,0 +1,144 @@
+/** What each POST route takes and does. The work itself is the command line's. */
+import { PRODUCERS } from "../adapters/table.ts";
+import { adapt } from "../api/adapt.ts";
+import type { Comparison } from "../api/comparison.ts";
+import { crosscheckSides, type PendingSide } from "../api/crosscheck.ts";
+import { compareNamed, validateNamed } from "../api/lean.ts";
+import { render } from "../api/render.ts";
+import { SideReader } from "../api/side.ts";
+import { EXPECTED_HASH, verify } from "../api/verify.ts";
+import { fileText } from "../core/json/writer.ts";
+import { isTime } from "../core/lean/time.ts";
+import { type Format, FORMAT_NAMES } from "../report/formats.ts";
+import { renderReport } from "../report/render.ts";
+import { verificationJson, verificationReport, verificationText } from "../report/verification.ts";
+import type { FieldRules, Fields } from "./fields.ts";
+import { Problem } from "./problem.ts";
+import { isBrief, slices } from "./slices.ts";
+
+/** An evaluated request. */
+export interface Outcome {
+  /** Whether it is CONSISTENT or valid, which is what `gate` asks. */
+  passed: boolean;
+  body: string;
+}
+
+export interface Operation extends FieldRules {
+  /** The optional fields that may be given in the query instead. */
+  inQuery: string[];
+  formats: Format[];
+  run(fields: Fields, format: Format): Outcome | Promise<Outcome>;
+}
+
+function reported(result: Comparison, format: Format, names: string[]): Outcome {
+  return { passed: result.verdict === "CONSISTENT", body: render(result, format, { names }) };
+}
+
+async function runVerify(fields: Fields, format: Format): Promise<Outcome> {
+  const expect = fields.text("expect"), { chunks } = fields.get("document");
+  if (expect !== undefined && !EXPECTED_HASH.test(expect)) {
+    throw new Problem(400, "expect must be a whole hash of 64 hex digits.");
+  }
+  const result = isBrief(chunks)
+    ? verify(chunks[0]!, { expect })
+    : await verify(slices(chunks), { expect });
+  const passed = result.valid, name = fields.label("document");
+  if (format === "json") return { passed, body: verificationJson(result) };
+  if (format === "text") return { passed, body: verificationText(result, name, false) };
+  return { passed, body: renderReport(verificationReport(result, name), format) };
+}
+
+/** Reads a side in slices. A refusal is kept until the comparison reaches that side. */
+async function readAhead(fields: Fields, field: string): Promise<PendingSide> {
+  const reader = new SideReader(), name = fields.label(field);
+  try {
+    for await (const slice of slices(fields.get(field).chunks)) reader.sink.push(slice);
+    return { name, read: () => reader.end(name) };
+  } catch (error) {
+    return {
+      name,
+      read(): never {
+        throw error;
+      },
+    };
+  }
+}
+
+async function runCrosscheck(fields: Fields, format: Format): Promise<Outcome> {
+  const a = await readAhead(fields, "a"), b = await readAhead(fields, "b");
+  return reported(crosscheckSides(a, b, { tolerance: fields.text("tolerance") }), format, [
+    a.name!,
+    b.name!,
+  ]);
+}
+
+function runAdapt(fields: Fields): Outcome {
+  const as = fields.text("as"), names = PRODUCERS.map(({ name }) => name);
+  if (as !== undefined && !names.includes(as)) {
+    throw new Problem(400, `as must be one of ${names.join(", ")}.`);
+  }
+  const result = adapt(fields.bytes("record"), {
+    as,
+    context: fields.optionalBytes("context"),
+    inputs: fields.optionalBytes("inputs"),
+    metrics: fields.list("metrics"),
+  });
+  return {
+    passed: result.valid,
+    body: result.valid ? result.text : fileText({ verdict: "INVALID", reason: result.reason }),
+  };
+}
+
+function runLeanValidate(fields: Fields, format: Format): Outcome {
+  const name = fields.label("receipt");
+  return reported(validateNamed(fields.bytes("receipt"), name), format, [name]);
+}
+
+function runLeanCompare(fields: Fields, format: Format): Outcome {
+  const generatedAt = fields.text("at"),
+    parts = ["target", "a", "b"],
+    names = parts.map((part) => fields.label(part));
+  if (generatedAt !== undefined && !isTime(generatedAt)) {
+    throw new Problem(400, "at must be a date and time with a zone.");
+  }
+  return reported(
+    compareNamed(parts.map((part) => fields.bytes(part)), { generatedAt }, names),
+    format,
+    names,
+  );
+}
+
+const REPORTS = { formats: FORMAT_NAMES, optional: [], inQuery: [] };
+
+/** By path. */
+export const OPERATIONS: Record<string, Operation> = {
+  "/v1/verify": {
+    ...REPORTS,
+    required: ["document"],
+    bare: true,
+    optional: ["expect"],
+    inQuery: ["expect"],
+    run: runVerify,
+  },
+  "/v1/crosscheck": {
+    ...REPORTS,
+    required: ["a", "b"],
+    optional: ["tolerance"],
+    inQuery: ["tolerance"],
+    run: runCrosscheck,
+  },
+  "/v1/adapt": {
+    formats: ["json"],
+    required: ["record"],
+    optional: ["context", "inputs", "as", "metrics"],
+    inQuery: [],
+    run: runAdapt,
+  },
+  "/v1/lean/validate": { ...REPORTS, required: ["receipt"], bare: true, run: runLeanValidate },
+  "/v1/lean/compare": {
+    ...REPORTS,
+    required: ["target", "a", "b"],
+    optional: ["at"],
+    run: runLeanCompare,
+  },
+};

@@ -1,0 +1,47 @@
+/** What a request's query and `Accept` header ask for. */
+import type { Context } from "hono";
+import { accepts } from "hono/accepts";
+import { type Format, FORMATS } from "../report/formats.ts";
+import type { Job } from "./job.ts";
+import type { Operation } from "./operations.ts";
+import { Problem } from "./problem.ts";
+
+function negotiate(c: Context, formats: Format[]): Format {
+  const accept = c.req.header("accept");
+  if (accept === undefined || accept === "*/*") return "json";
+  const supports = formats.map((format) => FORMATS[format].mediaType);
+  const chosen = accepts(c, { header: "Accept", supports, default: FORMATS.json.mediaType });
+  return formats[supports.indexOf(chosen)] ?? "json";
+}
+
+/** Reads the query strictly: a misspelt `gate` or `expect` must not pass for a check. */
+export function readSettings(
+  c: Context,
+  { formats, inQuery }: Operation,
+): Pick<Job, "format" | "gate" | "query"> {
+  const settings: Pick<Job, "format" | "gate" | "query"> = {
+    format: negotiate(c, formats),
+    gate: false,
+    query: [],
+  };
+  for (const [name, [value, again]] of Object.entries(c.req.queries())) {
+    if (again !== undefined) throw new Problem(400, `The parameter ${name} is given twice.`);
+    if (name === "format") {
+      const format = formats.find((known) => known === value);
+      if (format === undefined) {
+        throw new Problem(400, `format must be one of ${formats.join(", ")}.`);
+      }
+      settings.format = format;
+    } else if (name === "gate") {
+      if (!/^(1|0|true|false)$/.test(value!)) throw new Problem(400, "gate must be 1 or 0.");
+      settings.gate = value === "1" || value === "true";
+    } else if (inQuery.includes(name)) settings.query.push([name, value!]);
+    else {throw new Problem(
+        400,
+        `Unknown parameter ${JSON.stringify(name)}. Use: ${
+          ["format", "gate", ...inQuery].join(", ")
+        }.`,
+      );}
+  }
+  return settings;
+}

@@ -1,0 +1,23 @@
+/** Long work on the server's own thread, cut into slices between which other requests are served. */
+
+const SLICE_BYTES = 128 * 1024;
+const TURN_MS = 4;
+
+/** The bytes of `chunks` in small slices, giving way to the event loop every few milliseconds. */
+export async function* slices(chunks: Uint8Array[]): AsyncGenerator<Uint8Array> {
+  let due = performance.now() + TURN_MS;
+  for (const chunk of chunks) {
+    for (let at = 0; at < chunk.length; at += SLICE_BYTES) {
+      if (performance.now() > due) {
+        await new Promise((resume) => setTimeout(resume));
+        due = performance.now() + TURN_MS;
+      }
+      yield chunk.subarray(at, at + SLICE_BYTES);
+    }
+  }
+}
+
+/** Whether `chunks` are too little to be worth slicing. */
+export function isBrief(chunks: Uint8Array[]): boolean {
+  return chunks.length === 1 && chunks[0]!.length <= SLICE_BYTES;
+}

@@ -1,0 +1,7 @@
+/** The thread that evaluates one large job. */
+import "../core/native_sha256.ts";
+import { evaluate, type Job } from "./job.ts";
+
+const scope = globalThis as unknown as Pick<Worker, "onmessage" | "postMessage">;
+
+scope.onmessage = async ({ data }: MessageEvent<Job>) => scope.postMessage(await evaluate(data));
