@@ -31,6 +31,10 @@ export interface MetricRow {
   delta: number;
   /** The largest size of `delta` that counts as agreement. */
   tolerance: number;
+  /** The confidence interval of `delta`, on the same scale. */
+  interval?: [number, number];
+  /** Which two sides these are, such as `A–C`, when there are three or more. */
+  pair?: string;
   /** Anything else that a reader should know about this row. */
   note?: string;
 }

@@ -42,6 +42,24 @@ export function signedPercent(share: number): string {
   return (share > 0 ? "+" : "") + percent(share);
 }
 
+/** One end of an interval, which may be far too large to spell out. */
+function bound(share: number): string {
+  if (Math.abs(share) > 100) return share > 0 ? "over +10000%" : "under -10000%";
+  return signedPercent(share);
+}
+
+/** `2 DIVERGENT, 40 CONSISTENT`, or nothing for rows without verdicts. */
+export function tally(rows: readonly { verdict?: Verdict }[]): string {
+  const counts = new Map<Verdict, number>();
+  for (const { verdict } of rows) if (verdict) counts.set(verdict, (counts.get(verdict) ?? 0) + 1);
+  return [...counts].map(([verdict, amount]) => count(amount, verdict, verdict)).join(", ");
+}
+
+/** What to call the report's hash: a document that verified need not be a receipt. */
+export function hashLabel({ verdict }: Report): string {
+  return verdict === "VALID" ? "Hash" : "Receipt";
+}
+
 /** Drops the columns in which no row has anything. */
 function compact(section: Section): Section {
   const used = section.columns.map((_, index) =>
@@ -61,12 +79,14 @@ function columns(...titles: string[]): Column[] {
   return titles.map((title) => ({ title }));
 }
 
+/** The metrics, with one table row for each of `rows`, in order. */
 export function metricSection({ rows, agreeingOmitted }: Report): Section {
+  const values = rows.some((row) => row.pair !== undefined) ? ["first", "second"] : ["A", "B"];
   return compact({
     title: "Metrics, worst first",
     columns: [
-      ...columns("lane", "metric"),
-      ...["A", "B", "delta", "tolerance"].map((title) => ({ title, numeric: true })),
+      ...columns("lane", "metric", "pair"),
+      ...[...values, "delta", "interval", "tolerance"].map((title) => ({ title, numeric: true })),
       ...columns("verdict", "note"),
     ],
     rows: rows.map((row) => ({
@@ -74,8 +94,10 @@ export function metricSection({ rows, agreeingOmitted }: Report): Section {
       cells: [
         row.lane,
         row.metric,
+        row.pair ?? "",
         ...shownValues(row),
         signedPercent(row.delta),
+        row.interval?.map(bound).join(" to ") ?? "",
         percent(row.tolerance),
         row.verdict,
         row.note ?? "",

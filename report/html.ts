@@ -1,0 +1,55 @@
+/** A report as one HTML file, with no script, no style attribute and nothing to load. */
+import type { SideSummary } from "../core/explanation.ts";
+import { icon } from "./html/marks.ts";
+import { REPORT_STYLE } from "./html/style.ts";
+import { tableSection } from "./html/table.ts";
+import { escaped } from "./markup.ts";
+import { hashLabel, metricSection, otherSections, type Report } from "./sections.ts";
+
+function section(title: string, html: string): string {
+  return html && `<section><div class="heading"><h2>${title}</h2></div>${html}</section>`;
+}
+
+function banner({ verdict, cause }: Report): string {
+  return `<header class="verdict ${verdict}">${icon(verdict)}<h1>${verdict}</h1>` +
+    `<p>${escaped(cause)}</p></header>`;
+}
+
+function side({ label, name, description, hash }: SideSummary): string {
+  return `<div class="card side"><b class="label">${escaped(label)}</b><div>${
+    name === undefined ? "" : `<h3>${escaped(name)}</h3>`
+  }<p>${escaped(description)}</p>${hash ? `<code>${escaped(hash)}</code>` : ""}</div></div>`;
+}
+
+function recompute(report: Report): string {
+  const entry = (term: string, value?: string): string =>
+    value ? `<dt>${term}</dt><dd><code>${escaped(value)}</code></dd>` : "";
+  const entries = entry(hashLabel(report), report.hash) + entry("Command", report.command);
+  return section("Recompute it", entries && `<dl class="card">${entries}</dl>`);
+}
+
+function limits({ claim, notes }: Report): string {
+  const items = notes.map((note) => `<li>${escaped(note)}</li>`).join("");
+  return section(
+    "What this does not prove",
+    `<p>${escaped(claim)}</p>${items && `<ul class="notes">${items}</ul>`}`,
+  );
+}
+
+export function htmlReport(report: Report): string {
+  const sides = report.sides.map(side).join("");
+  return [
+    '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
+    '<meta name="viewport" content="width=device-width, initial-scale=1">',
+    `<title>${report.verdict} · crosscheck</title>`,
+    `<style>${REPORT_STYLE}</style>\n</head>\n<body>\n<article class="report">`,
+    banner(report),
+    ...report.warnings.map((text) => `<p class="warning"><b>Warning</b> ${escaped(text)}</p>`),
+    tableSection(metricSection(report), report.rows),
+    ...otherSections(report).map((each) => tableSection(each)),
+    section("Evidence", sides && `<div class="sides">${sides}</div>`),
+    recompute(report),
+    limits(report),
+    "</article>\n</body>\n</html>\n",
+  ].filter(Boolean).join("\n");
+}

@@ -1,0 +1,62 @@
+/**
+ * One delta against its tolerance band. The unit is the row's own tolerance, so bands line up however
+ * tolerances differ. The scale is linear inside the band and logarithmic outside it.
+ */
+import type { MetricRow, Verdict } from "../../core/explanation.ts";
+
+/** Distances from the centre, as percentages of the width. */
+const BAND = 20, EDGE = 46;
+/** How many tolerances away the edge is. */
+const REACH = 100;
+
+export const PLOT_TITLE = "delta against tolerance";
+
+export const PLOT_KEY = "The band is each row’s own tolerance, either side of zero. Outside it " +
+  `the scale is logarithmic, and an arrow is more than ${REACH} tolerances away.`;
+
+export const WHISKER_KEY = "A whisker is the confidence interval.";
+
+const MARKS: Record<Verdict, string> = {
+  CONSISTENT: '<circle r="4.5"/>',
+  DIVERGENT: '<path d="M0-6 6 0 0 6-6 0z"/>',
+  INCOMPARABLE: '<path class="hollow" d="M-4-4h8v8h-8z"/>',
+  INVALID: '<path class="hollow" d="M0-5 5 4H-5z"/>',
+};
+
+interface Place {
+  x: string;
+  beyond: boolean;
+}
+
+function place(share: number, tolerance: number): Place {
+  const ratio = share === 0 ? 0 : Math.abs(share) / tolerance, beyond = !(ratio <= REACH);
+  const distance = beyond
+    ? EDGE
+    : ratio <= 1
+    ? BAND * ratio
+    : BAND + (EDGE - BAND) * Math.log(ratio) / Math.log(REACH);
+  return { x: `${Number((50 + (share < 0 ? -distance : distance)).toFixed(1))}%`, beyond };
+}
+
+function whisker(interval: [number, number], tolerance: number): string {
+  const ends = interval.map((share) => place(share, tolerance));
+  const caps = ends.filter(({ beyond }) => !beyond)
+    .map(({ x }) => `<line x1="${x}" x2="${x}" y1="7" y2="17"/>`).join("");
+  return `<g class="whisker"><line x1="${ends[0]!.x}" x2="${
+    ends[1]!.x
+  }" y1="12" y2="12"/>${caps}</g>`;
+}
+
+/** The plot repeats numbers that stand beside it, so it is hidden from screen readers. */
+export function plot({ delta, tolerance, interval, verdict }: MetricRow): string {
+  const { x, beyond } = place(delta, tolerance);
+  const arrow = `<path d="${delta < 0 ? "M-6 0 5-6V6z" : "M6 0-5-6V6z"}"/>`;
+  return [
+    `<svg class="plot ${verdict}" height="24" aria-hidden="true">`,
+    '<line class="axis" x1="0" x2="100%" y1="12" y2="12"/>',
+    tolerance > 0 ? `<rect x="${50 - BAND}%" width="${2 * BAND}%" y="3" height="18" rx="3"/>` : "",
+    '<line class="zero" x1="50%" x2="50%" y1="3" y2="21"/>',
+    interval ? whisker(interval, tolerance) : "",
+    `<svg class="mark" x="${x}" y="12">${beyond ? arrow : MARKS[verdict]}</svg></svg>`,
+  ].join("");
+}

@@ -1,0 +1,125 @@
+/** The text of an HTML report's one style element. A content security policy can allow it by hash. */
+export const REPORT_STYLE: string = `
+:root {
+  color-scheme: light dark;
+  --page: #f6f7f9; --card: #fff; --ink: #1a2029; --soft: #586272; --rule: #dfe3e9; --band: #e3e9f2;
+  --good: #11713f; --bad: #bb2430; --unsure: #875800; --broken: #7a35b8;
+  --mono: ui-monospace, "SF Mono", Menlo, Consolas, "Liberation Mono", monospace;
+}
+@media screen and (prefers-color-scheme: dark) {
+  :root {
+    --page: #0f1319; --card: #181e27; --ink: #e6eaf0; --soft: #9ba6b6; --rule: #2b3441;
+    --band: #2a3547; --good: #5bd08f; --bad: #ff8a8f; --unsure: #ecbb54; --broken: #cda2ff;
+  }
+}
+* { box-sizing: border-box; }
+body {
+  max-width: 72rem; margin: 0 auto; padding: 2rem 1.5rem 3rem; background: var(--page);
+  color: var(--ink); overflow-wrap: anywhere;
+  font: 15px/1.5 system-ui, -apple-system, "Segoe UI", Roboto, "Liberation Sans", sans-serif;
+}
+h1, h2, h3, p, dl, dd, ul { margin: 0; }
+code { font: .8125rem/1.6 var(--mono); white-space: pre-wrap; }
+.CONSISTENT, .VALID { --tone: var(--good); }
+.DIVERGENT { --tone: var(--bad); }
+.INCOMPARABLE, .warning { --tone: var(--unsure); }
+.INVALID { --tone: var(--broken); }
+.card { background: var(--card); border: 1px solid var(--rule); border-radius: 10px; }
+.icon { fill: var(--tone); flex: none; }
+.sign { fill: none; stroke: var(--card); stroke-width: 2.4; stroke-linecap: round; stroke-linejoin: round; }
+
+.verdict, .warning {
+  border: 1px solid color-mix(in srgb, var(--tone) 40%, var(--card)); border-radius: 10px;
+  background: color-mix(in srgb, var(--tone) 7%, var(--card));
+}
+.verdict { display: grid; grid-template-columns: auto 1fr; gap: .25rem 1.1rem; padding: 1.4rem 1.5rem; }
+.verdict .icon { width: 2.75rem; height: 2.75rem; grid-row: span 2; margin-top: .2rem; }
+.verdict h1 { color: var(--tone); font-size: 1.7rem; line-height: 1.2; letter-spacing: .03em; }
+.verdict p { font-size: 1.05rem; }
+.warning { margin-top: .6rem; padding: .6rem 1rem; }
+.warning b { color: var(--tone); margin-right: .4rem; }
+
+section { margin-top: 1.9rem; }
+.heading { display: flex; flex-wrap: wrap; gap: 0 .8rem; align-items: baseline; margin-bottom: .55rem; }
+.heading h2 { font-size: 1.05rem; }
+.heading span, .key, .footer { color: var(--soft); font-size: .8125rem; }
+.key { margin-top: .5rem; }
+.footer, summary { padding: .65rem 1rem; }
+details, .card > * + .footer { border-top: 1px solid var(--rule); }
+summary { cursor: pointer; font-weight: 600; font-size: .875rem; }
+
+.scroll { overflow-x: auto; border-radius: 10px; }
+table { width: 100%; border-collapse: collapse; font-size: .875rem; }
+th, td { padding: .45rem .65rem; text-align: left; }
+th:first-child, td:first-child { padding-left: 1rem; }
+th { color: var(--soft); font-size: .78rem; font-weight: 600; white-space: nowrap; }
+td { border-top: 1px solid var(--rule); }
+td:first-child { font-weight: 600; }
+td.text { min-width: 6.5rem; max-width: 24rem; unicode-bidi: isolate; }
+.fields td.text + .text { font-family: var(--mono); font-size: .8125rem; }
+.number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
+.outcome { width: 1%; padding-right: 1rem; }
+tr.DIVERGENT, tr.INCOMPARABLE { background: color-mix(in srgb, var(--tone) 5%, var(--card)); }
+.badge {
+  display: flex; gap: .4rem; align-items: center; color: var(--tone); white-space: nowrap;
+  font-size: .72rem; font-weight: 700; letter-spacing: .03em;
+}
+.badge .icon { width: 1rem; height: 1rem; }
+
+.figure { width: 24%; min-width: 10rem; text-align: center; }
+.plot { display: block; width: 100%; }
+.plot rect { fill: var(--band); stroke: var(--soft); stroke-opacity: .35; }
+.axis { stroke: var(--rule); }
+.zero { stroke: var(--soft); }
+.whisker { stroke: var(--tone); stroke-width: 1.5; }
+.mark { overflow: visible; fill: var(--tone); }
+.hollow { fill: var(--card); stroke: var(--tone); stroke-width: 2; }
+
+.sides { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(21rem, 100%), 1fr)); gap: .75rem; }
+.side { display: flex; gap: .8rem; padding: .9rem 1rem; }
+.side h3 { font-size: .95rem; }
+.side p { font-size: .875rem; }
+.side code { color: var(--soft); font-size: .75rem; }
+.label {
+  flex: none; min-width: 1.8rem; height: 1.8rem; border-radius: 6px; background: var(--band);
+  line-height: 1.8rem; text-align: center;
+}
+dl { display: grid; grid-template-columns: max-content 1fr; gap: .4rem 1.2rem; padding: .9rem 1rem; }
+dt { color: var(--soft); font-size: .875rem; }
+dd code, .side code { user-select: all; }
+.notes { margin-top: .4rem; padding-left: 1.1rem; color: var(--soft); font-size: .875rem; }
+
+@media screen and (max-width: 48rem) {
+  body { padding: 1rem .75rem 2rem; }
+  .verdict { padding: 1rem; gap: .5rem .7rem; align-items: center; }
+  .verdict .icon { width: 1.9rem; height: 1.9rem; grid-row: auto; margin: 0; }
+  .verdict h1 { font-size: 1.4rem; }
+  .verdict p { grid-column: span 2; font-size: 1rem; }
+  table, tbody { display: block; }
+  thead { display: none; }
+  tr { display: flex; flex-wrap: wrap; gap: .3rem 1rem; padding: .7rem .9rem; }
+  tr + tr, details tr { border-top: 1px solid var(--rule); }
+  tr td, tr td:first-child { padding: 0; border: 0; text-align: left; }
+  td:empty { display: none; }
+  td.text { flex: 1 1 40%; min-width: 0; max-width: none; }
+  td.number { flex: 1 1 auto; }
+  td.text::before, td.number::before {
+    content: attr(data-label); display: block; color: var(--soft); font: 400 .72rem/1.4 system-ui, sans-serif;
+  }
+  td.figure { flex: 1 1 55%; min-width: 0; }
+  td.outcome { flex: 0 0 7.5rem; align-self: center; }
+  .fields td:first-child { flex-basis: 50%; order: -2; }
+  .fields td:first-child::before { display: none; }
+  .fields td.outcome { order: -1; }
+  .fields td.text + .text { flex-basis: 100%; display: grid; grid-template-columns: 3rem 1fr; align-items: baseline; }
+  dl { grid-template-columns: 1fr; gap: .1rem; }
+}
+@media (forced-colors: active) {
+  .report * { --tone: CanvasText; --card: Canvas; --band: Canvas; --soft: CanvasText; }
+}
+@media print {
+  body { background: none; padding: 0; }
+  tr, .side { break-inside: avoid; }
+  details::details-content { content-visibility: visible; }
+}
+`;

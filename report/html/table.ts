@@ -1,0 +1,63 @@
+/** A section as a table, whose rows become cards on a narrow screen. */
+import { count, type MetricRow } from "../../core/explanation.ts";
+import { escaped } from "../markup.ts";
+import { type Column, type Section, type TableRow, tally } from "../sections.ts";
+import { badge } from "./marks.ts";
+import { plot, PLOT_KEY, PLOT_TITLE, WHISKER_KEY } from "./plot.ts";
+
+/** A longer table is folded after this many rows. */
+const UNFOLDED = 20;
+
+function kind({ title, numeric }: Column): string {
+  return numeric ? "number" : title === "verdict" ? "outcome" : "text";
+}
+
+function cell(column: Column, text: string, { verdict }: TableRow): string {
+  const html = escaped(text), type = kind(column);
+  return `<td class="${type}" data-label="${escaped(column.title)}">${
+    type === "outcome" && verdict ? badge(verdict, html) : html
+  }</td>`;
+}
+
+/** `plotted` holds the metric behind each row, if the rows are metrics. */
+export function tableSection(section: Section, plotted?: MetricRow[]): string {
+  const { title, rows, footer } = section;
+  if (rows.length === 0 && footer === undefined) return "";
+  const used = section.columns.map((column, index) => ({ column, index }))
+    .filter(({ index }) => rows.some(({ cells }) => cells[index] !== ""));
+  const outcome = used.findIndex(({ column }) => kind(column) === "outcome");
+  const line = (cells: string[], figure?: string): string =>
+    (figure ? cells.toSpliced(outcome < 0 ? cells.length : outcome, 0, figure) : cells).join("");
+  const head = line(
+    used.map(({ column }) =>
+      `<th scope="col" class="${kind(column)}">${escaped(column.title)}</th>`
+    ),
+    plotted && `<th scope="col" class="figure">${PLOT_TITLE}</th>`,
+  );
+  const body = rows.map((row, at) =>
+    `<tr class="${row.verdict ?? "plain"}">${
+      line(
+        used.map(({ column, index }) => cell(column, row.cells[index]!, row)),
+        plotted && `<td class="figure">${plot(plotted[at]!)}</td>`,
+      )
+    }</tr>`
+  );
+  const table = (lines: string[]): string =>
+    `<div class="scroll"><table class="${plotted ? "metrics" : "fields"}">` +
+    `<thead><tr>${head}</tr></thead><tbody>\n${lines.join("\n")}\n</tbody></table></div>`;
+  const folded = rows.slice(UNFOLDED), verdicts = tally(folded);
+  const key = plotted && rows.length > 0 &&
+    PLOT_KEY + (plotted.some((row) => row.interval) ? ` ${WHISKER_KEY}` : "");
+  return [
+    `<section><div class="heading"><h2>${escaped(title)}</h2>`,
+    `<span>${tally(rows) || count(rows.length, "row")}</span></div><div class="card">`,
+    rows.length > 0 ? table(body.slice(0, UNFOLDED)) : "",
+    folded.length === 0
+      ? ""
+      : `<details><summary>${count(folded.length, "more row")}${
+        verdicts && ` (${verdicts})`
+      }</summary>${table(body.slice(UNFOLDED))}</details>`,
+    footer ? `<p class="footer">${escaped(footer)}</p>` : "",
+    `</div>${key ? `<p class="key">${key}</p>` : ""}</section>`,
+  ].join("");
+}

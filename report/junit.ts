@@ -1,0 +1,108 @@
+/** A report as JUnit XML: one test for the verdict, and one for each row that has its own. */
+import { escaped } from "./markup.ts";
+import {
+  hashLabel,
+  metricSection,
+  otherSections,
+  type Report,
+  type Section,
+  type TableRow,
+} from "./sections.ts";
+
+interface Case {
+  group: string;
+  name: string;
+  verdict: Report["verdict"];
+  message: string;
+  output?: string[];
+}
+
+/** Nothing is ever a skip, because CI shows a skip as a pass. */
+const OUTCOME: Record<Report["verdict"], "failure" | "error" | undefined> = {
+  VALID: undefined,
+  CONSISTENT: undefined,
+  DIVERGENT: "failure",
+  INCOMPARABLE: "error",
+  INVALID: "error",
+};
+
+function spelled({ columns }: Section, { cells }: TableRow): string {
+  return columns.flatMap(({ title }, index) => cells[index] ? [`${title}: ${cells[index]}`] : [])
+    .join("; ");
+}
+
+/** All that has no test of its own. */
+function remainder(report: Report, tables: Section[]): string[] {
+  return [
+    `${report.verdict}: ${report.cause}`,
+    ...report.warnings.map((text) => `Warning: ${text}`),
+    ...tables.flatMap((table) => [
+      ...table.rows.filter((row) => !row.verdict).map((row) =>
+        `${table.title}: ${spelled(table, row)}`
+      ),
+      ...table.footer ? [table.footer] : [],
+    ]),
+    ...report.sides.map(({ label, name, description, hash }) =>
+      `${label}: ${[name, description, hash].filter(Boolean).join("; ")}`
+    ),
+    ...report.hash ? [`${hashLabel(report)}: ${report.hash}`] : [],
+    ...report.command ? [`Recompute: ${report.command}`] : [],
+    ...report.notes.map((text) => `Note: ${text}`),
+    report.claim,
+  ];
+}
+
+function cases(report: Report): Case[] {
+  const metrics = metricSection(report), others = otherSections(report);
+  return [
+    {
+      group: "crosscheck",
+      name: "verdict",
+      verdict: report.verdict,
+      message: report.cause,
+      output: remainder(report, [metrics, ...others]),
+    },
+    ...report.rows.map(({ lane, metric, pair, verdict }, index) => ({
+      group: `crosscheck.${lane}`,
+      name: pair === undefined ? metric : `${metric} (${pair})`,
+      verdict,
+      message: spelled(metrics, metrics.rows[index]!),
+    })),
+    ...others.flatMap((table) =>
+      table.rows.filter((row) => row.verdict).map((row) => ({
+        group: `crosscheck.${table.title}`,
+        name: row.cells[0]!,
+        verdict: row.verdict!,
+        message: spelled(table, row),
+      }))
+    ),
+  ];
+}
+
+function testcase({ group, name, verdict, message, output }: Case): string {
+  const tag = OUTCOME[verdict], text = escaped(message);
+  const printed = output?.map(escaped).join("\n") ?? (tag ? "" : text);
+  return [
+    `    <testcase classname="${escaped(group)}" name="${escaped(name)}">`,
+    ...tag ? [`      <${tag} type="${verdict}" message="${text}">${text}</${tag}>`] : [],
+    ...printed ? [`      <system-out>${printed}</system-out>`] : [],
+    "    </testcase>",
+  ].join("\n");
+}
+
+export function junitReport(report: Report): string {
+  const all = cases(report);
+  const having = (tag: string): number =>
+    all.filter((each) => OUTCOME[each.verdict] === tag).length;
+  const totals = `tests="${all.length}" failures="${having("failure")}" errors="${
+    having("error")
+  }"`;
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites name="crosscheck" ${totals}>`,
+    `  <testsuite name="crosscheck" ${totals} skipped="0">`,
+    ...all.map(testcase),
+    "  </testsuite>",
+    "</testsuites>\n",
+  ].join("\n");
+}
