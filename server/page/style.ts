@@ -1,0 +1,35 @@
+/** What the page adds to the report's style, whose colours it shares. */
+export const PAGE_STYLE: string = `
+[hidden] { display: none !important; }
+.masthead { display: flex; flex-wrap: wrap; gap: .1rem 1rem; align-items: baseline; margin-bottom: 1rem; }
+.masthead h1 { font-size: 1.4rem; letter-spacing: -.02em; }
+.masthead p, .prompt, #share, #status { color: var(--soft); }
+form { padding: 1rem; }
+.slot { display: flex; align-items: center; position: relative; border: 1.5px dashed var(--soft); border-radius: 8px; }
+.slot label { display: flex; flex: 1; gap: .8rem; align-items: center; padding: 1rem; cursor: pointer; }
+.slot input { position: absolute; width: 1px; height: 1px; opacity: 0; }
+.slot:hover, .dragging .slot { background: var(--page); }
+.slot.filled { border: 1.5px solid var(--rule); background: var(--page); }
+.filled .prompt { display: none; }
+.chosen { font-weight: 600; }
+.controls { display: flex; flex-wrap: wrap; gap: .6rem; align-items: center; margin-top: .9rem; }
+.controls input { margin-left: .4rem; }
+#share { margin-right: auto; font-size: .8125rem; }
+button, .button, .controls input {
+  padding: .45rem .9rem; border: 1px solid color-mix(in srgb, var(--soft) 60%, var(--card));
+  border-radius: 7px; background: var(--card); color: inherit; font: inherit; text-decoration: none;
+}
+button, .button { flex: none; cursor: pointer; font-size: .875rem; font-weight: 600; }
+button:hover, .button:hover { border-color: var(--ink); }
+.primary { min-width: 6.5rem; border-color: var(--ink); background: var(--ink); color: var(--card); }
+.remove { margin-right: .4rem; border-color: transparent; background: none; color: var(--soft); font-weight: 400; }
+:focus-visible, .slot:has(input:focus-visible) { outline: 2px solid var(--ink); outline-offset: 2px; }
+.outcome-bar { display: flex; gap: 1rem; align-items: center; justify-content: space-between; margin: 1rem 0; }
+#status { font-size: .875rem; }
+@media (max-width: 30rem) { #share { flex: 1 0 25%; } .controls button { flex: 1 1 auto; } }
+@media print { form, .masthead, .outcome-bar { display: none; } }
+`;
+
+export const PAGE_ICON: string = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">' +
+  '<rect width="24" height="24" rx="5" fill="#1a2029"/>' +
+  '<path d="M6 9h12M6 15h12" stroke="#fff" stroke-width="3" stroke-linecap="round"/></svg>';
