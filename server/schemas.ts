@@ -1,1 +1,37 @@
-export const SCHEMAS: Record<string, object> = {};
+/** The JSON Schemas, imported statically because the server may not read any file. */
+import common from "../schemas/common.json" with { type: "json" };
+import context from "../schemas/context.json" with { type: "json" };
+import dualReceipt from "../schemas/dual-receipt.json" with { type: "json" };
+import envelopeChain from "../schemas/envelope-chain.json" with { type: "json" };
+import httpInputs from "../schemas/http-inputs.json" with { type: "json" };
+import httpRun from "../schemas/http-run.json" with { type: "json" };
+import invalid from "../schemas/invalid.json" with { type: "json" };
+import leanHarness from "../schemas/lean-harness.json" with { type: "json" };
+import leanReceipt from "../schemas/lean-receipt.json" with { type: "json" };
+import leanTarget from "../schemas/lean-target.json" with { type: "json" };
+import payload from "../schemas/payload.json" with { type: "json" };
+import planeChain from "../schemas/plane-chain.json" with { type: "json" };
+import problem from "../schemas/problem.json" with { type: "json" };
+import scifactBundle from "../schemas/scifact-bundle.json" with { type: "json" };
+import stdlibChain from "../schemas/stdlib-chain.json" with { type: "json" };
+import verification from "../schemas/verification.json" with { type: "json" };
+
+/** By file name, without `.json`. */
+export const SCHEMAS: Record<string, object> = {
+  "common": common,
+  "context": context,
+  "dual-receipt": dualReceipt,
+  "envelope-chain": envelopeChain,
+  "http-inputs": httpInputs,
+  "http-run": httpRun,
+  "invalid": invalid,
+  "lean-harness": leanHarness,
+  "lean-receipt": leanReceipt,
+  "lean-target": leanTarget,
+  "payload": payload,
+  "plane-chain": planeChain,
+  "problem": problem,
+  "scifact-bundle": scifactBundle,
+  "stdlib-chain": stdlibChain,
+  "verification": verification,
+};

@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { adapt, crosscheck, seal, validateLeanBuildReceipt, verify } from "../mod.ts";
+import { Problem } from "../server/problem.ts";
+import { SCHEMAS } from "../server/schemas.ts";
 import { cli, example, examplePath, ROOT, shared, testWithShared, vectors } from "./support.ts";
 
 const FILES = [...Deno.readDirSync(join(ROOT, "schemas"))].map(({ name }) => name);
@@ -87,12 +89,22 @@ const CASES = {
     "comparison.notes": ["note"],
     "harness_b.rebuilt": 1,
   }],
+  "problem": [() => new Problem(400, "The field a is missing.").answer.body, {
+    "status": 200,
+    "title": "",
+    "detail": undefined,
+  }],
 };
 
 Deno.test("every schema is named for its file, and has cases here", () => {
   for (const file of FILES) assert.equal(load(file).$id, file);
   const covered = ["common", ...Object.keys(CASES)].map((name) => `${name}.json`);
   assert.deepEqual(FILES.toSorted(), covered.toSorted());
+});
+
+Deno.test("the server lists every schema under its file's name", () => {
+  const files = FILES.map((file) => [file.replace(/\.json$/, ""), load(file)]);
+  assert.deepEqual(SCHEMAS, Object.fromEntries(files));
 });
 
 for (const [schema, [sample, edits]] of Object.entries(CASES)) {

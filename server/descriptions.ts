@@ -1,0 +1,68 @@
+/** What the OpenAPI document says of each route and field. A new one is one more row. */
+import { PRODUCERS } from "../adapters/table.ts";
+
+export interface RouteDescription {
+  summary: string;
+  /** The schemas of which its JSON answer follows one. */
+  answers: string[];
+}
+
+export interface FieldDescription {
+  description: string;
+  /** The schema of a short value. A field without one is a document. */
+  schema?: object;
+}
+
+/** By path. */
+export const ROUTES: Record<string, RouteDescription> = {
+  "/v1/verify": { summary: "Check that a document is intact", answers: ["verification"] },
+  "/v1/crosscheck": {
+    summary: "Verify two chains and compare their measurements",
+    answers: ["dual-receipt", "invalid"],
+  },
+  "/v1/adapt": {
+    summary: "Check a harness's native record and seal it in an envelope chain",
+    answers: ["envelope-chain", "invalid"],
+  },
+  "/v1/lean/validate": {
+    summary: "Recompute a Lean comparison receipt",
+    answers: ["lean-receipt", "invalid"],
+  },
+  "/v1/lean/compare": {
+    summary: "Compare two harnesses' records of a Lean build",
+    answers: ["lean-receipt", "invalid"],
+  },
+};
+
+/** By name. */
+export const FIELDS: Record<string, FieldDescription> = {
+  document: { description: "A chain, a dual receipt, an evidence bundle or a Lean receipt." },
+  expect: {
+    description: "The terminal that the chain must have, or the hash of any other document.",
+    schema: { type: "string", pattern: "^[0-9a-fA-F]{64}$" },
+  },
+  a: { description: "The first harness's evidence: a chain, or its record of a Lean build." },
+  b: { description: "The second harness's evidence, of the same sort as a." },
+  tolerance: {
+    description: "The largest relative delta that agrees, 0.01 by default. 0 and 0.0 hash " +
+      "differently, and a string keeps the spelling.",
+    schema: { type: ["number", "string"] },
+  },
+  record: { description: "A harness's native output." },
+  context: { description: "The run's context, where the record has none (schemas/context.json)." },
+  inputs: { description: "The run's corpus, queries and judgements (schemas/http-inputs.json)." },
+  as: {
+    description: "The producer of the record. It is detected by default.",
+    schema: { type: "string", enum: PRODUCERS.map(({ name }) => name) },
+  },
+  metrics: {
+    description: "The metrics to keep: one name, or one JSON array of names.",
+    schema: { type: ["string", "array"], items: { type: "string" } },
+  },
+  receipt: { description: "A Lean comparison receipt (schemas/lean-receipt.json)." },
+  target: { description: "The Lean build that both observed (schemas/lean-target.json)." },
+  at: {
+    description: "The receipt's generated_at: a date and time with a zone.",
+    schema: { type: "string" },
+  },
+};
