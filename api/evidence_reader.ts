@@ -90,8 +90,8 @@ export class EvidenceReader implements ByteSink {
     );
   }
 
-  push(chunk: Uint8Array): void {
-    this.#inFile(() => this.#take(this.#recoder.push(chunk)));
+  push(chunk: Uint8Array, stable = false): void {
+    this.#inFile(() => this.#take(this.#recoder.push(chunk), stable));
   }
 
   end(): Evidence {
@@ -115,7 +115,7 @@ export class EvidenceReader implements ByteSink {
     else within(this.#file.name, work);
   }
 
-  #take(bytes: Uint8Array): void {
+  #take(bytes: Uint8Array, stable = false): void {
     this.#asChain(() => this.#splitter.push(bytes));
     if (this.kind !== undefined) return void (this.#held = []);
     this.#size += bytes.length;
@@ -123,7 +123,7 @@ export class EvidenceReader implements ByteSink {
       throw this.#notChain;
     }
     checkDocumentSize(this.#size);
-    this.#held.push(new Uint8Array(bytes));
+    if (bytes.length > 0) this.#held.push(stable ? bytes : new Uint8Array(bytes));
   }
 
   /** Runs a step of chain verification. Failing before any receipt, it settles on a document. */

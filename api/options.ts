@@ -18,11 +18,13 @@ export function checkOptions<Options extends object>(
   options: Options,
   known: Record<keyof Options, keyof typeof KINDS>,
 ): void {
-  const wrong = (why: string): TypeError => new TypeError(`Cannot call ${caller}(): ${why}`);
-  const names = Object.keys(known).join(", ");
-  if (!isObject(options)) throw wrong(`options must be an object with any of ${names}`);
+  const wrong = (why: string): TypeError =>
+    new TypeError(
+      `Cannot call ${caller}(): ${why}. Its options are ${Object.keys(known).join(", ")}`,
+    );
+  if (!isObject(options)) throw wrong("options must be an object");
   for (const [name, value] of Object.entries(options)) {
-    if (!Object.hasOwn(known, name)) throw wrong(`unknown option ${name}; use any of ${names}`);
+    if (!Object.hasOwn(known, name)) throw wrong(`unknown option ${name}`);
     const kind = known[name as keyof Options];
     if (value !== undefined && !KINDS[kind](value)) throw wrong(`${name} must be ${kind}`);
   }

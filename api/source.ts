@@ -1,9 +1,10 @@
 /** Where evidence comes from, whether memory, a file or a folder. */
 import { type Input, toBytes } from "../core/json/encoding.ts";
 
-/** Takes the bytes of some evidence. A chunk is valid only during the call. */
+/** Takes the bytes of some evidence. */
 export interface ByteSink {
-  push(chunk: Uint8Array): void;
+  /** Unless it is `stable`, the chunk may be overwritten once the call returns. */
+  push(chunk: Uint8Array, stable?: boolean): void;
   /** Announces the next file of a folder. */
   startFile?(name: string): void;
   /** Names the files of a folder that are passed over. */
@@ -16,5 +17,5 @@ export interface Source {
 }
 
 export function sourceOf(input: Input, name?: string): Source {
-  return { name, feed: (sink) => sink.push(toBytes(input)) };
+  return { name, feed: (sink) => sink.push(toBytes(input), true) };
 }

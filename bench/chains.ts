@@ -13,7 +13,7 @@ import {
 } from "./measure.ts";
 
 /** Generates a file, and gives its path and the terminal that Python computed. */
-async function generate(
+export async function generate(
   folder: string,
   shape: string,
   ...args: (string | number)[]

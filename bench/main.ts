@@ -1,10 +1,13 @@
-/** `deno task bench [PART…]` prints the tables of docs/performance.md. It needs python3. */
+/** `deno task bench [PART…]` prints the tables of docs/performance.md. It needs python3, wrk and curl. */
 import { againstPython, scaling, startUp } from "./chains.ts";
+import { health, requestRate } from "./server.ts";
 
 const PARTS: Record<string, (folder: string) => Promise<void>> = {
   python: againstPython,
   scaling,
   start: startUp,
+  server: requestRate,
+  health,
 };
 
 for (const name of Deno.args.length > 0 ? Deno.args : Object.keys(PARTS)) {

@@ -52,7 +52,7 @@ async function runVerify(fields: Fields, format: Format): Promise<Outcome> {
 async function readAhead(fields: Fields, field: string): Promise<PendingSide> {
   const reader = new SideReader(), name = fields.label(field);
   try {
-    for await (const slice of slices(fields.get(field).chunks)) reader.sink.push(slice);
+    for await (const slice of slices(fields.get(field).chunks)) reader.sink.push(slice, true);
     return { name, read: () => reader.end(name) };
   } catch (error) {
     return {

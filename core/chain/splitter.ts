@@ -22,10 +22,14 @@ type State = "start" | "first item" | "item" | "after item" | "after array" | "s
 /** How much is gathered before it is split. Small enough to stay in the processor's cache. */
 const BATCH = 128 * 1024;
 
+/** Buffers left by splitters that ended. Allocating them costs more than a small chain does. */
+const spares: { transcoder: Transcoder; window: Uint8Array }[] = [];
+
+/** Takes input through {@link push} until {@link end}, and none after that. */
 export class Splitter {
   readonly #sink: ObjectSink;
-  readonly #transcoder = new Transcoder();
-  #window = new Uint8Array();
+  readonly #transcoder: Transcoder;
+  #window: Uint8Array;
   #at = 0;
   #end = 0;
   #wanted = BATCH;
@@ -36,6 +40,9 @@ export class Splitter {
 
   constructor(sink: ObjectSink) {
     this.#sink = sink;
+    const spare = spares.pop();
+    this.#transcoder = spare?.transcoder ?? new Transcoder();
+    this.#window = spare?.window ?? new Uint8Array(PADDING);
   }
 
   /** Whether the objects are the items of an array. */
@@ -63,6 +70,9 @@ export class Splitter {
     this.#split(true);
     if (this.#state === "after item") this.#reader().expected("',' or ']'");
     if (this.inArray && this.#state !== "after array") this.#reader().expected("a receipt");
+    if (this.#window.length <= BATCH + PADDING && spares.length < 4) {
+      spares.push({ transcoder: this.#transcoder, window: this.#window });
+    }
   }
 
   /** Splits what is there, and moves the unfinished rest to the front of the window. */

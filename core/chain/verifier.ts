@@ -55,8 +55,8 @@ export class ChainVerifier implements ObjectSink {
   rule: ChainRule | undefined;
   length = 0;
   #terminal = GENESIS;
-  /** The terminal as a JSON string, which is what the next link must be. */
-  readonly #link = new DataView(toBytes(`"${GENESIS}"`).buffer);
+  /** The terminal as a JSON string, which is what the next link must be. It compares faster. */
+  #link: DataView | undefined;
   readonly #visit: Visitor | undefined;
 
   constructor(visit?: Visitor) {
@@ -73,14 +73,17 @@ export class ChainVerifier implements ObjectSink {
       return;
     }
     const link = receipt.find(LINK), own = receipt.find(rule.member);
-    if (!receipt.valueIs(LINK, this.#link)) throw this.#broken(receipt, line);
+    const linked = this.#link === undefined
+      ? link >= 0 && receipt.holds(link, LINK, this.#terminal)
+      : receipt.valueIs(LINK, this.#link);
+    if (!linked) throw this.#broken(receipt, line);
     const hash = receiptHash(rule, receipt, link, own);
     if (own < 0 || !receipt.holds(own, rule.member, hash)) {
       const hint = tamperHint(receipt, rule.member, hash, line);
       throw new Refusal(`payload tampered at receipt ${this.length}`, hint);
     }
     this.#visit?.(receipt, this.length, rule.kind);
-    receipt.copyTail(own, this.#link);
+    if (this.length > 0) receipt.copyTail(own, this.#link ??= new DataView(new ArrayBuffer(66)));
     this.#terminal = hash;
     this.length++;
   }

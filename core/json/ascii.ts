@@ -1,7 +1,7 @@
 /** Short ASCII strings from bytes, for which a `TextDecoder` call costs more than the decoding. */
 
 const DECODER = new TextDecoder();
-const SLOTS = 1024, SLOT_SIZE = 32;
+const SLOTS = 1024, SLOT_SIZE = 128;
 /** The bytes of each text in `recent`, closed by a zero. They compare faster than strings do. */
 const recentBytes = new Uint8Array(SLOTS * SLOT_SIZE);
 const recent: string[] = new Array(SLOTS).fill("");
@@ -9,7 +9,7 @@ const codes: number[][] = [];
 
 /** The text of `bytes[start..end]`, which must all be ASCII. */
 export function asciiText(bytes: Uint8Array, start: number, end: number): string {
-  if (end - start > 32) return DECODER.decode(bytes.subarray(start, end));
+  if (end - start > 64) return DECODER.decode(bytes.subarray(start, end));
   const units = codes[end - start] ??= new Array(end - start).fill(0);
   for (let at = start; at < end; at++) units[at - start] = bytes[at]!;
   return String.fromCharCode.apply(null, units);

@@ -1,7 +1,6 @@
 /** The string rules: what is escaped, and how keys are ordered. */
 import { Refusal } from "../refusal.ts";
 
-const NOT_PLAIN = /[^\x20\x21\x23-\x5b\x5d-\x7e]/;
 const SURROGATE = /[\ud800-\udfff]/;
 const BEYOND_ASCII = /[\x7f-\uffff]/g;
 
@@ -13,9 +12,17 @@ export function escapeUnit(unit: string): string {
   return `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
+function isPlain(text: string): boolean {
+  for (let at = 0; at < text.length; at++) {
+    const unit = text.charCodeAt(at);
+    if (unit < 0x20 || unit > 0x7e || unit === 0x22 || unit === 0x5c) return false;
+  }
+  return true;
+}
+
 /** `text` as a JSON string, with 0x7F and above escaped if `ascii`. */
 export function quote(text: string, ascii: boolean): string {
-  if (!NOT_PLAIN.test(text)) return `"${text}"`;
+  if (isPlain(text)) return `"${text}"`;
   // ECMAScript escapes quotes, backslashes and control codes exactly as Python does.
   if (ascii) return JSON.stringify(text).replace(BEYOND_ASCII, escapeUnit);
   if (text.search(LONE_SURROGATE) >= 0) {

@@ -102,7 +102,19 @@ export function fileText(value: unknown): string {
 
 /** Canonical equality, under which `1`, `1.0` and `true` all differ. Absence equals nothing. */
 export function same(a: Json | undefined, b: Json | undefined): boolean {
-  return a !== undefined && b !== undefined && (a === b || canonicalText(a) === canonicalText(b));
+  if (a === undefined || b === undefined) return false;
+  if (Object.is(a, b)) return true;
+  if (Array.isArray(a)) {
+    return Array.isArray(b) && a.length === b.length &&
+      a.every((item, index) => same(item, b[index]));
+  }
+  if (!isObject(a) || !isObject(b)) {
+    return isNumber(a) && isNumber(b) && spellNumber(a) === spellNumber(b);
+  }
+  const present = (object: JsonObject): string[] =>
+    Object.keys(object).filter((key) => object[key] !== undefined);
+  const keys = present(a);
+  return keys.length === present(b).length && keys.every((key) => same(a[key], b[key]));
 }
 
 /** A short rendering of `value` for a message. */
