@@ -28,10 +28,10 @@ function recompute(report: Report): string {
   return section("Recompute it", entries && `<dl class="card">${entries}</dl>`);
 }
 
-function limits({ claim, notes }: Report): string {
+function limits({ verdict, claim, notes }: Report): string {
   const items = notes.map((note) => `<li>${escaped(note)}</li>`).join("");
   return section(
-    "What this does not prove",
+    verdict === "INVALID" ? "Limits" : "What this does not prove",
     `<p>${escaped(claim)}</p>${items && `<ul class="notes">${items}</ul>`}`,
   );
 }

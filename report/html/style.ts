@@ -55,8 +55,11 @@ th:first-child, td:first-child { padding-left: 1rem; }
 th { color: var(--soft); font-size: .78rem; font-weight: 600; white-space: nowrap; }
 td { border-top: 1px solid var(--rule); }
 td:first-child { font-weight: 600; }
-td.text { min-width: 6.5rem; max-width: 24rem; unicode-bidi: isolate; }
-.fields td.text + .text { font-family: var(--mono); font-size: .8125rem; }
+td.text { max-width: 20rem; overflow-wrap: break-word; unicode-bidi: isolate; }
+.fields td.text { min-width: 8rem; overflow-wrap: anywhere; }
+.note td:first-child { padding-top: 0; border: 0; color: var(--soft); font-size: .8125rem; font-weight: 400; }
+.number[data-label="interval"] { min-width: 8rem; white-space: normal; overflow-wrap: normal; }
+.fields td.text + .text:not([data-label="why"]) { font-family: var(--mono); font-size: .8125rem; }
 .number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
 .outcome { width: 1%; padding-right: 1rem; }
 tr.DIVERGENT, tr.INCOMPARABLE { background: color-mix(in srgb, var(--tone) 5%, var(--card)); }
@@ -79,7 +82,7 @@ tr.DIVERGENT, tr.INCOMPARABLE { background: color-mix(in srgb, var(--tone) 5%, v
 .side { display: flex; gap: .8rem; padding: .9rem 1rem; }
 .side h3 { font-size: .95rem; }
 .side p { font-size: .875rem; }
-.side code { color: var(--soft); font-size: .75rem; }
+.side code { display: block; color: var(--soft); font-size: .6875rem; }
 .label {
   flex: none; min-width: 1.8rem; height: 1.8rem; border-radius: 6px; background: var(--band);
   line-height: 1.8rem; text-align: center;
@@ -89,7 +92,7 @@ dt { color: var(--soft); font-size: .875rem; }
 dd code, .side code { user-select: all; }
 .notes { margin-top: .4rem; padding-left: 1.1rem; color: var(--soft); font-size: .875rem; }
 
-@media screen and (max-width: 48rem) {
+@media screen and (max-width: 54rem) {
   body { padding: 1rem .75rem 2rem; }
   .verdict { padding: 1rem; gap: .5rem .7rem; align-items: center; }
   .verdict .icon { width: 1.9rem; height: 1.9rem; grid-row: auto; margin: 0; }
@@ -100,9 +103,10 @@ dd code, .side code { user-select: all; }
   tr { display: flex; flex-wrap: wrap; gap: .3rem 1rem; padding: .7rem .9rem; }
   tr + tr, details tr { border-top: 1px solid var(--rule); }
   tr td, tr td:first-child { padding: 0; border: 0; text-align: left; }
-  td:empty { display: none; }
+  tr.note { padding-top: 0; border: 0; }
+  td:empty { display: none !important; }
   td.text { flex: 1 1 40%; min-width: 0; max-width: none; }
-  td.number { flex: 1 1 auto; }
+  td.number { flex: 1 1 auto; text-align: left; }
   td.text::before, td.number::before {
     content: attr(data-label); display: block; color: var(--soft); font: 400 .72rem/1.4 system-ui, sans-serif;
   }

@@ -19,12 +19,19 @@ function cell(column: Column, text: string, { verdict }: TableRow): string {
   }</td>`;
 }
 
+function noteRow({ verdict }: TableRow, note: string | undefined, span: number): string {
+  if (!note) return "";
+  return `<tr class="${verdict ?? "plain"} note"><td colspan="${span}">${escaped(note)}</td></tr>`;
+}
+
 /** `plotted` holds the metric behind each row, if the rows are metrics. */
 export function tableSection(section: Section, plotted?: MetricRow[]): string {
   const { title, rows, footer } = section;
   if (rows.length === 0 && footer === undefined) return "";
+  // A note is a sentence, so it gets a line under its row instead of a column.
+  const note = section.columns.findIndex((column) => column.title === "note");
   const used = section.columns.map((column, index) => ({ column, index }))
-    .filter(({ index }) => rows.some(({ cells }) => cells[index] !== ""));
+    .filter(({ index }) => index !== note && rows.some(({ cells }) => cells[index] !== ""));
   const outcome = used.findIndex(({ column }) => kind(column) === "outcome");
   const line = (cells: string[], figure?: string): string =>
     (figure ? cells.toSpliced(outcome < 0 ? cells.length : outcome, 0, figure) : cells).join("");
@@ -40,7 +47,7 @@ export function tableSection(section: Section, plotted?: MetricRow[]): string {
         used.map(({ column, index }) => cell(column, row.cells[index]!, row)),
         plotted && `<td class="figure">${plot(plotted[at]!)}</td>`,
       )
-    }</tr>`
+    }</tr>` + noteRow(row, row.cells[note], used.length + (plotted ? 1 : 0))
   );
   const table = (lines: string[]): string =>
     `<div class="scroll"><table class="${plotted ? "metrics" : "fields"}">` +
@@ -50,7 +57,9 @@ export function tableSection(section: Section, plotted?: MetricRow[]): string {
     PLOT_KEY + (plotted.some((row) => row.interval) ? ` ${WHISKER_KEY}` : "");
   return [
     `<section><div class="heading"><h2>${escaped(title)}</h2>`,
-    `<span>${tally(rows) || count(rows.length, "row")}</span></div><div class="card">`,
+    `<span>${tally(rows) || count(rows.length, "row")}${
+      footer ? " listed" : ""
+    }</span></div><div class="card">`,
     rows.length > 0 ? table(body.slice(0, UNFOLDED)) : "",
     folded.length === 0
       ? ""

@@ -38,7 +38,7 @@ ${slot("b", "Add a second chain to compare")}
 </div>
 <div class="controls">
   <label>Tolerance <input name="tolerance" inputmode="decimal" placeholder="0.01" size="7" aria-describedby="share"></label>
-  <span id="share">0.01 is 1%</span>
+  <span id="share">0.01 or 1%</span>
   <button type="button" id="example">Try a synthetic example</button>
   <button id="run" class="primary">Verify</button>
 </div>

@@ -24,7 +24,7 @@ button:hover, .button:hover { border-color: var(--ink); }
 .primary { min-width: 6.5rem; border-color: var(--ink); background: var(--ink); color: var(--card); }
 .remove { margin-right: .4rem; border-color: transparent; background: none; color: var(--soft); font-weight: 400; }
 :focus-visible, .slot:has(input:focus-visible) { outline: 2px solid var(--ink); outline-offset: 2px; }
-.outcome-bar { display: flex; gap: 1rem; align-items: center; justify-content: space-between; margin: 1rem 0; }
+.outcome-bar { display: flex; flex-wrap: wrap; gap: .5rem 1rem; align-items: center; justify-content: space-between; margin: 1rem 0; }
 #status { font-size: .875rem; }
 @media (max-width: 30rem) { #share { flex: 1 0 25%; } .controls button { flex: 1 1 auto; } }
 @media print { form, .masthead, .outcome-bar { display: none; } }
