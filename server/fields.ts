@@ -3,6 +3,8 @@ import { concat, parse } from "../core/json/encoding.ts";
 import { attempt } from "../core/refusal.ts";
 import { jsonFields } from "./json_fields.ts";
 import { Problem } from "./problem.ts";
+import { multipartParts } from "./multipart.ts";
+import { joined } from "./slices.ts";
 
 export interface Field {
   chunks: Uint8Array[];
@@ -82,33 +84,18 @@ export class Fields {
   }
 }
 
-async function addParts(fields: Fields, chunks: Uint8Array[], contentType: string): Promise<void> {
-  let form: FormData;
-  try {
-    form = await new Response(concat(chunks) as BodyInit, {
-      headers: { "content-type": contentType },
-    }).formData();
-  } catch {
-    throw new Problem(400, "The multipart body is malformed or cut short.");
-  }
-  for (const [name, part] of form) {
-    if (typeof part === "string") fields.add(name, { chunks: [new TextEncoder().encode(part)] });
-    else {fields.add(name, {
-        chunks: [new Uint8Array(await part.arrayBuffer())],
-        fileName: part.name,
-      });}
-  }
-}
-
 export async function readFields(
   chunks: Uint8Array[],
   contentType: string,
   rules: FieldRules,
 ): Promise<Fields> {
   const fields = new Fields(rules);
-  if (/^multipart\/form-data/i.test(contentType)) await addParts(fields, chunks, contentType);
-  else if (rules.bare) fields.add(rules.required[0]!, { chunks });
-  else {for await (const [name, bytes] of jsonFields(concat(chunks))) {
+  if (/^multipart\/form-data/i.test(contentType)) {
+    for (const { name, fileName, bytes } of multipartParts(await joined(chunks), contentType)) {
+      fields.add(name, { chunks: [bytes], fileName });
+    }
+  } else if (rules.bare) fields.add(rules.required[0]!, { chunks });
+  else {for await (const [name, bytes] of jsonFields(await joined(chunks))) {
       fields.add(name, { chunks: [bytes] });
     }}
   for (const name of rules.required) fields.get(name);

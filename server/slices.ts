@@ -17,6 +17,18 @@ export async function* slices(chunks: Uint8Array[]): AsyncGenerator<Uint8Array> 
   }
 }
 
+/** `chunks` as one array, copied in slices. */
+export async function joined(chunks: Uint8Array[]): Promise<Uint8Array> {
+  if (chunks.length === 1) return chunks[0]!;
+  const whole = new Uint8Array(chunks.reduce((size, chunk) => size + chunk.length, 0));
+  let at = 0;
+  for await (const slice of slices(chunks)) {
+    whole.set(slice, at);
+    at += slice.length;
+  }
+  return whole;
+}
+
 /** Whether `chunks` are too little to be worth slicing. */
 export function isBrief(chunks: Uint8Array[]): boolean {
   return chunks.length === 1 && chunks[0]!.length <= SLICE_BYTES;

@@ -81,12 +81,12 @@ function verdict(page, name) {
 
 testPage("the page", {}, {
   "compares two files, keeps their text as text, and takes a tolerance": async (page) => {
-    await choose(page, "a", measured({ [IMG]: { score: 100 } }), "<img src>.json");
+    await choose(page, "a", measured({ [IMG]: { score: 100 } }), `${IMG}.json`);
     await verdict(page, "VALID");
     await choose(page, "b", measured({ [IMG]: { score: 104 } }, context("b")));
     await verdict(page, "DIVERGENT");
     assert.equal(await page.locator("td").first().textContent(), IMG);
-    assert.equal(await page.locator(".side h3").first().textContent(), "<img src>.json");
+    assert.equal(await page.locator(".side h3").first().textContent(), `${IMG}.json`);
     assert.equal(await page.locator("img").count(), 0);
     await page.getByLabel("Tolerance").fill("0.05");
     assert.equal(await page.locator(".report").count(), 0);
