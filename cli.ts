@@ -3,10 +3,7 @@
  *
  * @module
  */
-import { EXIT } from "./cli/command.ts";
+import { underDeno } from "./cli/command.ts";
 import { main } from "./cli/main.ts";
 
-if (typeof Deno === "undefined") {
-  console.error("error: the crosscheck command needs Deno. Under Node, import the library instead");
-  (globalThis as unknown as { process: { exitCode: number } }).process.exitCode = EXIT.cannotRun;
-} else Deno.exit(await main(Deno.args));
+await underDeno("the crosscheck command", () => main(Deno.args));

@@ -14,6 +14,13 @@ export const EXIT: Record<Verdict | "done" | "cannotRun", number> = {
 /** The command could not run: bad usage, a missing file or a missing permission. */
 export class CannotRun extends Error {}
 
+/** Runs a program to its exit. The package also installs under Node, where it must not crash. */
+export async function underDeno(what: string, program: () => Promise<number>): Promise<void> {
+  if (typeof Deno !== "undefined") Deno.exit(await program());
+  console.error(`error: ${what} needs Deno. Under Node, import the library instead`);
+  (globalThis as unknown as { process: { exitCode: number } }).process.exitCode = EXIT.cannotRun;
+}
+
 /** A switch, an option with one value, or one that may be repeated. */
 export type OptionKind = "switch" | "value" | "list";
 

@@ -57,7 +57,7 @@ function cases(report: Report): Case[] {
   return [
     {
       group: "crosscheck",
-      name: "verdict",
+      name: report.subject ?? "verdict",
       verdict: report.verdict,
       message: report.cause,
       output: remainder(report, [metrics, ...others]),

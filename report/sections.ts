@@ -8,7 +8,11 @@ import {
 } from "../core/explanation.ts";
 
 /** What every format renders: an explanation, or the same shape for a document that verified. */
-export type Report = Omit<Explanation, "verdict"> & { verdict: Verdict | "VALID" };
+export type Report = Omit<Explanation, "verdict"> & {
+  verdict: Verdict | "VALID";
+  /** What the verdict answers, if not whether the sides agree. */
+  subject?: "intact";
+};
 
 export interface Column {
   title: string;

@@ -37,7 +37,10 @@ export function verificationText(result: Intact | Broken, name: string, colour: 
 export function verificationReport(result: Intact | Broken, name: string): Report {
   const claim = "Intact hashes show neither who ran what nor that the numbers are right.";
   if (!result.valid) {
-    return explanation({ verdict: "INVALID", cause: failure(result, name), claim });
+    return {
+      ...explanation({ verdict: "INVALID", cause: failure(result, name), claim }),
+      subject: "intact",
+    };
   }
   const { hash, notes, pinned } = result;
   const cause = `${name} is intact${pinned ? " and has the expected hash" : ""}: ${
@@ -47,5 +50,6 @@ export function verificationReport(result: Intact | Broken, name: string): Repor
   return {
     ...explanation({ verdict: "CONSISTENT", cause, claim, hash, notes, command }),
     verdict: "VALID",
+    subject: "intact",
   };
 }

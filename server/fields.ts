@@ -78,10 +78,17 @@ export class Fields {
     throw new Problem(400, `The field ${name} must be a name, or a JSON array of names.`);
   }
 
-  /** What to call a field's document in a report. */
+  /** What to call a field's document. Two uploads of one name are told apart by their fields. */
   label(name: string): string {
-    return this.get(name).fileName?.slice(0, 255) || `${name}.json`;
+    const { fileName } = this.get(name);
+    if (!fileName) return `${name}.json`;
+    const twins = [...this.#fields.values()].filter((field) => field.fileName === fileName);
+    return (twins.length > 1 ? `${name}/` : "") + fileName.slice(0, 255);
   }
+}
+
+function looksLikePath(bytes: Uint8Array): boolean {
+  return bytes.length < 256 && /^[\w./-]+\.\w+$/.test(new TextDecoder().decode(bytes));
 }
 
 export async function readFields(
@@ -92,6 +99,12 @@ export async function readFields(
   const fields = new Fields(rules);
   if (/^multipart\/form-data/i.test(contentType)) {
     for (const { name, fileName, bytes } of multipartParts(await joined(chunks), contentType)) {
+      if (fileName === undefined && rules.required.includes(name) && looksLikePath(bytes)) {
+        throw new Problem(
+          400,
+          `The field ${name} holds a file's name, not its content. With curl, write ${name}=@FILE.`,
+        );
+      }
       fields.add(name, { chunks: [bytes], fileName });
     }
   } else if (rules.bare) fields.add(rules.required[0]!, { chunks });

@@ -94,7 +94,10 @@ export class Intake {
     const { stallSeconds } = this.#limits;
     return new Promise((resolve, reject) => {
       const timer = setTimeout(
-        () => reject(new Problem(408, `The upload stalled for ${stallSeconds} s.`, CLOSE)),
+        () =>
+          reject(
+            new Problem(408, `The upload stalled: too little arrived in ${stallSeconds} s.`, CLOSE),
+          ),
         stallSeconds * 1000,
       );
       read.then((value) => {

@@ -1,6 +1,7 @@
 /**
  * The members of a JSON request, each as its own bytes. They are found by their brackets, not
- * parsed, so `1.0` survives and a fault inside a document is a fault of that document.
+ * parsed, so `1.0` survives and a fault inside a document is a fault of that document. A member
+ * that is `null` is absent.
  */
 import { toBytes, toUtf8 } from "../core/json/encoding.ts";
 import { Reader, readJson } from "../core/json/reader.ts";
@@ -55,6 +56,7 @@ async function* members(bytes: Uint8Array): AsyncGenerator<[string, Uint8Array]>
     const start = reader.at, end = await valueEnd(bytes, start);
     if (end === start) reader.expected("a value");
     const value = bytes.subarray(start, reader.at = end);
+    if (value[0] === 0x6e && readJson(value) === null) continue;
     // A string holds the text of a document, as JSON Lines must be sent.
     yield [key, value[0] === 0x22 ? toBytes(readJson(value) as string) : value];
   }

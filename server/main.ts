@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { Arguments, CannotRun, EXIT } from "../cli/command.ts";
+import { Arguments, CannotRun, EXIT, underDeno } from "../cli/command.ts";
 import { access } from "../cli/files.ts";
 import { inform, print } from "../cli/terminal.ts";
 import { MIB } from "../core/limits.ts";
@@ -20,6 +20,7 @@ Usage: deno run -N server/main.ts [OPTION]…
   --port N            8787 by default; 0 picks a free one
   --host ADDRESS      127.0.0.1 by default
   --token-file FILE   demand this bearer token (needs -R); or set ${TOKEN_VARIABLE} (needs -E)
+  --token-env NAME    take it from this variable, and refuse to start if that cannot be read
   --max-body MIB      the largest body, 64 by default
   --max-in-flight N   requests at once before 503, 128 by default
   --stall SECONDS     how long an upload may make no progress, 10 by default
@@ -37,13 +38,20 @@ function positive(args: Arguments, name: string): number | undefined {
   throw new CannotRun(`--${name} must be a number above 0`);
 }
 
-function mayReadTokenVariable(): boolean {
-  return Deno.permissions.querySync({ name: "env", variable: TOKEN_VARIABLE }).state === "granted";
+function mayRead(variable: string): boolean {
+  return Deno.permissions.querySync({ name: "env", variable }).state === "granted";
 }
 
-function readToken(file: string | undefined): string | undefined {
+function readToken(args: Arguments): string | undefined {
+  const file = args.value("token-file"), variable = args.value("token-env");
   if (file !== undefined) return access("read", file, () => Deno.readTextFileSync(file)).trim();
-  return mayReadTokenVariable() ? Deno.env.get(TOKEN_VARIABLE) : undefined;
+  const name = variable ?? TOKEN_VARIABLE, token = mayRead(name) ? Deno.env.get(name) : undefined;
+  if (variable !== undefined && token === undefined) {
+    throw new CannotRun(
+      mayRead(name) ? `${name} is not set` : `cannot read ${name}: run Deno with -E`,
+    );
+  }
+  return token;
 }
 
 function announce({ hostname, port }: Deno.NetAddr, token: string | undefined): void {
@@ -51,7 +59,7 @@ function announce({ hostname, port }: Deno.NetAddr, token: string | undefined): 
   if (token === undefined) {
     inform(
       `No token is required${
-        mayReadTokenVariable() ? "" : ` (${TOKEN_VARIABLE} is not read without -E)`
+        mayRead(TOKEN_VARIABLE) ? "" : ` (${TOKEN_VARIABLE} is not read without -E)`
       }.`,
     );
     if (!/^(127\.|::1$|localhost$)/.test(hostname)) {
@@ -71,7 +79,7 @@ function serve(args: Arguments): Deno.HttpServer {
   if (!/^\d+$/.test(port) || Number(port) > 65535) {
     throw new CannotRun("--port must be from 0 to 65535");
   }
-  const token = readToken(args.value("token-file")), maxBody = positive(args, "max-body");
+  const token = readToken(args), maxBody = positive(args, "max-body");
   const handler = createHandler({
     token,
     maxBodyBytes: maxBody && Math.floor(maxBody * MIB),
@@ -94,7 +102,7 @@ function serve(args: Arguments): Deno.HttpServer {
 
 async function main(words: string[]): Promise<void> {
   if (words.includes("--help") || words.includes("-h")) return print(HELP);
-  const names = ["port", "host", "token-file", "max-body", "max-in-flight", "stall"];
+  const names = ["port", "host", "token-file", "token-env", "max-body", "max-in-flight", "stall"];
   const server = serve(
     new Arguments(words, Object.fromEntries(names.map((name) => [name, "value"]))),
   );
@@ -105,10 +113,12 @@ async function main(words: string[]): Promise<void> {
   flushLog();
 }
 
-try {
-  await main(Deno.args);
-  Deno.exit(EXIT.done);
-} catch (error) {
-  inform(`error: ${(error as Error).message}`);
-  Deno.exit(EXIT.cannotRun);
-}
+await underDeno("the server command", async () => {
+  try {
+    await main(Deno.args);
+    return EXIT.done;
+  } catch (error) {
+    inform(`error: ${(error as Error).message}`);
+    return EXIT.cannotRun;
+  }
+});

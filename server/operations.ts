@@ -131,7 +131,7 @@ export const OPERATIONS: Record<string, Operation> = {
     formats: ["json"],
     required: ["record"],
     optional: ["context", "inputs", "as", "metrics"],
-    inQuery: [],
+    inQuery: ["as"],
     run: runAdapt,
   },
   "/v1/lean/validate": { ...REPORTS, required: ["receipt"], bare: true, run: runLeanValidate },
@@ -139,6 +139,7 @@ export const OPERATIONS: Record<string, Operation> = {
     ...REPORTS,
     required: ["target", "a", "b"],
     optional: ["at"],
+    inQuery: ["at"],
     run: runLeanCompare,
   },
 };

@@ -9,6 +9,7 @@ import { Problem } from "./problem.ts";
 function negotiate(c: Context, formats: Format[]): Format {
   const accept = c.req.header("accept");
   if (accept === undefined || accept === "*/*") return "json";
+  if (accept === "text/xml" && formats.includes("junit")) return "junit";
   const supports = formats.map((format) => FORMATS[format].mediaType);
   const chosen = accepts(c, { header: "Accept", supports, default: FORMATS.json.mediaType });
   return formats[supports.indexOf(chosen)] ?? "json";

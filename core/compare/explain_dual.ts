@@ -87,7 +87,24 @@ function omissions(label: string, side: Measurements, other: Measurements): Omis
     subject: lane,
     reason: `${state} in ${label}${reason ? `: ${reason}` : ""}`,
   }));
-  return [...unmeasured, ...onlyIn(side.lanes, other.lanes, label)];
+  // A lane that the other side tried and did not measure is listed there, with its state.
+  const tried = new Set(other.unmeasured.map(({ lane }) => lane));
+  return [
+    ...unmeasured,
+    ...onlyIn(side.lanes, other.lanes, label).filter(({ subject }) => !tried.has(subject)),
+  ];
+}
+
+function failureWarnings({ lanes, unmeasured }: Measurements): string[] {
+  const failed = unmeasured.filter(({ lane, state }) =>
+    (state === "FAILED" || state === "INVALID") && !lanes.has(lane)
+  );
+  if (failed.length === 0) return [];
+  return [
+    `${count(failed.length, "lane")} failed and took no part in the verdict, such as ${
+      failed[0]!.lane
+    }.`,
+  ];
 }
 
 function independenceWarnings(a: Side, b: Side): string[] {
@@ -183,6 +200,7 @@ export function explainDual(
     notCompared,
     warnings: [
       ...independenceWarnings(a, b),
+      ...bySide(failureWarnings(left), failureWarnings(right)),
       ...bySide(a.remarks.warnings, b.remarks.warnings),
       ...toleranceWarnings(toDouble(receipt.tolerance)),
     ],
