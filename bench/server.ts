@@ -82,12 +82,13 @@ export async function requestRate(folder: string): Promise<void> {
 
 /** The times that `/healthz` takes, asked again and again, while two clients post `path`. */
 async function healthDuring({ url }: Server, path: string): Promise<number[]> {
-  const post = ["curl", "-sS", "--fail", "--data-binary", `@${path}`, `${url}/v1/verify?gate=1`];
+  const thrice = 'for round in 1 2 3; do curl -sS --fail --data-binary "@$0" "$1" || exit; done';
+  const post = ["sh", "-c", thrice, path, `${url}/v1/verify?gate=1`];
+  // This process's own first request and its spawning are slow, so they come before the timing.
+  await (await fetch(`${url}/healthz`)).text();
   const times: number[] = [];
   let posting = true;
-  const posts = Promise.all([0, 1].map(async () => {
-    for (let round = 0; round < 3; round++) await run(post);
-  })).finally(() => posting = false);
+  const posts = Promise.all([run(post), run(post)]).finally(() => posting = false);
   while (posting) {
     const before = performance.now();
     await (await fetch(`${url}/healthz`)).text();

@@ -8,7 +8,10 @@ import type { Report } from "./sections.ts";
 
 /** One line of ASCII JSON. */
 export function verificationJson(result: Intact | Broken, path?: string): string {
-  return JSON.stringify({ path, ...result }).replace(/[\x7f-\uffff]/g, escapeUnit) + "\n";
+  return JSON.stringify(path === undefined ? result : { path, ...result }).replace(
+    /[\x7f-\uffff]/g,
+    escapeUnit,
+  ) + "\n";
 }
 
 function describe(result: Intact): string {

@@ -10,8 +10,11 @@ import { MIB } from "../core/limits.ts";
 import { flushLog, withLog } from "./log.ts";
 import { createHandler } from "./mod.ts";
 import { canUseWorkers } from "./workers.ts";
+import { Drain } from "./drain.ts";
 
 const TOKEN_VARIABLE = "CROSSCHECK_TOKEN";
+
+const LINGER_MS = 2000;
 
 const HELP = `Serve verify, crosscheck, adapt and the Lean comparisons over HTTP.
 
@@ -71,7 +74,7 @@ function announce({ hostname, port }: Deno.NetAddr, token: string | undefined): 
   if (!canUseWorkers()) inform("Large bodies share one thread. Add -R to give them their own.");
 }
 
-function serve(args: Arguments): Deno.HttpServer {
+function serve(args: Arguments, drain: Drain): Deno.HttpServer {
   if (args.operands.length > 0) {
     throw new CannotRun(`unexpected argument ${args.operands[0]}. See --help`);
   }
@@ -91,7 +94,7 @@ function serve(args: Arguments): Deno.HttpServer {
       hostname,
       port: Number(port),
       onListen: (address) => announce(address, token),
-    }, withLog(handler));
+    }, withLog(drain.guard(handler)));
   } catch (error) {
     const why = error instanceof Deno.errors.NotCapable
       ? "Deno needs permission. Run it with -N"
@@ -103,13 +106,14 @@ function serve(args: Arguments): Deno.HttpServer {
 async function main(words: string[]): Promise<void> {
   if (words.includes("--help") || words.includes("-h")) return print(HELP);
   const names = ["port", "host", "token-file", "token-env", "max-body", "max-in-flight", "stall"];
-  const server = serve(
-    new Arguments(words, Object.fromEntries(names.map((name) => [name, "value"]))),
-  );
-  for (const signal of ["SIGTERM", "SIGINT"] as const) {
-    Deno.addSignalListener(signal, () => server.shutdown());
-  }
-  await server.finished;
+  const args = new Arguments(words, Object.fromEntries(names.map((name) => [name, "value"])));
+  const drain = new Drain(), server = serve(args, drain);
+  await new Promise<void>((stop) => {
+    for (const signal of ["SIGTERM", "SIGINT"] as const) Deno.addSignalListener(signal, stop);
+  });
+  await drain.finish();
+  // The last answers may still be on their way, but a refused client may never hang up.
+  await Promise.race([server.shutdown(), new Promise((done) => setTimeout(done, LINGER_MS))]);
   flushLog();
 }
 

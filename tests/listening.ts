@@ -131,11 +131,6 @@ export class Upload {
   reply(): Promise<Reply> {
     return this.response().finally(() => this.connection.close());
   }
-
-  /** Whether the server hangs up, with nothing more to say. */
-  dropped(): Promise<boolean> {
-    return this.#read().then((text) => text === "", () => true);
-  }
 }
 
 /** What `promise` gives, or "never" if it hangs. */

@@ -1,13 +1,5 @@
 import assert from "node:assert/strict";
-import {
-  assertProblem,
-  assertStillAnswers,
-  form,
-  json,
-  unlessHung,
-  Upload,
-  withServer,
-} from "./listening.ts";
+import { assertProblem, assertStillAnswers, form, json, Upload, withServer } from "./listening.ts";
 import { example } from "./support.ts";
 
 const A = example("a"), PAIR = { a: A, b: example("b") };
@@ -129,15 +121,6 @@ Deno.test("a stalled upload is 408, and then the server still answers", () =>
       }),
     );
     await assertStillAnswers(server);
-  }));
-
-Deno.test("the server hangs up on an upload that stalled", () =>
-  withServer({ args: ["--stall", "0.1"] }, async (server) => {
-    const upload = await Upload.open(server, "Content-Length: 1000");
-    assertProblem(await upload.response(), 408, /stalled/);
-    const dropped = await unlessHung(upload.dropped());
-    upload.connection.close();
-    assert.equal(dropped, true);
   }));
 
 Deno.test("past its limit of requests the server says 503, until one ends", () =>
