@@ -4,9 +4,9 @@ import { spellNumber } from "../core/json/number.ts";
 import { dig, isObject, type Json, type JsonObject } from "../core/json/value.ts";
 import { digest } from "../core/json/writer.ts";
 import { asHex, asNumber, asObject, mustEqual } from "../core/shape.ts";
-import { bm25Results, type Given, type Producer, statedMetrics } from "./producer.ts";
-import { Refusal } from "../core/refusal.ts";
-import type { Remarks } from "../core/explanation.ts";
+import type { Given, Inspection, Producer } from "./producer.ts";
+import { bm25Results, RETRIEVAL, statedMetrics } from "./retrieval.ts";
+import type { Remarks } from "../core/remarks.ts";
 const NO_CHAIN =
   "HTTP response has no native chain; matching hashes do not prove execution, accuracy, or identity";
 const NO_QUERY_HASH =
@@ -77,16 +77,21 @@ function checkInputs(run: JsonObject, context: JsonObject, inputs: JsonObject): 
 export const fastapiRetrieval: Producer = {
   name: "fastapi-retrieval",
   schema: "RunReceipt (unchained HTTP response)",
-  needs: "--context context.json --inputs inputs.json",
+  needs: ["context", "inputs"],
   detect: (record) =>
     isObject(record) && ["dataset_hash", "qrels_hash", "result_hash"].every((key) => key in record),
+  inspect(record: Json): Inspection {
+    const run = asObject(record, "the response"),
+      hash = digest(asObject(run.metrics, "metrics"), "spaced-ascii");
+    mustEqual(run.result_hash, "result_hash", hash, "hashing metrics");
+    return {
+      hash,
+      measurementsHashed: true,
+      bound: ["metrics"],
+      uncovered: ["lane, status, model and configuration"],
+    };
+  },
   adapt(record: Json, given: Given): JsonObject {
-    if (given.context === undefined || given.inputs === undefined) {
-      throw new Refusal(
-        "an HTTP response needs its context and its captured inputs",
-        `Give ${this.needs}.`,
-      );
-    }
     const run = asObject(record, "the response"), context = checkContext(given.context);
     checkRun(run, context);
     checkInputs(run, context, asObject(given.inputs, "inputs (corpus, queries and qrels)"));

@@ -1,14 +1,27 @@
 /** What an adapter is: the way from one producer's native record to an envelope, and back. */
 import type { CanonicalBuffer } from "../core/json/canonical_buffer.ts";
-import { emptyObject, type Json, type JsonObject } from "../core/json/value.ts";
-import { Refusal } from "../core/refusal.ts";
-import { asArray, asNumber, asObject } from "../core/shape.ts";
-import type { Remarks } from "../core/explanation.ts";
+import type { Json, JsonObject } from "../core/json/value.ts";
+import type { Remarks } from "../core/remarks.ts";
+
 /** What the caller supplies beside the record. */
 export interface Given {
   context?: Json;
   inputs?: Json;
   metrics?: readonly string[];
+  /** The key of plane receipts' v3 MACs. */
+  macKey?: Uint8Array;
+}
+
+/** What a native record's own hashes show, once all of them have been checked. */
+export interface Inspection {
+  /** The record's own hash, as its producer states it. */
+  hash: string;
+  /** Whether a native hash covers the numbers that would be compared. */
+  measurementsHashed: boolean;
+  /** What the native hashes cover, in a few words each. */
+  bound: string[];
+  /** What the record holds, or should, that no native hash covers. */
+  uncovered: string[];
 }
 
 export interface Producer {
@@ -16,35 +29,14 @@ export interface Producer {
   name: string;
   /** The envelope's `native_schema`. */
   schema: string;
-  /** The options that `adapt` needs for it. */
-  needs: string;
+  /** What `adapt` cannot do without. */
+  needs: ("context" | "inputs")[];
+  /** A stdlib or plane chain comes as the array of its receipts, already verified. */
   detect(record: Json): boolean;
-  /** The envelope's payload. */
-  adapt(record: Json, given: Given): JsonObject;
+  /** Checks every hash that the format has. */
+  inspect(record: Json, given: Given, remarks: Remarks): Inspection;
+  /** The envelope's payload. `remarks` takes only what the envelope cannot hold. */
+  adapt(record: Json, given: Given, remarks: Remarks): JsonObject;
   /** Refuses an envelope that its native record contradicts. */
   recheck(envelope: JsonObject, remarks: Remarks, receipt: CanonicalBuffer): void;
-}
-
-/** The single result of a retrieval envelope, with the named metrics of the object at `path`. */
-export function bm25Results(
-  native: Json | undefined,
-  path: string,
-  names: readonly string[] = ["ndcg@10", "recall@10"],
-): Json[] {
-  if (names.length === 0) throw new Refusal("no metric is named");
-  const available = asObject(native, path), metrics = emptyObject();
-  for (const name of names) {
-    if (available[name] === undefined) {
-      const hint = `Name the metrics to take from: ${Object.keys(available).join(", ")}.`;
-      throw new Refusal(`${path} has no metric ${name}`, hint);
-    }
-    metrics[name] = asNumber(available[name], `${path}.${name}`);
-  }
-  return [{ state: "MEASURED", lane: "bm25", metrics }];
-}
-
-/** The metrics that a retrieval envelope took from its native record. */
-export function statedMetrics(envelope: JsonObject): string[] {
-  const result = asObject(asArray(envelope.results, "results")[0], "results[0]");
-  return Object.keys(asObject(result.metrics, "results[0].metrics"));
 }

@@ -2,11 +2,12 @@
 import { verifyEmbedded } from "../core/chain/verifier.ts";
 import { checkContext } from "../core/compare/context.ts";
 import type { CanonicalBuffer } from "../core/json/canonical_buffer.ts";
-import { dig, type Json, type JsonObject } from "../core/json/value.ts";
+import { dig, isObject, type Json, type JsonObject } from "../core/json/value.ts";
 import { within } from "../core/refusal.ts";
 import { asObject, mustEqual } from "../core/shape.ts";
-import { bm25Results, type Given, type Producer, statedMetrics } from "./producer.ts";
-import type { Remarks } from "../core/explanation.ts";
+import type { Given, Inspection, Producer } from "./producer.ts";
+import { bm25Results, RETRIEVAL, statedMetrics } from "./retrieval.ts";
+import type { Remarks } from "../core/remarks.ts";
 function lastRun(chain: Json | undefined): Json | undefined {
   return Array.isArray(chain) ? dig(chain.at(-1), "run") : undefined;
 }
@@ -37,10 +38,19 @@ function adapt(chain: Json | undefined, given: Given, bytes?: Uint8Array): JsonO
 export const stdlibRetrieval: Producer = {
   name: "stdlib-retrieval",
   schema: "ReceiptChain.self_hash",
-  needs: "",
+  needs: [],
   detect: (record) => dig(lastRun(record), "context") !== undefined,
-  adapt,
-  recheck(envelope: JsonObject, _remarks: Remarks, receipt: CanonicalBuffer): void {
+  inspect(chain: Json): Inspection {
+    const { terminal } = verifyEmbedded(chain, "stdlib");
+    return {
+      hash: terminal,
+      measurementsHashed: true,
+      bound: ["every receipt, with its context"],
+      uncovered: [],
+    };
+  },
+  adapt: (chain, given) => adapt(chain, given),
+  recheck(envelope: JsonObject, remarks: Remarks, receipt: CanonicalBuffer): void {
     const given = { context: envelope.context ?? null, metrics: statedMetrics(envelope) };
     mustEqual(
       envelope.results,
@@ -48,5 +58,8 @@ export const stdlibRetrieval: Producer = {
       adapt(envelope.native_chain, given, receipt.valueBytes("native_chain")).results,
       "the native record",
     );
+    remarks.measures = RETRIEVAL;
+    const perQuery = dig(lastRun(envelope.native_chain), "result", "per_query");
+    if (isObject(perQuery)) remarks.perQuery.set("bm25", perQuery);
   },
 };

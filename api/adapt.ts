@@ -8,6 +8,7 @@ import { documentValue, type Evidence, readEvidence } from "./evidence_reader.ts
 import { type Sealed, sealNew } from "./seal.ts";
 import { type Source, sourceOf } from "./source.ts";
 import { checkOptions } from "./options.ts";
+import { Remarks } from "../core/remarks.ts";
 
 /** Options for {@linkcode adapt}. */
 export interface AdaptOptions {
@@ -60,11 +61,12 @@ function readGiven(options: AdaptOptions): Given {
 
 export function adaptSource(source: Source, options: AdaptOptions): Sealed {
   return attempt(() => {
-    const evidence = readEvidence(source, { keepNative: true }), record = nativeRecord(evidence);
+    const evidence = readEvidence(source, PRODUCERS, { keepNative: true }),
+      record = nativeRecord(evidence);
     const producer = options.as === undefined
       ? detectProducer(record, evidence)
       : producerNamed(options.as);
-    return sealNew([producer.adapt(record, readGiven(options))]);
+    return sealNew([producer.adapt(record, readGiven(options), new Remarks())]);
   });
 }
 

@@ -2,7 +2,8 @@
  * Tells chains from other documents as their bytes arrive. A chain is verified on the way and not
  * kept; anything else is gathered whole.
  */
-import { recheckEnvelope } from "../adapters/table.ts";
+import type { Producer } from "../adapters/producer.ts";
+import { recheckEnvelope } from "../adapters/recheck.ts";
 import { type ChainKind, ruleFor } from "../core/chain/kinds.ts";
 import { Splitter } from "../core/chain/splitter.ts";
 import { type Chain, ChainVerifier, NotAChain, type Visitor } from "../core/chain/verifier.ts";
@@ -13,7 +14,7 @@ import { isObject, type Json } from "../core/json/value.ts";
 import { MAX_DOCUMENT_BYTES, MAX_RECEIPT_BYTES, MIB } from "../core/limits.ts";
 import { Refusal, within } from "../core/refusal.ts";
 import type { ByteSink, Source } from "./source.ts";
-import { Remarks } from "../core/explanation.ts";
+import { Remarks } from "../core/remarks.ts";
 /** A chain that verified. */
 export interface ChainEvidence {
   chain: Chain;
@@ -52,11 +53,12 @@ export class EvidenceReader implements ByteSink {
   #size = 0;
   #notChain: Refusal | undefined;
 
-  constructor(options: ReadOptions = {}) {
+  /** `producers` are the adapters whose envelopes are re-checked. */
+  constructor(producers: readonly Producer[], options: ReadOptions = {}) {
     let kept = 0;
     this.#verifier = new ChainVerifier((receipt, index, kind) => {
       if (kind === "envelope") {
-        recheckEnvelope(receipt, index, this.#remarks);
+        recheckEnvelope(producers, receipt, index, this.#remarks);
         options.onEnvelope?.(receipt, index, kind);
       } else if (options.keepNative) {
         if ((kept += receipt.length) > MAX_RECEIPT_BYTES) {
@@ -141,8 +143,12 @@ export class EvidenceReader implements ByteSink {
   }
 }
 
-export function readEvidence(source: Source, options?: ReadOptions): Evidence {
-  const reader = new EvidenceReader(options);
+export function readEvidence(
+  source: Source,
+  producers: readonly Producer[],
+  options?: ReadOptions,
+): Evidence {
+  const reader = new EvidenceReader(producers, options);
   source.feed(reader);
   return reader.end();
 }

@@ -11,6 +11,7 @@ import { readEvidence } from "./evidence_reader.ts";
 import { sourceOf } from "./source.ts";
 import { checkOptions } from "./options.ts";
 import { Measurements } from "../core/compare/measurements.ts";
+import { PRODUCERS } from "../adapters/table.ts";
 /** A chain that was just sealed. */
 export interface SealedChain {
   /** Always true. */
@@ -45,7 +46,7 @@ function readPayloads(payload: Input | object): unknown[] {
 /** Reads back what is about to be stored, so that a chain that would not verify never is. */
 function readBack(text: string): SealedChain {
   const measurements = new Measurements();
-  const evidence = readEvidence(sourceOf(text), {
+  const evidence = readEvidence(sourceOf(text), PRODUCERS, {
     onEnvelope: (receipt, index) => measurements.add(receipt, index),
   });
   if (!("chain" in evidence)) throw evidence.refusal;
@@ -60,7 +61,7 @@ export function sealNew(payloads: readonly unknown[]): SealedChain {
 
 function extend(existing: Input, payloads: unknown[]): SealedChain {
   const { chain, bytes } = within("the chain to extend", () => {
-    const bytes = toUtf8(existing), evidence = readEvidence(sourceOf(bytes));
+    const bytes = toUtf8(existing), evidence = readEvidence(sourceOf(bytes), PRODUCERS);
     if (!("chain" in evidence)) throw evidence.refusal;
     return { chain: evidence.chain, bytes };
   });

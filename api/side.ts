@@ -9,11 +9,13 @@ import { shellPath } from "../core/text.ts";
 import { detectProducer, nativeRecord } from "./adapt.ts";
 import { type Evidence, EvidenceReader } from "./evidence_reader.ts";
 import { type Source, sourceOf } from "./source.ts";
+import { PRODUCERS } from "../adapters/table.ts";
+import { Remarks } from "../core/remarks.ts";
 
 /** Takes the bytes of one side. */
 export class SideReader {
   readonly #measurements = new Measurements();
-  readonly sink: EvidenceReader = new EvidenceReader({
+  readonly sink: EvidenceReader = new EvidenceReader(PRODUCERS, {
     onEnvelope: (receipt, index) => this.#measurements.add(receipt, index),
     keepNative: true,
   });
@@ -34,7 +36,7 @@ function toSide(evidence: Evidence, measurements: Measurements, name?: string): 
     return { chain: evidence.chain, measurements, remarks: evidence.remarks };
   }
   const record = nativeRecord(evidence), producer = detectProducer(record, evidence);
-  if (producer.needs !== "") {
+  if (producer.needs.length > 0) {
     throw new Refusal(
       `it is ${producer.name} output, which must be adapted first`,
       `Run: deno run -RW cli.ts adapt ${
@@ -42,7 +44,7 @@ function toSide(evidence: Evidence, measurements: Measurements, name?: string): 
       } ${producer.needs} --out chain.json`,
     );
   }
-  const side = embeddedSide(sealPayloads([producer.adapt(record, {})]).receipts);
+  const side = embeddedSide(sealPayloads([producer.adapt(record, {}, new Remarks())]).receipts);
   side.remarks.notes.add(`Adapted as ${producer.name}; the hash shown is that of the envelope.`);
   return side;
 }

@@ -12,6 +12,7 @@ import {
 } from "./evidence_reader.ts";
 import { type Source, sourceOf } from "./source.ts";
 import { checkOptions } from "./options.ts";
+import { PRODUCERS } from "../adapters/table.ts";
 
 /** What holds for everything that is intact. */
 export interface IntactBase {
@@ -65,7 +66,7 @@ export const EXPECTED_HASH = /^[0-9a-f]{64}$/i;
 
 /** One verification, from the first byte to the result. */
 class Check {
-  readonly reader = new EvidenceReader();
+  readonly reader = new EvidenceReader(PRODUCERS);
   readonly #options: VerifyOptions;
   readonly #chainOnly: boolean;
   #kind: string | undefined;

@@ -112,12 +112,6 @@ export function explanation(
   };
 }
 
-/** What a reader should know about one input, gathered while it is read. */
-export class Remarks {
-  readonly notes: Set<string> = new Set();
-  readonly warnings: Set<string> = new Set();
-}
-
 /** Remarks on two sides, each marked with the sides that it applies to. */
 export function bySide(a: Iterable<string>, b: Iterable<string>): string[] {
   const inA = new Set(a), inB = new Set(b);

@@ -3,13 +3,18 @@ import { type Json, type JsonObject, without } from "../json/value.ts";
 import { canonicalText } from "../json/writer.ts";
 import { asHex, asObject, asText, mustBe } from "../shape.ts";
 
-/** Checks a context. Extra members are allowed at every level. */
-export function checkContext(value: Json | undefined): JsonObject {
-  const context = asObject(value, "context");
-  const machine = asObject(context.machine, "context.machine");
-  for (const key of ["identity", "cpu", "os", "python"]) {
-    asText(machine[key], `context.machine.${key}`);
-  }
+/** Marks a context whose inputs and runtimes are freely named. */
+export const CONTEXT_SCHEMA = "crosscheck.context.v1";
+
+function checkSource(value: Json | undefined): void {
+  const source = asObject(value, "context.source");
+  asText(source.repository, "context.source.repository");
+  asHex(source.commit, "context.source.commit", 40);
+}
+
+/** The rules of the Python package, which suit only retrieval. */
+function checkUnmarked(context: JsonObject, machine: JsonObject): void {
+  asText(machine.python, "context.machine.python");
   for (const key of ["dataset_revision", "model_revision"]) asText(context[key], `context.${key}`);
   if (Object.keys(asObject(context.parameters, "context.parameters")).length === 0) {
     mustBe("a non-empty object", context.parameters, "context.parameters");
@@ -18,9 +23,29 @@ export function checkContext(value: Json | undefined): JsonObject {
   for (const key of ["corpus", "queries", "qrels"]) {
     asHex(hashes[key], `context.input_hashes.${key}`);
   }
-  const source = asObject(context.source, "context.source");
-  asText(source.repository, "context.source.repository");
-  asHex(source.commit, "context.source.commit", 40);
+  checkSource(context.source);
+}
+
+function checkMarked(context: JsonObject): void {
+  for (const [member, check] of [["runtimes", asText], ["input_hashes", asHex]] as const) {
+    for (const [name, value] of Object.entries(asObject(context[member], `context.${member}`))) {
+      check(value, `context.${member}.${name}`);
+    }
+  }
+  asObject(context.parameters, "context.parameters");
+  for (const key of ["dataset_revision", "model_revision"]) {
+    if (context[key] !== undefined) asText(context[key], `context.${key}`);
+  }
+  if (context.source !== undefined) checkSource(context.source);
+}
+
+/** Checks a context. Extra members are allowed at every level. */
+export function checkContext(value: Json | undefined): JsonObject {
+  const context = asObject(value, "context"),
+    machine = asObject(context.machine, "context.machine");
+  for (const key of ["identity", "cpu", "os"]) asText(machine[key], `context.machine.${key}`);
+  if (context.schema === CONTEXT_SCHEMA) checkMarked(context);
+  else checkUnmarked(context, machine);
   return context;
 }
 

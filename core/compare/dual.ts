@@ -17,7 +17,7 @@ import { relativeDelta } from "./delta.ts";
 import { type Outcome, overall, pairLanes } from "./engine.ts";
 import type { Measurements } from "./measurements.ts";
 import { readTolerance } from "./tolerance.ts";
-import type { Remarks } from "../explanation.ts";
+import type { Remarks } from "../remarks.ts";
 export const DUAL_SCHEMA = "szl.crosscheck.v2";
 export const CONTEXTS_DIFFER = "machine, inputs, model, or parameters differ";
 export const NO_SHARED_LANES = "no shared MEASURED lanes";

@@ -111,9 +111,9 @@ function independenceWarnings(a: Side, b: Side): string[] {
   if (a.chain.terminal === b.chain.terminal) {
     return ["Both sides are the same chain, so their agreement shows nothing."];
   }
-  const commits = new Set(a.measurements.sources.map((source) => source.commit));
-  const shared = b.measurements.sources.find((source) => commits.has(source.commit));
-  if (shared === undefined) return [];
+  const commits = new Set(a.measurements.sources.map((source) => source?.commit));
+  const shared = b.measurements.sources.find((source) => source && commits.has(source.commit));
+  if (!shared) return [];
   return [
     `Both sides come from the same commit, ${shared.commit}, so they may not be independent.`,
   ];

@@ -17,8 +17,8 @@ export interface Unmeasured {
 export class Measurements {
   readonly lanes: Lanes<JsonNumber> = new Map();
   readonly unmeasured: Unmeasured[] = [];
-  /** The `context.source` of each measured result, in chain order. */
-  readonly sources: JsonObject[] = [];
+  /** The `context.source` of each measured result, in chain order. Null where it has none. */
+  readonly sources: (JsonObject | null)[] = [];
   /** The latest context, and the identity that all share. Absent if nothing was measured. */
   context: JsonObject | undefined;
   identity: string | undefined;
@@ -39,7 +39,7 @@ export class Measurements {
   #read(receipt: CanonicalBuffer, index: number): void {
     const results = receipt.value("results");
     if (results === undefined) return;
-    let source: JsonObject | undefined;
+    let source: JsonObject | null | undefined;
     asArray(results, "results").forEach((item, position) => {
       const path = `results[${position}]`, result = asObject(item, path);
       if (result.state === "MEASURED") {
@@ -78,7 +78,7 @@ export class Measurements {
   }
 
   /** Checks the receipt's context, unless it is byte for byte the one before. */
-  #source(receipt: CanonicalBuffer): JsonObject {
+  #source(receipt: CanonicalBuffer): JsonObject | null {
     if (this.#contextBytes === undefined || !receipt.valueIs("context", this.#contextBytes)) {
       const context = checkContext(receipt.value("context")), identity = identityOf(context);
       if (this.context !== undefined && identity !== this.identity) {
@@ -97,6 +97,6 @@ export class Measurements {
       [this.context, this.identity] = [context, identity];
       this.#contextBytes = new DataView(receipt.valueBytes("context")!.slice().buffer);
     }
-    return this.context!.source as JsonObject;
+    return this.context!.source as JsonObject | undefined ?? null;
   }
 }
