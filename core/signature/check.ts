@@ -1,0 +1,52 @@
+/** Whether a signature file vouches for a document. Trust comes only from the given key. */
+import { count } from "../explanation.ts";
+import type { Input } from "../json/encoding.ts";
+import { brief } from "../json/writer.ts";
+import { Refusal, within } from "../refusal.ts";
+import { openEnvelope } from "./dsse.ts";
+import { readPublicKey } from "./keys.ts";
+import { readStatement, type Subject } from "./statement.ts";
+
+export type { Subject };
+
+function checkLength(found: Subject, signed: Subject): void {
+  if (found.length === signed.length) return;
+  const receipts = ({ length }: Subject): string =>
+    length === undefined ? "no length" : count(length, "receipt");
+  const lengths = `it has ${receipts(found)}, but the signature is for ${receipts(signed)}`;
+  if (found.hash === signed.hash || found.length === undefined || signed.length === undefined) {
+    throw new Refusal(`the signature is for another length: ${lengths}`);
+  }
+  throw found.length < signed.length
+    ? new Refusal(
+      `the chain was cut short, or is another chain: ${lengths}`,
+      `The signed chain ends in ${signed.hash}.`,
+    )
+    : new Refusal(
+      `the chain was extended, or is another chain: ${lengths}`,
+      "A chain must be signed again after it grows.",
+    );
+}
+
+/** Gives the key's fingerprint if that key signed `subject`, and refuses otherwise. */
+export function checkSignature(subject: Subject, signature: Input, publicKey: Input): string {
+  const key = readPublicKey(publicKey), message = openEnvelope(signature, key);
+  const signed = within(
+    "the key signed something other than a crosscheck statement",
+    () => readStatement(message),
+  );
+  if (signed.kind !== subject.kind) {
+    throw new Refusal(
+      `the signature is for another kind of document: ${brief(signed.kind)}, ` +
+        `not ${brief(subject.kind)}`,
+    );
+  }
+  checkLength(subject, signed);
+  if (signed.hash !== subject.hash) {
+    throw new Refusal(
+      `the signature is for another document: it signs hash ${signed.hash}, not ${subject.hash}`,
+      "The document was rewritten, or the signature file belongs to another.",
+    );
+  }
+  return key.fingerprint;
+}
