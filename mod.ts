@@ -21,6 +21,7 @@
 import "./core/native_sha256.ts";
 
 export { adapt, type AdaptOptions, fastapiRetrieval, stdlibRetrieval } from "./api/adapt.ts";
+export { type Bundle, bundle } from "./api/bundle.ts";
 export { type Canonical, canonical } from "./api/canonical.ts";
 export {
   type Compared,
@@ -37,17 +38,16 @@ export {
 } from "./api/lean.ts";
 export { render } from "./api/render.ts";
 export { seal, type Sealed, type SealedChain, type SealOptions } from "./api/seal.ts";
-export {
-  type Broken,
-  type ByteStream,
-  type Intact,
-  type IntactBase,
-  type IntactChain,
-  type IntactReceipt,
-  verify,
-  verifyChain,
-  type VerifyOptions,
-} from "./api/verify.ts";
+export { keygen, type KeyPair, sign, type Signed } from "./api/sign.ts";
+export type {
+  Broken,
+  Intact,
+  IntactBase,
+  IntactChain,
+  IntactNative,
+  IntactReceipt,
+} from "./api/verification.ts";
+export { type ByteStream, verify, verifyChain, type VerifyOptions } from "./api/verify.ts";
 export type {
   Explanation,
   FieldRow,

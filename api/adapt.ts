@@ -1,14 +1,15 @@
 /** From a producer's native record to a sealed envelope chain. */
 import type { Given, Producer } from "../adapters/producer.ts";
 import { producerNamed, PRODUCERS } from "../adapters/table.ts";
-import { type Input, parse } from "../core/json/encoding.ts";
+import type { Input } from "../core/json/encoding.ts";
 import { dig, type Json } from "../core/json/value.ts";
-import { attempt, Refusal, within } from "../core/refusal.ts";
+import { attempt, Refusal } from "../core/refusal.ts";
 import { documentValue, type Evidence, readEvidence } from "./evidence_reader.ts";
 import { type Sealed, sealNew } from "./seal.ts";
 import { type Source, sourceOf } from "./source.ts";
 import { checkOptions } from "./options.ts";
 import { Remarks } from "../core/remarks.ts";
+import { checkNeeds, parseOptional, readMacKey } from "./given.ts";
 
 /** Options for {@linkcode adapt}. */
 export interface AdaptOptions {
@@ -20,6 +21,8 @@ export interface AdaptOptions {
   inputs?: Input;
   /** The metrics to take, in place of the adapter's default ones. */
   metrics?: readonly string[];
+  /** The key of plane receipts' MACs, as 64 hex digits. */
+  macKey?: Input;
 }
 
 /** The native record that some evidence is. */
@@ -53,12 +56,6 @@ export function detectProducer(record: Json, evidence: Evidence): Producer {
   throw new Refusal("it is neither a chain nor the output of a known producer", hint);
 }
 
-function readGiven(options: AdaptOptions): Given {
-  const read = (key: "context" | "inputs"): Json | undefined =>
-    options[key] === undefined ? undefined : within(key, () => parse(options[key]!));
-  return { context: read("context"), inputs: read("inputs"), metrics: options.metrics };
-}
-
 export function adaptSource(source: Source, options: AdaptOptions): Sealed {
   return attempt(() => {
     const evidence = readEvidence(source, PRODUCERS, { keepNative: true }),
@@ -66,7 +63,16 @@ export function adaptSource(source: Source, options: AdaptOptions): Sealed {
     const producer = options.as === undefined
       ? detectProducer(record, evidence)
       : producerNamed(options.as);
-    return sealNew([producer.adapt(record, readGiven(options), new Remarks())]);
+    const given: Given = {
+      context: parseOptional("context", options.context),
+      inputs: parseOptional("inputs", options.inputs),
+      metrics: options.metrics,
+      macKey: readMacKey(options.macKey),
+    };
+    checkNeeds(producer, given, source.name);
+    const remarks = "chain" in evidence ? evidence.remarks : new Remarks();
+    const sealed = sealNew([producer.adapt(record, given, remarks)]);
+    return { ...sealed, warnings: [...new Set([...remarks.warnings, ...sealed.warnings])] };
   });
 }
 
@@ -88,6 +94,7 @@ export function adapt(record: Input, options: AdaptOptions = {}): Sealed {
     context: "text or bytes",
     inputs: "text or bytes",
     metrics: "an array of strings",
+    macKey: "text or bytes",
   });
   return adaptSource(sourceOf(record), options);
 }

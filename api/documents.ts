@@ -1,14 +1,13 @@
 /** The documents other than chains that `verify` recognises, and what it recomputes in each. */
-import { checkDualReceipt, DUAL_SCHEMA, dualReceipt } from "../core/compare/dual.ts";
+import { checkDualReceipt, DUAL_SCHEMA } from "../core/compare/dual.ts";
 import type { Outcome } from "../core/compare/engine.ts";
-import { readTolerance } from "../core/compare/tolerance.ts";
 import { type JsonObject, without } from "../core/json/value.ts";
 import { digest } from "../core/json/writer.ts";
 import { checkLeanReceipt, LEAN_SCHEMA } from "../core/lean/receipt.ts";
-import { within } from "../core/refusal.ts";
-import { asArray, asNumber, asObject, mustEqual } from "../core/shape.ts";
-import { embeddedSide } from "./side.ts";
-import type { IntactReceipt } from "./verify.ts";
+import { asArray, asObject, mustEqual } from "../core/shape.ts";
+import { embedded } from "./side.ts";
+import type { IntactReceipt } from "./verification.ts";
+import { BUNDLE_SCHEMA, checkBundle, recomputeBundle } from "./bundle.ts";
 /** What checking an intact document found. */
 export interface Findings {
   hash: string;
@@ -24,25 +23,8 @@ interface DocumentRule {
 function checkScifactBundle(bundle: JsonObject): Findings {
   const hash = digest(without(bundle, "receipt"));
   mustEqual(bundle.receipt, "receipt", hash, "hashing the rest");
-  const [a, b] = ["stdlib_chain", "fastapi_chain"].map((key) => {
-    const chain = asArray(bundle[key], key);
-    return within(key, () => embeddedSide(chain));
-  });
-  const stated = asObject(bundle.dual_report, "dual_report");
-  const receipt = dualReceipt(
-    a!,
-    b!,
-    readTolerance(asNumber(stated.tolerance, "dual_report.tolerance")),
-  );
-  mustEqual(stated, "dual_report", receipt, "comparing the chains");
-  return {
-    hash,
-    verdict: receipt.verdict,
-    notes: [
-      `Both chains and dual receipt ${receipt.dual_receipt} were recomputed.`,
-      ...new Set([a!, b!].flatMap(({ remarks }) => [...remarks.warnings, ...remarks.notes])),
-    ],
-  };
+  const sides = ["stdlib_chain", "fastapi_chain"].map((key) => embedded(asArray(bundle[key], key)));
+  return recomputeBundle(hash, sides, asObject(bundle.dual_report, "dual_report"), "dual_report");
 }
 
 function checkDual(document: JsonObject): Findings {
@@ -70,6 +52,7 @@ function checkLean(document: JsonObject): Findings {
 /** By the document's `schema`. */
 export const DOCUMENTS: ReadonlyMap<unknown, DocumentRule> = new Map([
   ["szl.crosscheck.native-scifact.v1", { kind: "bundle", check: checkScifactBundle }],
+  [BUNDLE_SCHEMA, { kind: "bundle", check: checkBundle }],
   [DUAL_SCHEMA, { kind: "dual-receipt", check: checkDual }],
   [LEAN_SCHEMA, { kind: "lean-receipt", check: checkLean }],
 ]);

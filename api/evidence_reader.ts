@@ -34,15 +34,15 @@ export interface DocumentEvidence {
 export type Evidence = ChainEvidence | DocumentEvidence;
 
 export interface ReadOptions {
-  /** Sees each receipt of an envelope chain. */
-  onEnvelope?: Visitor;
+  /** Sees each receipt once it has been checked. */
+  visit?: Visitor;
   /** Keep the receipts of a stdlib or plane chain, so that it can be adapted. */
   keepNative?: boolean;
 }
 
 export class EvidenceReader implements ByteSink {
   readonly #verifier: ChainVerifier;
-  readonly #remarks = new Remarks();
+  readonly remarks: Remarks = new Remarks();
   readonly #receipts: Json[] = [];
   #recoder = new Recoder();
   #splitter: Splitter;
@@ -58,8 +58,7 @@ export class EvidenceReader implements ByteSink {
     let kept = 0;
     this.#verifier = new ChainVerifier((receipt, index, kind) => {
       if (kind === "envelope") {
-        recheckEnvelope(producers, receipt, index, this.#remarks);
-        options.onEnvelope?.(receipt, index, kind);
+        recheckEnvelope(producers, receipt, index, this.remarks);
       } else if (options.keepNative) {
         if ((kept += receipt.length) > MAX_RECEIPT_BYTES) {
           throw new Refusal(
@@ -70,6 +69,7 @@ export class EvidenceReader implements ByteSink {
         }
         this.#receipts.push(receipt.object());
       }
+      options.visit?.(receipt, index, kind);
     });
     this.#splitter = new Splitter(this.#verifier);
   }
@@ -87,7 +87,7 @@ export class EvidenceReader implements ByteSink {
   }
 
   skipFiles(names: string[]): void {
-    this.#remarks.warnings.add(
+    this.remarks.warnings.add(
       `These files are not JSON by name, and were not read: ${names.join(", ")}.`,
     );
   }
@@ -99,7 +99,7 @@ export class EvidenceReader implements ByteSink {
   end(): Evidence {
     this.#endFile();
     if (this.#notChain !== undefined) return { bytes: concat(this.#held), refusal: this.#notChain };
-    return { chain: this.#verifier.chain(), remarks: this.#remarks, receipts: this.#receipts };
+    return { chain: this.#verifier.chain(), remarks: this.remarks, receipts: this.#receipts };
   }
 
   #endFile(): void {

@@ -22,7 +22,7 @@ export interface SealedChain {
   terminal: string;
   /** How many receipts it has. */
   length: number;
-  /** What will keep it from being compared, although it is intact. */
+  /** What will keep it from being compared, or should make a reader wary, although it is intact. */
   warnings: string[];
 }
 
@@ -47,11 +47,12 @@ function readPayloads(payload: Input | object): unknown[] {
 function readBack(text: string): SealedChain {
   const measurements = new Measurements();
   const evidence = readEvidence(sourceOf(text), PRODUCERS, {
-    onEnvelope: (receipt, index) => measurements.add(receipt, index),
+    visit: (receipt, index, kind) => kind === "envelope" && measurements.add(receipt, index),
   });
   if (!("chain" in evidence)) throw evidence.refusal;
   const { terminal, length } = evidence.chain, { breach } = measurements;
-  const warnings = breach ? [`crosscheck will refuse this chain: ${breach.message}.`] : [];
+  const warnings = [...evidence.remarks.warnings];
+  if (breach) warnings.push(`crosscheck will refuse this chain: ${breach.message}.`);
   return { valid: true, text, terminal, length, warnings };
 }
 

@@ -1,55 +1,110 @@
 /** Reads one side of a comparison: an envelope chain, or a native record that can become one. */
+import type { Given } from "../adapters/producer.ts";
+import { PRODUCERS } from "../adapters/table.ts";
 import { sealPayloads } from "../core/chain/seal.ts";
 import type { Side } from "../core/compare/dual.ts";
 import { Measurements } from "../core/compare/measurements.ts";
+import { checkDocumentSize } from "../core/json/encoding.ts";
 import type { Json } from "../core/json/value.ts";
 import { canonicalText } from "../core/json/writer.ts";
-import { Refusal } from "../core/refusal.ts";
-import { shellPath } from "../core/text.ts";
+import { Remarks } from "../core/remarks.ts";
 import { detectProducer, nativeRecord } from "./adapt.ts";
 import { type Evidence, EvidenceReader } from "./evidence_reader.ts";
+import { checkNeeds } from "./given.ts";
 import { type Source, sourceOf } from "./source.ts";
-import { PRODUCERS } from "../adapters/table.ts";
-import { Remarks } from "../core/remarks.ts";
+
+/** What a side may need in order to be adapted. */
+export interface SideGiven extends Given {
+  /** The context for every side that needs one and is given none of its own. */
+  sharedContext?: Json;
+}
+
+/** A side that was read. */
+export interface ReadSide extends Side {
+  /** Whether it was a native record, and took a context from the caller. */
+  tookContext: boolean;
+  /** What a bundle holds for it, if that was asked for. */
+  content?: Json;
+}
+
+/** One input of a comparison. It is read only once all before it have passed. */
+export interface PendingSide {
+  name?: string;
+  read(given: SideGiven): ReadSide;
+}
 
 /** Takes the bytes of one side. */
 export class SideReader {
+  readonly sink: EvidenceReader;
   readonly #measurements = new Measurements();
-  readonly sink: EvidenceReader = new EvidenceReader(PRODUCERS, {
-    onEnvelope: (receipt, index) => this.#measurements.add(receipt, index),
-    keepNative: true,
-  });
+  readonly #kept: Json[] | undefined;
 
-  end(name?: string): Side {
-    return toSide(this.sink.end(), this.#measurements, name);
+  /** With `keep`, the side comes with its content. */
+  constructor(keep: boolean) {
+    const kept = this.#kept = keep ? [] as Json[] : undefined;
+    let size = 0;
+    this.sink = new EvidenceReader(PRODUCERS, {
+      keepNative: true,
+      visit: (receipt, index, kind) => {
+        if (kind !== "envelope") return;
+        this.#measurements.add(receipt, index);
+        if (kept === undefined) return;
+        checkDocumentSize(size += receipt.length);
+        kept.push(receipt.object());
+      },
+    });
+  }
+
+  end(given: SideGiven, name?: string): ReadSide {
+    const evidence = this.sink.end();
+    if (!("chain" in evidence) || evidence.chain.kind !== "envelope") {
+      return adapted(evidence, given, name);
+    }
+    const { chain, remarks } = evidence;
+    return {
+      chain,
+      remarks,
+      measurements: this.#measurements,
+      tookContext: false,
+      content: this.#kept,
+    };
   }
 }
 
-export function readSide(source: Source): Side {
-  const reader = new SideReader();
-  source.feed(reader.sink);
-  return reader.end(source.name);
-}
-
-function toSide(evidence: Evidence, measurements: Measurements, name?: string): Side {
-  if ("chain" in evidence && evidence.chain.kind === "envelope") {
-    return { chain: evidence.chain, measurements, remarks: evidence.remarks };
-  }
+function adapted(
+  evidence: Evidence,
+  { sharedContext, ...own }: SideGiven,
+  name?: string,
+): ReadSide {
   const record = nativeRecord(evidence), producer = detectProducer(record, evidence);
-  if (producer.needs.length > 0) {
-    throw new Refusal(
-      `it is ${producer.name} output, which must be adapted first`,
-      `Run: deno run -RW cli.ts adapt ${
-        shellPath(name ?? "FILE")
-      } ${producer.needs} --out chain.json`,
-    );
+  const context = own.context ?? (producer.needs.includes("context") ? sharedContext : undefined);
+  const given = { ...own, context }, extra = "chain" in evidence ? evidence.remarks : new Remarks();
+  checkNeeds(producer, given, name);
+  const content = sealPayloads([producer.adapt(record, given, extra)]).receipts,
+    side = embeddedSide(content);
+  for (const list of ["notes", "warnings"] as const) {
+    extra[list].forEach((text) => side.remarks[list].add(text));
   }
-  const side = embeddedSide(sealPayloads([producer.adapt(record, {}, new Remarks())]).receipts);
   side.remarks.notes.add(`Adapted as ${producer.name}; the hash shown is that of the envelope.`);
-  return side;
+  return { ...side, content, tookContext: context !== undefined };
 }
 
-/** A side whose chain is already a value. */
-export function embeddedSide(chain: Json): Side {
-  return readSide(sourceOf(canonicalText(chain)));
+export function pending(source: Source, keep = false): PendingSide {
+  return {
+    name: source.name,
+    read(given: SideGiven): ReadSide {
+      const reader = new SideReader(keep);
+      source.feed(reader.sink);
+      return reader.end(given, source.name);
+    },
+  };
+}
+
+/** A side that a bundle holds. */
+export function embedded(content: Json): PendingSide {
+  return pending(sourceOf(canonicalText(content)));
+}
+
+export function embeddedSide(content: Json): ReadSide {
+  return embedded(content).read({});
 }

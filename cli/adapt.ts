@@ -11,31 +11,44 @@ const NAMES = PRODUCERS.map(({ name }) => name);
 export const command: Command = {
   help: `Check a harness's native output and seal it in an envelope chain.
 
-Usage: adapt FILE [--as PRODUCER] [--context FILE] [--inputs FILE] [--metric NAME]… [--out FILE]
+Usage: adapt FILE [OPTION]…
 
-  --as PRODUCER     skip detection: ${NAMES.join(", ")}
+  --as PRODUCER     skip detection and use this adapter
   --context FILE    the machine, inputs, parameters and source of the run
   --inputs FILE     the captured {corpus, queries, qrels} of an HTTP retrieval run
   --metric NAME     a metric to take, in place of the default ones; repeat it for more
+  --mac-key FILE    the key of plane receipts' MACs, as 64 hex digits
   --out FILE        write the chain to FILE
+
+Producers:
+  ${NAMES.join("\n  ")}
 
 Examples:
   deno run -R cli.ts adapt examples/native-chain.synthetic.json
   deno run -RW cli.ts adapt run.json --context context.json --inputs inputs.json --out b.json
 `,
   operands: [1, 1],
-  options: { as: "value", context: "value", inputs: "value", metric: "list", out: "value" },
+  options: {
+    as: "value",
+    context: "value",
+    inputs: "value",
+    metric: "list",
+    "mac-key": "value",
+    out: "value",
+  },
   async run(args: Arguments): Promise<number> {
     const out = outPath(args), source = await openSource(args.operands[0]!);
     const result = adaptSource(source, {
       as: args.choice("as", NAMES),
       context: await readOptional(args.value("context")),
       inputs: await readOptional(args.value("inputs")),
+      macKey: await readOptional(args.value("mac-key")),
       metrics: args.has("metric") ? args.list("metric") : undefined,
     });
     if (!result.valid) throw new Refusal(`${source.name}: ${result.reason}`, result.hint);
     emit(result.text, out);
     inform(`Adapted ${source.name}; terminal ${result.terminal}`);
+    for (const warning of result.warnings) inform(`Warning: ${warning}`);
     return EXIT.done;
   },
 };

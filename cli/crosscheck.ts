@@ -1,14 +1,33 @@
-import { crosscheckSides, pending } from "../api/crosscheck.ts";
+import type { Comparison } from "../api/comparison.ts";
+import { comparePlain } from "../api/plain.ts";
 import type { Arguments, Command } from "./command.ts";
-import { openSource } from "./input.ts";
+import { COMPARE_HELP, COMPARE_OPTIONS, openSides, readCompareOptions } from "./compare_options.ts";
+import type { PathSource } from "./input.ts";
 import { presenter, REPORT_HELP, REPORT_OPTIONS } from "./present.ts";
+
+async function compare(args: Arguments, sources: PathSource[]): Promise<Comparison> {
+  const onlyTolerance = Object.keys(COMPARE_OPTIONS).every((name) =>
+    name === "tol" || !args.has(name)
+  );
+  if (onlyTolerance && sources.length === 2 && sources.every(({ isSmallFile }) => isSmallFile)) {
+    const result = comparePlain(sources[0]!, sources[1]!, args.value("tol"));
+    if (result !== undefined) return result;
+  }
+  const [{ compareSides }, { pending }] = await Promise.all([
+    import("../api/crosscheck.ts"),
+    import("../api/side.ts"),
+    import("../core/native_sha256.ts"),
+  ]);
+  return compareSides(sources.map((source) => pending(source)), await readCompareOptions(args))
+    .result;
+}
 
 export const command: Command = {
   help: `Verify two chains and compare what they measured.
 
-Usage: crosscheck A B [--tol X] [--all] [--format FORMAT] [--out FILE]
+Usage: crosscheck A B [OPTION]…
 
-  --tol X           the largest relative difference that agrees: 0.01 (default), or 1%
+${COMPARE_HELP}
   --all             list every metric that agrees, not only those furthest apart
 ${REPORT_HELP}
 
@@ -19,13 +38,10 @@ Examples:
 Exits 0 for CONSISTENT, 3 for DIVERGENT, 4 for INCOMPARABLE and 5 for INVALID.
 `,
   operands: [2, 2],
-  options: { tol: "value", all: "switch", ...REPORT_OPTIONS },
+  options: { ...COMPARE_OPTIONS, all: "switch", ...REPORT_OPTIONS },
   async run(args: Arguments): Promise<number> {
     const present = presenter(args);
-    const a = await openSource(args.operands[0]!), b = await openSource(args.operands[1]!);
-    return present(crosscheckSides(pending(a), pending(b), { tolerance: args.value("tol") }), [
-      a.name,
-      b.name,
-    ]);
+    const sources = await openSides(args);
+    return present(await compare(args, sources), sources.map(({ name }) => name));
   },
 };

@@ -18,6 +18,8 @@ let stdinTaken = false;
 export interface PathSource extends Source {
   name: string;
   isFolder: boolean;
+  /** Whether it is cheap, and possible, to read it twice. */
+  isSmallFile: boolean;
 }
 
 function drain(
@@ -70,10 +72,12 @@ export async function openSource(path: string): Promise<PathSource> {
   if (path === "-" && stdinTaken) throw new CannotRun("standard input (-) can be read only once");
   stdinTaken ||= path === "-";
   const info = path === "-" ? undefined : access("read", path, () => Deno.statSync(path));
-  if (!info?.isFile || info.size >= WORTH_NATIVE_HASH) await import("../core/native_sha256.ts");
+  const isSmallFile = info?.isFile === true && info.size < WORTH_NATIVE_HASH;
+  if (!isSmallFile) await import("../core/native_sha256.ts");
   const name = path === "-" ? "standard input" : path;
   return {
     name,
+    isSmallFile,
     isFolder: info?.isDirectory ?? false,
     feed: (sink) => feed(path, name, info, sink),
   };

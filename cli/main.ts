@@ -12,6 +12,10 @@ const COMMANDS: Record<string, () => { command: Command } | Promise<{ command: C
   "verify": () => import("./verify.ts"),
   "adapt": () => import("./adapt.ts"),
   "seal": () => import("./seal.ts"),
+  "context": () => import("./context.ts"),
+  "bundle": () => import("./bundle.ts"),
+  "keygen": () => import("./keygen.ts"),
+  "sign": () => import("./sign.ts"),
   "lean validate": () => import("./lean_validate.ts"),
   "lean compare": () => import("./lean_compare.ts"),
 };
@@ -25,6 +29,10 @@ Commands:
   verify PATH…               check that chains, bundles or receipts are intact
   adapt FILE                 turn a harness's native output into a chain
   seal PAYLOAD               start or extend a chain
+  context                    describe this machine, the inputs and the source commit
+  bundle A B                 write both sides and their receipt as one file
+  keygen NAME                write an Ed25519 key pair
+  sign FILE                  sign a chain, a bundle or a receipt
   lean validate RECEIPT      check a Lean comparison receipt
   lean compare TARGET A B    compare two records of a Lean build
 

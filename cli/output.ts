@@ -4,7 +4,16 @@ import { access, statIfPresent } from "./files.ts";
 import { print } from "./terminal.ts";
 
 /** The options whose values are paths to read. */
-const INPUT_OPTIONS = ["context", "inputs"];
+const INPUT_OPTIONS = [
+  "context",
+  "context-a",
+  "context-b",
+  "inputs",
+  "policy",
+  "key",
+  "mac-key",
+  "target",
+];
 
 function sameFile(a: Deno.FileInfo, b: Deno.FileInfo | undefined): boolean {
   return a.ino !== null && a.ino === b?.ino && a.dev === b.dev;

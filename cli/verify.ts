@@ -1,17 +1,22 @@
-import { EXPECTED_HASH, verifySource } from "../api/verify.ts";
+import { EXPECTED_HASH } from "../api/check.ts";
+import { verifySource } from "../api/verify.ts";
 import { verificationJson, verificationText } from "../report/verification.ts";
 import { type Arguments, CannotRun, type Command, EXIT } from "./command.ts";
-import { openSource } from "./input.ts";
+import { openSource, readOptional } from "./input.ts";
 import { inform, print, wantsColour } from "./terminal.ts";
 
 export const command: Command = {
-  help: `Check that chains, bundles or receipts are intact, whatever verdict they hold.
+  help:
+    `Check that chains, bundles, receipts or harnesses' output are intact, whatever verdict they hold.
 
-Usage: verify PATH… [--expect HASH] [--format text|json]
+Usage: verify PATH… [OPTION]…
 
 A path is a file, a folder of receipt files that chain in name order, or - for standard input.
 
   --expect HASH     the hash it must end in; without this, a chain cut short still verifies
+  --signature FILE  a signature that it must match, with
+  --key PUBLIC.pem  the key that you trust to have made it
+  --mac-key FILE    the key of plane receipts' MACs, as 64 hex digits
   --format FORMAT   text (default), or json for one line per path
 
 Examples:
@@ -21,18 +26,30 @@ Examples:
 Exits 0 if all are intact, 5 if any is not, and otherwise 2 if any could not be read.
 `,
   operands: [1, Infinity],
-  options: { expect: "value", format: "value" },
+  options: {
+    expect: "value",
+    signature: "value",
+    key: "value",
+    "mac-key": "value",
+    format: "value",
+  },
   async run(args: Arguments): Promise<number> {
     const json = args.choice("format", ["text", "json"]) === "json";
     const expect = args.value("expect");
     if (expect !== undefined && !EXPECTED_HASH.test(expect)) {
       throw new CannotRun("--expect must be a whole hash of 64 hex digits");
     }
+    if (args.has("signature") !== args.has("key")) {
+      throw new CannotRun("--signature and --key go together");
+    }
+    const [signature, key, macKey] = await Promise.all(
+      ["signature", "key", "mac-key"].map((name) => readOptional(args.value(name))),
+    );
     let exit = EXIT.done;
     for (const path of args.operands) {
       try {
         const source = await openSource(path);
-        const result = verifySource(source, { expect });
+        const result = verifySource(source, { expect, signature, key, macKey });
         print(
           json
             ? verificationJson(result, path)

@@ -1,5 +1,5 @@
 /** The result of `verify`, as text or as a line of JSON. */
-import type { Broken, Intact } from "../api/verify.ts";
+import type { Broken, Intact } from "../api/verification.ts";
 import { count, explanation } from "../core/explanation.ts";
 import { escapeUnit } from "../core/json/string.ts";
 import { CLI, shellPath, visible } from "../core/text.ts";
@@ -15,6 +15,16 @@ export function verificationJson(result: Intact | Broken, path?: string): string
 }
 
 function describe(result: Intact): string {
+  return kindOf(result) +
+    (result.signedBy === undefined ? "" : `, signed by key ${result.signedBy}`);
+}
+
+function kindOf(result: Intact): string {
+  if (result.kind === "native") {
+    return `${result.producer} output${
+      result.measurementsHashed ? "" : ", but no hash of its own covers its measurements"
+    }`;
+  }
   return "terminal" in result
     ? `${result.kind} chain of ${count(result.length, "receipt")}`
     : `${result.kind}, with verdict ${result.verdict}`;
@@ -49,7 +59,9 @@ export function verificationReport(result: Intact | Broken, name: string): Repor
   const cause = `${name} is intact${pinned ? " and has the expected hash" : ""}: ${
     describe(result)
   }.`;
-  const command = `${CLI} verify ${shellPath(name)} --expect ${hash}`;
+  const command = `${CLI} verify ${shellPath(name)} --expect ${
+    result.kind === "native" ? result.digest : hash
+  }`;
   return {
     ...explanation({ verdict: "CONSISTENT", cause, claim, hash, notes, command }),
     verdict: "VALID",

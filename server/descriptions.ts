@@ -20,6 +20,10 @@ export const ROUTES: Record<string, RouteDescription> = {
     summary: "Verify two chains and compare their measurements",
     answers: ["dual-receipt", "invalid"],
   },
+  "/v1/bundle": {
+    summary: "Compare, and give the sides and their receipt as one document",
+    answers: ["bundle", "invalid"],
+  },
   "/v1/adapt": {
     summary: "Check a harness's native record and seal it in an envelope chain",
     answers: ["envelope-chain", "invalid"],
@@ -36,7 +40,7 @@ export const ROUTES: Record<string, RouteDescription> = {
 
 /** By name. */
 export const FIELDS: Record<string, FieldDescription> = {
-  document: { description: "A chain, a dual receipt, an evidence bundle or a Lean receipt." },
+  document: { description: "A chain, a receipt, a bundle or a harness's own output." },
   expect: {
     description: "The terminal that the chain must have, or the hash of any other document.",
     schema: { type: "string", pattern: "^[0-9a-fA-F]{64}$" },
@@ -50,6 +54,11 @@ export const FIELDS: Record<string, FieldDescription> = {
   },
   record: { description: "A harness's native output." },
   context: { description: "The run's context, where the record has none (schemas/context.json)." },
+  context_a: { description: "The context for side a alone." },
+  context_b: { description: "The context for side b alone." },
+  signature: { description: "A signature that the document must match (schemas/signature.json)." },
+  key: { description: "The public key, as PEM, that must have made the signature." },
+  mac_key: { description: "The key of plane receipts' MACs, as 64 hex digits." },
   inputs: { description: "The run's corpus, queries and judgements (schemas/http-inputs.json)." },
   as: {
     description: "The producer of the record. It is detected by default.",

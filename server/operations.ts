@@ -2,11 +2,13 @@
 import { PRODUCERS } from "../adapters/table.ts";
 import { adapt } from "../api/adapt.ts";
 import type { Comparison } from "../api/comparison.ts";
-import { crosscheckSides, type PendingSide } from "../api/crosscheck.ts";
+import { compareSides, type CrosscheckOptions } from "../api/crosscheck.ts";
+import { bundleSides } from "../api/bundle.ts";
+import { EXPECTED_HASH } from "../api/check.ts";
 import { compareNamed, validateNamed } from "../api/lean.ts";
 import { render } from "../api/render.ts";
-import { SideReader } from "../api/side.ts";
-import { EXPECTED_HASH, verify } from "../api/verify.ts";
+import { type PendingSide, SideReader } from "../api/side.ts";
+import { verify } from "../api/verify.ts";
 import { fileText } from "../core/json/writer.ts";
 import { isTime } from "../core/lean/time.ts";
 import { type Format, FORMAT_NAMES } from "../report/formats.ts";
@@ -15,6 +17,7 @@ import { verificationJson, verificationReport, verificationText } from "../repor
 import type { FieldRules, Fields } from "./fields.ts";
 import { Problem } from "./problem.ts";
 import { isBrief, slices } from "./slices.ts";
+import type { Invalid } from "../core/refusal.ts";
 
 /** An evaluated request. */
 export interface Outcome {
@@ -39,9 +42,18 @@ async function runVerify(fields: Fields, format: Format): Promise<Outcome> {
   if (expect !== undefined && !EXPECTED_HASH.test(expect)) {
     throw new Problem(400, "expect must be a whole hash of 64 hex digits.");
   }
+  if (fields.has("signature") !== fields.has("key")) {
+    throw new Problem(400, "signature and key go together.");
+  }
+  const options = {
+    expect,
+    signature: fields.optionalBytes("signature"),
+    key: fields.optionalBytes("key"),
+    macKey: fields.optionalBytes("mac_key"),
+  };
   const result = isBrief(chunks)
-    ? verify(chunks[0]!, { expect })
-    : await verify(slices(chunks), { expect });
+    ? verify(chunks[0]!, options)
+    : await verify(slices(chunks), options);
   const passed = result.valid, name = fields.label("document");
   if (format === "json") return { passed, body: verificationJson(result) };
   if (format === "text") return { passed, body: verificationText(result, name, false) };
@@ -49,11 +61,11 @@ async function runVerify(fields: Fields, format: Format): Promise<Outcome> {
 }
 
 /** Reads a side in slices. A refusal is kept until the comparison reaches that side. */
-async function readAhead(fields: Fields, field: string): Promise<PendingSide> {
-  const reader = new SideReader(), name = fields.label(field);
+async function readAhead(fields: Fields, field: string, keep: boolean): Promise<PendingSide> {
+  const reader = new SideReader(keep), name = fields.label(field);
   try {
     for await (const slice of slices(fields.get(field).chunks)) reader.sink.push(slice, true);
-    return { name, read: () => reader.end(name) };
+    return { name, read: (given) => reader.end(given, name) };
   } catch (error) {
     return {
       name,
@@ -64,12 +76,42 @@ async function readAhead(fields: Fields, field: string): Promise<PendingSide> {
   }
 }
 
+async function readSides(fields: Fields, keep: boolean): Promise<PendingSide[]> {
+  const sides: PendingSide[] = [];
+  for (const field of ["a", "b"]) sides.push(await readAhead(fields, field, keep));
+  return sides;
+}
+
+function compareOptions(fields: Fields): CrosscheckOptions {
+  return {
+    tolerance: fields.text("tolerance"),
+    context: fields.optionalBytes("context"),
+    contextA: fields.optionalBytes("context_a"),
+    contextB: fields.optionalBytes("context_b"),
+    inputs: fields.optionalBytes("inputs"),
+  };
+}
+
 async function runCrosscheck(fields: Fields, format: Format): Promise<Outcome> {
-  const a = await readAhead(fields, "a"), b = await readAhead(fields, "b");
-  return reported(crosscheckSides(a, b, { tolerance: fields.text("tolerance") }), format, [
-    a.name!,
-    b.name!,
-  ]);
+  const sides = await readSides(fields, false);
+  return reported(
+    compareSides(sides, compareOptions(fields)).result,
+    format,
+    sides.map(({ name }) => name!),
+  );
+}
+
+/** A document that was made, or why it was not. */
+function made(result: { valid: true; text: string } | Invalid): Outcome {
+  return {
+    passed: result.valid,
+    body: result.valid ? result.text : fileText({ verdict: "INVALID", reason: result.reason }),
+  };
+}
+
+async function runBundle(fields: Fields): Promise<Outcome> {
+  const result = bundleSides(await readSides(fields, true), compareOptions(fields));
+  return { ...made(result), passed: result.valid && result.verdict === "CONSISTENT" };
 }
 
 function runAdapt(fields: Fields): Outcome {
@@ -77,16 +119,13 @@ function runAdapt(fields: Fields): Outcome {
   if (as !== undefined && !names.includes(as)) {
     throw new Problem(400, `as must be one of ${names.join(", ")}.`);
   }
-  const result = adapt(fields.bytes("record"), {
+  return made(adapt(fields.bytes("record"), {
     as,
     context: fields.optionalBytes("context"),
     inputs: fields.optionalBytes("inputs"),
     metrics: fields.list("metrics"),
-  });
-  return {
-    passed: result.valid,
-    body: result.valid ? result.text : fileText({ verdict: "INVALID", reason: result.reason }),
-  };
+    macKey: fields.optionalBytes("mac_key"),
+  }));
 }
 
 function runLeanValidate(fields: Fields, format: Format): Outcome {
@@ -110,27 +149,28 @@ function runLeanCompare(fields: Fields, format: Format): Outcome {
 
 const REPORTS = { formats: FORMAT_NAMES, optional: [], inQuery: [] };
 
+const COMPARISON = {
+  required: ["a", "b"],
+  optional: ["tolerance", "context", "context_a", "context_b", "inputs"],
+  inQuery: ["tolerance"],
+};
+
 /** By path. */
 export const OPERATIONS: Record<string, Operation> = {
   "/v1/verify": {
     ...REPORTS,
     required: ["document"],
     bare: true,
-    optional: ["expect"],
+    optional: ["expect", "signature", "key", "mac_key"],
     inQuery: ["expect"],
     run: runVerify,
   },
-  "/v1/crosscheck": {
-    ...REPORTS,
-    required: ["a", "b"],
-    optional: ["tolerance"],
-    inQuery: ["tolerance"],
-    run: runCrosscheck,
-  },
+  "/v1/crosscheck": { ...REPORTS, ...COMPARISON, run: runCrosscheck },
+  "/v1/bundle": { formats: ["json"], ...COMPARISON, run: runBundle },
   "/v1/adapt": {
     formats: ["json"],
     required: ["record"],
-    optional: ["context", "inputs", "as", "metrics"],
+    optional: ["context", "inputs", "as", "metrics", "mac_key"],
     inQuery: ["as"],
     run: runAdapt,
   },

@@ -1,4 +1,5 @@
 /** The JSON Schemas, imported statically because the server may not read any file. */
+import bundle from "../schemas/bundle.json" with { type: "json" };
 import common from "../schemas/common.json" with { type: "json" };
 import context from "../schemas/context.json" with { type: "json" };
 import dualReceipt from "../schemas/dual-receipt.json" with { type: "json" };
@@ -18,6 +19,7 @@ import verification from "../schemas/verification.json" with { type: "json" };
 
 /** By file name, without `.json`. */
 export const SCHEMAS: Record<string, object> = {
+  "bundle": bundle,
   "common": common,
   "context": context,
   "dual-receipt": dualReceipt,

@@ -21,6 +21,10 @@ const SAMPLES = {
     kind: "dual-receipt",
     hash: "acab8a40d7d69e2970064579dd66c54ac97feff8df00d10c83c8f9f633fa1c99",
   },
+  "bundle": {
+    kind: "bundle",
+    hash: "4c30324f94566b5701b031d7601c4015a9d264e5759e382911f94761f172b3df",
+  },
   "lean-receipt": {
     kind: "lean-receipt",
     hash: "cc79506ed96019b6b989d1fd7fca6a4094245a141d214fbe513994a1e4022f9f",

@@ -204,6 +204,14 @@ export const SAMPLES = [
     3,
   ),
   sample("/v1/crosscheck", { a: "a", b: "payload" }, {}, "crosscheck $a $b --format json", 5),
+  sample("/v1/bundle", { a: "a", b: "b" }, {}, "bundle $a $b"),
+  sample(
+    "/v1/crosscheck",
+    { a: "native-chain", b: "http-run", context_b: "http-context", inputs: "http-inputs" },
+    {},
+    "crosscheck $a $b --context-b $context_b --inputs $inputs --format json",
+  ),
+  sample("/v1/verify", { document: "http-run" }, {}, "verify $document --format json"),
   sample("/v1/adapt", { record: "native-chain" }, {
     as: "stdlib-retrieval",
     metrics: '["mrr", "map"]',

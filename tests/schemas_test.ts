@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { adapt, crosscheck, seal, validateLeanBuildReceipt, verify } from "../mod.ts";
+import { adapt, bundle, crosscheck, seal, validateLeanBuildReceipt, verify } from "../mod.ts";
 import { Problem } from "../server/problem.ts";
 import { SCHEMAS } from "../server/schemas.ts";
 import { cli, example, examplePath, ROOT, shared, testWithShared, vectors } from "./support.ts";
@@ -88,6 +88,11 @@ const CASES = {
     "verdict": "VALID",
     "comparison.notes": ["note"],
     "harness_b.rebuilt": 1,
+  }],
+  "bundle": [() => bundle(example("a"), example("b")).text, {
+    "hash": "00",
+    "sides": [],
+    "receipt.verdict": "INVALID",
   }],
   "problem": [() => new Problem(400, "The field a is missing.").answer.body, {
     "status": 200,

@@ -18,6 +18,7 @@ import type { DualReceipt, Side } from "./dual.ts";
 import { onlyIn } from "./engine.ts";
 import type { Measurements } from "./measurements.ts";
 import { WorstFirst } from "./worst_first.ts";
+import { differentSubjects, factWarnings, queryNotes, withReasons } from "./native_remarks.ts";
 
 export const CLAIM = "Agreement is not accuracy, and intact hashes do not show who ran what.";
 
@@ -82,17 +83,21 @@ function contextDifferences(a: Measurements, b: Measurements): FieldRow[] {
     .map((change) => ({ field: change.field, a: brief(change.a), b: brief(change.b) }));
 }
 
-function omissions(label: string, side: Measurements, other: Measurements): Omission[] {
+function omissions(
+  label: string,
+  { measurements: side, remarks }: Side,
+  other: Measurements,
+): Omission[] {
   const unmeasured = side.unmeasured.map(({ lane, state, reason }) => ({
     subject: lane,
     reason: `${state} in ${label}${reason ? `: ${reason}` : ""}`,
   }));
   // A lane that the other side tried and did not measure is listed there, with its state.
   const tried = new Set(other.unmeasured.map(({ lane }) => lane));
-  return [
-    ...unmeasured,
-    ...onlyIn(side.lanes, other.lanes, label).filter(({ subject }) => !tried.has(subject)),
-  ];
+  const oneSided = onlyIn(side.lanes, other.lanes, label).filter(({ subject }) =>
+    !tried.has(subject)
+  );
+  return [...unmeasured, ...withReasons(oneSided, remarks, side.lanes, label)];
 }
 
 function failureWarnings({ lanes, unmeasured }: Measurements): string[] {
@@ -185,12 +190,12 @@ export function explainDual(
 ): Explanation {
   const left = a.measurements, right = b.measurements;
   const ranked = rankRows(receipt, left, right, maxAgreeing).finish();
-  const notCompared = [...omissions("A", left, right), ...omissions("B", right, left)];
+  const notCompared = [...omissions("A", a, right), ...omissions("B", b, left)];
   const fields = contextDifferences(left, right);
   return explanation({
     verdict: receipt.verdict,
     cause: receipt.verdict === "INCOMPARABLE"
-      ? incomparableCause(receipt, left, right, fields)
+      ? differentSubjects(a.remarks, b.remarks) ?? incomparableCause(receipt, left, right, fields)
       : `${causeFromRows(ranked.rows, ranked.rows.length + ranked.agreeingOmitted)}${
         leftOut(notCompared.length)
       }.`,
@@ -200,11 +205,13 @@ export function explainDual(
     notCompared,
     warnings: [
       ...independenceWarnings(a, b),
+      ...factWarnings(a.remarks, b.remarks),
       ...bySide(failureWarnings(left), failureWarnings(right)),
       ...bySide(a.remarks.warnings, b.remarks.warnings),
       ...toleranceWarnings(toDouble(receipt.tolerance)),
     ],
     notes: [
+      ...queryNotes(ranked.rows, a.remarks, b.remarks),
       ...bySide(a.remarks.notes, b.remarks.notes),
       "The chains' ends are unpinned: receipts dropped from an end show only against a hash known from elsewhere.",
     ],

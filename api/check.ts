@@ -1,0 +1,153 @@
+/** One verification, from the first byte to the result. */
+import { checkMac } from "../adapters/szl/plane_mac.ts";
+import { PRODUCERS } from "../adapters/table.ts";
+import { dig, type Json, type JsonObject } from "../core/json/value.ts";
+import { digest } from "../core/json/writer.ts";
+import { invalid, Refusal } from "../core/refusal.ts";
+import { Remarks } from "../core/remarks.ts";
+import { checkSignature, type Subject } from "../core/signature/check.ts";
+import { DOCUMENTS } from "./documents.ts";
+import {
+  type ChainEvidence,
+  type DocumentEvidence,
+  documentValue,
+  EvidenceReader,
+} from "./evidence_reader.ts";
+import { readMacKey } from "./given.ts";
+import type { Broken, Intact, IntactChain } from "./verification.ts";
+import type { VerifyOptions } from "./verify.ts";
+
+export const EXPECTED_HASH = /^[0-9a-f]{64}$/i;
+
+/** What a signature on `result` commits to: always the whole document. */
+export function subjectOf(result: Intact): Subject {
+  if (result.kind === "native") return { kind: result.kind, hash: result.digest };
+  const { kind, hash } = result;
+  return "length" in result ? { kind, hash, length: result.length } : { kind, hash };
+}
+
+function listed({ warnings, notes }: Remarks): string[] {
+  return [...warnings, ...notes];
+}
+
+function checkExpected(found: Intact, expect: string): void {
+  if (!EXPECTED_HASH.test(expect)) {
+    throw new Refusal("the expected hash must be 64 hex digits", "Give the whole hash.");
+  }
+  if ([found.hash, subjectOf(found).hash].includes(expect.toLowerCase())) return;
+  const isChain = "terminal" in found;
+  throw new Refusal(
+    `the ${isChain ? "terminal" : "hash"} is ${found.hash}, not the expected ${expect}`,
+    isChain ? "The chain was cut short, extended or rewritten." : "This is another document.",
+  );
+}
+
+export class Check {
+  readonly reader: EvidenceReader;
+  readonly #options: VerifyOptions;
+  readonly #chainOnly: boolean;
+  #macKey: Uint8Array | undefined;
+  #kind: string | undefined;
+
+  constructor(options: VerifyOptions, chainOnly: boolean) {
+    this.#options = options;
+    this.#chainOnly = chainOnly;
+    this.reader = new EvidenceReader(PRODUCERS, {
+      visit: (receipt, index, kind) => {
+        if (kind !== "plane" || (options.macKey === undefined && receipt.find("auth") < 0)) return;
+        checkMac(
+          receipt.object(),
+          index,
+          this.#macKey ??= readMacKey(options.macKey),
+          this.reader.remarks,
+        );
+      },
+    });
+  }
+
+  finish(): Intact {
+    const evidence = this.reader.end();
+    const found = "chain" in evidence ? this.#chain(evidence) : this.#document(evidence);
+    if (this.#options.macKey !== undefined && found.kind !== "plane") {
+      throw new Refusal("a MAC key is given, but only plane receipts have MACs");
+    }
+    return this.#pin(found);
+  }
+
+  fail(error: unknown): Broken {
+    const { valid, ...why } = invalid(error);
+    return { valid, kind: this.#kind ?? this.reader.kind ?? "unknown", ...why };
+  }
+
+  #chain({ chain: { kind, terminal, length }, remarks }: ChainEvidence): IntactChain {
+    return {
+      valid: true,
+      kind,
+      hash: terminal,
+      terminal,
+      length,
+      pinned: false,
+      notes: listed(remarks),
+    };
+  }
+
+  #document(evidence: DocumentEvidence): Intact {
+    const value = documentValue(evidence);
+    if (this.#chainOnly) throw evidence.refusal;
+    const rule = DOCUMENTS.get(dig(value, "schema"));
+    if (rule === undefined) return this.#native(value, evidence);
+    this.#kind = rule.kind;
+    const { notes, ...found } = rule.check(value as JsonObject);
+    return { valid: true, kind: rule.kind, ...found, pinned: false, notes };
+  }
+
+  #native(record: Json, evidence: DocumentEvidence): Intact {
+    const producer = PRODUCERS.find((candidate) => candidate.detect(record));
+    if (producer === undefined) {
+      throw new Refusal(
+        "it is not a chain, a bundle, a receipt or a harness's output of a known kind",
+        evidence.refusal.hint,
+      );
+    }
+    const kind = this.#kind = "native" as const, remarks = new Remarks();
+    const { hash, measurementsHashed, bound, uncovered } = producer.inspect(record, {}, remarks);
+    if (bound.length > 0) remarks.notes.add(`Its own hashes cover: ${bound.join("; ")}.`);
+    if (uncovered.length > 0) {
+      remarks.notes.add(`No hash of its own covers: ${uncovered.join("; ")}.`);
+    }
+    const notes = listed(remarks);
+    return {
+      valid: true,
+      kind,
+      producer: producer.name,
+      hash,
+      digest: digest(record),
+      measurementsHashed,
+      pinned: false,
+      notes,
+    };
+  }
+
+  #pin(found: Intact): Intact {
+    const { expect, signature, key } = this.#options;
+    if (expect !== undefined) checkExpected(found, expect);
+    if (signature !== undefined && key !== undefined) {
+      return { ...found, pinned: true, signedBy: checkSignature(subjectOf(found), signature, key) };
+    }
+    if (expect === undefined) {
+      found.notes.push(
+        "terminal" in found
+          ? "The end is unpinned: a chain cut short or resealed would verify too. Pin it with an expected hash."
+          : "The hash is unpinned: a document rewritten whole would verify too. Pin it with an expected hash.",
+      );
+    } else if (expect.toLowerCase() !== subjectOf(found).hash) {
+      found.notes.push(
+        `That pins only what its own hash covers. To pin all of it, expect ${
+          subjectOf(found).hash
+        }.`,
+      );
+    }
+    found.pinned = expect !== undefined;
+    return found;
+  }
+}

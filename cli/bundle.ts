@@ -1,0 +1,42 @@
+import { bundleSides } from "../api/bundle.ts";
+import { pending } from "../api/side.ts";
+import { Refusal } from "../core/refusal.ts";
+import { type Arguments, type Command, EXIT } from "./command.ts";
+import { COMPARE_HELP, COMPARE_OPTIONS, openSides, readCompareOptions } from "./compare_options.ts";
+import { emit, outPath } from "./output.ts";
+import { inform } from "./terminal.ts";
+
+export const command: Command = {
+  help:
+    `Write the sides of a comparison and its receipt as one file, which verify recomputes in full.
+
+Usage: bundle A B [OPTION]…
+
+${COMPARE_HELP}
+  --out FILE        write the bundle to FILE
+
+Example:
+  deno run -RW cli.ts bundle examples/a.synthetic.json examples/b.synthetic.json --out bundle.json
+
+Exits 0 whatever verdict the bundle holds, and 5 if a side is INVALID.
+`,
+  operands: [2, 2],
+  options: { ...COMPARE_OPTIONS, out: "value" },
+  async run(args: Arguments): Promise<number> {
+    const out = outPath(args), sources = await openSides(args);
+    const result = bundleSides(
+      sources.map((source) => pending(source, true)),
+      await readCompareOptions(args),
+    );
+    if (!result.valid) {
+      throw new Refusal(
+        `cannot bundle ${args.operands.join(" and ")}: ${result.reason}`,
+        result.hint,
+      );
+    }
+    emit(result.text, out);
+    inform(`Bundled with verdict ${result.verdict}; hash ${result.hash}`);
+    for (const warning of result.warnings) inform(`Warning: ${warning}`);
+    return EXIT.done;
+  },
+};
