@@ -14,6 +14,7 @@ import payload from "../schemas/payload.json" with { type: "json" };
 import planeChain from "../schemas/plane-chain.json" with { type: "json" };
 import problem from "../schemas/problem.json" with { type: "json" };
 import scifactBundle from "../schemas/scifact-bundle.json" with { type: "json" };
+import signature from "../schemas/signature.json" with { type: "json" };
 import stdlibChain from "../schemas/stdlib-chain.json" with { type: "json" };
 import verification from "../schemas/verification.json" with { type: "json" };
 
@@ -34,6 +35,7 @@ export const SCHEMAS: Record<string, object> = {
   "plane-chain": planeChain,
   "problem": problem,
   "scifact-bundle": scifactBundle,
+  "signature": signature,
   "stdlib-chain": stdlibChain,
   "verification": verification,
 };

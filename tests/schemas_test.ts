@@ -94,6 +94,11 @@ const CASES = {
     "sides": [],
     "receipt.verdict": "INVALID",
   }],
+  "signature": [() => Deno.readTextFileSync(join(ROOT, "tests/frozen/signature.synthetic.json")), {
+    "payloadType": "application/json",
+    "signatures": [],
+    "signatures.0.sig": "not base64",
+  }],
   "problem": [() => new Problem(400, "The field a is missing.").answer.body, {
     "status": 200,
     "title": "",
