@@ -70,7 +70,9 @@ export function recomputeBundle(
 export function checkBundle(stated: JsonObject): Findings {
   const hash = digest(without(stated, "hash"));
   mustEqual(stated.hash, "hash", hash, "hashing the rest");
-  const sides = asArray(stated.sides, "sides").map(embedded);
+  const sides = asArray(stated.sides, "sides").map((side, index) =>
+    embedded(side, `sides[${index}]`)
+  );
   return recomputeBundle(hash, sides, asObject(stated.receipt, "receipt"), "receipt");
 }
 

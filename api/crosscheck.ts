@@ -64,7 +64,7 @@ export function compareSides(
     ];
     for (const [index, side] of sides.entries()) {
       const given = { context: contexts[index], sharedContext, inputs };
-      read.push(within(`chain ${"AB"[index]}`, () => (culprit = side).read(given)));
+      read.push(within(side.member ?? `chain ${"AB"[index]}`, () => (culprit = side).read(given)));
     }
     const sharedUnused = sharedContext !== undefined && !read.some((side) => side.tookContext);
     for (const [index, side] of read.entries()) {

@@ -23,7 +23,9 @@ interface DocumentRule {
 function checkScifactBundle(bundle: JsonObject): Findings {
   const hash = digest(without(bundle, "receipt"));
   mustEqual(bundle.receipt, "receipt", hash, "hashing the rest");
-  const sides = ["stdlib_chain", "fastapi_chain"].map((key) => embedded(asArray(bundle[key], key)));
+  const sides = ["stdlib_chain", "fastapi_chain"].map((key) =>
+    embedded(asArray(bundle[key], key), key)
+  );
   return recomputeBundle(hash, sides, asObject(bundle.dual_report, "dual_report"), "dual_report");
 }
 

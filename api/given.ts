@@ -24,7 +24,9 @@ export function checkNeeds(producer: Producer, given: Given, name = "FILE"): voi
   if (missing.length === 0) return;
   const flags = producer.needs.map((need) => `--${need} ${need}.json`).join(" ");
   throw new Refusal(
-    `it is ${producer.name} output, which must be adapted with its ${missing.join(" and its ")}`,
+    `it is ${producer.name} output, which must be adapted first, with its ${
+      missing.join(" and its ")
+    }`,
     `The context command writes a context. Add ${flags}, or run: deno run -RW cli.ts adapt ${
       shellPath(name)
     } ${flags} --out chain.json`,

@@ -30,6 +30,8 @@ export interface ReadSide extends Side {
 /** One input of a comparison. It is read only once all before it have passed. */
 export interface PendingSide {
   name?: string;
+  /** The member of a bundle that holds it, for refusals. */
+  member?: string;
   read(given: SideGiven): ReadSide;
 }
 
@@ -101,8 +103,8 @@ export function pending(source: Source, keep = false): PendingSide {
 }
 
 /** A side that a bundle holds. */
-export function embedded(content: Json): PendingSide {
-  return pending(sourceOf(canonicalText(content)));
+export function embedded(content: Json, member?: string): PendingSide {
+  return { ...pending(sourceOf(canonicalText(content))), member };
 }
 
 export function embeddedSide(content: Json): ReadSide {
