@@ -1,16 +1,32 @@
 /** The unchained RunReceipt that retrieval-bench returns over HTTP, for its `sparse_bm25` lane. */
-import { checkContext } from "../core/compare/context.ts";
-import { spellNumber } from "../core/json/number.ts";
-import { dig, isObject, type Json, type JsonObject } from "../core/json/value.ts";
+import { checkContext, CONTEXT_SCHEMA } from "../core/compare/context.ts";
+import {
+  dig,
+  isNumber,
+  isObject,
+  type Json,
+  type JsonObject,
+  toDouble,
+} from "../core/json/value.ts";
 import { digest } from "../core/json/writer.ts";
-import { asHex, asNumber, asObject, mustEqual } from "../core/shape.ts";
-import type { Given, Inspection, Producer } from "./producer.ts";
-import { bm25Results, RETRIEVAL, statedMetrics } from "./retrieval.ts";
 import type { Remarks } from "../core/remarks.ts";
+import { asHex, asObject, asText, mustBe, mustEqual } from "../core/shape.ts";
+import type { Given, Inspection, Producer } from "./producer.ts";
+import {
+  bm25Results,
+  checkRevision,
+  noteRunHashes,
+  noteUnlike,
+  RETRIEVAL,
+  statedMetrics,
+} from "./retrieval.ts";
+
 const NO_CHAIN =
   "HTTP response has no native chain; matching hashes do not prove execution, accuracy, or identity";
 const NO_QUERY_HASH =
   "Legacy HTTP response omits query_hash; query binding relies on captured request inputs";
+const GRADED =
+  "The judgements are graded, so the two retrieval harnesses' nDCGs are different quantities: szl-retrieval-bench gains 2^g - 1 for grade g, and retrieval-bench gains g.";
 
 const INPUT_HASHES = { corpus: "dataset_hash", queries: "query_hash", qrels: "qrels_hash" };
 
@@ -36,20 +52,11 @@ function checkRun(run: JsonObject, context: JsonObject): void {
     digest(asObject(run.metrics, "metrics"), "spaced-ascii"),
     "hashing metrics",
   );
-  const parameters = context.parameters as JsonObject;
-  const spelled = (key: string): string =>
-    spellNumber(asNumber(parameters[key], `context.parameters.${key}`));
-  mustEqual(run.model_revision, "model_revision", context.model_revision, "context.model_revision");
-  mustEqual(
-    run.model_revision,
-    "model_revision",
-    `bm25-k1=${spelled("k1")}-b=${spelled("b")}`,
-    "context.parameters",
-  );
+  checkRevision(run.model_revision, "model_revision", context);
   mustEqual(
     dig(run, "config", "top_k"),
     "config.top_k",
-    parameters.top_k,
+    dig(context, "parameters", "top_k"),
     "context.parameters.top_k",
   );
 }
@@ -57,6 +64,8 @@ function checkRun(run: JsonObject, context: JsonObject): void {
 function checkInputs(run: JsonObject, context: JsonObject, inputs: JsonObject): void {
   for (const input of Object.keys(INPUT_HASHES)) {
     const hash = digest(asObject(inputs[input], `inputs.${input}`));
+    // A marked context names its inputs freely, and may hash their files in any form.
+    if (context.schema === CONTEXT_SCHEMA) continue;
     mustEqual(
       dig(context, "input_hashes", input),
       `context.input_hashes.${input}`,
@@ -74,36 +83,82 @@ function checkInputs(run: JsonObject, context: JsonObject, inputs: JsonObject): 
   }
 }
 
+/** The grades of each query. */
+function gradesOf(qrels: JsonObject): number[][] {
+  return Object.values(qrels).map((judged) =>
+    isObject(judged) ? Object.values(judged).filter(isNumber).map(toDouble) : []
+  );
+}
+
+/** Remarks on the judgements, and says whether they make the nDCGs that were taken differ. */
+function noteJudgements(qrels: JsonObject, metrics: string[], remarks: Remarks): boolean {
+  const grades = gradesOf(qrels), averaged = grades.filter((list) => list.some((g) => g > 0));
+  remarks.facts.set("number of queries averaged", `${averaged.length}`);
+  const graded = metrics.some((name) => name.startsWith("ndcg@")) &&
+    grades.some((list) => list.some((grade) => grade !== 0 && grade !== 1));
+  if (graded) remarks.warnings.add(GRADED);
+  return graded;
+}
+
+function remarkOn(run: JsonObject, metrics: string[], remarks: Remarks): void {
+  remarks.measures = RETRIEVAL;
+  noteRunHashes(run, remarks);
+  noteUnlike(metrics, remarks);
+  if (isObject(run.per_query)) remarks.perQuery.set("bm25", run.per_query);
+  const cut = dig(run, "config", "top_k");
+  for (const name of metrics) {
+    if (isNumber(cut) && Number(name.split("@")[1]) > toDouble(cut)) {
+      remarks.warnings.add(`${name} is mislabelled: rankings were cut to ${toDouble(cut)} first.`);
+    }
+  }
+}
+
+function inspect(record: Json, _given: Given, remarks: Remarks): Inspection {
+  const run = asObject(record, "the response"), { status } = run;
+  asText(run.lane, "lane");
+  if (status === "BLOCKED" || status === "FAILED") {
+    for (const member of ["metrics", "result_hash"]) mustEqual(run[member], member, null);
+    remarks.notes.add(
+      `A ${status} run measures nothing and has no hash of its own. The hash given is the whole record's.`,
+    );
+    return { hash: digest(run), measurementsHashed: false, bound: [], uncovered: ["everything"] };
+  }
+  if (status !== "MEASURED") mustBe("MEASURED, BLOCKED or FAILED", status, "status");
+  for (const [, member] of boundInputs(run)) asHex(run[member], member);
+  const hash = digest(asObject(run.metrics, "metrics"), "spaced-ascii");
+  mustEqual(run.result_hash, "result_hash", hash, "hashing metrics");
+  remarks.notes.add("The inputs are not in the record, so their hashes were not recomputed.");
+  const uncovered = ["the lane, status, model and configuration", "the machine"];
+  if (run.query_hash === undefined) uncovered.push("the queries");
+  if (run.per_query !== undefined) uncovered.push("the per-query scores");
+  return { hash, measurementsHashed: true, bound: ["the metrics"], uncovered };
+}
+
 export const fastapiRetrieval: Producer = {
   name: "fastapi-retrieval",
   schema: "RunReceipt (unchained HTTP response)",
   needs: ["context", "inputs"],
   detect: (record) =>
     isObject(record) && ["dataset_hash", "qrels_hash", "result_hash"].every((key) => key in record),
-  inspect(record: Json): Inspection {
-    const run = asObject(record, "the response"),
-      hash = digest(asObject(run.metrics, "metrics"), "spaced-ascii");
-    mustEqual(run.result_hash, "result_hash", hash, "hashing metrics");
-    return {
-      hash,
-      measurementsHashed: true,
-      bound: ["metrics"],
-      uncovered: ["lane, status, model and configuration"],
-    };
-  },
-  adapt(record: Json, given: Given): JsonObject {
+  inspect,
+  adapt(record: Json, given: Given, remarks: Remarks): JsonObject {
     const run = asObject(record, "the response"), context = checkContext(given.context);
     checkRun(run, context);
     checkInputs(run, context, asObject(given.inputs, "inputs (corpus, queries and qrels)"));
+    const results = bm25Results(run.metrics, "metrics", given.metrics);
+    const qrels = dig(given.inputs, "qrels") as JsonObject;
+    const graded = noteJudgements(qrels, statedMetrics({ results }), remarks);
     return {
       harness: this.name,
       context,
-      results: bm25Results(run.metrics, "metrics", given.metrics),
+      results,
       native_schema: this.schema,
       native_run: run,
       context_assurance: "CALLER_DECLARED_CAPTURE",
       native_query_hash_state: queryHashState(run),
       native_limitations: run.query_hash === undefined ? [NO_CHAIN, NO_QUERY_HASH] : [NO_CHAIN],
+      // With an unmarked context, the envelope must stay byte for byte the Python package's.
+      ...graded && context.schema === CONTEXT_SCHEMA ? { graded_judgements: true } : {},
     };
   },
   recheck(envelope: JsonObject, remarks: Remarks): void {
@@ -115,6 +170,11 @@ export const fastapiRetrieval: Producer = {
     const state = envelope.native_query_hash_state;
     if (state !== undefined) {
       mustEqual(state, "native_query_hash_state", queryHashState(run), "the native record");
+    }
+    remarkOn(run, statedMetrics(envelope), remarks);
+    if (envelope.graded_judgements === true) remarks.warnings.add(GRADED);
+    if (dig(envelope, "context", "schema") === CONTEXT_SCHEMA) {
+      remarks.notes.add("Nothing ties the context's input hashes to those of the HTTP response.");
     }
     remarks.notes.add(
       "The envelope does not hold the HTTP request's inputs, so their hashes were not recomputed.",

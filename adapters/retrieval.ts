@@ -1,7 +1,17 @@
-/** What the two retrieval adapters of the Python package share. */
-import { emptyObject, type Json, type JsonObject } from "../core/json/value.ts";
+/** What the retrieval adapters share. */
+import { CONTEXT_SCHEMA } from "../core/compare/context.ts";
+import { spellNumber } from "../core/json/number.ts";
+import {
+  dig,
+  emptyObject,
+  float,
+  type Json,
+  type JsonObject,
+  toDouble,
+} from "../core/json/value.ts";
 import { Refusal } from "../core/refusal.ts";
-import { asArray, asNumber, asObject } from "../core/shape.ts";
+import type { Remarks } from "../core/remarks.ts";
+import { asArray, asNumber, asObject, mustEqual } from "../core/shape.ts";
 
 export const RETRIEVAL = "retrieval quality";
 
@@ -27,4 +37,52 @@ export function bm25Results(
 export function statedMetrics(envelope: JsonObject): string[] {
   const result = asObject(asArray(envelope.results, "results")[0], "results[0]");
   return Object.keys(asObject(result.metrics, "results[0].metrics"));
+}
+
+/** Why the other retrieval harness has no metric like this one, if it has none. */
+export function unlikeRetrieval(metric: string): string | undefined {
+  if (/^(ndcg|recall)@/.test(metric)) return undefined;
+  if (/^mrr(@|$)/.test(metric)) {
+    return "not the same quantity: mrr is over the whole ranking, mrr@k over the top k";
+  }
+  return /^map(@|$)/.test(metric)
+    ? "not the same quantity: map is over the whole ranking and divides by all relevant documents, map@k over the top k and by at most k"
+    : "the other retrieval harness does not measure it";
+}
+
+/** Lists the metrics taken for `bm25` that the other harness has no counterpart of. */
+export function noteUnlike(metrics: readonly string[], remarks: Remarks): void {
+  for (const metric of metrics) {
+    const reason = unlikeRetrieval(metric);
+    if (reason !== undefined) remarks.unmapped.push({ subject: `bm25 / ${metric}`, reason });
+  }
+}
+
+/** The input fingerprints of a result of szl-retrieval-bench. */
+export function noteFingerprints(result: Json | undefined, remarks: Remarks): void {
+  for (const input of ["corpus", "queries", "qrels"]) {
+    const hash = dig(result, "input_fingerprints", `${input}_sha256`);
+    if (typeof hash === "string") remarks.facts.set(`fingerprint of the ${input}`, hash);
+  }
+}
+
+/** The input hashes and model of a run of retrieval-bench. They are not fingerprints. */
+export function noteRunHashes(run: JsonObject, remarks: Remarks): void {
+  for (const member of ["dataset_hash", "query_hash", "qrels_hash", "model_revision"]) {
+    const value = run[member];
+    if (typeof value === "string") remarks.facts.set(member, value);
+  }
+}
+
+/** Holds retrieval-bench's name for a BM25 model to the context. */
+export function checkRevision(revision: Json | undefined, path: string, context: JsonObject): void {
+  const marked = context.schema === CONTEXT_SCHEMA;
+  const [k1, b] = ["k1", "b"].map((key) => {
+    const value = asNumber(dig(context, "parameters", key), `context.parameters.${key}`);
+    return spellNumber(marked ? float(toDouble(value)) : value);
+  });
+  if (context.model_revision !== undefined) {
+    mustEqual(revision, path, context.model_revision, "context.model_revision");
+  }
+  mustEqual(revision, path, `bm25-k1=${k1}-b=${b}`, "context.parameters");
 }

@@ -2,12 +2,19 @@
 import { verifyEmbedded } from "../core/chain/verifier.ts";
 import { checkContext } from "../core/compare/context.ts";
 import type { CanonicalBuffer } from "../core/json/canonical_buffer.ts";
-import { dig, isObject, type Json, type JsonObject } from "../core/json/value.ts";
+import { dig, isInteger, isObject, type Json, type JsonObject } from "../core/json/value.ts";
 import { within } from "../core/refusal.ts";
+import type { Remarks } from "../core/remarks.ts";
 import { asObject, mustEqual } from "../core/shape.ts";
 import type { Given, Inspection, Producer } from "./producer.ts";
-import { bm25Results, RETRIEVAL, statedMetrics } from "./retrieval.ts";
-import type { Remarks } from "../core/remarks.ts";
+import {
+  bm25Results,
+  noteFingerprints,
+  noteUnlike,
+  RETRIEVAL,
+  statedMetrics,
+} from "./retrieval.ts";
+
 function lastRun(chain: Json | undefined): Json | undefined {
   return Array.isArray(chain) ? dig(chain.at(-1), "run") : undefined;
 }
@@ -35,6 +42,16 @@ function adapt(chain: Json | undefined, given: Given, bytes?: Uint8Array): JsonO
   };
 }
 
+function remarkOn(envelope: JsonObject, remarks: Remarks): void {
+  const result = dig(lastRun(envelope.native_chain), "result");
+  const perQuery = dig(result, "per_query"), queries = dig(result, "queries");
+  remarks.measures = RETRIEVAL;
+  if (isObject(perQuery)) remarks.perQuery.set("bm25", perQuery);
+  if (isInteger(queries)) remarks.facts.set("number of queries averaged", `${queries}`);
+  noteFingerprints(result, remarks);
+  noteUnlike(statedMetrics(envelope), remarks);
+}
+
 export const stdlibRetrieval: Producer = {
   name: "stdlib-retrieval",
   schema: "ReceiptChain.self_hash",
@@ -46,7 +63,7 @@ export const stdlibRetrieval: Producer = {
       hash: terminal,
       measurementsHashed: true,
       bound: ["every receipt, with its context"],
-      uncovered: [],
+      uncovered: ["whether the context is true, which its writer only declared"],
     };
   },
   adapt: (chain, given) => adapt(chain, given),
@@ -58,8 +75,6 @@ export const stdlibRetrieval: Producer = {
       adapt(envelope.native_chain, given, receipt.valueBytes("native_chain")).results,
       "the native record",
     );
-    remarks.measures = RETRIEVAL;
-    const perQuery = dig(lastRun(envelope.native_chain), "result", "per_query");
-    if (isObject(perQuery)) remarks.perQuery.set("bm25", perQuery);
+    remarkOn(envelope, remarks);
   },
 };

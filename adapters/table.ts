@@ -1,14 +1,42 @@
-/** Every producer that can be adapted. The first that detects a record takes it. */
+/** Every producer that is known. The first that detects a record takes it. */
 import { Refusal } from "../core/refusal.ts";
 import { fastapiRetrieval } from "./fastapi_retrieval.ts";
 import type { Producer } from "./producer.ts";
 import { stdlibRetrieval } from "./stdlib_retrieval.ts";
+import { engineBench } from "./szl/engine_bench.ts";
+import { frontierBench } from "./szl/frontier_bench.ts";
+import { engineManifest, frontierWorkload } from "./szl/input_files.ts";
+import { httpRuns, planeResults } from "./szl/listings.ts";
+import { plane } from "./szl/plane.ts";
+import { quantBench } from "./szl/quant_bench.ts";
+import { gateReceipt, gateReplay } from "./szl/quant_curve.ts";
+import { retrievalBench } from "./szl/retrieval_bench.ts";
 
-export const PRODUCERS: readonly Producer[] = [stdlibRetrieval, fastapiRetrieval];
+/** Those that make envelopes. */
+export const ADAPTERS: readonly Producer[] = [
+  stdlibRetrieval,
+  fastapiRetrieval,
+  retrievalBench,
+  engineBench,
+  frontierBench,
+  quantBench,
+  gateReceipt,
+  gateReplay,
+  plane,
+];
+
+/** Those, and the harnesses' other files, which are recognised but not adapted. */
+export const PRODUCERS: readonly Producer[] = [
+  ...ADAPTERS,
+  engineManifest,
+  frontierWorkload,
+  planeResults,
+  httpRuns,
+];
 
 export function producerNamed(name: string): Producer {
-  const producer = PRODUCERS.find((candidate) => candidate.name === name);
+  const producer = ADAPTERS.find((candidate) => candidate.name === name);
   if (producer !== undefined) return producer;
-  const hint = `Use one of: ${PRODUCERS.map((known) => known.name).join(", ")}.`;
+  const hint = `Use one of: ${ADAPTERS.map((known) => known.name).join(", ")}.`;
   throw new Refusal(`no adapter is named ${JSON.stringify(name)}`, hint);
 }
