@@ -1,4 +1,5 @@
 /** The JSON Schemas, imported statically because the server may not read any file. */
+import adaptedEnvelope from "../schemas/adapted-envelope.json" with { type: "json" };
 import bundle from "../schemas/bundle.json" with { type: "json" };
 import common from "../schemas/common.json" with { type: "json" };
 import context from "../schemas/context.json" with { type: "json" };
@@ -20,6 +21,7 @@ import verification from "../schemas/verification.json" with { type: "json" };
 
 /** By file name, without `.json`. */
 export const SCHEMAS: Record<string, object> = {
+  "adapted-envelope": adaptedEnvelope,
   "bundle": bundle,
   "common": common,
   "context": context,

@@ -27,6 +27,10 @@ const HASH = "ab".repeat(32);
 
 /** For each schema: a document that it accepts, and single edits that it must each reject. */
 const CASES = {
+  "adapted-envelope": [() => {
+    const run = '{"results": [{"engine": "vllm", "status": "BLOCKED"}]}';
+    return JSON.stringify(JSON.parse(adapt(run, { context: example("http-context") }).text)[0]);
+  }, { "native_record": undefined, "binding.uncovered": "all", "chain_hash": undefined }],
   "context": [() => example("http-context"), {
     "machine.os": " ",
     "parameters": {},

@@ -102,7 +102,7 @@ function read(record: Json, given: Given, remarks: Remarks): Reading {
   return {
     hash: contract === undefined ? digest(output) : contract.contract_sha256 as string,
     measurementsHashed: false,
-    bound: firstVersion ? [] : ["the contract: models, generation settings and workload hashes"],
+    bound: firstVersion ? [] : ["the contract, with its models, settings and workload hashes"],
     uncovered: ["the engines' results", ...firstVersion ? ["the workload"] : [], "the machine"],
     results,
     settings: { model: modelOf(models), max_tokens: dig(contract, "generation", "max_tokens") },
