@@ -26,7 +26,7 @@ const NO_CHAIN =
 const NO_QUERY_HASH =
   "Legacy HTTP response omits query_hash; query binding relies on captured request inputs";
 const GRADED =
-  "The judgements are graded, so the two retrieval harnesses' nDCGs are different quantities: szl-retrieval-bench gains 2^g - 1 for grade g, and retrieval-bench gains g.";
+  "The judgements are graded, so two nDCGs may be different quantities: for grade g, stdlib harnesses gain 2^g - 1 and HTTP ones gain g.";
 
 const INPUT_HASHES = { corpus: "dataset_hash", queries: "query_hash", qrels: "qrels_hash" };
 
@@ -64,8 +64,8 @@ function checkRun(run: JsonObject, context: JsonObject): void {
 function checkInputs(run: JsonObject, context: JsonObject, inputs: JsonObject): void {
   for (const input of Object.keys(INPUT_HASHES)) {
     const hash = digest(asObject(inputs[input], `inputs.${input}`));
-    // A marked context names its inputs freely, and may hash their files in any form.
-    if (context.schema === CONTEXT_SCHEMA) continue;
+    // A marked context names its inputs freely, so it may not have this one.
+    if (dig(context, "input_hashes", input) === undefined) continue;
     mustEqual(
       dig(context, "input_hashes", input),
       `context.input_hashes.${input}`,
@@ -173,8 +173,12 @@ export const fastapiRetrieval: Producer = {
     }
     remarkOn(run, statedMetrics(envelope), remarks);
     if (envelope.graded_judgements === true) remarks.warnings.add(GRADED);
-    if (dig(envelope, "context", "schema") === CONTEXT_SCHEMA) {
-      remarks.notes.add("Nothing ties the context's input hashes to those of the HTTP response.");
+    if (
+      Object.keys(INPUT_HASHES).some((input) => !dig(envelope, "context", "input_hashes", input))
+    ) {
+      remarks.notes.add(
+        "The context does not name all of corpus, queries and qrels, so nothing ties it to the HTTP request's.",
+      );
     }
     remarks.notes.add(
       "The envelope does not hold the HTTP request's inputs, so their hashes were not recomputed.",

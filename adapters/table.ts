@@ -13,7 +13,7 @@ import { gateReceipt, gateReplay } from "./szl/quant_curve.ts";
 import { retrievalBench } from "./szl/retrieval_bench.ts";
 
 /** Those that make envelopes. */
-export const ADAPTERS: readonly Producer[] = [
+const ADAPTERS: readonly Producer[] = [
   stdlibRetrieval,
   fastapiRetrieval,
   retrievalBench,
@@ -34,9 +34,12 @@ export const PRODUCERS: readonly Producer[] = [
   httpRuns,
 ];
 
+/** The values of `--as`. */
+export const ADAPTER_NAMES: readonly string[] = ADAPTERS.map(({ name }) => name);
+
 export function producerNamed(name: string): Producer {
   const producer = ADAPTERS.find((candidate) => candidate.name === name);
   if (producer !== undefined) return producer;
-  const hint = `Use one of: ${ADAPTERS.map((known) => known.name).join(", ")}.`;
+  const hint = `Use one of: ${ADAPTER_NAMES.join(", ")}.`;
   throw new Refusal(`no adapter is named ${JSON.stringify(name)}`, hint);
 }

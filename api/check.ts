@@ -5,6 +5,7 @@ import { dig, type Json, type JsonObject } from "../core/json/value.ts";
 import { digest } from "../core/json/writer.ts";
 import { invalid, Refusal } from "../core/refusal.ts";
 import { Remarks } from "../core/remarks.ts";
+import { readPublicKey } from "../core/signature/keys.ts";
 import { checkSignature, type Subject } from "../core/signature/check.ts";
 import { DOCUMENTS } from "./documents.ts";
 import {
@@ -58,11 +59,18 @@ export class Check {
         checkMac(
           receipt.object(),
           index,
-          this.#macKey ??= readMacKey(options.macKey),
+          this.#macKey,
           this.reader.remarks,
         );
       },
     });
+  }
+
+  /** Refuses a bad key before a long document is read. */
+  start(): void {
+    const { key, macKey } = this.#options;
+    if (key !== undefined) readPublicKey(key);
+    this.#macKey = readMacKey(macKey);
   }
 
   finish(): Intact {

@@ -87,6 +87,7 @@ function adapted(
   for (const list of ["notes", "warnings"] as const) {
     extra[list].forEach((text) => side.remarks[list].add(text));
   }
+  extra.facts.forEach((value, fact) => side.remarks.facts.set(fact, value));
   side.remarks.notes.add(`Adapted as ${producer.name}; the hash shown is that of the envelope.`);
   return { ...side, content, tookContext: context !== undefined };
 }

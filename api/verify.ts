@@ -30,6 +30,7 @@ export function verifySource(
 ): Intact | Broken {
   const check = new Check(options, chainOnly);
   try {
+    check.start();
     source.feed(check.reader);
     return check.finish();
   } catch (error) {
@@ -44,6 +45,7 @@ async function verifyStream(
 ): Promise<Intact | Broken> {
   const check = new Check(options, chainOnly);
   try {
+    check.start();
     for await (const chunk of stream) check.reader.push(toBytes(chunk));
     return check.finish();
   } catch (error) {

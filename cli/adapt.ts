@@ -1,12 +1,10 @@
-import { PRODUCERS } from "../adapters/table.ts";
+import { ADAPTER_NAMES } from "../adapters/table.ts";
 import { adaptSource } from "../api/adapt.ts";
 import { Refusal } from "../core/refusal.ts";
 import { type Arguments, type Command, EXIT } from "./command.ts";
 import { openSource, readOptional } from "./input.ts";
 import { emit, outPath } from "./output.ts";
 import { inform } from "./terminal.ts";
-
-const NAMES = PRODUCERS.map(({ name }) => name);
 
 export const command: Command = {
   help: `Check a harness's native output and seal it in an envelope chain.
@@ -21,7 +19,7 @@ Usage: adapt FILE [OPTION]…
   --out FILE        write the chain to FILE
 
 Producers:
-  ${NAMES.join("\n  ")}
+  ${ADAPTER_NAMES.join("\n  ")}
 
 Examples:
   deno run -R cli.ts adapt examples/native-chain.synthetic.json
@@ -39,7 +37,7 @@ Examples:
   async run(args: Arguments): Promise<number> {
     const out = outPath(args), source = await openSource(args.operands[0]!);
     const result = adaptSource(source, {
-      as: args.choice("as", NAMES),
+      as: args.choice("as", ADAPTER_NAMES),
       context: await readOptional(args.value("context")),
       inputs: await readOptional(args.value("inputs")),
       macKey: await readOptional(args.value("mac-key")),

@@ -32,13 +32,13 @@ export interface Section {
   footer?: string;
 }
 
-/** Both values of a row to six digits, or to as many as it takes to tell them apart. */
-export function shownValues({ a, b }: MetricRow): [string, string] {
+/** Both values of a row to six digits, or to as many as it takes to tell divergent ones apart. */
+export function shownValues({ a, b, verdict }: MetricRow): [string, string] {
   for (let digits = 6;; digits++) {
     const [x, y] = [a, b].map((value) =>
       Math.abs(value) >= 1e5 && Number.isInteger(value) ? value : Number(value.toPrecision(digits))
     );
-    if (x !== y || a === b || digits === 17) return [`${x}`, `${y}`];
+    if (x !== y || verdict !== "DIVERGENT" || digits === 17) return [`${x}`, `${y}`];
   }
 }
 

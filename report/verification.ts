@@ -21,8 +21,8 @@ function describe(result: Intact): string {
 
 function kindOf(result: Intact): string {
   if (result.kind === "native") {
-    return `${result.producer} output${
-      result.measurementsHashed ? "" : ", but no hash of its own covers its measurements"
+    return `${result.producer} file${
+      result.measurementsHashed ? "" : ", but any measurements in it are unhashed"
     }`;
   }
   return "terminal" in result

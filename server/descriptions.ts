@@ -1,5 +1,5 @@
 /** What the OpenAPI document says of each route and field. A new one is one more row. */
-import { PRODUCERS } from "../adapters/table.ts";
+import { ADAPTER_NAMES } from "../adapters/table.ts";
 
 export interface RouteDescription {
   summary: string;
@@ -62,7 +62,7 @@ export const FIELDS: Record<string, FieldDescription> = {
   inputs: { description: "The run's corpus, queries and judgements (schemas/http-inputs.json)." },
   as: {
     description: "The producer of the record. It is detected by default.",
-    schema: { type: "string", enum: PRODUCERS.map(({ name }) => name) },
+    schema: { type: "string", enum: ADAPTER_NAMES },
   },
   metrics: {
     description: "The metrics to keep: one name, or one JSON array of names.",

@@ -1,5 +1,5 @@
 /** What each POST route takes and does. The work itself is the command line's. */
-import { PRODUCERS } from "../adapters/table.ts";
+import { ADAPTER_NAMES } from "../adapters/table.ts";
 import { adapt } from "../api/adapt.ts";
 import type { Comparison } from "../api/comparison.ts";
 import { compareSides, type CrosscheckOptions } from "../api/crosscheck.ts";
@@ -115,9 +115,9 @@ async function runBundle(fields: Fields): Promise<Outcome> {
 }
 
 function runAdapt(fields: Fields): Outcome {
-  const as = fields.text("as"), names = PRODUCERS.map(({ name }) => name);
-  if (as !== undefined && !names.includes(as)) {
-    throw new Problem(400, `as must be one of ${names.join(", ")}.`);
+  const as = fields.text("as");
+  if (as !== undefined && !ADAPTER_NAMES.includes(as)) {
+    throw new Problem(400, `as must be one of ${ADAPTER_NAMES.join(", ")}.`);
   }
   return made(adapt(fields.bytes("record"), {
     as,

@@ -7,6 +7,7 @@ const read = (path: string) => Deno.readTextFileSync(join(ROOT, path));
 const CONFIG = JSON.parse(read("deno.json"));
 const NPX = `npx -y deno@${/^DENO_VERSION=(.+)$/m.exec(read(".ci/run"))![1]} `;
 const PAGES = [
+  "evidence/README.md",
   "README.md",
   "examples/README.md",
   ...[...Deno.readDirSync(join(ROOT, "docs"))].map(({ name }) => `docs/${name}`),

@@ -133,6 +133,7 @@ export function causeFromRows(rows: MetricRow[], total: number): string {
       ? "The one shared metric agrees"
       : `All ${count(total, "shared metric")} agree`;
     if (size === 0) return `${subject} exactly`;
+    if (size < 1e-14) return `${subject} but for the rounding of doubles`;
     return `${subject} within ${limit}; the largest difference is ${gap}, on ${metric} in ${lane}`;
   }
   const others = rows.filter((row) => row.verdict === "DIVERGENT").length - 1;
