@@ -15,7 +15,7 @@ export interface SideSummary {
   hash?: string;
 }
 
-/** One metric of one lane, on both sides. */
+/** One metric of one lane, on both sides. A number that there is none of, as for a failed run, is NaN. */
 export interface MetricRow {
   /** What was measured. */
   lane: string;
@@ -35,6 +35,14 @@ export interface MetricRow {
   interval?: [number, number];
   /** Which two sides these are, such as `A–C`, when there are three or more. */
   pair?: string;
+  /** The unit of `a` and `b`, where the inputs have one. */
+  unit?: string;
+  /** How many samples each value is the mean of, where the inputs may have samples. */
+  n?: [number, number];
+  /** For a divergent metric with a known direction, what the second side is against the first. */
+  change?: "better" | "worse";
+  /** Set if it does not agree, but the policy's gate lets it through. */
+  excused?: boolean;
   /** Anything else that a reader should know about this row. */
   note?: string;
 }
@@ -71,6 +79,8 @@ export interface Explanation {
   verdict: Verdict;
   /** Its cause, in one sentence. */
   cause: string;
+  /** Set if the verdict is not CONSISTENT, but the policy's gate lets it through. */
+  excused?: boolean;
   /** The inputs. */
   sides: SideSummary[];
   /** The compared metrics, worst first. */
@@ -112,13 +122,20 @@ export function explanation(
   };
 }
 
-/** Remarks on two sides, each marked with the sides that it applies to. */
-export function bySide(a: Iterable<string>, b: Iterable<string>): string[] {
-  const inA = new Set(a), inB = new Set(b);
-  return [
-    ...[...inA].map((text) => `${inB.has(text) ? "A and B" : "A"}: ${text}`),
-    ...[...inB].filter((text) => !inA.has(text)).map((text) => `B: ${text}`),
-  ];
+/** `A`, `A and B`, `A, B and C`. */
+export function listed(names: string[]): string {
+  return names.length < 2 ? names.join("") : `${names.slice(0, -1).join(", ")} and ${names.at(-1)}`;
+}
+
+/** Remarks on each side in turn, each marked with all the sides that it applies to. */
+export function bySide(...sides: Iterable<string>[]): string[] {
+  const labels = new Map<string, string[]>();
+  sides.forEach((texts, index) => {
+    for (const text of texts) {
+      labels.set(text, [...labels.get(text) ?? [], String.fromCharCode(65 + index)]);
+    }
+  });
+  return [...labels].map(([text, applies]) => `${listed(applies)}: ${text}`);
 }
 
 /** `1 lane`, `2 lanes`, `1,000 lanes`. */

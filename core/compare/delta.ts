@@ -38,9 +38,21 @@ function nearest(top: bigint, bottom: bigint): number {
   return view.getFloat64(0);
 }
 
+/** What a delta is a share of. */
+export function scaleOf(a: JsonNumber, b: JsonNumber): number {
+  return Math.max(Math.abs(toDouble(a)), Math.abs(toDouble(b)), FLOOR);
+}
+
+/** A delta of `size`, negative if `b` is the smaller. */
+export function signed(size: number, a: JsonNumber, b: JsonNumber): number {
+  const exact = (value: JsonNumber): number | bigint =>
+    typeof value === "bigint" ? value : toDouble(value);
+  return exact(b) < exact(a) ? 0 - size : size;
+}
+
 export function relativeDelta(a: JsonNumber, b: JsonNumber): number {
   const x = toDouble(a), y = toDouble(b);
-  const scale = Math.max(Math.abs(x), Math.abs(y), FLOOR);
+  const scale = scaleOf(a, b);
   if (!isInteger(a) && !isInteger(b)) return Math.abs(x / scale - y / scale);
   // Where the subtraction is exact, the division is the only rounding.
   if (Number.isInteger(x) && Number.isInteger(y) && scale < 2 ** 52) return Math.abs(x - y) / scale;

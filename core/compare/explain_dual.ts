@@ -19,6 +19,7 @@ import { onlyIn } from "./engine.ts";
 import type { Measurements } from "./measurements.ts";
 import { WorstFirst } from "./worst_first.ts";
 import { differentSubjects, factWarnings, queryNotes, withReasons } from "./native_remarks.ts";
+import { signed } from "./delta.ts";
 
 export const CLAIM = "Agreement is not accuracy, and intact hashes do not show who ran what.";
 
@@ -38,14 +39,12 @@ function metricRow(
   b: JsonNumber,
   size: number,
 ): MetricRow {
-  const exact = (value: JsonNumber): number | bigint =>
-    typeof value === "bigint" ? value : toDouble(value);
   const big = typeof a === "bigint" || typeof b === "bigint";
   return {
     ...row,
     a: toDouble(a),
     b: toDouble(b),
-    delta: exact(b) < exact(a) ? -size : size,
+    delta: signed(size, a, b),
     ...big && { note: `exactly ${spellNumber(a)} and ${spellNumber(b)}` },
   };
 }
@@ -126,7 +125,7 @@ function independenceWarnings(a: Side, b: Side): string[] {
 
 /** The cause of a verdict that rests on `rows`, worst first, out of `total`. */
 export function causeFromRows(rows: MetricRow[], total: number): string {
-  const { lane, metric, delta, tolerance, verdict } = rows[0]!;
+  const { lane, metric, delta, tolerance, verdict, change } = rows[0]!;
   const size = Math.abs(delta), [gap, limit] = [percent(size), percent(tolerance)];
   if (verdict === "CONSISTENT") {
     const subject = total === 1
@@ -134,13 +133,15 @@ export function causeFromRows(rows: MetricRow[], total: number): string {
       : `All ${count(total, "shared metric")} agree`;
     if (size === 0) return `${subject} exactly`;
     if (size < 1e-14) return `${subject} but for the rounding of doubles`;
-    return `${subject} within ${limit}; the largest difference is ${gap}, on ${metric} in ${lane}`;
+    return `${subject} within ${
+      rows.every((row) => row.tolerance === tolerance) ? limit : "their tolerances"
+    }; the largest difference is ${gap}, on ${metric} in ${lane}`;
   }
   const others = rows.filter((row) => row.verdict === "DIVERGENT").length - 1;
   const rest = others === 0
     ? ""
     : `, and ${count(others, "other metric diverges", "other metrics diverge")}`;
-  return `${metric} in ${lane} differs by ${gap}, ${
+  return `${metric} in ${lane} differs by ${gap}${change ? ` for the ${change}` : ""}, ${
     gap === limit ? "just " : ""
   }past the ${limit} tolerance${rest}`;
 }

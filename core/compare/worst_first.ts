@@ -3,8 +3,13 @@ import type { MetricRow, Verdict } from "../explanation.ts";
 
 const RANK: Record<Verdict, number> = { INVALID: 0, DIVERGENT: 1, INCOMPARABLE: 2, CONSISTENT: 3 };
 
+/** A row without values comes before all that have some. */
+function size({ delta }: MetricRow): number {
+  return Number.isNaN(delta) ? Number.MAX_VALUE : Math.abs(delta);
+}
+
 function worstFirst(a: MetricRow, b: MetricRow): number {
-  return RANK[a.verdict] - RANK[b.verdict] || Math.abs(b.delta) - Math.abs(a.delta);
+  return RANK[a.verdict] - RANK[b.verdict] || size(b) - size(a);
 }
 
 /** Keeps every row that does not agree, and the worst `limit` (1 or more) of those that do. */

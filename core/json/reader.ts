@@ -9,15 +9,25 @@ import { emptyObject, float, type Json, type JsonNumber, type JsonObject } from 
 
 const LITERALS: [string, Json][] = [["true", true], ["false", false], ["null", null]];
 
+const NON_FINITE: [string, Json][] = [["NaN", NaN], ["Infinity", Infinity], [
+  "-Infinity",
+  -Infinity,
+]];
+
 /** Reads one value after another from `bytes`. */
 export class Reader {
   /** The offset of the next byte to read. */
   at = 0;
   readonly #bytes: Uint8Array;
   readonly #origin: Origin;
+  readonly #nonFinite: boolean;
 
-  /** `origin` is where `bytes` begin in their file, for messages. */
-  constructor(bytes: Uint8Array, origin: Origin = START) {
+  /**
+   * `origin` is where `bytes` begin in their file, for messages. With `nonFinite`, the
+   * bare NaN and Infinity that benchmark tools write are read too.
+   */
+  constructor(bytes: Uint8Array, origin: Origin = START, nonFinite = false) {
+    this.#nonFinite = nonFinite;
     this.#bytes = bytes;
     this.#origin = origin;
   }
@@ -39,6 +49,9 @@ export class Reader {
   value(depth = 0): Json {
     const byte = this.peek();
     if (byte === 0x22) return this.#string();
+    if (this.#nonFinite && (byte === 0x2d || byte === 0x49 || byte === 0x4e)) {
+      for (const [word, value] of NON_FINITE) if (this.#take(word)) return value;
+    }
     if (byte === 0x2d || (byte >= 0x30 && byte <= 0x39)) return this.#number();
     if (byte === 0x7b || byte === 0x5b) {
       if (depth >= MAX_DEPTH) this.#fail(`nesting is deeper than ${MAX_DEPTH} levels`);

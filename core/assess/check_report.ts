@@ -1,0 +1,63 @@
+/** Checks a `crosscheck.report.v1` receipt whose inputs are not at hand. */
+import { relativeDelta, signed } from "../compare/delta.ts";
+import { type Outcome, overall } from "../compare/engine.ts";
+import { dig, float, type Json, type JsonObject, toDouble, without } from "../json/value.ts";
+import { digest } from "../json/writer.ts";
+import { asArray, asNumber, asObject, mustBe, mustEqual } from "../shape.ts";
+import { readPolicy } from "./policy.ts";
+import { oddOneOut, type Pair, passes, type ReportReceipt } from "./report.ts";
+import { type Row, TOO_NOISY } from "./row.ts";
+
+/** The verdict that a row's own numbers give. */
+function implied(row: JsonObject, path: string): Outcome {
+  if (row.reason !== undefined && row.reason !== TOO_NOISY) return "INCOMPARABLE";
+  const a = asNumber(dig(row, "a", "value"), `${path}.a.value`),
+    b = asNumber(dig(row, "b", "value"), `${path}.b.value`);
+  const delta = signed(relativeDelta(a, b), a, b),
+    tolerance = toDouble(asNumber(row.tolerance, `${path}.tolerance`));
+  mustEqual(row.delta, `${path}.delta`, float(delta), "comparing the values");
+  const ends = row.interval === undefined
+    ? [delta, delta]
+    : asArray(row.interval, `${path}.interval`).map((end) =>
+      toDouble(asNumber(end, `${path}.interval`))
+    );
+  const [low = NaN, high = NaN] = ends;
+  if (!(low <= delta && delta <= high)) {
+    mustBe("two numbers around delta", row.interval, `${path}.interval`);
+  }
+  if (-tolerance <= low && high <= tolerance) return "CONSISTENT";
+  return low > tolerance || high < -tolerance ? "DIVERGENT" : "INCOMPARABLE";
+}
+
+function checkPair(item: Json, index: number): Pair {
+  const path = `pairs[${index}]`, pair = asObject(item, path);
+  asArray(pair.sides, `${path}.sides`);
+  const rows = asArray(pair.rows, `${path}.rows`).map((entry, position) => {
+    const at = `${path}.rows[${position}]`, row = asObject(entry, at);
+    mustEqual(row.verdict, `${at}.verdict`, implied(row, at), "its own numbers");
+    return row as Row;
+  });
+  mustEqual(pair.verdict, `${path}.verdict`, overall(rows), "summing up the rows");
+  return pair as Pair;
+}
+
+/** Checks what a report shows without its inputs: its hash, and that its verdicts add up. */
+export function checkReport(stated: JsonObject): Pick<ReportReceipt, "hash" | "verdict"> {
+  const hash = digest(without(stated, "hash"));
+  mustEqual(stated.hash, "hash", hash, "hashing the rest");
+  const policy = readPolicy(asObject(stated.policy, "policy"));
+  const pairs = asArray(stated.pairs, "pairs").map(checkPair);
+  const sides = asArray(stated.inputs, "inputs").length;
+  if (sides < 2 || pairs.length !== sides * (sides - 1) / 2) {
+    mustBe(`every pair of ${sides} inputs`, pairs.length, "the count of pairs");
+  }
+  mustEqual(stated.verdict, "verdict", overall(pairs), "summing up the pairs");
+  mustEqual(stated.passed, "passed", passes(pairs, policy), "the policy's gate");
+  mustEqual(
+    stated.odd_one_out ?? null,
+    "odd_one_out",
+    oddOneOut(pairs) ?? null,
+    "summing up the pairs",
+  );
+  return { hash, verdict: overall(pairs) };
+}
