@@ -24,6 +24,9 @@ export interface Inspection {
   uncovered: string[];
 }
 
+/** The part of an adapter that reading its envelopes takes. */
+export type Rechecker = Pick<Producer, "name" | "schema" | "recheck">;
+
 export interface Producer {
   /** The envelope's `harness`, and the value of `--as`. */
   name: string;

@@ -2,15 +2,15 @@
 import type { CanonicalBuffer } from "../core/json/canonical_buffer.ts";
 import { within } from "../core/refusal.ts";
 import type { Remarks } from "../core/remarks.ts";
-import type { Producer } from "./producer.ts";
+import type { Rechecker } from "./producer.ts";
 
 /** The producer whose `field` is what the receipt holds under `key`. */
 function claimed(
-  producers: readonly Producer[],
+  producers: readonly Rechecker[],
   receipt: CanonicalBuffer,
   key: string,
   field: "name" | "schema",
-): Producer | undefined {
+): Rechecker | undefined {
   const index = receipt.find(key);
   return index < 0
     ? undefined
@@ -18,14 +18,20 @@ function claimed(
 }
 
 /** The members in which an envelope keeps or describes a native record. */
-const NATIVE_MEMBERS = ["native_schema", "native_chain", "native_run", "native_record"];
+const NATIVE_MEMBERS = [
+  "native_schema",
+  "native_chain",
+  "native_run",
+  "native_record",
+  "native_text",
+];
 
 /** The adapters of the Python package, whose names on a bare envelope are worth a warning. */
 const PYTHON_ADAPTERS = ["stdlib-retrieval", "fastapi-retrieval"];
 
 /** Checks an envelope against the native record inside it, and remarks on what it could not. */
 export function recheckEnvelope(
-  producers: readonly Producer[],
+  producers: readonly Rechecker[],
   receipt: CanonicalBuffer,
   index: number,
   remarks: Remarks,

@@ -1,7 +1,7 @@
 /** Every producer that is known. The first that detects a record takes it. */
 import { Refusal } from "../core/refusal.ts";
 import { fastapiRetrieval } from "./fastapi_retrieval.ts";
-import type { Producer } from "./producer.ts";
+import type { Producer, Rechecker } from "./producer.ts";
 import { stdlibRetrieval } from "./stdlib_retrieval.ts";
 import { engineBench } from "./szl/engine_bench.ts";
 import { frontierBench } from "./szl/frontier_bench.ts";
@@ -11,6 +11,8 @@ import { plane } from "./szl/plane.ts";
 import { quantBench } from "./szl/quant_bench.ts";
 import { gateReceipt, gateReplay } from "./szl/quant_curve.ts";
 import { retrievalBench } from "./szl/retrieval_bench.ts";
+import { sealedFile } from "./tools/sealed.ts";
+import { TOOLS } from "./tools/table.ts";
 
 /** Those that make envelopes. */
 const ADAPTERS: readonly Producer[] = [
@@ -35,7 +37,10 @@ export const PRODUCERS: readonly Producer[] = [
 ];
 
 /** The values of `--as`. */
-export const ADAPTER_NAMES: readonly string[] = ADAPTERS.map(({ name }) => name);
+export const ADAPTER_NAMES: readonly string[] = [...ADAPTERS, ...TOOLS].map(({ name }) => name);
+
+/** All whose envelopes are checked against what they hold. */
+export const RECHECKERS: readonly Rechecker[] = [...PRODUCERS, sealedFile];
 
 export function producerNamed(name: string): Producer {
   const producer = ADAPTERS.find((candidate) => candidate.name === name);

@@ -1,15 +1,19 @@
 /** From a producer's native record to a sealed envelope chain. */
-import type { Given, Producer } from "../adapters/producer.ts";
-import { producerNamed, PRODUCERS } from "../adapters/table.ts";
-import type { Input } from "../core/json/encoding.ts";
-import { dig, type Json } from "../core/json/value.ts";
+import type { Given } from "../adapters/producer.ts";
+import { RECHECKERS } from "../adapters/table.ts";
+import { readRun } from "../adapters/tools/file.ts";
+import { optionalContext, toolPayload } from "../adapters/tools/sealed.ts";
+import { concat, type Input } from "../core/json/encoding.ts";
+import type { JsonObject } from "../core/json/value.ts";
 import { attempt, Refusal } from "../core/refusal.ts";
-import { documentValue, type Evidence, readEvidence } from "./evidence_reader.ts";
+import type { Remarks } from "../core/remarks.ts";
+import { sha256 } from "../core/sha256.ts";
+import { EvidenceReader } from "./evidence_reader.ts";
+import { checkNeeds, parseOptional, readMacKey } from "./given.ts";
+import { type Identified, identify } from "./identify.ts";
+import { checkOptions } from "./options.ts";
 import { type Sealed, sealNew } from "./seal.ts";
 import { type Source, sourceOf } from "./source.ts";
-import { checkOptions } from "./options.ts";
-import { Remarks } from "../core/remarks.ts";
-import { checkNeeds, parseOptional, readMacKey } from "./given.ts";
 
 /** Options for {@linkcode adapt}. */
 export interface AdaptOptions {
@@ -25,59 +29,54 @@ export interface AdaptOptions {
   macKey?: Input;
 }
 
-/** The native record that some evidence is. */
-export function nativeRecord(evidence: Evidence): Json {
-  if (!("chain" in evidence)) return documentValue(evidence);
-  if (evidence.chain.kind !== "envelope") return evidence.receipts;
-  throw new Refusal("it is already an envelope chain", "Give it straight to crosscheck.");
-}
-
-/** The producer of `record`, which `evidence` holds. */
-export function detectProducer(record: Json, evidence: Evidence): Producer {
-  const producer = PRODUCERS.find((candidate) => candidate.detect(record));
-  if (producer !== undefined) return producer;
-  const hint = "Put its numbers in a payload with a context and results, and run seal on that.";
-  if ("chain" in evidence) {
+/** The envelope's payload. `saved` gives the bytes of a tool's file, whose digest it binds. */
+export function payloadOf(
+  found: Identified,
+  given: Given,
+  remarks: Remarks,
+  saved: () => Uint8Array,
+  name?: string,
+): JsonObject {
+  if ("producer" in found) {
+    checkNeeds(found.producer, given, name);
+    return found.producer.adapt(found.record, given, remarks);
+  }
+  if (given.metrics !== undefined) {
     throw new Refusal(
-      `the ${evidence.chain.kind} chain is intact, but no adapter reads its measurements`,
-      hint,
+      `a ${found.tool.name} file is sealed whole`,
+      "Choose its metrics with a policy, when comparing.",
     );
   }
-  const schema = dig(record, "schema");
-  if (typeof schema === "string" && /^(szl\.(crosscheck|lean)|crosscheck\.)/.test(schema)) {
-    throw new Refusal(
-      `it is a ${schema} document, not a measurement`,
-      "To check a receipt or a bundle, run verify.",
-    );
-  }
-  if (dig(record, "context") !== undefined && dig(record, "results") !== undefined) {
-    throw new Refusal("it is a payload that has not been sealed", "Run seal on it first.");
-  }
-  throw new Refusal("it is neither a chain nor the output of a known producer", hint);
+  const { tool, file } = found, context = optionalContext(given.context);
+  readRun(tool, file, remarks, context);
+  return toolPayload({ tool, text: file.text, digest: sha256(saved()), context });
 }
 
 export function adaptSource(source: Source, options: AdaptOptions): Sealed {
   return attempt(() => {
-    const evidence = readEvidence(source, PRODUCERS, { keepNative: true }),
-      record = nativeRecord(evidence);
-    const producer = options.as === undefined
-      ? detectProducer(record, evidence)
-      : producerNamed(options.as);
+    const reader = new EvidenceReader(RECHECKERS, { keepNative: true }), saved: Uint8Array[] = [];
+    source.feed({
+      push(chunk: Uint8Array, stable?: boolean): void {
+        reader.push(chunk, stable);
+        if (reader.kind === undefined) saved.push(new Uint8Array(chunk));
+      },
+      startFile: (name) => reader.startFile(name),
+      skipFiles: (names) => reader.skipFiles(names),
+    });
+    const found = identify(reader.end(), options.as), { remarks } = reader;
     const given: Given = {
       context: parseOptional("context", options.context),
       inputs: parseOptional("inputs", options.inputs),
       metrics: options.metrics,
       macKey: readMacKey(options.macKey),
     };
-    checkNeeds(producer, given, source.name);
-    const remarks = "chain" in evidence ? evidence.remarks : new Remarks();
-    const sealed = sealNew([producer.adapt(record, given, remarks)]);
+    const sealed = sealNew([payloadOf(found, given, remarks, () => concat(saved), source.name)]);
     return { ...sealed, warnings: [...new Set([...remarks.warnings, ...sealed.warnings])] };
   });
 }
 
 /**
- * Checks a harness's native output and seals it in a one-receipt envelope chain.
+ * Checks a harness's native output or a benchmark tool's file, and seals it in a one-receipt envelope chain.
  *
  * @example
  * ```ts

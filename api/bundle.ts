@@ -9,14 +9,14 @@ import { attempt, type Invalid, Refusal } from "../core/refusal.ts";
 import { asArray, asObject, mustEqual } from "../core/shape.ts";
 import { explain } from "./comparison.ts";
 import {
-  checkCrosscheckOptions,
   compareSides,
   type CrosscheckOptions,
+  readArguments,
   recompute,
+  type SideArguments,
 } from "./crosscheck.ts";
 import type { Findings } from "./documents.ts";
-import { embedded, pending, type PendingSide } from "./side.ts";
-import { sourceOf } from "./source.ts";
+import { embedded, type PendingSide } from "./side.ts";
 
 export const BUNDLE_SCHEMA = "crosscheck.bundle.v1";
 
@@ -30,6 +30,8 @@ export interface Bundle {
   hash: string;
   /** The verdict that it holds. */
   verdict: "CONSISTENT" | "DIVERGENT" | "INCOMPARABLE";
+  /** Whether that is CONSISTENT, or the policy's gate lets it through all the same. */
+  passed: boolean;
   /** Reasons to distrust that verdict. */
   warnings: string[];
 }
@@ -47,7 +49,7 @@ export function bundleSides(sides: PendingSide[], options: CrosscheckOptions): B
     const hash = digest(body), text = fileText({ ...body, hash });
     checkDocumentSize(text.length);
     const { warnings } = explain(result, { maxAgreeing: 0 });
-    return { valid: true, text, hash, verdict: result.verdict, warnings };
+    return { valid: true, text, hash, verdict: result.verdict, passed: result.passed, warnings };
   });
 }
 
@@ -90,7 +92,9 @@ export function checkBundle(stated: JsonObject): Findings {
  * if (!result.valid || !verify(result.text, { expect: result.hash }).valid) throw new Error("no bundle");
  * ```
  */
-export function bundle(a: Input, b: Input, options: CrosscheckOptions = {}): Bundle | Invalid {
-  checkCrosscheckOptions("bundle", options);
-  return bundleSides([a, b].map((input) => pending(sourceOf(input), true)), options);
+export function bundle(a: Input, b: Input, options?: CrosscheckOptions): Bundle | Invalid;
+/** Bundles a comparison of up to eight sides. */
+export function bundle(sides: readonly Input[], options?: CrosscheckOptions): Bundle | Invalid;
+export function bundle(...args: SideArguments): Bundle | Invalid {
+  return bundleSides(...readArguments("bundle", args, true));
 }

@@ -1,9 +1,9 @@
 /** One verification, from the first byte to the result. */
 import { checkMac } from "../adapters/szl/plane_mac.ts";
-import { PRODUCERS } from "../adapters/table.ts";
+import { PRODUCERS, RECHECKERS } from "../adapters/table.ts";
 import { dig, type Json, type JsonObject } from "../core/json/value.ts";
 import { digest } from "../core/json/writer.ts";
-import { invalid, Refusal } from "../core/refusal.ts";
+import { attempt, invalid, Refusal } from "../core/refusal.ts";
 import { Remarks } from "../core/remarks.ts";
 import { readPublicKey } from "../core/signature/keys.ts";
 import { checkSignature, type Subject } from "../core/signature/check.ts";
@@ -17,6 +17,9 @@ import {
 import { readMacKey } from "./given.ts";
 import type { Broken, Intact, IntactChain } from "./verification.ts";
 import type { VerifyOptions } from "./verify.ts";
+import { checkSource, holdsFile, openEnvelope, type SealedFile } from "../adapters/tools/sealed.ts";
+import { toBytes } from "../core/json/encoding.ts";
+import { asToolFile } from "./identify.ts";
 
 export const EXPECTED_HASH = /^[0-9a-f]{64}$/i;
 
@@ -48,13 +51,18 @@ export class Check {
   readonly #options: VerifyOptions;
   readonly #chainOnly: boolean;
   #macKey: Uint8Array | undefined;
+  /** The last tool's file that the chain holds, if a source is to be held against it. */
+  #sealed: SealedFile | undefined;
   #kind: string | undefined;
 
   constructor(options: VerifyOptions, chainOnly: boolean) {
     this.#options = options;
     this.#chainOnly = chainOnly;
-    this.reader = new EvidenceReader(PRODUCERS, {
+    this.reader = new EvidenceReader(RECHECKERS, {
       visit: (receipt, index, kind) => {
+        if (options.source !== undefined && holdsFile(receipt)) {
+          this.#sealed = openEnvelope(receipt.object());
+        }
         if (kind !== "plane" || (options.macKey === undefined && receipt.find("auth") < 0)) return;
         checkMac(
           receipt.object(),
@@ -79,6 +87,13 @@ export class Check {
     if (this.#options.macKey !== undefined && found.kind !== "plane") {
       throw new Refusal("a MAC key is given, but only plane receipts have MACs");
     }
+    if (this.#options.source !== undefined) {
+      if (this.#sealed === undefined) {
+        throw new Refusal("a source is given, but no tool's file is sealed here");
+      }
+      checkSource(this.#sealed, toBytes(this.#options.source));
+      found.notes.push("The source file is, byte for byte, the one that was sealed.");
+    }
     return this.#pin(found);
   }
 
@@ -100,13 +115,29 @@ export class Check {
   }
 
   #document(evidence: DocumentEvidence): Intact {
-    const value = documentValue(evidence);
+    const value = this.#explainingTools(evidence, () => documentValue(evidence));
     if (this.#chainOnly) throw evidence.refusal;
     const rule = DOCUMENTS.get(dig(value, "schema"));
-    if (rule === undefined) return this.#native(value, evidence);
+    if (rule === undefined) {
+      return this.#explainingTools(evidence, () => this.#native(value, evidence));
+    }
     this.#kind = rule.kind;
     const { notes, ...found } = rule.check(value as JsonObject);
     return { valid: true, kind: rule.kind, ...found, pinned: false, notes };
+  }
+
+  /** Runs `work`. If that refuses a benchmark tool's file, the refusal says what it is instead. */
+  #explainingTools<T>(evidence: DocumentEvidence, work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      const found = attempt(() => asToolFile(evidence));
+      if (found === undefined || !("tool" in found)) throw error;
+      throw new Refusal(
+        `it is a ${found.tool.name} file, which has no hash to verify`,
+        "Seal it with adapt, or give it straight to crosscheck.",
+      );
+    }
   }
 
   #native(record: Json, evidence: DocumentEvidence): Intact {

@@ -9,6 +9,8 @@ import { shellPath } from "../core/text.ts";
 export interface Compared {
   /** The verdict. */
   verdict: "CONSISTENT" | "DIVERGENT" | "INCOMPARABLE";
+  /** Whether it is CONSISTENT, or the policy's gate lets it through all the same. */
+  passed: boolean;
   /** The receipt's hash. */
   hash: string;
   /** The receipt as JSON. Store it as it is. */
@@ -19,6 +21,8 @@ export interface Compared {
 export interface Refused {
   /** Always INVALID. */
   verdict: "INVALID";
+  /** Always false. */
+  passed: false;
   /** The cause, with its side and position. */
   reason: string;
   /** More detail and what to do about it. */
@@ -46,13 +50,14 @@ const explainers = new WeakMap<Comparison, Explainer>();
 
 /** The result for a receipt, whose text and explanation are made only if they are asked for. */
 export function compared(
-  receipt: Pick<Compared, "verdict">,
+  receipt: Pick<Compared, "verdict"> & { passed?: boolean },
   hash: string,
   explainer: Explainer,
 ): Compared {
   let text: string | undefined;
   const result = {
     verdict: receipt.verdict,
+    passed: receipt.passed ?? receipt.verdict === "CONSISTENT",
     hash,
     get text(): string {
       return text ??= fileText(receipt);
@@ -65,7 +70,12 @@ export function compared(
 /** The result for a caught refusal of the input called `name`. */
 export function refused(error: unknown, name?: string): Refused {
   const { valid: _, ...why } = invalid(error), verdict = "INVALID";
-  const result: Refused = { verdict, ...why, text: fileText({ verdict, reason: why.reason }) };
+  const result: Refused = {
+    verdict,
+    passed: false,
+    ...why,
+    text: fileText({ verdict, reason: why.reason }),
+  };
   const cause = `${name === undefined ? "" : `${name}: `}${why.reason}.${
     why.hint ? ` ${why.hint}` : ""
   }`;

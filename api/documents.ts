@@ -8,6 +8,8 @@ import { asArray, asObject, mustEqual } from "../core/shape.ts";
 import { embedded } from "./side.ts";
 import type { IntactReceipt } from "./verification.ts";
 import { BUNDLE_SCHEMA, checkBundle, recomputeBundle } from "./bundle.ts";
+import { checkReport } from "../core/assess/check_report.ts";
+import { REPORT_SCHEMA } from "../core/assess/report.ts";
 /** What checking an intact document found. */
 export interface Findings {
   hash: string;
@@ -40,6 +42,12 @@ function checkDual(document: JsonObject): Findings {
   };
 }
 
+function checkAlone(report: JsonObject): Findings {
+  const note =
+    "The inputs were not seen: the hash and the verdicts were recomputed, but the values and intervals were not.";
+  return { ...checkReport(report), notes: [note] };
+}
+
 function checkLean(document: JsonObject): Findings {
   const receipt = checkLeanReceipt(document);
   return {
@@ -55,6 +63,7 @@ function checkLean(document: JsonObject): Findings {
 export const DOCUMENTS: ReadonlyMap<unknown, DocumentRule> = new Map([
   ["szl.crosscheck.native-scifact.v1", { kind: "bundle", check: checkScifactBundle }],
   [BUNDLE_SCHEMA, { kind: "bundle", check: checkBundle }],
+  [REPORT_SCHEMA, { kind: "report", check: checkAlone }],
   [DUAL_SCHEMA, { kind: "dual-receipt", check: checkDual }],
   [LEAN_SCHEMA, { kind: "lean-receipt", check: checkLean }],
 ]);

@@ -2,7 +2,7 @@
  * Tells chains from other documents as their bytes arrive. A chain is verified on the way and not
  * kept; anything else is gathered whole.
  */
-import type { Producer } from "../adapters/producer.ts";
+import type { Rechecker } from "../adapters/producer.ts";
 import { recheckEnvelope } from "../adapters/recheck.ts";
 import { type ChainKind, ruleFor } from "../core/chain/kinds.ts";
 import { Splitter } from "../core/chain/splitter.ts";
@@ -54,7 +54,7 @@ export class EvidenceReader implements ByteSink {
   #notChain: Refusal | undefined;
 
   /** `producers` are the adapters whose envelopes are re-checked. */
-  constructor(producers: readonly Producer[], options: ReadOptions = {}) {
+  constructor(producers: readonly Rechecker[], options: ReadOptions = {}) {
     let kept = 0;
     this.#verifier = new ChainVerifier((receipt, index, kind) => {
       if (kind === "envelope") {
@@ -145,7 +145,7 @@ export class EvidenceReader implements ByteSink {
 
 export function readEvidence(
   source: Source,
-  producers: readonly Producer[],
+  producers: readonly Rechecker[],
   options?: ReadOptions,
 ): Evidence {
   const reader = new EvidenceReader(producers, options);

@@ -10,6 +10,7 @@ const KINDS = {
   "an array of strings": (value: unknown): boolean =>
     Array.isArray(value) && value.every((item) => typeof item === "string"),
   "text or bytes": isInput,
+  "text, bytes or an object": (value: unknown): boolean => isInput(value) || isObject(value),
 };
 
 /** Throws a `TypeError` unless `options` has only the `known` members, each of its kind. */

@@ -11,7 +11,7 @@ import { readEvidence } from "./evidence_reader.ts";
 import { sourceOf } from "./source.ts";
 import { checkOptions } from "./options.ts";
 import { Measurements } from "../core/compare/measurements.ts";
-import { PRODUCERS } from "../adapters/table.ts";
+import { RECHECKERS } from "../adapters/table.ts";
 /** A chain that was just sealed. */
 export interface SealedChain {
   /** Always true. */
@@ -46,7 +46,7 @@ function readPayloads(payload: Input | object): unknown[] {
 /** Reads back what is about to be stored, so that a chain that would not verify never is. */
 function readBack(text: string): SealedChain {
   const measurements = new Measurements();
-  const evidence = readEvidence(sourceOf(text), PRODUCERS, {
+  const evidence = readEvidence(sourceOf(text), RECHECKERS, {
     visit: (receipt, index, kind) => kind === "envelope" && measurements.add(receipt, index),
   });
   if (!("chain" in evidence)) throw evidence.refusal;
@@ -62,7 +62,7 @@ export function sealNew(payloads: readonly unknown[]): SealedChain {
 
 function extend(existing: Input, payloads: unknown[]): SealedChain {
   const { chain, bytes } = within("the chain to extend", () => {
-    const bytes = toUtf8(existing), evidence = readEvidence(sourceOf(bytes), PRODUCERS);
+    const bytes = toUtf8(existing), evidence = readEvidence(sourceOf(bytes), RECHECKERS);
     if (!("chain" in evidence)) throw evidence.refusal;
     return { chain: evidence.chain, bytes };
   });

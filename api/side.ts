@@ -1,16 +1,20 @@
-/** Reads one side of a comparison: an envelope chain, or a native record that can become one. */
+/** Reads one side of a comparison: an envelope chain, a harness's native record, or a tool's file. */
 import type { Given } from "../adapters/producer.ts";
-import { PRODUCERS } from "../adapters/table.ts";
+import { RECHECKERS } from "../adapters/table.ts";
+import { readRun, toolFile } from "../adapters/tools/file.ts";
+import { holdsFile, openEnvelope, type SealedFile } from "../adapters/tools/sealed.ts";
+import type { Participant } from "../core/assess/report.ts";
 import { sealPayloads } from "../core/chain/seal.ts";
 import type { Side } from "../core/compare/dual.ts";
 import { Measurements } from "../core/compare/measurements.ts";
 import { checkDocumentSize } from "../core/json/encoding.ts";
 import type { Json } from "../core/json/value.ts";
 import { canonicalText } from "../core/json/writer.ts";
-import { Remarks } from "../core/remarks.ts";
-import { detectProducer, nativeRecord } from "./adapt.ts";
-import { type Evidence, EvidenceReader } from "./evidence_reader.ts";
-import { checkNeeds } from "./given.ts";
+import { Refusal } from "../core/refusal.ts";
+import { sha256 } from "../core/sha256.ts";
+import { payloadOf } from "./adapt.ts";
+import { type ChainEvidence, type Evidence, EvidenceReader } from "./evidence_reader.ts";
+import { identify } from "./identify.ts";
 import { type Source, sourceOf } from "./source.ts";
 
 /** What a side may need in order to be adapted. */
@@ -19,13 +23,13 @@ export interface SideGiven extends Given {
   sharedContext?: Json;
 }
 
-/** A side that was read. */
-export interface ReadSide extends Side {
-  /** Whether it was a native record, and took a context from the caller. */
+/** A side that was read: a chain's measurements, or a tool's. */
+export type ReadSide = (Side | Participant) & {
+  /** Whether it took a context from the caller. */
   tookContext: boolean;
   /** What a bundle holds for it, if that was asked for. */
   content?: Json;
-}
+};
 
 /** One input of a comparison. It is read only once all before it have passed. */
 export interface PendingSide {
@@ -39,17 +43,21 @@ export interface PendingSide {
 export class SideReader {
   readonly sink: EvidenceReader;
   readonly #measurements = new Measurements();
+  readonly #files: SealedFile[] = [];
   readonly #kept: Json[] | undefined;
 
   /** With `keep`, the side comes with its content. */
   constructor(keep: boolean) {
     const kept = this.#kept = keep ? [] as Json[] : undefined;
     let size = 0;
-    this.sink = new EvidenceReader(PRODUCERS, {
+    this.sink = new EvidenceReader(RECHECKERS, {
       keepNative: true,
       visit: (receipt, index, kind) => {
         if (kind !== "envelope") return;
         this.#measurements.add(receipt, index);
+        if (this.#files.length < 2 && holdsFile(receipt)) {
+          this.#files.push(openEnvelope(receipt.object()));
+        }
         if (kept === undefined) return;
         checkDocumentSize(size += receipt.length);
         kept.push(receipt.object());
@@ -60,36 +68,62 @@ export class SideReader {
   end(given: SideGiven, name?: string): ReadSide {
     const evidence = this.sink.end();
     if (!("chain" in evidence) || evidence.chain.kind !== "envelope") {
-      return adapted(evidence, given, name);
+      return this.#native(evidence, given, name);
     }
-    const { chain, remarks } = evidence;
+    return { ...this.#sealed(evidence), tookContext: false, content: this.#kept };
+  }
+
+  #sealed({ chain, remarks }: ChainEvidence): Side | Participant {
+    const [file, another] = this.#files, measurements = this.#measurements;
+    if (file === undefined) return { chain, remarks, measurements };
+    if (
+      another || measurements.breach || measurements.lanes.size + measurements.unmeasured.length > 0
+    ) {
+      throw new Refusal(
+        "the chain holds a tool's file and other results too",
+        "Give each sealed file a chain of its own.",
+      );
+    }
+    const run = readRun(file.tool, toolFile(file.text), remarks, file.context);
     return {
-      chain,
+      identity: { producer: file.tool.name, sealed: true, hash: chain.terminal },
+      run,
       remarks,
-      measurements: this.#measurements,
-      tookContext: false,
-      content: this.#kept,
     };
   }
-}
 
-function adapted(
-  evidence: Evidence,
-  { sharedContext, ...own }: SideGiven,
-  name?: string,
-): ReadSide {
-  const record = nativeRecord(evidence), producer = detectProducer(record, evidence);
-  const context = own.context ?? (producer.needs.includes("context") ? sharedContext : undefined);
-  const given = { ...own, context }, extra = "chain" in evidence ? evidence.remarks : new Remarks();
-  checkNeeds(producer, given, name);
-  const content = sealPayloads([producer.adapt(record, given, extra)]).receipts,
-    side = embeddedSide(content);
-  for (const list of ["notes", "warnings"] as const) {
-    extra[list].forEach((text) => side.remarks[list].add(text));
+  #native(evidence: Evidence, { sharedContext, ...own }: SideGiven, name?: string): ReadSide {
+    const found = identify(evidence), { remarks } = this.sink;
+    const context = own.context ??
+      ("tool" in found || found.producer.needs.includes("context") ? sharedContext : undefined);
+    if ("tool" in found && context === undefined) {
+      const { tool, file } = found,
+        identity = { producer: tool.name, sealed: false, hash: sha256(file.text) };
+      return {
+        identity,
+        run: readRun(tool, file, remarks),
+        remarks,
+        tookContext: false,
+        content: file.text,
+      };
+    }
+    const saved = (): Uint8Array => "bytes" in evidence ? evidence.bytes : new Uint8Array();
+    const content =
+      sealPayloads([payloadOf(found, { ...own, context }, remarks, saved, name)]).receipts;
+    const side = embedded(content).read({});
+    for (const list of ["notes", "warnings"] as const) {
+      remarks[list].forEach((text) => side.remarks[list].add(text));
+    }
+    remarks.facts.forEach((value, fact) => side.remarks.facts.set(fact, value));
+    if ("tool" in found) {
+      side.remarks.warnings.add(
+        "It was sealed only now, so nothing protected it from edits before.",
+      );
+    } else {side.remarks.notes.add(
+        `Adapted as ${found.producer.name}; the hash shown is that of the envelope.`,
+      );}
+    return { ...side, content, tookContext: context !== undefined };
   }
-  extra.facts.forEach((value, fact) => side.remarks.facts.set(fact, value));
-  side.remarks.notes.add(`Adapted as ${producer.name}; the hash shown is that of the envelope.`);
-  return { ...side, content, tookContext: context !== undefined };
 }
 
 export function pending(source: Source, keep = false): PendingSide {
@@ -103,11 +137,10 @@ export function pending(source: Source, keep = false): PendingSide {
   };
 }
 
-/** A side that a bundle holds. */
+/** A side that a bundle holds: a chain, or the text of a tool's file. */
 export function embedded(content: Json, member?: string): PendingSide {
-  return { ...pending(sourceOf(canonicalText(content))), member };
-}
-
-export function embeddedSide(content: Json): ReadSide {
-  return embedded(content).read({});
+  return {
+    ...pending(sourceOf(typeof content === "string" ? content : canonicalText(content))),
+    member,
+  };
 }

@@ -18,6 +18,8 @@ export interface VerifyOptions {
   key?: Input;
   /** The key of plane receipts' MACs, as 64 hex digits. */
   macKey?: Input;
+  /** A tool's file that must be, byte for byte, the one that the chain seals. */
+  source?: Input;
 }
 
 /** A stream of bytes, such as a `ReadableStream` or an open file's `readable`. */
@@ -59,7 +61,13 @@ function dispatch(
   chainOnly: boolean,
 ): Intact | Broken | Promise<Intact | Broken> {
   const caller = chainOnly ? "verifyChain" : "verify", text = "text or bytes";
-  checkOptions(caller, options, { expect: "a string", signature: text, key: text, macKey: text });
+  checkOptions(caller, options, {
+    expect: "a string",
+    signature: text,
+    key: text,
+    macKey: text,
+    source: text,
+  });
   if ((options.signature === undefined) !== (options.key === undefined)) {
     throw new TypeError(`Cannot call ${caller}(): signature and key go together`);
   }

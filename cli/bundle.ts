@@ -5,12 +5,13 @@ import { type Arguments, type Command, EXIT } from "./command.ts";
 import { COMPARE_HELP, COMPARE_OPTIONS, openSides, readCompareOptions } from "./compare_options.ts";
 import { emit, outPath } from "./output.ts";
 import { inform } from "./terminal.ts";
+import { listed } from "../core/explanation.ts";
 
 export const command: Command = {
   help:
     `Write the sides of a comparison and its receipt as one file, which verify recomputes in full.
 
-Usage: bundle A B [OPTION]…
+Usage: bundle A B [C…] [OPTION]…
 
 ${COMPARE_HELP}
   --out FILE        write the bundle to FILE
@@ -20,7 +21,7 @@ Example:
 
 Exits 0 whatever verdict the bundle holds, and 5 if a side is INVALID.
 `,
-  operands: [2, 2],
+  operands: [2, 8],
   options: { ...COMPARE_OPTIONS, out: "value" },
   async run(args: Arguments): Promise<number> {
     const out = outPath(args), sources = await openSides(args);
@@ -30,7 +31,7 @@ Exits 0 whatever verdict the bundle holds, and 5 if a side is INVALID.
     );
     if (!result.valid) {
       throw new Refusal(
-        `cannot bundle ${args.operands.join(" and ")}: ${result.reason}`,
+        `cannot bundle ${listed(args.operands)}: ${result.reason}`,
         result.hint,
       );
     }

@@ -5,6 +5,8 @@ import { openSource, type PathSource, readOptional } from "./input.ts";
 
 export const COMPARE_OPTIONS: Command["options"] = {
   "tol": "value",
+  "policy": "value",
+  "waive": "list",
   "context": "value",
   "context-a": "value",
   "context-b": "value",
@@ -12,7 +14,10 @@ export const COMPARE_OPTIONS: Command["options"] = {
 };
 
 export const COMPARE_HELP =
-  `  --tol X           the largest relative difference that agrees: 0.01 (default), or 1%
+  `  --tol X           the largest relative difference that agrees, as 0.01 or 1%;
+                    by default 1%, and 5% for the timings in a tool's file
+  --policy FILE     tolerances by lane and metric, what to ignore or require, aliases, the gate
+  --waive FIELD     compare although this field differs; the receipt records it
   --context FILE    the context for each side that is a harness's native output
   --context-a FILE, --context-b FILE
                     the context for that side alone
@@ -21,6 +26,8 @@ export const COMPARE_HELP =
 export async function readCompareOptions(args: Arguments): Promise<CrosscheckOptions> {
   return {
     tolerance: args.value("tol"),
+    policy: await readOptional(args.value("policy")),
+    waive: args.list("waive"),
     context: await readOptional(args.value("context")),
     contextA: await readOptional(args.value("context-a")),
     contextB: await readOptional(args.value("context-b")),

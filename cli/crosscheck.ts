@@ -23,9 +23,11 @@ async function compare(args: Arguments, sources: PathSource[]): Promise<Comparis
 }
 
 export const command: Command = {
-  help: `Verify two chains and compare what they measured.
+  help:
+    `Compare what two or more sides measured. A side is a chain, a harness's native output, or the
+file of a benchmark tool such as hyperfine, Go, JMH or lm-eval (adapt --help lists them all).
 
-Usage: crosscheck A B [OPTION]…
+Usage: crosscheck A B [C…] [OPTION]…
 
 ${COMPARE_HELP}
   --all             list every metric that agrees, not only those furthest apart
@@ -33,11 +35,12 @@ ${REPORT_HELP}
 
 Examples:
   deno run -R cli.ts crosscheck examples/a.synthetic.json examples/b.synthetic.json
+  deno run -R cli.ts crosscheck old.txt new.txt --waive cpu
   deno run -RW cli.ts crosscheck a.json b.json --tol 0.5% --out receipt.json
 
 Exits 0 for CONSISTENT, 3 for DIVERGENT, 4 for INCOMPARABLE and 5 for INVALID.
 `,
-  operands: [2, 2],
+  operands: [2, 8],
   options: { ...COMPARE_OPTIONS, all: "switch", ...REPORT_OPTIONS },
   async run(args: Arguments): Promise<number> {
     const present = presenter(args);

@@ -25,7 +25,7 @@ const HELP = `crosscheck ${VERSION}: do two independent measurements agree?
 Usage: deno run -R cli.ts COMMAND …      (-RW to write files; - is standard input)
 
 Commands:
-  crosscheck A B             verify two chains and compare what they measured
+  crosscheck A B [C…]        compare chains, or benchmark tools' result files
   verify PATH…               check that chains, bundles or receipts are intact
   adapt FILE                 turn a harness's native output into a chain
   seal PAYLOAD               start or extend a chain

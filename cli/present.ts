@@ -33,6 +33,6 @@ export function presenter(
       if (out !== undefined || !plain) inform(headline(report, false));
       for (const warning of report.warnings) inform(`Warning: ${warning}`);
     }
-    return EXIT[result.verdict];
+    return result.passed ? EXIT.done : EXIT[result.verdict];
   };
 }

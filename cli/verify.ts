@@ -17,6 +17,7 @@ A path is a file, a folder of receipt files that chain in name order, or - for s
   --signature FILE  a signature that it must match, with
   --key PUBLIC.pem  the key that you trust to have made it
   --mac-key FILE    the key of plane receipts' MACs, as 64 hex digits
+  --source FILE     a tool's file that must be the one that the chain seals
   --format FORMAT   text (default), or json for one line per path
 
 Examples:
@@ -31,6 +32,7 @@ Exits 0 if all are intact, 5 if any is not, and otherwise 2 if any could not be 
     signature: "value",
     key: "value",
     "mac-key": "value",
+    source: "value",
     format: "value",
   },
   async run(args: Arguments): Promise<number> {
@@ -42,14 +44,14 @@ Exits 0 if all are intact, 5 if any is not, and otherwise 2 if any could not be 
     if (args.has("signature") !== args.has("key")) {
       throw new CannotRun("--signature and --key go together");
     }
-    const [signature, key, macKey] = await Promise.all(
-      ["signature", "key", "mac-key"].map((name) => readOptional(args.value(name))),
+    const [signature, key, macKey, original] = await Promise.all(
+      ["signature", "key", "mac-key", "source"].map((name) => readOptional(args.value(name))),
     );
     let exit = EXIT.done;
     for (const path of args.operands) {
       try {
         const source = await openSource(path);
-        const result = verifySource(source, { expect, signature, key, macKey });
+        const result = verifySource(source, { expect, signature, key, macKey, source: original });
         print(
           json
             ? verificationJson(result, path)

@@ -58,14 +58,14 @@ function cases(report: Report): Case[] {
     {
       group: "crosscheck",
       name: report.subject ?? "verdict",
-      verdict: report.verdict,
+      verdict: report.excused ? "CONSISTENT" : report.verdict,
       message: report.cause,
       output: remainder(report, [metrics, ...others]),
     },
-    ...report.rows.map(({ lane, metric, pair, verdict }, index) => ({
+    ...report.rows.map(({ lane, metric, pair, verdict, excused }, index) => ({
       group: `crosscheck.${lane}`,
       name: pair === undefined ? metric : `${metric} (${pair})`,
-      verdict,
+      verdict: excused ? "CONSISTENT" as const : verdict,
       message: spelled(metrics, metrics.rows[index]!),
     })),
     ...others.flatMap((table) =>

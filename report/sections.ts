@@ -14,6 +14,8 @@ export type Report = Omit<Explanation, "verdict"> & {
   subject?: "intact";
 };
 
+export const NOT_COMPARED = "Not compared";
+
 export interface Column {
   title: string;
   numeric?: boolean;
@@ -34,6 +36,7 @@ export interface Section {
 
 /** Both values of a row to six digits, or to as many as it takes to tell divergent ones apart. */
 export function shownValues({ a, b, verdict }: MetricRow): [string, string] {
+  if (Number.isNaN(a)) return ["", ""];
   for (let digits = 6;; digits++) {
     const [x, y] = [a, b].map((value) =>
       Math.abs(value) >= 1e5 && Number.isInteger(value) ? value : Number(value.toPrecision(digits))
@@ -83,6 +86,10 @@ function columns(...titles: string[]): Column[] {
   return titles.map((title) => ({ title }));
 }
 
+function numeric(...titles: string[]): Column[] {
+  return titles.map((title) => ({ title, numeric: true }));
+}
+
 /** The metrics, with one table row for each of `rows`, in order. */
 export function metricSection({ rows, agreeingOmitted }: Report): Section {
   const values = rows.some((row) => row.pair !== undefined) ? ["first", "second"] : ["A", "B"];
@@ -90,7 +97,9 @@ export function metricSection({ rows, agreeingOmitted }: Report): Section {
     title: "Metrics, worst first",
     columns: [
       ...columns("lane", "metric", "pair"),
-      ...[...values, "delta", "interval", "tolerance"].map((title) => ({ title, numeric: true })),
+      ...numeric(...values),
+      ...columns("unit"),
+      ...numeric("n", "delta", "interval", "tolerance"),
       ...columns("verdict", "note"),
     ],
     rows: rows.map((row) => ({
@@ -100,9 +109,11 @@ export function metricSection({ rows, agreeingOmitted }: Report): Section {
         row.metric,
         row.pair ?? "",
         ...shownValues(row),
-        signedPercent(row.delta),
+        row.unit ?? "",
+        row.n === undefined ? "" : [...new Set(row.n)].join(", "),
+        Number.isNaN(row.delta) ? "" : signedPercent(row.delta),
         row.interval?.map(bound).join(" to ") ?? "",
-        percent(row.tolerance),
+        Number.isNaN(row.tolerance) ? "" : percent(row.tolerance),
         row.verdict,
         row.note ?? "",
       ],
@@ -130,7 +141,7 @@ export function otherSections({ observations, differences, notCompared }: Report
       rows: differences.map(({ field, a, b }) => ({ cells: [field, a, b] })),
     },
     {
-      title: "Not compared",
+      title: NOT_COMPARED,
       columns: columns("what", "why"),
       rows: notCompared.map(({ subject, reason }) => ({ cells: [subject, reason] })),
     },

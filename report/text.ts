@@ -1,7 +1,7 @@
 /** An explanation as text for a terminal or a log. */
 import type { SideSummary } from "../core/explanation.ts";
 import { visible } from "../core/text.ts";
-import { type Report, type Section, sections } from "./sections.ts";
+import { NOT_COMPARED, type Report, type Section, sections } from "./sections.ts";
 import { type Paint, painter, width } from "./terminal.ts";
 
 /** A longer cell is printed whole, but does not widen its column for every other row. */
@@ -35,6 +35,23 @@ function table(section: Section, paint: Paint): string[] {
   ];
 }
 
+/** A long list of what was not compared, as one paragraph for each reason. */
+function grouped({ title, rows }: Section, paint: Paint): string[] {
+  const lines = [paint("strong", title)], groups = new Map<string, string[]>();
+  for (const { cells: [subject, reason] } of rows) {
+    (groups.get(reason!) ?? groups.set(reason!, []).get(reason!)!).push(visible(subject!));
+  }
+  for (const [reason, subjects] of groups) {
+    lines.push(`  ${visible(reason)} (${subjects.length}):`);
+    for (const [index, subject] of subjects.entries()) {
+      const word = index + 1 < subjects.length ? `${subject},` : subject;
+      if (index === 0 || lines.at(-1)!.length + word.length >= 100) lines.push(`    ${word}`);
+      else lines[lines.length - 1] += ` ${word}`;
+    }
+  }
+  return lines;
+}
+
 function side({ label, name, description, hash }: SideSummary, paint: Paint): string[] {
   const title = visible(name === undefined ? description : `${name}: ${description}`);
   return [`${paint("strong", label)}  ${title}`, ...hash ? [`   ${paint("faint", hash)}`] : []];
@@ -51,7 +68,9 @@ export function textReport(report: Report, colour: boolean): string {
   const blocks = [
     [headline(report, colour)],
     report.warnings.map((text) => paint("warning", `Warning: ${visible(text)}`)),
-    ...sections(report).map((section) => table(section, paint)),
+    ...sections(report).map((section) =>
+      (section.title === NOT_COMPARED && section.rows.length > 12 ? grouped : table)(section, paint)
+    ),
     report.sides.flatMap((each) => side(each, paint)),
     [`${paint("strong", "Receipt")} ${hash}`],
     [...notes, claim].map((text) => paint("faint", visible(text))),

@@ -18,7 +18,7 @@ export const ROUTES: Record<string, RouteDescription> = {
   "/v1/verify": { summary: "Check that a document is intact", answers: ["verification"] },
   "/v1/crosscheck": {
     summary: "Verify two chains and compare their measurements",
-    answers: ["dual-receipt", "invalid"],
+    answers: ["dual-receipt", "report", "invalid"],
   },
   "/v1/bundle": {
     summary: "Compare, and give the sides and their receipt as one document",
@@ -45,13 +45,23 @@ export const FIELDS: Record<string, FieldDescription> = {
     description: "The terminal that the chain must have, or the hash of any other document.",
     schema: { type: "string", pattern: "^[0-9a-fA-F]{64}$" },
   },
-  a: { description: "The first harness's evidence: a chain, or its record of a Lean build." },
+  a: {
+    description:
+      "The first harness's evidence: a chain, a tool's file, or its record of a Lean build.",
+  },
   b: { description: "The second harness's evidence, of the same sort as a." },
   tolerance: {
     description: "The largest relative delta that agrees, 0.01 by default. 0 and 0.0 hash " +
       "differently, and a string keeps the spelling.",
     schema: { type: ["number", "string"] },
   },
+  ...Object.fromEntries([..."cdefgh"].map((side) => [side, { description: "A further side." }])),
+  policy: { description: "The policy of the comparison (schemas/policy.json)." },
+  waive: {
+    description: "The fields that may differ: one name, or one JSON array of names.",
+    schema: { type: ["string", "array"], items: { type: "string" } },
+  },
+  source: { description: "A tool's file that must be the one that the chain seals." },
   record: { description: "A harness's native output." },
   context: { description: "The run's context, where the record has none (schemas/context.json)." },
   context_a: { description: "The context for side a alone." },

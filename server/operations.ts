@@ -18,6 +18,9 @@ import type { FieldRules, Fields } from "./fields.ts";
 import { Problem } from "./problem.ts";
 import { isBrief, slices } from "./slices.ts";
 import type { Invalid } from "../core/refusal.ts";
+import { LABELS } from "../core/assess/report.ts";
+
+const SIDES = [...LABELS.toLowerCase()];
 
 /** An evaluated request. */
 export interface Outcome {
@@ -34,7 +37,7 @@ export interface Operation extends FieldRules {
 }
 
 function reported(result: Comparison, format: Format, names: string[]): Outcome {
-  return { passed: result.verdict === "CONSISTENT", body: render(result, format, { names }) };
+  return { passed: result.passed, body: render(result, format, { names }) };
 }
 
 async function runVerify(fields: Fields, format: Format): Promise<Outcome> {
@@ -49,6 +52,7 @@ async function runVerify(fields: Fields, format: Format): Promise<Outcome> {
     expect,
     signature: fields.optionalBytes("signature"),
     key: fields.optionalBytes("key"),
+    source: fields.optionalBytes("source"),
     macKey: fields.optionalBytes("mac_key"),
   };
   const result = isBrief(chunks)
@@ -78,13 +82,17 @@ async function readAhead(fields: Fields, field: string, keep: boolean): Promise<
 
 async function readSides(fields: Fields, keep: boolean): Promise<PendingSide[]> {
   const sides: PendingSide[] = [];
-  for (const field of ["a", "b"]) sides.push(await readAhead(fields, field, keep));
+  for (const field of SIDES.filter((side) => fields.has(side))) {
+    sides.push(await readAhead(fields, field, keep));
+  }
   return sides;
 }
 
 function compareOptions(fields: Fields): CrosscheckOptions {
   return {
     tolerance: fields.text("tolerance"),
+    policy: fields.optionalBytes("policy"),
+    waive: fields.list("waive"),
     context: fields.optionalBytes("context"),
     contextA: fields.optionalBytes("context_a"),
     contextB: fields.optionalBytes("context_b"),
@@ -111,7 +119,7 @@ function made(result: { valid: true; text: string } | Invalid): Outcome {
 
 async function runBundle(fields: Fields): Promise<Outcome> {
   const result = bundleSides(await readSides(fields, true), compareOptions(fields));
-  return { ...made(result), passed: result.valid && result.verdict === "CONSISTENT" };
+  return { ...made(result), passed: result.valid && result.passed };
 }
 
 function runAdapt(fields: Fields): Outcome {
@@ -151,8 +159,17 @@ const REPORTS = { formats: FORMAT_NAMES, optional: [], inQuery: [] };
 
 const COMPARISON = {
   required: ["a", "b"],
-  optional: ["tolerance", "context", "context_a", "context_b", "inputs"],
-  inQuery: ["tolerance"],
+  optional: [
+    ...SIDES.slice(2),
+    "tolerance",
+    "policy",
+    "waive",
+    "context",
+    "context_a",
+    "context_b",
+    "inputs",
+  ],
+  inQuery: ["tolerance", "waive"],
 };
 
 /** By path. */
@@ -161,7 +178,7 @@ export const OPERATIONS: Record<string, Operation> = {
     ...REPORTS,
     required: ["document"],
     bare: true,
-    optional: ["expect", "signature", "key", "mac_key"],
+    optional: ["expect", "signature", "key", "mac_key", "source"],
     inQuery: ["expect"],
     run: runVerify,
   },

@@ -49,6 +49,7 @@ function whisker(interval: [number, number], tolerance: number): string {
 
 /** The plot repeats numbers that stand beside it, so it is hidden from screen readers. */
 export function plot({ delta, tolerance, interval, verdict }: MetricRow): string {
+  if (Number.isNaN(delta)) return "";
   const { x, beyond } = place(delta, tolerance);
   const arrow = `<path d="${delta < 0 ? "M-6 0 5-6V6z" : "M6 0-5-6V6z"}"/>`;
   return [

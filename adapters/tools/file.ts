@@ -1,0 +1,56 @@
+/** From the bytes of a tool's file to its text, its values and its measurements. */
+import { contextLeaves } from "../../core/assess/from_chain.ts";
+import type { Run } from "../../core/assess/run.ts";
+import { toBytes } from "../../core/json/encoding.ts";
+import { Reader } from "../../core/json/reader.ts";
+import { START } from "../../core/json/syntax_error.ts";
+import type { Json, JsonObject } from "../../core/json/value.ts";
+import { Refusal, within } from "../../core/refusal.ts";
+import type { Remarks } from "../../core/remarks.ts";
+import { RunBuilder } from "./run_builder.ts";
+import { TOOLS } from "./table.ts";
+import type { Tool, ToolFile } from "./tool.ts";
+
+/** UTF-8, or else Windows-1252, in which spreadsheets and older Windows tools save. */
+export function decodeText(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder("windows-1252").decode(bytes);
+  }
+}
+
+/** Refuses a text that opens as JSON and is not. */
+export function toolFile(text: string): ToolFile {
+  const values: Json[] = [];
+  if (/^\s*(\{|\[\s*[[{\]])/.test(text)) {
+    const reader = new Reader(toBytes(text), START, true);
+    do values.push(reader.value()); while (reader.peek() >= 0);
+  }
+  return { text, values };
+}
+
+export function detectTool(file: ToolFile): Tool | undefined {
+  return TOOLS.find((tool) => tool.detect(file));
+}
+
+/** The measurements of `file`. What a `context` declares joins what the file does. */
+export function readRun(tool: Tool, file: ToolFile, remarks: Remarks, context?: JsonObject): Run {
+  const builder = new RunBuilder(remarks);
+  return within(tool.name, () => {
+    if (!tool.detect(file)) throw new Refusal("the file is not in this tool's format");
+    tool.read(file, builder);
+    for (const [path, value] of contextLeaves(context ?? {})) {
+      builder.field(
+        `context.${path}`,
+        value,
+        /^(machine|runtimes)\./.test(path) ? "timing" : "all",
+      );
+    }
+    const run = builder.finish();
+    if (run.lanes.size + run.failed.size + run.skipped.length === 0) {
+      throw new Refusal("the file holds no result");
+    }
+    return run;
+  });
+}

@@ -1,0 +1,82 @@
+/**
+ * The envelope of a tool's file. It holds the file's text and digest and no `results`: the numbers
+ * are read from the text each time, so the two cannot disagree.
+ */
+import { checkContext } from "../../core/compare/context.ts";
+import { toUtf8 } from "../../core/json/encoding.ts";
+import type { Json, JsonObject } from "../../core/json/value.ts";
+import { Refusal } from "../../core/refusal.ts";
+import { sha256 } from "../../core/sha256.ts";
+import { asHex, asText, mustBe, mustEqual } from "../../core/shape.ts";
+import type { Rechecker } from "../producer.ts";
+import { decodeText } from "./file.ts";
+import { TOOLS } from "./table.ts";
+import type { Tool } from "./tool.ts";
+import type { CanonicalBuffer } from "../../core/json/canonical_buffer.ts";
+
+const TOOL_SCHEMA = "crosscheck.tool-file.v1";
+
+/** What a sealed file's envelope holds. */
+export interface SealedFile {
+  tool: Tool;
+  text: string;
+  /** The digest of the file's bytes as they were saved. */
+  digest: string;
+  context?: JsonObject;
+}
+
+export function toolPayload({ tool, text, digest, context }: SealedFile): JsonObject {
+  return {
+    harness: tool.name,
+    context,
+    native_schema: TOOL_SCHEMA,
+    native_sha256: digest,
+    native_text_sha256: sha256(text),
+    native_text: text,
+  };
+}
+
+export function optionalContext(context: Json | undefined): JsonObject | undefined {
+  return context === undefined ? undefined : checkContext(context);
+}
+
+export function holdsFile(receipt: CanonicalBuffer): boolean {
+  const index = receipt.find("native_schema");
+  return index >= 0 && receipt.holds(index, "native_schema", TOOL_SCHEMA);
+}
+
+export function openEnvelope(envelope: JsonObject): SealedFile {
+  const tool = TOOLS.find(({ name }) => name === envelope.harness) ??
+    mustBe("the name of a known tool", envelope.harness, "harness");
+  if (envelope.results !== undefined) mustBe("absent", envelope.results, "results");
+  const text = asText(envelope.native_text, "native_text");
+  mustEqual(envelope.native_text_sha256, "native_text_sha256", sha256(text), "hashing native_text");
+  return {
+    tool,
+    text,
+    digest: asHex(envelope.native_sha256, "native_sha256"),
+    context: optionalContext(envelope.context),
+  };
+}
+
+export const sealedFile: Rechecker = {
+  name: TOOL_SCHEMA,
+  schema: TOOL_SCHEMA,
+  recheck: (envelope) => void openEnvelope(envelope),
+};
+
+/** Refuses unless `bytes` are the very file that was sealed, and says how they differ. */
+export function checkSource({ text, digest }: SealedFile, bytes: Uint8Array): void {
+  const found = sha256(bytes), now = decodeText(toUtf8(bytes));
+  if (found === digest && now === text) return;
+  const lines = (content: string): string => content.replace(/\r\n?/g, "\n");
+  const how = now === text
+    ? "only its encoding differs"
+    : lines(now) === lines(text)
+    ? "only its line ends differ"
+    : "its content differs";
+  throw new Refusal(
+    `the source file is not the sealed one: ${how}`,
+    `Its SHA-256 is ${found}; the sealed file's was ${digest}.`,
+  );
+}

@@ -1,0 +1,56 @@
+/** Units as tools and people write them, to the base units in which values are compared. */
+
+/** A base unit, and the value in it of one of the unit that was written: `times / per`. */
+export interface Unit {
+  base: string;
+  times: number;
+  per: number;
+}
+
+const KNOWN = new Map<string, Unit>();
+
+function define(base: string, times: number, per: number, names: string): void {
+  for (const name of names.split(" ")) KNOWN.set(name, { base, times, per });
+}
+
+define("s", 1, 1e12, "ps");
+define("s", 1, 1e9, "ns nsec nanosecond nanoseconds");
+define("s", 1, 1e6, "us µs μs usec microsecond microseconds");
+define("s", 1, 1e3, "ms msec millisecond milliseconds");
+define("s", 1, 1, "s sec secs second seconds");
+define("s", 60, 1, "min minute minutes");
+define("s", 3600, 1, "h hr hour hours");
+define("s", 86400, 1, "day days");
+define("B", 1, 1, "B byte bytes");
+define("B", 1e3, 1, "kB KB");
+define("B", 1e6, 1, "MB");
+define("B", 1e9, 1, "GB");
+define("B", 1e12, 1, "TB");
+define("B", 1024, 1, "KiB");
+define("B", 1024 * 1024, 1, "MiB");
+define("B", 1024 * 1024 * 1024, 1, "GiB");
+define("", 1, 100, "% percent");
+define("ops", 1, 1, "op ops");
+define("tokens", 1, 1, "t tok token tokens");
+define("requests", 1, 1, "req request requests");
+
+function simple(name: string): Unit {
+  // Case matters only for bytes, where Mb and MB differ.
+  const known = KNOWN.get(name) ?? (/b$/i.test(name) ? undefined : KNOWN.get(name.toLowerCase()));
+  return known ?? { base: name, times: 1, per: 1 };
+}
+
+/** Reads `ms`, `ns/op`, `MB/s`, `ops/ms` and the like. An unknown unit is its own base. */
+export function readUnit(text: string): Unit {
+  const [top = "", bottom, ...more] = text.split("/").map((part) => part.trim());
+  if (bottom === undefined) return simple(top);
+  if (more.length > 0) return { base: text.trim(), times: 1, per: 1 };
+  const above = simple(top), below = simple(bottom);
+  // Every benchmark's value is per operation, whether or not its unit says so.
+  if (below.base === "ops") return above;
+  return {
+    base: `${above.base}/${below.base}`,
+    times: above.times * below.per,
+    per: above.per * below.times,
+  };
+}
