@@ -1,13 +1,17 @@
 /** `deno task bench [PART…]` prints the tables of docs/performance.md. It needs python3, wrk and curl. */
 import { againstPython, scaling, startUp } from "./chains.ts";
+import { manyLanes } from "./lanes.ts";
 import { health, requestRate } from "./server.ts";
+import { errorRates } from "./simulation.ts";
 
-const PARTS: Record<string, (folder: string) => Promise<void>> = {
+const PARTS: Record<string, (folder: string) => void | Promise<void>> = {
   python: againstPython,
   scaling,
   start: startUp,
   server: requestRate,
   health,
+  lanes: manyLanes,
+  noise: errorRates,
 };
 
 for (const name of Deno.args.length > 0 ? Deno.args : Object.keys(PARTS)) {

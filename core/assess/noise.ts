@@ -25,6 +25,18 @@ export function summarise(samples: readonly number[]): { mean: number; spread?: 
   return n < 2 ? { mean } : { mean, spread: { n, stddev: Math.sqrt(squares / (n - 1)) } };
 }
 
+/**
+ * Timings have a long slow tail. A few samples that miss it have both a low mean and a small spread,
+ * and the two errors cancel only between sides of equal count. So a side with fewer samples and less
+ * spread than the other is given part of the other's variance: the share by which its count is short.
+ */
+function varianceOfMean(side: Spread, other: Spread, scale: number): number {
+  const own = (side.stddev / scale) * (side.stddev / scale),
+    others = (other.stddev / scale) * (other.stddev / scale);
+  return (side.n < other.n && own < others ? own + (others - own) * (1 - side.n / other.n) : own) /
+    side.n;
+}
+
 /** Tests that together may call an equal pair DIVERGENT with probability {@link ALPHA}. */
 export class NoiseTest {
   readonly #plain = criticalValues(ALPHA);
@@ -42,9 +54,7 @@ export class NoiseTest {
     delta: number,
     tolerance: number,
   ): [Outcome, Interval] {
-    const [x, y] = [a, b].map(({ n, stddev }) =>
-      (stddev / scale) * (stddev / scale) / n
-    ) as Interval;
+    const x = varianceOfMean(a, b, scale), y = varianceOfMean(b, a, scale);
     const error = Math.min(Math.sqrt(x + y), 1e100), shareA = x / (x + y), shareB = y / (x + y);
     const freedom = 1 / (shareA * shareA / (a.n - 1) + shareB * shareB / (b.n - 1)) || 1;
     const size = Math.abs(delta), half = this.#plain(freedom) * error;
