@@ -70,6 +70,9 @@ export function adaptSource(source: Source, options: AdaptOptions): Sealed {
       metrics: options.metrics,
       macKey: readMacKey(options.macKey),
     };
+    if (given.macKey !== undefined && reader.kind !== "plane") {
+      throw new Refusal("a MAC key is given, but only plane receipts have MACs");
+    }
     const sealed = sealNew([payloadOf(found, given, remarks, () => concat(saved), source.name)]);
     return { ...sealed, warnings: [...new Set([...remarks.warnings, ...sealed.warnings])] };
   });

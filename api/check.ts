@@ -46,6 +46,18 @@ function checkExpected(found: Intact, expect: string): void {
   );
 }
 
+function unpinned(found: Intact, expect: string | undefined): string {
+  if (expect !== undefined) {
+    return "The expected hash is its own, which does not cover all of it. Only its digest pins the rest.";
+  }
+  if ("terminal" in found) {
+    return "The end is unpinned: a chain cut short or resealed would verify too. Pin it with an expected hash.";
+  }
+  return `It is unpinned: a document rewritten whole would verify too. Pin it with an expected ${
+    found.kind === "native" ? "digest" : "hash"
+  }.`;
+}
+
 export class Check {
   readonly reader: EvidenceReader;
   readonly #options: VerifyOptions;
@@ -171,22 +183,13 @@ export class Check {
     const { expect, signature, key } = this.#options;
     if (expect !== undefined) checkExpected(found, expect);
     if (signature !== undefined && key !== undefined) {
+      if (found.kind === "native") {
+        found.notes.push("The signature covers all of it, measurements included.");
+      }
       return { ...found, pinned: true, signedBy: checkSignature(subjectOf(found), signature, key) };
     }
-    if (expect === undefined) {
-      found.notes.push(
-        "terminal" in found
-          ? "The end is unpinned: a chain cut short or resealed would verify too. Pin it with an expected hash."
-          : "The hash is unpinned: a document rewritten whole would verify too. Pin it with an expected hash.",
-      );
-    } else if (expect.toLowerCase() !== subjectOf(found).hash) {
-      found.notes.push(
-        `That pins only what its own hash covers. To pin all of it, expect ${
-          subjectOf(found).hash
-        }.`,
-      );
-    }
-    found.pinned = expect !== undefined;
+    found.pinned = expect?.toLowerCase() === subjectOf(found).hash;
+    if (!found.pinned) found.notes.push(unpinned(found, expect));
     return found;
   }
 }

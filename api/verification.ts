@@ -7,7 +7,7 @@ export interface IntactBase {
   valid: true;
   /** The hash that identifies it. For a chain, that is its terminal. */
   hash: string;
-  /** Whether the hash was checked against one known from elsewhere, or against a signature. */
+  /** Whether all of it was checked against a hash known from elsewhere, or against a signature. */
   pinned: boolean;
   /** The fingerprint of the key whose signature was checked, if one was. */
   signedBy?: string;

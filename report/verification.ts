@@ -30,6 +30,12 @@ function kindOf(result: Intact): string {
     : `${result.kind}, with verdict ${result.verdict}`;
 }
 
+/** The hash that covers all of a document, and its name. */
+function wholeHash(result: Intact): [name: string, hash: string] {
+  if (result.kind === "native") return ["digest", result.digest];
+  return ["terminal" in result ? "terminal" : "hash", result.hash];
+}
+
 function failure({ reason, hint }: Broken, name: string): string {
   return `${name}: ${reason}.${hint ? ` ${hint}` : ""}`;
 }
@@ -39,9 +45,8 @@ export function verificationText(result: Intact | Broken, name: string, colour: 
   if (!result.valid) return `${paint("INVALID", "INVALID")}: ${visible(failure(result, name))}\n`;
   return [
     `${paint("VALID", "VALID")}: ${visible(`${name}: ${describe(result)}`)}`,
-    `  ${"terminal" in result ? "terminal" : "hash"} ${result.hash}${
-      result.pinned ? " (pinned)" : ""
-    }`,
+    ...result.kind === "native" ? [`  its own hash ${result.hash}`] : [],
+    `  ${wholeHash(result).join(" ")}${result.pinned ? " (pinned)" : ""}`,
     ...result.notes.map((note) => `  ${paint("faint", visible(note))}`),
   ].join("\n") + "\n";
 }
@@ -59,9 +64,7 @@ export function verificationReport(result: Intact | Broken, name: string): Repor
   const cause = `${name} is intact${pinned ? " and has the expected hash" : ""}: ${
     describe(result)
   }.`;
-  const command = `${CLI} verify ${shellPath(name)} --expect ${
-    result.kind === "native" ? result.digest : hash
-  }`;
+  const command = `${CLI} verify ${shellPath(name)} --expect ${wholeHash(result)[1]}`;
   return {
     ...explanation({ verdict: "CONSISTENT", cause, claim, hash, notes, command }),
     verdict: "VALID",

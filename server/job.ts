@@ -31,8 +31,10 @@ export async function evaluate(
     for (const [name, value] of query) {
       fields.add(name, { chunks: [new TextEncoder().encode(value)] });
     }
-    const { passed, body } = await operation.run(fields, format);
-    return { status: gate && !passed ? 422 : 200, headers: headersFor(format), body };
+    const { passed, body, warnings } = await operation.run(fields, format);
+    const headers = headersFor(format);
+    if (warnings !== undefined) headers["crosscheck-warnings"] = `${warnings}`;
+    return { status: gate && !passed ? 422 : 200, headers, body };
   } catch (error) {
     if (error instanceof Problem) return error.answer;
     throw error;

@@ -1,7 +1,7 @@
 /** What each POST route takes and does. The work itself is the command line's. */
 import { ADAPTER_NAMES } from "../adapters/table.ts";
 import { adapt } from "../api/adapt.ts";
-import type { Comparison } from "../api/comparison.ts";
+import { type Comparison, explain } from "../api/comparison.ts";
 import { compareSides, type CrosscheckOptions } from "../api/crosscheck.ts";
 import { bundleSides } from "../api/bundle.ts";
 import { EXPECTED_HASH } from "../api/check.ts";
@@ -27,6 +27,8 @@ export interface Outcome {
   /** Whether it is CONSISTENT or valid, which is what `gate` asks. */
   passed: boolean;
   body: string;
+  /** How many warnings a report of it has. A receipt alone does not show them. */
+  warnings?: number;
 }
 
 export interface Operation extends FieldRules {
@@ -37,7 +39,8 @@ export interface Operation extends FieldRules {
 }
 
 function reported(result: Comparison, format: Format, names: string[]): Outcome {
-  return { passed: result.passed, body: render(result, format, { names }) };
+  const warnings = explain(result, { maxAgreeing: 0 }).warnings.length;
+  return { passed: result.passed, body: render(result, format, { names }), warnings };
 }
 
 async function runVerify(fields: Fields, format: Format): Promise<Outcome> {

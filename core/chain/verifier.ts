@@ -37,9 +37,19 @@ function someLeaf(value: Json | undefined, test: (leaf: unknown) => boolean): bo
   return Object.values(value).some((member) => someLeaf(member, test));
 }
 
-function tamperHint(receipt: CanonicalBuffer, member: string, hash: string, line: number): string {
+/** An embedded chain has no lines of its own. */
+function receiptAt(line: number | undefined): string {
+  return line === undefined ? "The receipt" : `The receipt at line ${line}`;
+}
+
+function tamperHint(
+  receipt: CanonicalBuffer,
+  member: string,
+  hash: string,
+  line: number | undefined,
+): string {
   const value = receipt.object();
-  const found = `The receipt at line ${line} hashes to ${hash}, but its ${member} is ${
+  const found = `${receiptAt(line)} hashes to ${hash}, but its ${member} is ${
     brief(value[member])
   }.`;
   const respelled = someLeaf(value, isInteger) &&
@@ -63,7 +73,7 @@ export class ChainVerifier implements ObjectSink {
     this.#visit = visit;
   }
 
-  take(receipt: CanonicalBuffer, line: number): void {
+  take(receipt: CanonicalBuffer, line: number | undefined): void {
     const rule = this.rule ??= ruleFor((key) => receipt.find(key) >= 0);
     if (rule === undefined) {
       throw new NotAChain("The first object has no chain_hash, self_hash, or hash and prev_hash.");
@@ -94,8 +104,8 @@ export class ChainVerifier implements ObjectSink {
     return { kind: this.rule.kind, terminal: this.#terminal, length: this.length };
   }
 
-  #broken(receipt: CanonicalBuffer, line: number): Refusal {
-    const found = `The receipt at line ${line} has ${LINK} ${brief(receipt.value(LINK))}`;
+  #broken(receipt: CanonicalBuffer, line: number | undefined): Refusal {
+    const found = `${receiptAt(line)} has ${LINK} ${brief(receipt.value(LINK))}`;
     return new Refusal(
       `link broken at receipt ${this.length}`,
       this.length === 0
@@ -109,7 +119,13 @@ export class ChainVerifier implements ObjectSink {
 export function verifyEmbedded(chain: Json | Uint8Array | undefined, kind: ChainKind): Chain {
   const bytes = chain instanceof Uint8Array ? chain : toBytes(canonicalText(chain ?? null));
   if (bytes[0] !== 0x5b) throw new NotAChain("A chain is an array of receipts.");
-  const verifier = new ChainVerifier(), splitter = new Splitter(verifier);
+  const verifier = new ChainVerifier();
+  const splitter = new Splitter({
+    get ascii(): boolean {
+      return verifier.ascii;
+    },
+    take: (receipt) => verifier.take(receipt, undefined),
+  });
   verifier.ascii = RULES[kind].ascii;
   splitter.push(bytes);
   splitter.end();
