@@ -1,3 +1,8 @@
+/** The tools that score a model or a system. A plain table comes last, as it detects the most. */
 import type { Tool } from "../tool.ts";
+import { csv } from "./csv.ts";
+import { lmEval } from "./lm_eval.ts";
+import { mteb } from "./mteb.ts";
+import { trecEval } from "./trec_eval.ts";
 
-export const SCORE_TOOLS: readonly Tool[] = [];
+export const SCORE_TOOLS: readonly Tool[] = [trecEval, mteb, lmEval, csv];

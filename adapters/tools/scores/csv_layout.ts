@@ -1,0 +1,145 @@
+/** Finds a table's delimiter and header, and what each column is for. */
+import { attempt, Refusal } from "../../../core/refusal.ts";
+import { isUnit } from "../units.ts";
+import { isNumeric } from "./csv_number.ts";
+import { type Row, rowsOf } from "./csv_rows.ts";
+import { named } from "./names.ts";
+
+export interface Layout {
+  delimiter: string;
+  /** The offset and the number of the first line after the header. */
+  start: [at: number, line: number];
+  /** Empty for a file without one. */
+  header: string[];
+  width: number;
+  /** The indexes of the columns, or -1. */
+  lane: number;
+  metric: number;
+  value: number;
+  unit: number;
+  status: number;
+  /** The unit in a heading such as `Value (ms)`. */
+  headingUnit: string;
+  /** The other columns, but for those that only number, date or annotate a row. */
+  conditions: [name: string, index: number][];
+}
+
+/** In order of preference. */
+const SYNONYMS = {
+  lane: "lane benchmark benchmark_name bench test test_name task case scenario name query dataset",
+  metric: "metric metric_name measure",
+  value: "value metric_value result score measurement",
+  unit: "unit units",
+  status: "status",
+};
+const ANNOTATION = new RegExp(
+  "^(|#|no|id|row|index|unnamed.*|(run|sample|iteration|iter|rep|repeat|repetition|replicate|trial" +
+    "|round|attempt)(_?(id|no|number|index|#))?|seed|date|time_?stamp|date_?time|\\w+_at|commit|sha" +
+    "|branch|notes?|comments?|remarks?|description|n|count|std|stdev|std_?dev|sd|stderr|min|max)$",
+);
+const DELIMITERS = ["\t", ";", ",", "|"];
+const HEAD_LINES = 100;
+
+export const COLUMNS_HINT =
+  "Give it the header lane,metric,value,unit (unit is optional) and one value a row.";
+
+/** Splits `Time (ms)` or `time [ms]` into its name and its unit. */
+export function splitUnit(text: string): [name: string, unit: string] {
+  const found = /[([]([^()[\]]+)[)\]]$/.exec(text);
+  return found && found.index > 0 && isUnit(found[1]!)
+    ? [text.slice(0, found.index).trim(), found[1]!]
+    : [text, ""];
+}
+
+export function heading(cell: string): string {
+  return splitUnit(cell)[0].toLowerCase().replace(/^#\s*(?=\w)/, "").replace(/[\s-]+/g, "_");
+}
+
+interface Line extends Row {
+  /** The offset of the next line. */
+  next: number;
+}
+
+/** The first lines, each split by itself so that a stray quote in a title does no harm. */
+function headOf(text: string, delimiter: string): Line[] {
+  const lines: Line[] = [];
+  let line = 0;
+  for (const found of text.slice(0, 1 << 16).matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
+    const row = attempt(() => rowsOf(found[1]!, delimiter, 0, ++line).next().value as Row | null);
+    if (row && "cells" in row) lines.push({ ...row, next: found.index + found[0].length });
+    if (lines.length === HEAD_LINES) break;
+  }
+  return lines;
+}
+
+function fromHeader({ cells, line, next }: Line, delimiter: string): Layout | Refusal | undefined {
+  const header = cells.map(heading);
+  const [lane, metric, value, unit, status] = Object.values(SYNONYMS).map((names) =>
+    names.split(" ").map((name) => header.indexOf(name)).find((index) => index >= 0) ?? -1
+  ) as [number, number, number, number, number];
+  if (value < 0 || (lane < 0 && metric < 0)) return undefined;
+  const twice = header.find((name, index) =>
+    !ANNOTATION.test(name) && header.indexOf(name) < index
+  );
+  if (twice !== undefined) {
+    return new Refusal(`line ${line}: two columns are named ${twice}`, "Rename or remove one.");
+  }
+  const roles = { lane, metric, value, unit, status }, taken = Object.values(roles);
+  // A first column without a heading is a data frame's row number; any other may be a condition.
+  const conditions = header
+    .map((name, index): [string, number] => [name || (index ? `column_${index + 1}` : ""), index])
+    .filter(([name, index]) => !taken.includes(index) && !ANNOTATION.test(name));
+  const headingUnit = splitUnit(cells[value]!)[1], width = header.length;
+  return { delimiter, start: [next, line + 1], header, width, ...roles, headingUnit, conditions };
+}
+
+/** Whether a row can only be a lane, a metric, a value and perhaps a unit, in that order. */
+function isPlainRow({ cells: [lane = "", metric = "", value, unit, ...more] }: Row): boolean {
+  return lane !== "" && /\p{L}/u.test(metric) && !isNumeric(metric) && isNumeric(value) &&
+    (unit === undefined || isUnit(unit)) && more.length === 0 &&
+    (named(lane).kind === undefined || named(metric).kind !== undefined);
+}
+
+function headerless(delimiter: string, before: Line | undefined): Layout {
+  const start: Layout["start"] = before ? [before.next, before.line + 1] : [0, 1];
+  const roles = { lane: 0, metric: 1, value: 2, unit: 3, status: -1 };
+  return { delimiter, start, header: [], width: 4, ...roles, headingUnit: "", conditions: [] };
+}
+
+/** Gives nothing for a text that is no table, and a refusal for a table that cannot be read. */
+export function findLayout(text: string): Layout | Refusal | undefined {
+  const stated = /^"?sep=([^\r\n])/i.exec(text)?.[1];
+  const heads = (stated ? [stated] : DELIMITERS).map((mark) => [mark, headOf(text, mark)] as const);
+  for (const [delimiter, lines] of heads) {
+    for (const [index, line] of lines.entries()) {
+      const layout = fromHeader(line, delimiter);
+      if (layout === undefined) continue;
+      if (layout instanceof Refusal) return layout;
+      const stray = lines.slice(0, index).find(({ cells }) =>
+        isNumeric(cells[layout.value]) && cells[layout.lane] !== "" && cells[layout.metric] !== ""
+      );
+      return stray === undefined ? layout : new Refusal(
+        `line ${stray.line} holds a value, but the header comes only on line ${line.line}`,
+        "Move the header above it.",
+      );
+    }
+  }
+  for (const [delimiter, lines] of heads) {
+    const first = lines[stated ? 1 : 0];
+    if (first && isPlainRow(first)) return headerless(delimiter, stated ? lines[0] : undefined);
+  }
+  for (const [, lines] of heads) {
+    const table = lines.filter(({ cells }) => cells.length > 1), [first] = table;
+    if (table.length * 2 <= lines.length || !table.some(({ cells }) => cells.some(isNumeric))) {
+      continue;
+    }
+    const cells = JSON.stringify(first!.cells.join(", ").slice(0, 80));
+    return new Refusal(
+      `no header names a value column and a lane or metric column: line ${
+        first!.line
+      } has ${cells}`,
+      COLUMNS_HINT,
+    );
+  }
+  return undefined;
+}

@@ -1,0 +1,56 @@
+/** Splits delimited text into rows of cells, as spreadsheets quote them. */
+import { Refusal } from "../../../core/refusal.ts";
+
+export interface Row {
+  /** Where the row starts, from 1. */
+  line: number;
+  /** Trimmed, and without the empty ones at the end. Never empty. */
+  cells: string[];
+}
+
+const QUOTE = 0x22, LF = 0x0a, CR = 0x0d, SPACE = 0x20;
+
+/** The index of the quote that closes the one at `open`, or -1. */
+function closingQuote(text: string, open: number): number {
+  let at = text.indexOf('"', open + 1);
+  while (at >= 0 && text.charCodeAt(at + 1) === QUOTE) at = text.indexOf('"', at + 2);
+  return at;
+}
+
+/** Every row that is not blank, from the offset `at`, which is on line `line`. */
+export function* rowsOf(text: string, delimiter: string, at = 0, line = 1): Generator<Row> {
+  const separator = delimiter.charCodeAt(0), end = text.length;
+  while (at < end) {
+    const row: Row = { line, cells: [] }, { cells } = row;
+    let code: number;
+    do {
+      let quoted: string | undefined;
+      while (text.charCodeAt(at) === SPACE) at++;
+      if (text.charCodeAt(at) === QUOTE) {
+        const close = closingQuote(text, at);
+        if (close < 0) {
+          throw new Refusal(`line ${line}: a quote is never closed`, "Is the file cut short?");
+        }
+        quoted = text.slice(at + 1, close).replaceAll('""', '"');
+        line += quoted.match(/\r\n?|\n/g)?.length ?? 0;
+        at = close + 1;
+      }
+      const start = at;
+      while ((code = text.charCodeAt(at)) !== separator && code !== LF && code !== CR && at < end) {
+        at++;
+      }
+      const bare = text.slice(start, at++).trim();
+      if (quoted !== undefined && bare !== "") {
+        throw new Refusal(
+          `line ${line}: ${JSON.stringify(bare.slice(0, 40))} follows a closing quote`,
+          'Quote the whole cell, and write a quote inside it as "".',
+        );
+      }
+      cells.push(quoted === undefined ? bare : quoted.replace(/\r\n?/g, "\n").trim());
+    } while (code === separator);
+    if (code === CR && text.charCodeAt(at) === LF) at++;
+    line++;
+    while (cells.length > 0 && cells[cells.length - 1] === "") cells.pop();
+    if (cells.length > 0) yield row;
+  }
+}

@@ -1,0 +1,143 @@
+/** Gathers a table's rows into series: the values that share a lane, a metric and all conditions. */
+import { Refusal } from "../../../core/refusal.ts";
+import type { RunBuilder } from "../run_builder.ts";
+import { readUnit, type Unit } from "../units.ts";
+import { heading, type Layout, splitUnit } from "./csv_layout.ts";
+import { isNumeric, type Mark, readCell } from "./csv_number.ts";
+import { type Row, rowsOf } from "./csv_rows.ts";
+
+export interface Series {
+  lane: string;
+  metric: string;
+  /** The cells of the layout's condition columns. */
+  conditions: string[];
+  /** The base unit of `samples`, and the first line that has it. */
+  unit?: [base: string, line: number];
+  samples: number[];
+  /** The first row without a value. */
+  failure?: string;
+}
+
+const FAILED = /fail|error|time.?out|timed.out|crash|abort|killed|\boom\b/i;
+const SUMMARY = /^(grand |sub)?(totals?|sum|average|mean)\b/i;
+const QUOTE_HINT = "Quote a number that holds a comma, and give every column a heading.";
+
+function refuse(line: number, reason: string, hint: string): never {
+  throw new Refusal(`line ${line}: ${reason}`, hint);
+}
+
+function shown(text: string): string {
+  return JSON.stringify(text.slice(0, 60));
+}
+
+class Gatherer {
+  readonly series: Series[] = [];
+  /** The decimal marks that some value proves. */
+  readonly proven: Set<Mark> = new Set();
+  /** For each mark, the first value that could be read both ways. */
+  readonly doubts: Map<Mark, [line: number, text: string]> = new Map();
+  readonly #layout: Layout;
+  readonly #run: RunBuilder;
+  readonly #thousands: Mark | undefined;
+  readonly #byLane = new Map<string, Map<string, Series>>();
+  readonly #units = new Map<string, Unit>();
+  readonly #metrics = new Map<string, [name: string, unit: string]>();
+
+  constructor(text: string, layout: Layout, run: RunBuilder, thousands?: Mark) {
+    [this.#layout, this.#run, this.#thousands] = [layout, run, thousands];
+    for (const row of rowsOf(text, layout.delimiter, ...layout.start)) this.#add(row);
+  }
+
+  #add({ line, cells }: Row): void {
+    const layout = this.#layout, text = cells[layout.value] ?? "";
+    const lane = layout.lane < 0 ? "all" : cells[layout.lane] ?? "";
+    const written = layout.metric < 0 ? "value" : cells[layout.metric] ?? "";
+    const cell = readCell(text), missing = Number.isNaN(cell?.value);
+    if (missing && cells.length === 1 && cells[0]!.startsWith("#")) return;
+    if (missing && heading(text) === layout.header[layout.value]) {
+      if (cells.map(heading).join() === layout.header.join()) return;
+      refuse(line, "a second header has other columns", "Keep one table in a file.");
+    }
+    if (cells.length > layout.width) {
+      refuse(line, `it has ${cells.length} cells for ${layout.width} columns`, QUOTE_HINT);
+    }
+    if (lane === "" || written === "") {
+      if (cells.some((any) => SUMMARY.test(any))) {
+        if (this.#thousands === undefined) this.#run.skip(`line ${line}`, "a summary row");
+        return;
+      }
+      const reason = `${shown(cells.join(layout.delimiter))} has no ${lane ? "metric" : "lane"}`;
+      refuse(line, reason, "Fill in the cell, or remove the row.");
+    }
+    if (cell === undefined) {
+      refuse(line, `${shown(text)} is not a number`, "Write it plainly, such as 1234.5.");
+    }
+    const [metric, metricUnit] = this.#metrics.get(written) ??
+      this.#metrics.set(written, splitUnit(written)).get(written)!;
+    const series = this.#seriesOf(lane, metric, cells), status = cells[layout.status];
+    const failed = status !== undefined && FAILED.test(status);
+    if (missing || failed) {
+      const what = failed ? `the status ${shown(status)}` : text ? shown(text) : "an empty value";
+      series.failure ??= `line ${line} has ${what}`;
+      return;
+    }
+    const stated = cells[layout.unit] || metricUnit || layout.headingUnit;
+    const unit = this.#unit(cell.unit ?? stated, line);
+    if (cell.unit !== undefined && stated !== "" && this.#unit(stated, line).base !== unit.base) {
+      refuse(line, `${shown(text)} is not in ${shown(stated)}`, "Give the row one unit.");
+    }
+    const [base, first] = series.unit ??= [unit.base, line];
+    if (base !== unit.base) {
+      refuse(
+        line,
+        `the unit of ${shown(metric)} in ${shown(lane)} does not convert to that of line ${first}`,
+        "Give the rows one kind of unit, or give each quantity its own metric name.",
+      );
+    }
+    let { value } = cell;
+    if (cell.proves !== undefined) this.proven.add(cell.proves);
+    if (cell.doubt !== undefined) {
+      if (cell.doubt === this.#thousands) value = Math.round(value * 1000);
+      if (!this.doubts.has(cell.doubt)) this.doubts.set(cell.doubt, [line, text]);
+    }
+    series.samples.push(value * unit.times / unit.per);
+  }
+
+  #unit(text: string, line: number): Unit {
+    const unit = this.#units.get(text);
+    if (unit !== undefined) return unit;
+    if (isNumeric(text)) refuse(line, `the unit ${shown(text)} is a number`, QUOTE_HINT);
+    return this.#units.set(text, readUnit(text === "-" ? "" : text)).get(text)!;
+  }
+
+  #seriesOf(lane: string, metric: string, cells: string[]): Series {
+    const ofLane = this.#byLane.get(lane) ?? this.#byLane.set(lane, new Map()).get(lane)!;
+    const conditions = this.#layout.conditions.map(([, index]) => cells[index] ?? "");
+    const key = conditions.length === 0 ? metric : JSON.stringify([metric, conditions]);
+    let series = ofLane.get(key);
+    if (series === undefined) {
+      ofLane.set(key, series = { lane, metric, conditions, samples: [] });
+      this.series.push(series);
+    }
+    return series;
+  }
+}
+
+/** Refuses a number such as `1,234` unless the rest of the file shows which mark is decimal. */
+export function gather(text: string, layout: Layout, run: RunBuilder): Series[] {
+  const { series, proven, doubts } = new Gatherer(text, layout, run);
+  // A comma between the cells leaves the point as the decimal mark, unless a value says otherwise.
+  if (proven.size === 0 && layout.delimiter === "," && !doubts.has(",")) proven.add(".");
+  const [doubt] = doubts.has(",") ? [doubts.get(",")] : doubts.values();
+  if (doubt === undefined) return series;
+  if (proven.size !== 1) {
+    const [line, value] = doubt;
+    refuse(
+      line,
+      `${shown(value)} is ambiguous: its mark may be decimal or separate thousands`,
+      `Write ${value.replace(/[.,]/, "")} or ${value.replace(/[.,]\d{3}/, "$&0")}.`,
+    );
+  }
+  const thousands = proven.has(".") ? "," : ".";
+  return doubts.has(thousands) ? new Gatherer(text, layout, run, thousands).series : series;
+}

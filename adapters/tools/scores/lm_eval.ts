@@ -1,0 +1,131 @@
+/** lm-evaluation-harness's results: `acc` before 0.4, and `acc,FILTER` since. */
+import { dig, isObject, type Json, type JsonObject } from "../../../core/json/value.ts";
+import { sha256 } from "../../../core/sha256.ts";
+import { asObject } from "../../../core/shape.ts";
+import type { RunBuilder } from "../run_builder.ts";
+import type { Tool } from "../tool.ts";
+import { namedApart } from "./names.ts";
+import { numberOf, setOf, textOf } from "./shared.ts";
+
+const NOT_A_SCORE = /^(\s*|alias|name|samples|sample_len|sample_count)$|_stderr$/;
+/** The arguments by which the back ends name their model. */
+const MODEL_KEYS = ["pretrained", "model", "model_name", "engine", "model_path", "path"];
+const VARIANT_KEYS = ["revision", "subfolder", "peft", "delta", "gguf_file", "lora_local_path"];
+
+function splitKey(key: string): [metric: string, filter: string] {
+  const comma = key.indexOf(",");
+  return comma < 0 ? [key, ""] : [key.slice(0, comma), key.slice(comma)];
+}
+
+/** `config.model` is mostly the back end, and `model_name` may be random, so the arguments decide. */
+function modelOf(config: Json | undefined): string | undefined {
+  const given = dig(config, "model_args"), backEnd = textOf(dig(config, "model"));
+  const args: Json | undefined = typeof given !== "string" ? given : Object.fromEntries(
+    given.split(",").map((pair) => pair.split(/=(.*)/s, 2).map((part) => part.trim())),
+  );
+  const name = MODEL_KEYS.map((key) => textOf(dig(args, key))).find(Boolean) ??
+    textOf(dig(config, "model_name")) ??
+    (backEnd === "dummy" || backEnd?.includes("/") ? backEnd : undefined);
+  const variants = VARIANT_KEYS.flatMap((key) => {
+    const value = textOf(dig(args, key));
+    return value === undefined || (key === "revision" && value === "main") ? [] : `${key}=${value}`;
+  });
+  return name && [name, ...variants].join(" ");
+}
+
+function limitOf(file: JsonObject, task: string): string | undefined {
+  const [all, used] = ["original", "effective"].map((key) =>
+    numberOf(dig(file, "n-samples", task, key))
+  ) as [number, number];
+  if (used <= all) return used < all ? String(used) : "none";
+  const limit = dig(file, "config", "limit");
+  return limit === null ? "none" : textOf(limit);
+}
+
+function taskFields(file: JsonObject, task: string): Record<string, string | undefined> {
+  const config = dig(file, "configs", task), version = textOf(dig(file, "versions", task));
+  const [path, name, test, validation] = [
+    "dataset_path",
+    "dataset_name",
+    "test_split",
+    "validation_split",
+  ].map((key) => textOf(dig(config, key)));
+  return {
+    dataset: path && [path, name, test ?? validation].filter(Boolean).join(" "),
+    task_version: version === "Yaml" ? undefined : version?.replace(/^(\d+)\.0$/, "$1"),
+    few_shot: textOf(dig(file, "n-shot", task)) ?? textOf(dig(config, "num_fewshot")) ??
+      textOf(dig(file, "config", "num_fewshot")),
+    limit: limitOf(file, task),
+  };
+}
+
+/** The tasks that a group's scores are aggregated over, at any depth. */
+function subtasksOf(file: JsonObject, group: string): string[] {
+  const found = new Set([group]);
+  for (const name of found) {
+    const members = dig(file, "group_subtasks", name);
+    if (Array.isArray(members)) { for (const member of members) found.add(textOf(member) ?? ""); }
+  }
+  return [...found].slice(1);
+}
+
+function addTask(file: JsonObject, task: string, scores: JsonObject, run: RunBuilder): void {
+  const keys = Object.keys(scores).filter((key) => !NOT_A_SCORE.test(splitKey(key)[0]));
+  const subtasks = subtasksOf(file, task);
+  if (keys.length === 0) {
+    // A group without an aggregate is only a heading.
+    const isTask = dig(file, "configs", task) !== undefined || scores.alias === undefined;
+    if (subtasks.length === 0 && isTask) run.fail(task, "it has no scores");
+    return;
+  }
+  const items = [
+    dig(file, "n-samples", task, "effective"),
+    scores.sample_len,
+    scores.samples,
+    subtasks.length === 0 ? dig(file, "config", "limit") : undefined,
+  ].map(numberOf).find(Number.isInteger);
+  if (items === 0) return run.fail(task, "no item was scored");
+  const names = namedApart([...new Set(keys.map((key) => splitKey(key)[0]))]);
+  for (const key of keys) {
+    const [metric, filter] = splitKey(key), { name, better } = names.get(metric)!;
+    if (metric === "bypass") return run.fail(task, "it was run with --predict_only");
+    const higher = dig(file, "higher_is_better", task, metric);
+    run.add(task, filter === ",none" ? name : name + filter, {
+      kind: "score",
+      better: typeof higher === "boolean" ? (higher ? "higher" : "lower") : better,
+    }, {
+      value: numberOf(scores[key]),
+      stderr: numberOf(scores[`${metric}_stderr${filter}`]),
+      items,
+    });
+  }
+  for (const [name, value] of Object.entries(taskFields(file, task))) {
+    run.field(name, value, "score", task);
+  }
+  if (subtasks.length > 0) run.field("subtasks", setOf(subtasks), "score", task);
+}
+
+function isResults(file: Json | undefined): boolean {
+  if (!isObject(file) || !isObject(file.results) || file.context !== undefined) return false;
+  return isObject(file.versions) || dig(file, "config", "model_args") !== undefined ||
+    Object.values(file.results).some((scores) =>
+      isObject(scores) && Object.keys(scores).some((key) => /,none$|_stderr(,|$)/.test(key))
+    );
+}
+
+export const lmEval: Tool = {
+  name: "lm-eval",
+  detect: ({ values }) => values.length === 1 && isResults(values[0]),
+  read({ values }, run) {
+    const file = values[0] as JsonObject;
+    run.field("model", modelOf(file.config), "score");
+    for (const key of ["chat_template", "system_instruction"]) {
+      const prompt = file[key], text = textOf(prompt);
+      if (prompt === undefined) continue;
+      run.field(key, text === undefined ? "none" : `digest ${sha256(text).slice(0, 16)}`, "score");
+    }
+    for (const [task, scores] of Object.entries(asObject(file.results, "results"))) {
+      addTask(file, task, asObject(scores, `results.${task}`), run);
+    }
+  },
+};

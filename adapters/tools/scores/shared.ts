@@ -1,0 +1,30 @@
+/** What the score tools' adapters have in common. */
+import { sortByCodePoint } from "../../../core/json/string.ts";
+import { isNumber, type Json, toDouble } from "../../../core/json/value.ts";
+import { sha256 } from "../../../core/sha256.ts";
+
+/** What must match for scores to be comparable. */
+export const SCORE_FIELDS: readonly string[] = [
+  "model",
+  "dataset",
+  "task_version",
+  "few_shot",
+  "limit",
+];
+
+/** A number, or NaN for `null`, `"N/A"` and whatever else stands in for one. */
+export function numberOf(value: Json | undefined): number {
+  return isNumber(value) ? toDouble(value) : NaN;
+}
+
+/** A string or a number as a field's value, with `1.0` spelled `1`. */
+export function textOf(value: Json | undefined): string | undefined {
+  if (isNumber(value)) return String(toDouble(value));
+  return typeof value === "string" && value !== "" && value !== "N/A" ? value : undefined;
+}
+
+/** A set of names as a field's value: spelled out if short, or else counted and hashed. */
+export function setOf(names: readonly string[]): string {
+  const list = sortByCodePoint([...names]).join(" ");
+  return list.length <= 60 ? list : `${names.length} with digest ${sha256(list).slice(0, 16)}`;
+}
