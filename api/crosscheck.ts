@@ -15,8 +15,9 @@ import { type Compared, compared, type Comparison, refused } from "./comparison.
 import { parseOptional } from "./given.ts";
 import { checkOptions } from "./options.ts";
 import { dualComparison } from "./plain.ts";
-import { pending, type PendingSide, type ReadSide } from "./side.ts";
+import { pending, type PendingSide, type ReadSide, type SideGiven } from "./side.ts";
 import { sourceOf } from "./source.ts";
+import { BadToolFile } from "../adapters/tools/file.ts";
 
 /** Options for {@linkcode crosscheck}. */
 export interface CrosscheckOptions {
@@ -125,6 +126,20 @@ function effectivePolicy({ policy, tolerance, waive }: CrosscheckOptions): Polic
   return readPolicy(file, tolerance === undefined ? undefined : readTolerance(tolerance), waive);
 }
 
+/** A refusal opens with `chain A`, as the Python package's do, unless the side is no chain. */
+function readLabelled(side: PendingSide, label: string, given: SideGiven): ReadSide {
+  try {
+    return side.read(given);
+  } catch (error) {
+    return within(
+      side.member ?? `${error instanceof BadToolFile ? "side" : "chain"} ${label}`,
+      () => {
+        throw error;
+      },
+    );
+  }
+}
+
 /** The result, and the sides that were read on the way to it. */
 export function compareSides(
   sides: PendingSide[],
@@ -147,9 +162,8 @@ export function compareSides(
     ];
     for (const [index, side] of sides.entries()) {
       const given = { context: contexts[index], sharedContext, inputs };
-      read.push(
-        within(side.member ?? `chain ${LABELS[index]}`, () => (culprit = side).read(given)),
-      );
+      culprit = side;
+      read.push(readLabelled(side, LABELS[index]!, given));
     }
     const sharedUnused = sharedContext !== undefined && !read.some((side) => side.tookContext);
     for (const [index, side] of read.entries()) {

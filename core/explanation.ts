@@ -122,6 +122,15 @@ export function explanation(
   };
 }
 
+/** For a time or a rate that changed, what the second side is against the first. */
+export function paceOf(
+  { unit = "", change }: Pick<MetricRow, "unit" | "change">,
+): string | undefined {
+  return change && /^[nµm]?s$|\/s$/.test(unit)
+    ? change === "better" ? "faster" : "slower"
+    : undefined;
+}
+
 /** `A`, `A and B`, `A, B and C`. */
 export function listed(names: string[]): string {
   return names.length < 2 ? names.join("") : `${names.slice(0, -1).join(", ")} and ${names.at(-1)}`;

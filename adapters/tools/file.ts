@@ -5,11 +5,14 @@ import { toBytes } from "../../core/json/encoding.ts";
 import { Reader } from "../../core/json/reader.ts";
 import { START } from "../../core/json/syntax_error.ts";
 import type { Json, JsonObject } from "../../core/json/value.ts";
-import { Refusal, within } from "../../core/refusal.ts";
+import { Refusal } from "../../core/refusal.ts";
 import type { Remarks } from "../../core/remarks.ts";
 import { RunBuilder } from "./run_builder.ts";
 import { TOOLS } from "./table.ts";
 import type { Tool, ToolFile } from "./tool.ts";
+
+/** A refusal of something that is plainly not a chain. */
+export class BadToolFile extends Refusal {}
 
 /** UTF-8, or else Windows-1252, in which spreadsheets and older Windows tools save. */
 export function decodeText(bytes: Uint8Array): string {
@@ -37,7 +40,7 @@ export function detectTool(file: ToolFile): Tool | undefined {
 /** The measurements of `file`. What a `context` declares joins what the file does. */
 export function readRun(tool: Tool, file: ToolFile, remarks: Remarks, context?: JsonObject): Run {
   const builder = new RunBuilder(remarks);
-  return within(tool.name, () => {
+  try {
     if (!tool.detect(file)) throw new Refusal("the file is not in this tool's format");
     tool.read(file, builder);
     for (const [path, value] of contextLeaves(context ?? {})) {
@@ -52,5 +55,9 @@ export function readRun(tool: Tool, file: ToolFile, remarks: Remarks, context?: 
       throw new Refusal("the file holds no result");
     }
     return run;
-  });
+  } catch (error) {
+    throw error instanceof Refusal
+      ? new BadToolFile(`${tool.name}: ${error.message}`, error.hint)
+      : error;
+  }
 }

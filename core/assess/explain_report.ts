@@ -186,8 +186,8 @@ function notes({ receipt, selected }: Assessment, participants: Participant[]): 
     [
       single > 0,
       `${
-        count(single, "row has", "rows have")
-      } a single value on a side (n = 1), compared as it is: its noise is unknown.`,
+        count(single, "row rests", "rows rest")
+      } on a single value (n = 1), whose noise is unknown.`,
     ],
     [
       rows.some((row) => row.a?.stderr ?? row.b?.stderr),

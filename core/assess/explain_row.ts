@@ -1,6 +1,6 @@
 /** A report's row for a reader: in a handy unit, with what its numbers hint at. */
 import { scaleOf } from "../compare/delta.ts";
-import { count, type MetricRow } from "../explanation.ts";
+import { count, type MetricRow, paceOf } from "../explanation.ts";
 import { type JsonNumber, toDouble } from "../json/value.ts";
 import type { NoiseTest, Spread } from "./noise.ts";
 import { isNoWorse, type Reading, type Row, TOO_NOISY } from "./row.ts";
@@ -87,9 +87,9 @@ export function explainRow(row: Row, noise: NoiseTest, gated: boolean): MetricRo
     : delta > 0 === (better === "higher")
     ? "better"
     : "worse";
-  const isSpeed = row.a?.unit === "s" || row.a?.unit.endsWith("/s");
+  const pace = paceOf({ unit, change });
   const notes = [
-    change && (isSpeed ? `${change} (${change === "better" ? "faster" : "slower"})` : change),
+    pace ? `${change} (${pace})` : change,
     reason === TOO_NOISY ? whatWouldSettle(row, noise) : reason,
     verdict === "DIVERGENT" ? suspicion(a, b) : undefined,
     ...dataSetNotes(row, perBase),

@@ -7,6 +7,7 @@ import {
   type FieldRow,
   type MetricRow,
   type Omission,
+  paceOf,
   percent,
   type SideSummary,
 } from "../explanation.ts";
@@ -125,7 +126,7 @@ function independenceWarnings(a: Side, b: Side): string[] {
 
 /** The cause of a verdict that rests on `rows`, worst first, out of `total`. */
 export function causeFromRows(rows: MetricRow[], total: number): string {
-  const { lane, metric, delta, tolerance, verdict, change } = rows[0]!;
+  const { lane, metric, delta, tolerance, verdict, pair } = rows[0]!, pace = paceOf(rows[0]!);
   const size = Math.abs(delta), [gap, limit] = [percent(size), percent(tolerance)];
   if (verdict === "CONSISTENT") {
     const subject = total === 1
@@ -141,9 +142,9 @@ export function causeFromRows(rows: MetricRow[], total: number): string {
   const rest = others === 0
     ? ""
     : `, and ${count(others, "other metric diverges", "other metrics diverge")}`;
-  return `${metric} in ${lane} differs by ${gap}${change ? ` for the ${change}` : ""}, ${
-    gap === limit ? "just " : ""
-  }past the ${limit} tolerance${rest}`;
+  return `${metric} in ${lane} differs by ${gap}${
+    pace ? ` (${pair?.at(-1) ?? "B"} is ${pace})` : ""
+  }, ${gap === limit ? "just " : ""}past the ${limit} tolerance${rest}`;
 }
 
 /** The clause that keeps a cause from passing for the whole story. */
