@@ -14,21 +14,23 @@ import { asHex, asObject, asText, mustBe, mustEqual } from "../core/shape.ts";
 import type { Given, Inspection, Producer } from "./producer.ts";
 import {
   bm25Results,
+  checkNamedInput,
   checkRevision,
+  GRADED,
+  INPUT_HASHES,
+  noteJudgements,
   noteRunHashes,
   noteUnlike,
+  parameter,
   RETRIEVAL,
   statedMetrics,
+  warnIfUntied,
 } from "./retrieval.ts";
 
 const NO_CHAIN =
   "HTTP response has no native chain; matching hashes do not prove execution, accuracy, or identity";
 const NO_QUERY_HASH =
   "Legacy HTTP response omits query_hash; query binding relies on captured request inputs";
-const GRADED =
-  "The judgements are graded, so two nDCGs may be different quantities: for grade g, stdlib harnesses gain 2^g - 1 and HTTP ones gain g.";
-
-const INPUT_HASHES = { corpus: "dataset_hash", queries: "query_hash", qrels: "qrels_hash" };
 
 /** Each input that the response has a hash for, with that hash's member. */
 function boundInputs(run: JsonObject): [input: string, member: string][] {
@@ -56,22 +58,14 @@ function checkRun(run: JsonObject, context: JsonObject): void {
   mustEqual(
     dig(run, "config", "top_k"),
     "config.top_k",
-    dig(context, "parameters", "top_k"),
+    parameter(context, "top_k"),
     "context.parameters.top_k",
   );
 }
 
 function checkInputs(run: JsonObject, context: JsonObject, inputs: JsonObject): void {
   for (const input of Object.keys(INPUT_HASHES)) {
-    const hash = digest(asObject(inputs[input], `inputs.${input}`));
-    // A marked context names its inputs freely, so it may not have this one.
-    if (dig(context, "input_hashes", input) === undefined) continue;
-    mustEqual(
-      dig(context, "input_hashes", input),
-      `context.input_hashes.${input}`,
-      hash,
-      `hashing inputs.${input}`,
-    );
+    checkNamedInput(context, input, asObject(inputs[input], `inputs.${input}`));
   }
   for (const [input, member] of boundInputs(run)) {
     mustEqual(
@@ -81,23 +75,6 @@ function checkInputs(run: JsonObject, context: JsonObject, inputs: JsonObject): 
       `hashing inputs.${input}`,
     );
   }
-}
-
-/** The grades of each query. */
-function gradesOf(qrels: JsonObject): number[][] {
-  return Object.values(qrels).map((judged) =>
-    isObject(judged) ? Object.values(judged).filter(isNumber).map(toDouble) : []
-  );
-}
-
-/** Remarks on the judgements, and says whether they make the nDCGs that were taken differ. */
-function noteJudgements(qrels: JsonObject, metrics: string[], remarks: Remarks): boolean {
-  const grades = gradesOf(qrels), averaged = grades.filter((list) => list.some((g) => g > 0));
-  remarks.facts.set("number of queries averaged", `${averaged.length}`);
-  const graded = metrics.some((name) => name.startsWith("ndcg@")) &&
-    grades.some((list) => list.some((grade) => grade !== 0 && grade !== 1));
-  if (graded) remarks.warnings.add(GRADED);
-  return graded;
 }
 
 function remarkOn(run: JsonObject, metrics: string[], remarks: Remarks): void {
@@ -163,7 +140,9 @@ export const fastapiRetrieval: Producer = {
   },
   recheck(envelope: JsonObject, remarks: Remarks): void {
     const run = asObject(envelope.native_run, "native_run");
-    checkRun(run, checkContext(envelope.context));
+    const context = checkContext(envelope.context);
+    checkRun(run, context);
+    warnIfUntied(context, remarks);
     const results = bm25Results(run.metrics, "native_run.metrics", statedMetrics(envelope));
     mustEqual(envelope.results, "results", results, "the native record");
     // Older envelopes do not have this member.

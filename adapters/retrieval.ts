@@ -5,15 +5,24 @@ import {
   dig,
   emptyObject,
   float,
+  isNumber,
+  isObject,
   type Json,
   type JsonObject,
   toDouble,
 } from "../core/json/value.ts";
+import { digest } from "../core/json/writer.ts";
 import { Refusal } from "../core/refusal.ts";
 import type { Remarks } from "../core/remarks.ts";
 import { asArray, asNumber, asObject, mustEqual } from "../core/shape.ts";
 
 export const RETRIEVAL = "retrieval quality";
+
+export const GRADED =
+  "The judgements are graded, so two nDCGs may be different quantities: for grade g, stdlib harnesses gain 2^g - 1 and HTTP ones gain g.";
+
+/** Each input, and retrieval-bench's member for its hash. */
+export const INPUT_HASHES = { corpus: "dataset_hash", queries: "query_hash", qrels: "qrels_hash" };
 
 /** The single result of a retrieval envelope, with the named metrics of the object at `path`. */
 export function bm25Results(
@@ -74,11 +83,66 @@ export function noteRunHashes(run: JsonObject, remarks: Remarks): void {
   }
 }
 
+/** The grades of each query. */
+function gradesOf(qrels: JsonObject): number[][] {
+  return Object.values(qrels).map((judged) =>
+    isObject(judged) ? Object.values(judged).filter(isNumber).map(toDouble) : []
+  );
+}
+
+/** Warns if the judgements make the nDCGs that were taken differ, and says whether they do. */
+export function warnIfGraded(
+  qrels: JsonObject,
+  metrics: readonly string[],
+  remarks: Remarks,
+): boolean {
+  const graded = metrics.some((name) => name.startsWith("ndcg@")) &&
+    gradesOf(qrels).some((list) => list.some((grade) => grade !== 0 && grade !== 1));
+  if (graded) remarks.warnings.add(GRADED);
+  return graded;
+}
+
+/** Remarks on the judgements of a run of retrieval-bench, and says whether they are graded. */
+export function noteJudgements(
+  qrels: JsonObject,
+  metrics: readonly string[],
+  remarks: Remarks,
+): boolean {
+  const averaged = gradesOf(qrels).filter((list) => list.some((grade) => grade > 0));
+  remarks.facts.set("number of queries averaged", `${averaged.length}`);
+  return warnIfGraded(qrels, metrics, remarks);
+}
+
+/** Holds an input to the context's hash of it. A marked context may not name this input. */
+export function checkNamedInput(context: Json | undefined, input: string, value: Json): void {
+  const stated = dig(context, "input_hashes", input);
+  if (stated === undefined) return;
+  mustEqual(stated, `context.input_hashes.${input}`, digest(value), `hashing inputs.${input}`);
+}
+
+/** The two harnesses hash their inputs differently, so their records alone show no link. */
+export function warnIfUntied(context: JsonObject, remarks: Remarks): void {
+  if (Object.keys(asObject(context.input_hashes, "context.input_hashes")).length > 0) return;
+  remarks.warnings.add(
+    "The context names no input, so nothing in it ties the sides to one data set. Write it with: context --input NAME=FILE",
+  );
+}
+
+/** A parameter that the context must have. */
+export function parameter(context: JsonObject, name: string): Json {
+  const value = dig(context, "parameters", name);
+  if (value !== undefined) return value;
+  throw new Refusal(
+    `context.parameters.${name} is absent`,
+    `Give it to the context command as --param NAME=VALUE, here --param ${name}=VALUE.`,
+  );
+}
+
 /** Holds retrieval-bench's name for a BM25 model to the context. */
 export function checkRevision(revision: Json | undefined, path: string, context: JsonObject): void {
   const marked = context.schema === CONTEXT_SCHEMA;
   const [k1, b] = ["k1", "b"].map((key) => {
-    const value = asNumber(dig(context, "parameters", key), `context.parameters.${key}`);
+    const value = asNumber(parameter(context, key), `context.parameters.${key}`);
     return spellNumber(marked ? float(toDouble(value)) : value);
   });
   if (context.model_revision !== undefined) {

@@ -55,7 +55,9 @@ print(hashlib.sha256(json.dumps(json.load(sys.stdin)["qrels"], sort_keys=True).e
   const options = { context: BM25, inputs: graded }, { text, warnings } = adapted(run, options);
   assert.match(warnings.join(), /graded/);
   assert.match(verify(text).notes.join(), /graded/);
-  assert.match(compare(stdout(), run, options).said, /graded/);
+  assert.match(compare(run, run, options).said, /graded/);
+  // The other harness ran on the 0/1 grades, which its fingerprint shows.
+  assert.equal(compare(stdout(), run, options).verdict, "INVALID");
   assert.doesNotMatch(
     adapted(run, { ...options, metrics: ["recall@10"] }).warnings.join(),
     /graded/,
@@ -89,7 +91,10 @@ testWithShared("one shared context does not hide that two runs used different mo
 });
 
 testWithShared("latencies that leave out failed requests are not compared", () => {
-  const partial = edited(frontier(), ({ results }) => results[4].summary.n_failed = 1);
+  const partial = edited(frontier(), ({ results, failure_summary }) => {
+    Object.assign(results[4].summary, { n_failed: 1, n_success: 2 });
+    Object.assign(failure_summary, { requests_failed: 1, requests_succeeded: 5 });
+  });
   const { lanes, said } = compare(engine(), partial);
   assert.notEqual(lanes.vllm, "CONSISTENT");
   assert.match(said, /failed requests were left out/);

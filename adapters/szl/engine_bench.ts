@@ -8,7 +8,7 @@ import type { Given, Producer } from "../producer.ts";
 import { checkResults, MANIFEST } from "./engine_hashes.ts";
 import { LATENCY, modelOf, PERCENTILES, UNLIKE_THROUGHPUT } from "./engines.ts";
 import { producerOf } from "./factory.ts";
-import { oneOf, openReceipt, type Reading, Results, STATES } from "./reading.ts";
+import { noteChainValid, oneOf, openReceipt, type Reading, Results, STATES } from "./reading.ts";
 
 type Metric = [name: string, value: Json | undefined, unlike?: string];
 
@@ -64,6 +64,7 @@ function noteFacts(run: JsonObject, engines: Iterable<JsonObject>, remarks: Rema
 function read(record: Json, given: Given, remarks: Remarks): Reading {
   const output = asObject(record, "the output"), results = new Results(remarks);
   const { hash, run } = openReceipt(output.receipt, "receipt");
+  noteChainValid(output, remarks);
   remarks.measures = LATENCY;
   if (oneOf(run.type, "run.type", ["engine_bench", "prefix_reuse"]) === "prefix_reuse") {
     remarks.notes.add("A prefix_reuse receipt measures nothing.");
@@ -75,7 +76,8 @@ function read(record: Json, given: Given, remarks: Remarks): Reading {
     mustBe("2 or 3", version, "run.schema_version");
   }
   const engines = byEngine(output.results), models = new Map<string, string>();
-  const manifest = dig(given.inputs, "schema") === MANIFEST ? given.inputs : undefined;
+  const bindable = typeof run.manifest_sha256 === "string";
+  const manifest = bindable && dig(given.inputs, "schema") === MANIFEST ? given.inputs : undefined;
   const hashed = checkResults(run, engines, manifest);
   mustEqual(output.comparison, "comparison", run.verdict, "the receipt");
   if (run.benchmark_version !== undefined) {
@@ -95,7 +97,7 @@ function read(record: Json, given: Given, remarks: Remarks): Reading {
   noteFacts(run, engines.values(), remarks);
   const bound = [hashed ? "each engine's result" : "each engine's state", "the comparison"];
   if (run.config !== undefined) bound.push("the model's name, max_tokens and the prompt's hash");
-  if (typeof run.manifest_sha256 === "string") {
+  if (bindable) {
     bound.push("the manifest's hash");
     if (manifest === undefined) {
       remarks.notes.add("The manifest is not in the record, so its hashes were not recomputed.");
@@ -107,6 +109,7 @@ function read(record: Json, given: Given, remarks: Remarks): Reading {
     bound,
     uncovered: [...hashed ? [] : ["the engines' results"], "the machine"],
     results,
+    usedInputs: hashed && manifest !== undefined,
     settings: { model: model ?? modelOf(models), max_tokens: dig(run, "config", "max_tokens") },
   };
 }

@@ -1,6 +1,7 @@
 /** The hashes by which szl-engine-bench's receipt covers the results printed outside it. */
 import { dig, type Json, type JsonObject } from "../../core/json/value.ts";
 import { digest } from "../../core/json/writer.ts";
+import { within } from "../../core/refusal.ts";
 import { asArray, asHex, asObject, mustEqual } from "../../core/shape.ts";
 
 export const MANIFEST = "szl.engine-comparison/v1";
@@ -73,7 +74,10 @@ export function checkResults(
   mustList(run, "result_sha256", engines);
   for (const [engine, result] of results) {
     const stated = dig(run, "result_sha256", engine);
-    mustHash(stated, `run.result_sha256.${engine}`, result, `the result of ${engine}`);
+    within(
+      `the result of ${engine} was edited after its receipt was written`,
+      () => mustHash(stated, `run.result_sha256.${engine}`, result, "the result"),
+    );
   }
   const measured = [...results].filter(([, { state }]) => state === "MEASURED");
   if (run.schema_version !== 2 || run.itl_gaps_sha256 !== undefined) {
@@ -82,6 +86,6 @@ export function checkResults(
     }
     for (const [engine, result] of measured) checkGaps(run, engine, result);
   }
-  if ((run.manifest_sha256 ?? manifest ?? null) !== null) checkBindings(run, measured, manifest);
+  if ((run.manifest_sha256 ?? null) !== null) checkBindings(run, measured, manifest);
   return true;
 }

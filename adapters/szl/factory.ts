@@ -8,6 +8,7 @@ import { Refusal } from "../../core/refusal.ts";
 import type { Remarks } from "../../core/remarks.ts";
 import { asArray, asObject, mustEqual } from "../../core/shape.ts";
 import type { Given, Inspection, Producer } from "../producer.ts";
+import { warnIfUntied } from "../retrieval.ts";
 import { type Reading, UNMAPPED } from "./reading.ts";
 
 export interface Format {
@@ -93,6 +94,11 @@ export function producerOf({ name, schema, detect, read }: Format): Producer {
       const reading = measure(record, given, remarks), { list } = reading.results;
       if (list.length === 0) throw new Refusal(`this record of ${name} measures nothing`);
       const context = settled(given.context, reading);
+      if (given.inputs !== undefined && !reading.usedInputs) {
+        remarks.warnings.add(
+          `The given inputs were not used: no hash in this record of ${name} could be recomputed from them.`,
+        );
+      }
       return {
         harness: name,
         context,
@@ -116,6 +122,7 @@ export function producerOf({ name, schema, detect, read }: Format): Producer {
       mustEqual(envelope.results, "results", results, "the native record");
       const context = asObject(envelope.context, "context");
       mustEqual(context, "context", settled(context, reading), "the native record");
+      if (reading.retrieval) warnIfUntied(context, remarks);
       remarks.notes.add(`No hash of ${name} covers: ${reading.uncovered.join("; ")}.`);
     },
   };

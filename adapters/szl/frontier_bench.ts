@@ -1,6 +1,14 @@
 /** The raw run of frontier-bench. A hash covers its contract, and none its measurements. */
-import { dig, isInteger, type Json, type JsonObject, without } from "../../core/json/value.ts";
+import {
+  dig,
+  isInteger,
+  isObject,
+  type Json,
+  type JsonObject,
+  without,
+} from "../../core/json/value.ts";
 import { brief, digest } from "../../core/json/writer.ts";
+import { Refusal } from "../../core/refusal.ts";
 import type { Remarks } from "../../core/remarks.ts";
 import { asArray, asObject, asText, mustBe, mustEqual } from "../../core/shape.ts";
 import type { Given, Producer } from "../producer.ts";
@@ -11,6 +19,13 @@ import { oneOf, type Reading, Results, STATES } from "./reading.ts";
 
 const RAW_RUN = "szl.frontier-bench.raw-run/v1";
 const SOME_FAILED = "not the same quantity: failed requests were left out";
+
+/** Each total of `failure_summary`, and the member of the summaries that it adds up. */
+const REQUEST_TOTALS = {
+  requests_total: "n_requests",
+  requests_succeeded: "n_success",
+  requests_failed: "n_failed",
+};
 
 function checkContract(output: JsonObject, given: Given, remarks: Remarks): JsonObject {
   mustEqual(output.schema, "schema", RAW_RUN);
@@ -49,6 +64,38 @@ function checkAttempt(result: JsonObject, path: string, contract: JsonObject): v
 function count(summary: JsonObject, key: string, path: string): number | bigint {
   const value = summary[key];
   return isInteger(value) && value >= 0 ? value : mustBe("a count", value, `${path}.${key}`);
+}
+
+/** The contract lists the engines that were configured, and the harness reports on each. */
+function checkComplete(list: Json[], contract: JsonObject): void {
+  const reported = new Set(list.map((result) => dig(result, "engine")));
+  for (const model of asArray(contract.models, "run_contract.models")) {
+    const engine = dig(model, "engine");
+    if (reported.has(engine)) continue;
+    throw new Refusal(
+      `run_contract.models has engine ${brief(engine)}, but results has no result for it`,
+      "The harness reports on every engine of its contract, so a result was removed.",
+    );
+  }
+}
+
+/** `failure_summary` is unhashed too, but it only counts what `results` holds. */
+function checkTotals(stated: Json | undefined, list: Json[]): void {
+  const totals = asObject(stated, "failure_summary");
+  const mustCount = (key: string, total: number): void =>
+    mustEqual(totals[key], `failure_summary.${key}`, total, "counting results");
+  mustCount("engines_total", list.length);
+  for (const state of STATES) {
+    const total = list.filter((result) => dig(result, "status") === state).length;
+    mustCount(`engines_${state.toLowerCase()}`, total);
+  }
+  for (const [key, member] of Object.entries(REQUEST_TOTALS)) {
+    const counts = list.map((result, index) => {
+      const summary = dig(result, "summary");
+      return isObject(summary) ? Number(count(summary, member, `results[${index}].summary`)) : 0;
+    });
+    mustCount(key, counts.reduce((sum, next) => sum + next, 0));
+  }
 }
 
 /** Adds a lane that the harness calls MEASURED, and says whether any request succeeded. */
@@ -95,6 +142,10 @@ function read(record: Json, given: Given, remarks: Remarks): Reading {
     const revision = result.model_revision;
     if (typeof revision === "string") remarks.facts.set(`model revision of ${lane}`, revision);
   });
+  if (contract !== undefined) {
+    checkComplete(list, contract);
+    checkTotals(output.failure_summary, list);
+  }
   remarks.measures = LATENCY;
   if (firstVersion) {
     remarks.notes.add("This version has no hash of its own. The hash given is the whole record's.");
@@ -105,6 +156,7 @@ function read(record: Json, given: Given, remarks: Remarks): Reading {
     bound: firstVersion ? [] : ["the contract, with its models, settings and workload hashes"],
     uncovered: ["the engines' results", ...firstVersion ? ["the workload"] : [], "the machine"],
     results,
+    usedInputs: !firstVersion && dig(given.inputs, "schema") === WORKLOAD,
     settings: { model: modelOf(models), max_tokens: dig(contract, "generation", "max_tokens") },
   };
 }

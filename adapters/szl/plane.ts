@@ -6,10 +6,17 @@ import { within } from "../../core/refusal.ts";
 import type { Remarks } from "../../core/remarks.ts";
 import { asObject, asText, mustBe, mustEqual } from "../../core/shape.ts";
 import type { Given, Producer } from "../producer.ts";
-import { checkRevision, noteRunHashes, RETRIEVAL, unlikeRetrieval } from "../retrieval.ts";
+import {
+  checkRevision,
+  noteJudgements,
+  noteRunHashes,
+  RETRIEVAL,
+  unlikeRetrieval,
+} from "../retrieval.ts";
 import { producerOf } from "./factory.ts";
 import { checkMac } from "./plane_mac.ts";
 import { oneOf, type Reading, Results, STATES, UNMAPPED } from "./reading.ts";
+import { checkRunHashes } from "./retrieval_inputs.ts";
 
 const PLANES = ["engine", "retrieval", "quant", "calibration"];
 const SCORE = /^(recall|mrr|map|ndcg)@\d+$/;
@@ -71,6 +78,23 @@ function addEntry(entry: Entry, results: Results, remarks: Remarks): void {
   results.measured(lane, numbers.map(([name, value]) => [name, value, UNDEFINED_METRIC]));
 }
 
+/** Holds the given inputs to the `bm25` receipt, or else to the last retrieval one that is taken. */
+function checkInputs(entries: Entry[], given: Given, remarks: Remarks): boolean {
+  const entry = entries.find(({ lane }) => lane === "bm25") ??
+    entries.toSorted((a, b) => a.index - b.index).at(-1);
+  if (entry === undefined) return false;
+  const { index, metrics } = entry;
+  const matched = within(`receipt ${index}`, () => checkRunHashes(metrics, given, remarks));
+  if (matched.includes("qrels")) {
+    const qrels = dig(given.inputs, "qrels") as JsonObject;
+    noteJudgements(qrels, given.metrics ?? Object.keys(metrics), remarks);
+  }
+  if (matched.length > 0 && entries.length > 1) {
+    remarks.warnings.add(`Only the input hashes of receipt ${index} were recomputed.`);
+  }
+  return matched.length > 0;
+}
+
 function read(record: Json, given: Given, remarks: Remarks): Reading {
   const { terminal } = within("native chain", () => verifyEmbedded(record, "plane"));
   const latest = new Map<string, Entry>(), results = new Results(remarks);
@@ -89,12 +113,17 @@ function read(record: Json, given: Given, remarks: Remarks): Reading {
     within(`receipt ${entry.index}`, () => addEntry(entry, results, remarks));
   }
   const revision = latest.get("bm25")?.metrics.model_revision;
+  const runs = [...latest.values()].filter(({ plane, state }) =>
+    plane === "retrieval" && state === "MEASURED"
+  );
   return {
     hash: terminal,
     measurementsHashed: true,
     bound: ["every receipt: its metrics, method, time and the machine it names"],
     uncovered: ["settings that the receipts do not state, such as top_k"],
     results,
+    retrieval: runs.length > 0,
+    usedInputs: checkInputs(runs, given, remarks),
     checkContext(context: JsonObject): void {
       if (revision !== undefined) checkRevision(revision, "metrics.model_revision", context);
     },

@@ -10,6 +10,9 @@ import { Refusal, within } from "../../core/refusal.ts";
 import type { Remarks } from "../../core/remarks.ts";
 import { asHex, asObject, mustEqual } from "../../core/shape.ts";
 
+const MATCHED = "The v3 MAC of every MEASURED receipt matches the given key.";
+const NONE = "No MAC was checked: a key was given, but no receipt has a MAC.";
+
 function mustMatch(receipt: JsonObject, key: Uint8Array): void {
   const auth = asObject(receipt.auth, "auth");
   mustEqual(auth.alg, "auth.alg", "hmac-sha256");
@@ -33,7 +36,12 @@ export function checkMac(
   remarks: Remarks,
 ): void {
   if (receipt.auth === undefined) {
-    if (key === undefined || receipt.status !== "MEASURED") return;
+    if (key === undefined) return;
+    if (receipt.status !== "MEASURED") {
+      // Receipts come one at a time, so the first MAC to match takes this back.
+      if (!remarks.notes.has(MATCHED)) remarks.warnings.add(NONE);
+      return;
+    }
     throw new Refusal(
       `receipt ${index} is MEASURED but has no MAC to check the key against`,
       "Only v3 receipts have a MAC. Leave the key out for older ones.",
@@ -44,5 +52,6 @@ export function checkMac(
     return;
   }
   within(`MAC check failed at receipt ${index}`, () => mustMatch(receipt, key));
-  remarks.notes.add("The v3 MAC of every MEASURED receipt matches the given key.");
+  remarks.warnings.delete(NONE);
+  remarks.notes.add(MATCHED);
 }

@@ -6,7 +6,7 @@ import type { Remarks } from "../../core/remarks.ts";
 import { asArray, asHex, asNumber, asObject, mustBe, mustEqual } from "../../core/shape.ts";
 import type { Given, Producer } from "../producer.ts";
 import { producerOf } from "./factory.ts";
-import { openReceipt, type Reading, Results } from "./reading.ts";
+import { noteChainValid, openReceipt, type Reading, Results } from "./reading.ts";
 
 const SIMILARITY = "not the same quantity as retention: similarity of logits, not a task score";
 const ONLY_HERE = "quant-curve does not measure it";
@@ -37,6 +37,8 @@ function read(record: Json, given: Given, remarks: Remarks): Reading {
   }
   const { hash, run } = openReceipt(output.receipt, "receipt");
   mustEqual(run.type, "run.type", "quant_curve");
+  noteChainValid(output, remarks);
+  const logits = dig(given.inputs, "logits");
   const firstVersion = run.state === undefined && run.input_sha256 === undefined;
   if (!firstVersion || output.chain !== undefined) {
     mustEqual(output.chain, "chain", [output.receipt], "the receipt");
@@ -47,7 +49,6 @@ function read(record: Json, given: Given, remarks: Remarks): Reading {
   if (!firstVersion) {
     mustEqual(run.state, "run.state", "MEASURED");
     const stated = asHex(run.input_sha256, "run.input_sha256");
-    const logits = dig(given.inputs, "logits");
     if (logits === undefined) {
       remarks.notes.add("The logits are not in the record, so their hash was not recomputed.");
     } else mustEqual(stated, "run.input_sha256", logitsHash(logits), "hashing inputs.logits");
@@ -68,6 +69,7 @@ function read(record: Json, given: Given, remarks: Remarks): Reading {
     bound: ["the curve", firstVersion ? "the matrix's size" : "the logits' hash and provenance"],
     uncovered: [...firstVersion ? ["the logits"] : [], "the machine"],
     results,
+    usedInputs: !firstVersion && logits !== undefined,
     settings: { input_sha256: run.input_sha256, rows: run.rows, cols: run.cols },
   };
 }

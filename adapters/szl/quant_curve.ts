@@ -4,7 +4,7 @@ import { digest } from "../../core/json/writer.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { Remarks } from "../../core/remarks.ts";
 import { asHex, asNumber, asObject, asText, mustEqual } from "../../core/shape.ts";
-import type { Given, Producer } from "../producer.ts";
+import type { Given, Inspection, Producer } from "../producer.ts";
 import { producerOf } from "./factory.ts";
 import { oneOf, type Reading, Results, STATES } from "./reading.ts";
 
@@ -84,7 +84,8 @@ function readReceipt(record: Json, given: Given, remarks: Remarks): Reading {
   return {
     hash,
     measurementsHashed: false,
-    bound: ["the gate's inputs, which the receipt does not hold"],
+    bound: inputs === undefined ? [] : ["the gate's inputs, which the receipt does not hold"],
+    usedInputs: inputs !== undefined,
     uncovered: ["the status, retention and mem_reduction", "the machine"],
     ...readDecision(receipt, inputs, remarks),
   };
@@ -108,13 +109,26 @@ function readReplay(record: Json, _given: Given, remarks: Remarks): Reading {
   };
 }
 
-export const gateReceipt: Producer = producerOf({
+const gate: Producer = producerOf({
   name: "quant-curve-gate",
   schema: "GateReceipt (unchained)",
   detect: (record) =>
     ["inputs_hash", "candidate_level"].every((key) => dig(record, key) !== undefined),
   read: readReceipt,
 });
+
+export const gateReceipt: Producer = {
+  ...gate,
+  inspect(record: Json, given: Given, remarks: Remarks): Inspection {
+    const found = gate.inspect(record, given, remarks);
+    if (found.bound.length === 0) {
+      remarks.notes.add(
+        "Nothing in it was checked against a hash. The hash given is only the one that it states.",
+      );
+    }
+    return found;
+  },
+};
 
 export const gateReplay: Producer = producerOf({
   name: "quant-curve-replay",

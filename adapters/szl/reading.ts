@@ -53,6 +53,10 @@ export interface Reading extends Inspection {
   results: Results;
   /** What the record states that decides comparability. It goes into `context.parameters`. */
   settings?: JsonObject;
+  /** Whether a hash was recomputed from the inputs that the caller gave. */
+  usedInputs?: boolean;
+  /** Whether it holds retrieval scores, which mean nothing without their data set. */
+  retrieval?: boolean;
   /** Refuses a context that the record contradicts, where the context must stay as it is. */
   checkContext?(context: JsonObject): void;
 }
@@ -64,6 +68,14 @@ export function oneOf(value: Json | undefined, path: string, words: readonly str
 }
 
 export const STATES: readonly string[] = ["MEASURED", "BLOCKED", "INVALID", "FAILED"];
+
+/** `chain_valid` is unhashed, so it decides nothing, but a harness's own doubt is passed on. */
+export function noteChainValid(output: JsonObject, remarks: Remarks): void {
+  if (output.chain_valid === undefined || output.chain_valid === true) return;
+  remarks.warnings.add(
+    `The unhashed chain_valid is ${brief(output.chain_valid)}, although the receipt's hash holds.`,
+  );
+}
 
 /** Verifies the lone `self_hash` receipt that a harness prints. */
 export function openReceipt(

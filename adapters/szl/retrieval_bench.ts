@@ -12,15 +12,28 @@ import { Refusal } from "../../core/refusal.ts";
 import type { Remarks } from "../../core/remarks.ts";
 import { asArray, asObject, asText, mustBe, mustEqual } from "../../core/shape.ts";
 import type { Given, Producer } from "../producer.ts";
-import { noteFingerprints, RETRIEVAL, unlikeRetrieval } from "../retrieval.ts";
+import {
+  noteFingerprints,
+  parameter,
+  RETRIEVAL,
+  unlikeRetrieval,
+  warnIfGraded,
+} from "../retrieval.ts";
 import { producerOf } from "./factory.ts";
-import { openReceipt, type Reading, Results } from "./reading.ts";
+import { noteChainValid, openReceipt, type Reading, Results } from "./reading.ts";
+import { checkFingerprints } from "./retrieval_inputs.ts";
 
 /** The unhashed lane objects give per-query scores, unless they contradict the receipt. */
 function noteCopy(output: JsonObject, lane: string, scores: JsonObject, remarks: Remarks): void {
   const copy = Object.values(output).find((member) => dig(member, "lane") === lane);
   if (!isObject(copy)) return;
-  if (!same(copy.aggregate, scores)) {
+  if (copy.state !== undefined && copy.state !== "MEASURED") {
+    remarks.warnings.add(
+      `The unhashed lane object of ${lane} has state ${
+        brief(copy.state)
+      }, although the receipt has its scores.`,
+    );
+  } else if (!same(copy.aggregate, scores)) {
     remarks.warnings.add(
       `The unhashed scores printed for ${lane} differ from the receipt's, and were ignored.`,
     );
@@ -30,7 +43,7 @@ function noteCopy(output: JsonObject, lane: string, scores: JsonObject, remarks:
   }
 }
 
-function read(record: Json, _given: Given, remarks: Remarks): Reading {
+function read(record: Json, given: Given, remarks: Remarks): Reading {
   const output = asObject(record, "the output");
   const comparison = asObject(output.comparison, "comparison");
   if (comparison.receipt === undefined) {
@@ -61,6 +74,11 @@ function read(record: Json, _given: Given, remarks: Remarks): Reading {
   });
   remarks.measures = RETRIEVAL;
   noteFingerprints(result, remarks);
+  noteChainValid(output, remarks);
+  const matched = checkFingerprints(result.input_fingerprints, given, remarks);
+  if (matched.includes("qrels")) {
+    warnIfGraded(dig(given.inputs, "qrels") as JsonObject, given.metrics ?? [`ndcg@${k}`], remarks);
+  }
   return {
     hash,
     measurementsHashed: true,
@@ -71,8 +89,10 @@ function read(record: Json, _given: Given, remarks: Remarks): Reading {
       ...fingerprinted ? [] : ["the inputs"],
     ],
     results,
+    retrieval: true,
+    usedInputs: matched.length > 0,
     checkContext: (context) =>
-      mustEqual(dig(context, "parameters", "top_k"), "context.parameters.top_k", k, "run.result.k"),
+      mustEqual(parameter(context, "top_k"), "context.parameters.top_k", k, "run.result.k"),
   };
 }
 
