@@ -13,10 +13,13 @@ import leanReceipt from "../schemas/lean-receipt.json" with { type: "json" };
 import leanTarget from "../schemas/lean-target.json" with { type: "json" };
 import payload from "../schemas/payload.json" with { type: "json" };
 import planeChain from "../schemas/plane-chain.json" with { type: "json" };
+import policy from "../schemas/policy.json" with { type: "json" };
 import problem from "../schemas/problem.json" with { type: "json" };
+import report from "../schemas/report.json" with { type: "json" };
 import scifactBundle from "../schemas/scifact-bundle.json" with { type: "json" };
 import signature from "../schemas/signature.json" with { type: "json" };
 import stdlibChain from "../schemas/stdlib-chain.json" with { type: "json" };
+import toolEnvelope from "../schemas/tool-envelope.json" with { type: "json" };
 import verification from "../schemas/verification.json" with { type: "json" };
 
 /** By file name, without `.json`. */
@@ -35,9 +38,12 @@ export const SCHEMAS: Record<string, object> = {
   "lean-target": leanTarget,
   "payload": payload,
   "plane-chain": planeChain,
+  "policy": policy,
   "problem": problem,
+  "report": report,
   "scifact-bundle": scifactBundle,
   "signature": signature,
   "stdlib-chain": stdlibChain,
+  "tool-envelope": toolEnvelope,
   "verification": verification,
 };

@@ -150,10 +150,14 @@ export function form(files: Record<string, string>, values: Record<string, strin
   return data;
 }
 
-/** A JSON body that holds each document's text in place, unparsed. */
+const isJson = (text: string) => /^\s*[[{]/.test(text);
+
+/** A JSON body that holds each JSON document in place, unparsed, and any other as a string. */
 export function json(files: Record<string, string>, values: Record<string, string> = {}): string {
   const members = [
-    ...Object.entries(files).map(([name, text]) => `"${name}": ${text}`),
+    ...Object.entries(files).map(([name, text]) =>
+      `"${name}": ${isJson(text) ? text : JSON.stringify(text)}`
+    ),
     ...Object.entries(values).map(([name, value]) => `"${name}": ${JSON.stringify(value)}`),
   ];
   return `{${members.join(", ")}}`;
@@ -171,12 +175,17 @@ export async function assertStillAnswers(server: Server, headers?: HeadersInit):
   assert.equal(JSON.parse(text).terminal, JSON.parse(example("a")).at(-1).chain_hash);
 }
 
+const TIMINGS = { a: "old.csv", b: "new.csv" };
 const AT = "2026-09-06T12:00:00Z";
 
 function sample(path: string, names: Record<string, string>, values, command: string, code = 0) {
-  const files = Object.fromEntries(Object.entries(names).map(([k, name]) => [k, example(name)]));
+  const pathOf = (name) =>
+    name === "policy" ? join(ROOT, "examples/policy.json") : examplePath(name);
+  const files = Object.fromEntries(
+    Object.entries(names).map(([k, name]) => [k, Deno.readTextFileSync(pathOf(name))]),
+  );
   const args = command.split(" ").map((word) =>
-    word[0] === "$" ? examplePath(names[word.slice(1)]) : word
+    word[0] === "$" ? pathOf(names[word.slice(1)]) : word
   );
   const title = `${path} of ${[...Object.values(names), ...Object.values(values)].join(", ")}`;
   return {
@@ -204,6 +213,32 @@ export const SAMPLES = [
     3,
   ),
   sample("/v1/crosscheck", { a: "a", b: "payload" }, {}, "crosscheck $a $b --format json", 5),
+  sample("/v1/crosscheck", TIMINGS, {}, "crosscheck $a $b --format json", 3),
+  sample(
+    "/v1/crosscheck",
+    { ...TIMINGS, policy: "policy" },
+    {},
+    "crosscheck $a $b --policy $policy --format json",
+  ),
+  sample(
+    "/v1/crosscheck",
+    { a: "a", b: "b" },
+    { waive: '["machine", "parameters"]' },
+    "crosscheck $a $b --waive machine --waive parameters --format json",
+  ),
+  sample(
+    "/v1/crosscheck",
+    { a: "a", b: "b", c: "a", d: "b", e: "b", f: "a", g: "a", h: "b" },
+    {},
+    "crosscheck $a $b $c $d $e $f $g $h --format json",
+  ),
+  sample(
+    "/v1/bundle",
+    { ...TIMINGS, c: "old.csv", policy: "policy" },
+    { waive: "cpu" },
+    "bundle $a $b $c --policy $policy --waive cpu",
+  ),
+  sample("/v1/adapt", { record: "old.csv" }, {}, "adapt $record"),
   sample("/v1/bundle", { a: "a", b: "b" }, {}, "bundle $a $b"),
   sample(
     "/v1/crosscheck",

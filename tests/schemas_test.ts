@@ -23,6 +23,8 @@ function edited(text, path, value) {
 }
 
 const dual = () => crosscheck(example("a"), example("b")).text;
+const policy = () => Deno.readTextFileSync(join(ROOT, "examples/policy.json"));
+const timings = () => [example("old.csv"), example("new.csv")];
 const HASH = "ab".repeat(32);
 
 /** For each schema: a document that it accepts, and single edits that it must each reject. */
@@ -93,6 +95,33 @@ const CASES = {
     "comparison.notes": ["note"],
     "harness_b.rebuilt": 1,
   }],
+  "policy": [policy, {
+    "tolerance": 0.01,
+    "gate": "better",
+    "defaults.timing": "-5%",
+    "tolerances.0": { lane: "*" },
+    "tolerances.0.absolute": "1%",
+    "ignore.0.lanes": "x",
+    "waive": "cpu",
+    "aliases": { lanes: { x: " " } },
+  }],
+  "report": [() => crosscheck(timings(), { policy: policy() }).text, {
+    "passed": undefined,
+    "odd_one_out": "I",
+    "inputs.length": 1,
+    "policy.gate": undefined,
+    "pairs": [],
+    "pairs.0.rows.0": { lane: "x", metric: "y", verdict: "CONSISTENT" },
+    "pairs.0.rows.1": { lane: "x", metric: "y", verdict: "INCOMPARABLE" },
+    "pairs.0.rows.0.a.stddev": undefined,
+    "pairs.0.rows.0.interval": [0],
+  }],
+  "tool-envelope": [() => JSON.stringify(JSON.parse(adapt(example("old.csv")).text)[0]), {
+    "results": [],
+    "native_text": undefined,
+    "native_sha256": "00",
+    "chain_hash": undefined,
+  }],
   "bundle": [() => bundle(example("a"), example("b")).text, {
     "hash": "00",
     "sides": [],
@@ -155,6 +184,22 @@ Deno.test("envelope-chain.json accepts what seal() and adapt() write", () => {
   accepts("envelope-chain", seal(example("payload"), { append: seal({ note: "x" }).text }).text);
   accepts("envelope-chain", adapt(example("native-chain")).text);
   accepts("envelope-chain", adapt(example("http-run"), given).text);
+});
+
+Deno.test("the schemas accept reports and bundles of every kind of side and row", () => {
+  const [old, fresh] = timings(), head = "lane,metric,value,unit\n";
+  const cases = [
+    [[old, old, adapt(fresh).text], {}],
+    [[example("a"), example("b"), old], { waive: ["absent"] }],
+    [[`${head}x,t,NaN,s\ny,t,1,s`, `${head}x,t,1,s\ny,t,1,B`], {
+      policy: { require: [{ lane: "z" }] },
+    }],
+  ];
+  for (const [sides, options] of cases) {
+    accepts("report", crosscheck(sides, options).text);
+    accepts("bundle", bundle(sides, options).text);
+  }
+  assert.equal(ajv.validate("bundle.json", edited(bundle(old, fresh).text, "sides.0", 1)), false);
 });
 
 Deno.test("the schemas accept what --format json prints", async () => {

@@ -15,9 +15,10 @@ export function shared(path: string): string {
   return Deno.readTextFileSync(sharedPath(path));
 }
 
-/** The path of `examples/NAME.synthetic.json`. */
+/** The path of `examples/NAME.synthetic.json`, or of `NAME.synthetic.csv` for `NAME.csv`. */
 export function examplePath(name: string): string {
-  return join(ROOT, "examples", `${name}.synthetic.json`);
+  const [stem, extension = "json"] = name.split(".");
+  return join(ROOT, "examples", `${stem}.synthetic.${extension}`);
 }
 
 export function example(name: string): string {
