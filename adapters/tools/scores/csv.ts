@@ -3,7 +3,7 @@ import type { Field } from "../../../core/assess/run.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import type { Quantity, RunBuilder } from "../run_builder.ts";
 import type { Tool, ToolFile } from "../tool.ts";
-import { findLayout, type Layout } from "./csv_layout.ts";
+import { ANNOTATION, findLayout, type Layout } from "./csv_layout.ts";
 import { gather, type Series } from "./csv_series.ts";
 import { type Named, named } from "./names.ts";
 import { SCORE_FIELDS } from "./shared.ts";
@@ -12,6 +12,8 @@ const AFFECTS = new Map<string, Field["affects"]>([
   ...SCORE_FIELDS.map((name) => [name, "score"] as const),
   ...["cpu", "gpu", "runtime", "os", "host", "machine"].map((name) => [name, "timing"] as const),
 ]);
+/** Columns that are expected to differ between the sides, and so are no fields. */
+const LABEL = /^(commit|sha|revision|branch|version|description|count)$/;
 const DECLARED = ["model", "dataset", "cpu", "runtime"];
 const COST = /(^|[\W_])(time|latency|duration|elapsed|memory|ns|us|ms|seconds)($|[\W_])/i;
 const RATE = /(^|[\W_])(throughput|qps|rps|per.s(ec|econd)?)($|[\W_])|\/s(ec)?$/i;
@@ -52,11 +54,14 @@ function applyConditions(all: Series[], layout: Layout, run: RunBuilder): void {
         "If it only numbers repetitions, name it run.",
     );
   }
+  const lanes = new Map<string, Series[]>();
   for (const series of all) {
     for (const index of telling) series.lane += `/${names[index]}=${series.conditions[index]}`;
+    (lanes.get(series.lane) ?? lanes.set(series.lane, []).get(series.lane)!).push(series);
   }
-  for (const [lane, members] of Map.groupBy(all, (series) => series.lane)) {
+  for (const [lane, members] of lanes) {
     for (const [index, name] of names.entries()) {
+      if (LABEL.test(name)) continue;
       const cells = new Set(members.map(({ conditions }) => conditions[index]!).filter(Boolean));
       run.field(name, [...cells].sort().join(", "), AFFECTS.get(name) ?? "all", lane);
     }
@@ -78,6 +83,10 @@ export const csv: Tool = {
     }
     const all = gather(file.text, layout, run), names = new Map<string, Named>();
     applyConditions(all, layout, run);
+    const ignored = layout.header.filter((name) => name !== "" && ANNOTATION.test(name));
+    if (ignored.length > 0 && all.some(({ samples }) => samples.length > 1)) {
+      run.remarks.notes.add(`Rows that differ only in ${ignored.join(", ")} were read as samples.`);
+    }
     for (const { lane, metric, unit, samples, failure } of all) {
       const common = names.get(metric) ?? names.set(metric, named(metric)).get(metric)!;
       const quantity = quantityOf(common, unit?.[0] ?? "");

@@ -32,15 +32,15 @@ const SYNONYMS = {
   unit: "unit units",
   status: "status",
 };
-const ANNOTATION = new RegExp(
+export const ANNOTATION = new RegExp(
   "^(|#|no|id|row|index|unnamed.*|(run|sample|iteration|iter|rep|repeat|repetition|replicate|trial" +
-    "|round|attempt)(_?(id|no|number|index|#))?|seed|date|time_?stamp|date_?time|\\w+_at|commit|sha" +
-    "|branch|notes?|comments?|remarks?|description|n|count|std|stdev|std_?dev|sd|stderr|min|max)$",
+    "|round|attempt)(_?(id|no|number|index|#))?|seed|date|time_?stamp|date_?time|\\w+_at" +
+    "|notes?|comments?|remarks?|std|stdev|std_?dev|sd|stderr|min|max)$",
 );
 const DELIMITERS = ["\t", ";", ",", "|"];
 const HEAD_LINES = 100;
 
-export const COLUMNS_HINT =
+const COLUMNS_HINT =
   "Give it the header lane,metric,value,unit (unit is optional) and one value a row.";
 
 /** Splits `Time (ms)` or `time [ms]` into its name and its unit. */

@@ -17,7 +17,7 @@ export interface Cell {
 const PLAIN = /^-?\d+(?:\.\d+)?$/;
 const PARTS = /^([-+]?)([\d.,](?:[\d.,'’\s]*[\d.,])?)(e[-+]?\d+)?\s*([\p{L}%].*)?$/iu;
 const DOUBTFUL = /^-?[1-9]\d{0,2}[.,]\d{3}$/;
-const NO_VALUE = /^(?:\D*|#.*|Err:\d+|-?1\.#[A-Z]+\d*)$/;
+const NO_VALUE = /^(?:\P{Nd}*|#.*|Err:\d+|-?1\.#[A-Z]+\d*)$/u;
 
 /** Digits in groups of three, or of two before the last three as in India, and then decimals. */
 const SPELLED: Record<Mark, RegExp> = {

@@ -10,6 +10,15 @@ export interface Row {
 
 const QUOTE = 0x22, LF = 0x0a, CR = 0x0d, SPACE = 0x20;
 
+const UNUSUAL = /[^ -~]| {2}/;
+
+/** A cell without what a reader cannot see: composition, width, kind of space, terminal colours. */
+function tidy(cell: string): string {
+  if (!UNUSUAL.test(cell)) return cell;
+  return cell.normalize("NFC").replace(/\p{Cc}\[[\d;]*m|[\u200b\ufeff]/gu, "")
+    .replace(/[！-～]/g, (wide) => wide.normalize("NFKC")).replace(/[\s\p{Cc}]+/gu, " ").trim();
+}
+
 /** The index of the quote that closes the one at `open`, or -1. */
 function closingQuote(text: string, open: number): number {
   let at = text.indexOf('"', open + 1);
@@ -46,7 +55,7 @@ export function* rowsOf(text: string, delimiter: string, at = 0, line = 1): Gene
           'Quote the whole cell, and write a quote inside it as "".',
         );
       }
-      cells.push(quoted === undefined ? bare : quoted.replace(/\r\n?/g, "\n").trim());
+      cells.push(tidy(quoted?.trim() ?? bare));
     } while (code === separator);
     if (code === CR && text.charCodeAt(at) === LF) at++;
     line++;

@@ -5,6 +5,7 @@ import { readUnit, type Unit } from "../units.ts";
 import { heading, type Layout, splitUnit } from "./csv_layout.ts";
 import { isNumeric, type Mark, readCell } from "./csv_number.ts";
 import { type Row, rowsOf } from "./csv_rows.ts";
+import { named } from "./names.ts";
 
 export interface Series {
   lane: string;
@@ -30,6 +31,12 @@ function shown(text: string): string {
   return JSON.stringify(text.slice(0, 60));
 }
 
+/** `Time` and `time` are one metric. Other spellings of a name stay apart, and are not pooled. */
+function metricOf(written: string): [name: string, unit: string] {
+  const [own, unit] = splitUnit(written), { name } = named(own);
+  return [name.toLowerCase() === own.toLowerCase() ? name : own, unit];
+}
+
 class Gatherer {
   readonly series: Series[] = [];
   /** The decimal marks that some value proves. */
@@ -53,7 +60,7 @@ class Gatherer {
     const lane = layout.lane < 0 ? "all" : cells[layout.lane] ?? "";
     const written = layout.metric < 0 ? "value" : cells[layout.metric] ?? "";
     const cell = readCell(text), missing = Number.isNaN(cell?.value);
-    if (missing && cells.length === 1 && cells[0]!.startsWith("#")) return;
+    if (missing && cells.length === 1 && /^(#|```)/.test(cells[0]!)) return;
     if (missing && heading(text) === layout.header[layout.value]) {
       if (cells.map(heading).join() === layout.header.join()) return;
       refuse(line, "a second header has other columns", "Keep one table in a file.");
@@ -62,7 +69,7 @@ class Gatherer {
       refuse(line, `it has ${cells.length} cells for ${layout.width} columns`, QUOTE_HINT);
     }
     if (lane === "" || written === "") {
-      if (cells.some((any) => SUMMARY.test(any))) {
+      if (written === "" && SUMMARY.test(lane || cells[0]!)) {
         if (this.#thousands === undefined) this.#run.skip(`line ${line}`, "a summary row");
         return;
       }
@@ -73,7 +80,7 @@ class Gatherer {
       refuse(line, `${shown(text)} is not a number`, "Write it plainly, such as 1234.5.");
     }
     const [metric, metricUnit] = this.#metrics.get(written) ??
-      this.#metrics.set(written, splitUnit(written)).get(written)!;
+      this.#metrics.set(written, metricOf(written)).get(written)!;
     const series = this.#seriesOf(lane, metric, cells), status = cells[layout.status];
     const failed = status !== undefined && FAILED.test(status);
     if (missing || failed) {

@@ -2,7 +2,7 @@
 import { Refusal, within } from "../../../core/refusal.ts";
 import type { RunBuilder } from "../run_builder.ts";
 import type { Tool } from "../tool.ts";
-import { named, namedApart } from "./names.ts";
+import { namedApart } from "./names.ts";
 import { setOf } from "./shared.ts";
 
 type Measures = Map<string, string>;
@@ -17,22 +17,29 @@ const MEASURE = new RegExp(
 const NOT_A_SCORE = /^Z?(runid$|relstring|num_)/;
 const NUMBER = /^[-+]?(\d+(?:[.,]\d*)?|\.\d+)(e[-+]?\d+)?$/i;
 const NOT_FINITE = /^[-+]?(nan(\(\w*\))?|inf(inity)?|1\.#[a-z]+\d*)$/i;
-/** Without its cut-off or parameters, a measure whose lower values are not the worse ones. */
+/** These describe the judgements rather than the run. */
 const UNDIRECTED = /^Z?(unj|rbp_resid|prefs_num)/;
 
 function wordsOf(line: string): string[] {
   return line.trim().split(/\s+/);
 }
 
-function isResult([measure = "", query = "", value = "", ...more]: string[]): boolean {
-  // In a table of lane, metric and value, the metric comes second.
-  return MEASURE.test(measure) && named(query).kind === undefined && more.length === 0 &&
+function isResult(line: string): boolean {
+  const [measure = "", query = "", value = "", ...more] = wordsOf(line);
+  return MEASURE.test(measure) && !/[,;|]$/.test(query) && more.length === 0 &&
     (NUMBER.test(value) || NOT_FINITE.test(value) || measure === "runid");
+}
+
+/** A table's lane may be named like a measure, but is neither padded nor followed by `all`. */
+function isTrecEval(text: string): boolean {
+  const head = text.slice(0, 1 << 16), results = head.split(/[\r\n]+/, 30).filter(isResult);
+  if (results.length === 0 || /^(lane|metric|measure)\t/im.test(head)) return false;
+  return results.some((line) => /\S /.test(line)) || text.includes("\tall\t");
 }
 
 /** Version 8 and earlier spell some measures differently. */
 function modern(measure: string): string {
-  return measure.replace(/^(P|recall|success)(?=\d)/, "$1_").replace(/^gm_ap$/, "gm_map")
+  return measure.replace(/^P(?=\d)/, "P_").replace(/^gm_ap$/, "gm_map")
     .replace(/^ircl_prn\./, "iprec_at_recall_");
 }
 
@@ -40,7 +47,7 @@ function readQueries(text: string, run: RunBuilder): Map<string, Measures> {
   const queries = new Map<string, Measures>();
   for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
     const words = wordsOf(line), [written = "", query = "", value = ""] = words;
-    if (written === "" || written.startsWith("#")) continue;
+    if (written === "" || /^(#|```)/.test(written)) continue;
     within(`line ${index + 1}`, () => {
       const measure = modern(written), shown = JSON.stringify(words.join(" ").slice(0, 60));
       if (/^(runid$|relstring)/.test(measure)) return;
@@ -77,10 +84,7 @@ function addScores(lane: string, measures: Measures, run: RunBuilder): void {
 
 export const trecEval: Tool = {
   name: "trec_eval",
-  detect: ({ text, values }) =>
-    values.length === 0 &&
-    text.slice(0, 1 << 16).split(/[\r\n]+/, 30).some((line) => isResult(wordsOf(line))) &&
-    !/^\s*(lane|metric|measure)\t/im.test(text.slice(0, 4096)),
+  detect: ({ text, values }) => values.length === 0 && isTrecEval(text),
   read({ text }, run) {
     const queries = readQueries(text, run);
     for (const [lane, measures] of queries) addScores(lane, measures, run);
