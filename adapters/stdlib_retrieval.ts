@@ -13,6 +13,7 @@ import {
   noteUnlike,
   RETRIEVAL,
   statedMetrics,
+  warnIfUntied,
 } from "./retrieval.ts";
 
 function lastRun(chain: Json | undefined): Json | undefined {
@@ -46,6 +47,7 @@ function remarkOn(envelope: JsonObject, remarks: Remarks): void {
   const result = dig(lastRun(envelope.native_chain), "result");
   const perQuery = dig(result, "per_query"), queries = dig(result, "queries");
   remarks.measures = RETRIEVAL;
+  warnIfUntied(envelope.context as JsonObject, remarks);
   if (isObject(perQuery)) remarks.perQuery.set("bm25", perQuery);
   if (isInteger(queries)) remarks.facts.set("number of queries averaged", `${queries}`);
   noteFingerprints(result, remarks);

@@ -136,6 +136,11 @@ export function listed(names: string[]): string {
   return names.length < 2 ? names.join("") : `${names.slice(0, -1).join(", ")} and ${names.at(-1)}`;
 }
 
+/** As {@link listed}, but a long list says how many names it leaves out. */
+export function few(names: string[]): string {
+  return listed(names.length > 13 ? [...names.slice(0, 12), `${names.length - 12} more`] : names);
+}
+
 /** Remarks on each side in turn, each marked with all the sides that it applies to. */
 export function bySide(...sides: Iterable<string>[]): string[] {
   const labels = new Map<string, string[]>();

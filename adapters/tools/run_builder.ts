@@ -23,9 +23,10 @@ export interface Quantity {
   headline?: boolean;
 }
 
-/** Repetitions of a measurement, or one value with whatever the tool says of its uncertainty. */
+/** Repetitions of a measurement, why it has no value, or one value and its uncertainty. */
 export type Observed =
   | { samples: readonly number[] }
+  | { failure: string }
   | { value: number; stddev?: number; n?: number; stderr?: number; items?: number };
 
 function finite(value: number | undefined): value is number {
@@ -42,6 +43,7 @@ function measureOf(quantity: Quantity, observed: Observed): Measure {
     better: quantity.better,
     headline: quantity.headline ?? true,
   };
+  if ("failure" in observed) return { ...measure, failure: observed.failure };
   const { mean, spread } = "samples" in observed ? summarise(observed.samples) : {
     mean: observed.value,
     spread: finite(observed.stddev) && finite(observed.n) && observed.n >= 2

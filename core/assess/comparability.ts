@@ -21,24 +21,38 @@ export class Comparability {
   readonly #b: Run;
   readonly #rules: Rules;
   readonly #reported = new Set<string>();
+  /** The fields that some lane has for itself. They are compared lane by lane. */
+  readonly #ofLanes = new Set<string>();
   readonly #shared = new Map<Kind, string | undefined>();
 
   constructor(a: Run, b: Run, rules: Rules) {
     [this.#a, this.#b, this.#rules] = [a, b, rules];
+    for (const fields of [...a.laneFields.values(), ...b.laneFields.values()]) {
+      for (const name of fields.keys()) this.#ofLanes.add(name);
+    }
   }
 
   /** Why metrics of `kind` in `lane` cannot be compared, if they cannot. */
   obstacle(lane: string, kind: Kind): string | undefined {
     const a = this.#a, b = this.#b;
     if (!this.#shared.has(kind)) this.#shared.set(kind, this.#sharedObstacle(kind));
-    const left = a.laneFields.get(lane) ?? NONE, right = b.laneFields.get(lane) ?? NONE;
+    const left = this.#laneFields(a, lane), right = this.#laneFields(b, lane);
     const own = left.size + right.size === 0 ? undefined : this.#check(left, right, kind, lane);
     return this.#shared.get(kind) ?? own ?? this.#undeclared([a.fields, b.fields, left, right]);
   }
 
+  /** Where a lane does not have such a field, the run's stands for it. */
+  #laneFields(run: Run, lane: string): Fields {
+    if (this.#ofLanes.size === 0) return NONE;
+    const inherited = [...run.fields].filter(([name]) => this.#ofLanes.has(name));
+    return new Map([...inherited, ...run.laneFields.get(lane) ?? NONE]);
+  }
+
   #sharedObstacle(kind: Kind): string | undefined {
     const a = this.#a, b = this.#b;
-    if (a.strict === b.strict) return this.#check(a.fields, b.fields, kind);
+    const whole = ({ fields }: Run): Fields =>
+      new Map([...fields].filter(([name]) => !this.#ofLanes.has(name)));
+    if (a.strict === b.strict) return this.#check(whole(a), whole(b), kind);
     // An envelope is comparable only under an equal context, and a tool's file has none.
     const context = ({ strict }: Run): Fields =>
       new Map([["context", { value: strict ? "an envelope's" : "none", affects: "all" }]]);

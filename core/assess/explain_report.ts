@@ -7,6 +7,7 @@ import {
   count,
   type Explanation,
   explanation,
+  few,
   type FieldRow,
   listed,
   type MetricRow,
@@ -25,6 +26,7 @@ import {
 } from "./report.ts";
 import { TOO_NOISY } from "./row.ts";
 import { type Selected, WHOLE_LANE } from "./select.ts";
+import { shellWord } from "../text.ts";
 
 function subjectOf(lane: string, metric: string | undefined): string {
   return metric === undefined || metric === WHOLE_LANE ? lane : `${lane} / ${metric}`;
@@ -67,7 +69,9 @@ function differences(receipt: ReportReceipt): FieldRow[] {
 function omissions(receipt: ReportReceipt, selected: Selected[]): Omission[] {
   const all: Omission[] = [
     ...receipt.pairs.flatMap(({ sides, one_sided }) =>
-      one_sided.map(({ lane, metric, side }) => ({
+      sides.flatMap((label) => one_sided.filter(({ side }) => side === label)).map((
+        { lane, metric, side },
+      ) => ({
         subject: subjectOf(lane, metric),
         reason: receipt.pairs.length > 1
           ? `not in ${sides.find((other) => other !== side)}`
@@ -94,9 +98,18 @@ function incomparableCause(receipt: ReportReceipt, rows: MetricRow[]): string {
   const known = pair.differences.find(({ waived }) => !waived);
   if (known !== undefined) {
     const { field, lane, a, b } = known;
+    const more = [
+      ...new Set(
+        pair.differences.filter((other) => !other.waived && other.field !== field).map((other) =>
+          other.field
+        ),
+      ),
+    ];
     return `${between}${field}${
       lane === undefined ? "" : ` of ${lane}`
-    } differs, ${a} against ${b}; waive it to compare all the same`;
+    } differs, ${a} against ${b}${
+      more.length > 0 ? `, and so ${more.length === 1 ? "does" : "do"} ${listed(more)}` : ""
+    }; --waive ${shellWord(field)} overrides that`;
   }
   if (pair.rows.length === 0) {
     return `${
@@ -149,7 +162,7 @@ function warnings(
       ? [
         `Nothing protects ${
           listed(unsealed)
-        } from edits: such a file is unsealed. Run adapt on it when it is made.`,
+        } from edits. To seal a result file, run adapt on it when it is made.`,
       ]
       : [],
     ...unmatched.map((entry) => `This matches nothing: ${entry}.`),
@@ -193,7 +206,7 @@ function notes({ receipt, selected }: Assessment, participants: Participant[]): 
       rows.some((row) => row.a?.stderr ?? row.b?.stderr),
       "stderr is over the data set. It is not run-to-run noise, and takes no part in the verdict.",
     ],
-    [unasked.length > 0, `Not compared unless a policy includes them: ${unasked.join(", ")}.`],
+    [unasked.length > 0, `Not compared unless a policy includes them: ${few(unasked)}.`],
   ];
   return [
     ...remarks.filter(([applies]) => applies).map(([, text]) => text),

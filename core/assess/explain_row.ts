@@ -65,7 +65,7 @@ function whatWouldSettle({ a, b, delta, tolerance }: Row, noise: NoiseTest): str
 /** `label x` if both sides have the same, or else `label x and y`. */
 function ofBoth(label: string, a: number | undefined, b: number | undefined): string | undefined {
   if (a === undefined && b === undefined) return undefined;
-  return `${label} ${a === b ? a : `${a ?? "unknown"} and ${b ?? "unknown"}`}`;
+  return `${label} ${a === b ? a : `${a ?? "unknown"} against ${b ?? "unknown"}`}`;
 }
 
 function dataSetNotes({ a, b }: Row, perBase: number): (string | undefined)[] {

@@ -100,7 +100,9 @@ export class ChainVerifier implements ObjectSink {
 
   /** The chain so far. An empty one is refused. */
   chain(): Chain {
-    if (this.rule === undefined) throw new NotAChain("A chain needs at least one receipt.");
+    if (this.rule === undefined) {
+      throw new NotAChain("The input holds nothing: no receipt and no result.");
+    }
     return { kind: this.rule.kind, terminal: this.#terminal, length: this.length };
   }
 

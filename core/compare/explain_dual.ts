@@ -151,7 +151,7 @@ export function causeFromRows(rows: MetricRow[], total: number): string {
 export function leftOut(omitted: number): string {
   return omitted === 0
     ? ""
-    : `; ${count(omitted, "other item was", "other items were")} not compared`;
+    : `; ${count(omitted, "other lane or metric was", "other lanes or metrics were")} not compared`;
 }
 
 export function toleranceWarnings(tolerance: number): string[] {

@@ -90,8 +90,7 @@ export const csv: Tool = {
     for (const { lane, metric, unit, samples, failure } of all) {
       const common = names.get(metric) ?? names.set(metric, named(metric)).get(metric)!;
       const quantity = quantityOf(common, unit?.[0] ?? "");
-      run.add(lane, common.name, quantity, failure === undefined ? { samples } : { value: NaN });
-      if (failure !== undefined) run.remarks.warnings.add(`${lane} ${common.name}: ${failure}.`);
+      run.add(lane, common.name, quantity, failure === undefined ? { samples } : { failure });
     }
   },
 };
