@@ -3,8 +3,8 @@ import assert from "node:assert/strict";
 import { crosscheck, seal, validateLeanBuildReceipt, verify } from "../mod.ts";
 import { accepted } from "./chains.ts";
 
-function frozen(name) {
-  return Deno.readFileSync(new URL(`frozen/${name}.synthetic.json`, import.meta.url));
+function frozen(name, extension = "json") {
+  return Deno.readFileSync(new URL(`frozen/${name}.synthetic.${extension}`, import.meta.url));
 }
 
 /** The hashes were computed with CPython's `json` and `hashlib`. */
@@ -25,6 +25,18 @@ const SAMPLES = {
     kind: "bundle",
     hash: "4c30324f94566b5701b031d7601c4015a9d264e5759e382911f94761f172b3df",
   },
+  "tool-envelope": {
+    kind: "envelope",
+    hash: "b4550efeb71fccca9ad61671bedc0f294a4caebc1434cb3469dd73b59fa235e4",
+  },
+  "report": {
+    kind: "report",
+    hash: "7f067ba76bc1149039314dab2e0949bec923385d971b4449a7160f42047027f2",
+  },
+  "report-bundle": {
+    kind: "bundle",
+    hash: "b8d1fb39c8b4ba07bdd2e5c41539f73579915e5ab1cdc7a1995f3f0867f8ee34",
+  },
   "lean-receipt": {
     kind: "lean-receipt",
     hash: "cc79506ed96019b6b989d1fd7fca6a4094245a141d214fbe513994a1e4022f9f",
@@ -41,6 +53,13 @@ for (const [name, { kind, hash }] of Object.entries(SAMPLES)) {
 Deno.test("the frozen chains still give the frozen dual receipt", () => {
   const { verdict, hash } = crosscheck(frozen("envelope-chain"), frozen("http-chain"));
   assert.deepEqual([verdict, hash], ["CONSISTENT", SAMPLES["dual-receipt"].hash]);
+});
+
+Deno.test("the frozen files and policy still give the frozen report", () => {
+  const { verdict, hash } = crosscheck(frozen("tool-envelope"), frozen("timings", "csv"), {
+    policy: frozen("policy"),
+  });
+  assert.deepEqual([verdict, hash], ["DIVERGENT", SAMPLES.report.hash]);
 });
 
 Deno.test("seal() extends the frozen chain", () => {

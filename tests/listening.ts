@@ -175,7 +175,7 @@ export async function assertStillAnswers(server: Server, headers?: HeadersInit):
   assert.equal(JSON.parse(text).terminal, JSON.parse(example("a")).at(-1).chain_hash);
 }
 
-const TIMINGS = { a: "old.csv", b: "new.csv" };
+const TIMINGS = { a: "before.csv", b: "after.csv" };
 const AT = "2026-09-06T12:00:00Z";
 
 function sample(path: string, names: Record<string, string>, values, command: string, code = 0) {
@@ -234,11 +234,11 @@ export const SAMPLES = [
   ),
   sample(
     "/v1/bundle",
-    { ...TIMINGS, c: "old.csv", policy: "policy" },
+    { ...TIMINGS, c: "before.csv", policy: "policy" },
     { waive: "cpu" },
     "bundle $a $b $c --policy $policy --waive cpu",
   ),
-  sample("/v1/adapt", { record: "old.csv" }, {}, "adapt $record"),
+  sample("/v1/adapt", { record: "before.csv" }, {}, "adapt $record"),
   sample("/v1/bundle", { a: "a", b: "b" }, {}, "bundle $a $b"),
   sample(
     "/v1/crosscheck",

@@ -24,7 +24,7 @@ function edited(text, path, value) {
 
 const dual = () => crosscheck(example("a"), example("b")).text;
 const policy = () => Deno.readTextFileSync(join(ROOT, "examples/policy.json"));
-const timings = () => [example("old.csv"), example("new.csv")];
+const timings = () => [example("before.csv"), example("after.csv")];
 const HASH = "ab".repeat(32);
 
 /** For each schema: a document that it accepts, and single edits that it must each reject. */
@@ -116,7 +116,7 @@ const CASES = {
     "pairs.0.rows.0.a.stddev": undefined,
     "pairs.0.rows.0.interval": [0],
   }],
-  "tool-envelope": [() => JSON.stringify(JSON.parse(adapt(example("old.csv")).text)[0]), {
+  "tool-envelope": [() => JSON.stringify(JSON.parse(adapt(example("before.csv")).text)[0]), {
     "results": [],
     "native_text": undefined,
     "native_sha256": "00",
