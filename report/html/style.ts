@@ -50,7 +50,7 @@ summary { cursor: pointer; font-weight: 600; font-size: .875rem; }
 
 .scroll { overflow-x: auto; border-radius: 10px; }
 table { width: 100%; border-collapse: collapse; font-size: .875rem; }
-th, td { padding: .45rem .65rem; text-align: left; }
+th, td { padding: .45rem .55rem; text-align: left; }
 th:first-child, td:first-child { padding-left: 1rem; }
 th { color: var(--soft); font-size: .78rem; font-weight: 600; white-space: nowrap; }
 td { border-top: 1px solid var(--rule); }
@@ -58,7 +58,9 @@ td:first-child { font-weight: 600; }
 td.text { max-width: 20rem; overflow-wrap: break-word; unicode-bidi: isolate; }
 .fields td.text { min-width: 8rem; overflow-wrap: anywhere; }
 .note td:first-child { padding-top: 0; border: 0; color: var(--soft); font-size: .8125rem; font-weight: 400; }
-.number[data-label="interval"] { min-width: 8rem; white-space: normal; overflow-wrap: normal; }
+.number[data-label="interval"] { min-width: 5.8rem; font-size: .78rem; white-space: normal; overflow-wrap: normal; }
+.metrics td.text:is([data-label="lane"], [data-label="metric"]) { min-width: 6.5rem; overflow-wrap: anywhere; }
+td[data-label="pair"] { white-space: nowrap; }
 .fields td.text + .text:not([data-label="why"]) { font-family: var(--mono); font-size: .8125rem; }
 .number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
 .outcome { width: 1%; padding-right: 1rem; }
@@ -70,6 +72,7 @@ tr.DIVERGENT, tr.INCOMPARABLE { background: color-mix(in srgb, var(--tone) 5%, v
 .badge .icon { width: 1rem; height: 1rem; }
 
 .figure { width: 24%; min-width: 10rem; text-align: center; }
+.metrics:has([data-label="interval"]) .figure { width: 11.5rem; min-width: 7.5rem; white-space: normal; }
 .plot { display: block; width: 100%; }
 .plot rect { fill: var(--band); stroke: var(--soft); stroke-opacity: .35; }
 .axis { stroke: var(--rule); }
@@ -98,6 +101,9 @@ dd code, .side code { user-select: all; }
   .verdict .icon { width: 1.9rem; height: 1.9rem; grid-row: auto; margin: 0; }
   .verdict h1 { font-size: 1.4rem; }
   .verdict p { grid-column: span 2; font-size: 1rem; }
+  dl { grid-template-columns: 1fr; gap: .1rem; }
+}
+@media screen and (max-width: 66rem) {
   table, tbody { display: block; }
   thead { display: none; }
   tr { display: flex; flex-wrap: wrap; gap: .3rem 1rem; padding: .7rem .9rem; }
@@ -106,17 +112,17 @@ dd code, .side code { user-select: all; }
   tr.note { padding-top: 0; border: 0; }
   td:empty { display: none !important; }
   td.text { flex: 1 1 40%; min-width: 0; max-width: none; }
-  td.number { flex: 1 1 auto; text-align: left; }
+  td.number, td.text:is([data-label="unit"], [data-label="pair"]) { flex: 1 1 auto; text-align: left; }
+  td.number[data-label="interval"] { font-size: inherit; }
   td.text::before, td.number::before {
     content: attr(data-label); display: block; color: var(--soft); font: 400 .72rem/1.4 system-ui, sans-serif;
   }
-  td.figure { flex: 1 1 55%; min-width: 0; }
-  td.outcome { flex: 0 0 7.5rem; align-self: center; }
+  td.figure { flex: 1 1 50%; min-width: 0; }
+  td.outcome { flex: 0 0 8.2rem; align-self: center; }
   .fields td:first-child { flex-basis: 50%; order: -2; }
   .fields td:first-child::before { display: none; }
   .fields td.outcome { order: -1; }
   .fields td.text + .text { flex-basis: 100%; display: grid; grid-template-columns: 3rem 1fr; align-items: baseline; }
-  dl { grid-template-columns: 1fr; gap: .1rem; }
 }
 @media (forced-colors: active) {
   .report * { --tone: CanvasText; --card: Canvas; --band: Canvas; --soft: CanvasText; }

@@ -1,6 +1,7 @@
 /**
  * The page's script. A comparison sends every named control of the form that has a value, so a new
- * field needs only markup. A file input is a side if it has `data-side`.
+ * field needs only markup. A file input is a side if it has `data-side`, and a text input is a
+ * list if it has `data-list`.
  */
 export const PAGE_SCRIPT: string = String.raw`
 const [form, run, token, credentials, problem, status, download, result, example] =
@@ -25,7 +26,20 @@ function showFiles() {
     slot.querySelector(".chosen").textContent = file?.name ?? "";
     slot.querySelector(".remove").hidden = !file;
   }
+  // Past the first two sides, only those in use and the next free one are shown.
+  const free = sides.find((input) => input.files.length === 0);
+  for (const input of sides.slice(2)) {
+    input.closest(".slot").hidden = input.files.length === 0 && input !== free;
+  }
+  const inUse = [form.policy.files[0]?.name, form.waive.value.trim()].filter(Boolean);
+  document.getElementById("in-use").textContent = inUse.length > 0 ? ": " + inUse.join("; ") : "";
   run.textContent = chosen().length > 1 ? "Compare" : "Verify";
+}
+
+/** Moves the files up to fill any gap, so that their letters are the report's. */
+function closeGaps() {
+  const files = chosen().map((input) => input.files[0]);
+  if (files.length > 1) sides.forEach((input, index) => put(input, files[index]));
 }
 
 /** Clears the last result, so that it never stands beside other inputs, then does the work. */
@@ -91,12 +105,16 @@ async function compare(signal) {
   for (const [name, value] of new FormData(form)) {
     if (typeof value !== "string") {
       if (value.name) fields.push([name, await snapshot(value)]);
+    } else if ("list" in form[name].dataset) {
+      const items = value.split(",").map((item) => item.trim()).filter(Boolean);
+      if (items.length > 0) fields.push([name, JSON.stringify(items)]);
     } else if (value.trim()) fields.push([name, value.trim()]);
   }
   return send("v1/crosscheck", fields, signal);
 }
 
 async function evaluate(signal) {
+  closeGaps();
   showFiles();
   const inputs = chosen();
   if (inputs.length === 0) return;

@@ -11,9 +11,19 @@ form { padding: 1rem; }
 .slot:hover, .dragging .slot { background: var(--page); }
 .slot.filled { border: 1.5px solid var(--rule); background: var(--page); }
 .filled .prompt { display: none; }
+.slot:nth-child(n + 3):not(.filled) { border-color: var(--rule); font-size: .875rem; }
+.slot:nth-child(n + 3):not(.filled) label { padding-block: .3rem; }
 .chosen { font-weight: 600; }
 .controls { display: flex; flex-wrap: wrap; gap: .6rem; align-items: center; margin-top: .9rem; }
 .controls input { margin-left: .4rem; }
+#options { margin-top: .9rem; }
+#options summary { padding: .65rem 0 0; color: var(--soft); font-weight: 400; }
+#in-use { color: var(--ink); font-weight: 600; }
+#options .sides { margin-top: .7rem; }
+#options .label { padding: 0 .5rem; }
+#options .controls { margin: 0; }
+#options .controls label { display: flex; flex: 1; gap: .2rem; align-items: center; white-space: nowrap; }
+#options .controls input { flex: 1; width: 0; }
 #share { margin-right: auto; font-size: .8125rem; }
 button, .button, .controls input {
   padding: .45rem .9rem; border: 1px solid color-mix(in srgb, var(--soft) 60%, var(--card));
@@ -26,7 +36,7 @@ button:hover, .button:hover { border-color: var(--ink); }
 :focus-visible, .slot:has(input:focus-visible) { outline: 2px solid var(--ink); outline-offset: 2px; }
 .outcome-bar { display: flex; flex-wrap: wrap; gap: .5rem 1rem; align-items: center; justify-content: space-between; margin: 1rem 0; }
 #status { font-size: .875rem; }
-@media (max-width: 30rem) { #share { flex: 1 0 25%; } .controls button { flex: 1 1 auto; } }
+@media (max-width: 30rem) { .slot label { padding: .7rem 0 .7rem .7rem; } .chosen { font-size: .875rem; } #share { flex: 1 0 25%; } .controls button { flex: 1 1 auto; } }
 @media print { form, .masthead, .outcome-bar { display: none; } }
 `;
 

@@ -7,6 +7,7 @@ import { chromium } from "playwright-core";
 import { context, edit, measured } from "../chains.ts";
 import { IMG, manyLanes } from "../reports.ts";
 import { cli, example, examplePath, ROOT } from "../support.ts";
+import { times } from "../tables.ts";
 
 const QUIET = [
   "--disable-background-networking",
@@ -110,6 +111,49 @@ testPage("the page", {}, {
     ]);
     const ran = await cli(["crosscheck", examplePath("a"), examplePath("b"), "--format", "json"]);
     assert.equal(Deno.readTextFileSync(await download.path()), ran.stdout);
+  },
+
+  "compares tools' files under a policy, and fits them on a phone": async (page) => {
+    await page.setViewportSize({ width: 360, height: 740 });
+    await choose(page, "a", example("before.csv"), "before.csv");
+    await choose(page, "b", example("after.csv"), "after.csv");
+    await page.getByText("too noisy to tell").waitFor();
+    for (const column of ["n", "interval"]) {
+      assert.equal(await page.locator(`td[data-label="${column}"]:visible`).count(), 4);
+    }
+    await page.getByText("Policy and waivers").click();
+    const policy = join(ROOT, "examples/policy.json");
+    await page.getByLabel("Waive").fill("cpu, os");
+    await page.getByLabel("File Policy", { exact: true }).setInputFiles(policy);
+    await page.getByText("the gate passes").waitFor();
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+    assert.equal(await page.locator("#in-use").textContent(), ": policy.json; cpu, os");
+    const [download] = await Promise.all([
+      page.waitForEvent("download"),
+      page.getByRole("link", { name: "Download receipt" }).click(),
+    ]);
+    const flags = ["--policy", policy, "--waive", "cpu", "--waive", "os", "--format", "json"];
+    const ran = await cli([
+      "crosscheck",
+      examplePath("before.csv"),
+      examplePath("after.csv"),
+      ...flags,
+    ]);
+    assert.equal(Deno.readTextFileSync(await download.path()), ran.stdout);
+  },
+
+  "offers one more side at a time, and letters the files as the report does": async (page) => {
+    const slots = page.locator(".slot:visible");
+    assert.equal(await slots.count(), 2);
+    for (const [side, x] of [["a", 100], ["b", 101], ["c", 150]]) {
+      await choose(page, side, times({ x }), `${x}.csv`);
+    }
+    await page.getByText("C is the odd one out").waitFor();
+    assert.equal(await slots.count(), 4);
+    await page.getByLabel("Remove file A").click();
+    await verdict(page, "DIVERGENT");
+    assert.deepEqual(await slots.locator(".chosen").allTextContents(), ["101.csv", "150.csv", ""]);
+    assert.deepEqual(await page.locator(".side h3").allTextContents(), ["101.csv", "150.csv"]);
   },
 
   "shows an altered file as INVALID": async (page) => {
