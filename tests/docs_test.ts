@@ -43,7 +43,7 @@ Deno.test("the README's second command is the test task, and the one that CI run
   assert.ok(read(".ci/run").includes(` ${words}\n`));
 });
 
-for (const page of ["docs/cli.md", "docs/adapters.md", "docs/lean.md"]) {
+for (const page of ["docs/cli.md", "docs/adapters.md", "docs/lean.md", "docs/policy.md"]) {
   Deno.test(`every command in ${page} exits 0`, () =>
     withTempDir(async (dir) => {
       cpSync(join(ROOT, "examples"), join(dir, "examples"), { recursive: true });
