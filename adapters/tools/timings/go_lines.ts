@@ -1,0 +1,55 @@
+/** The lines of `go test -bench` that hold a result. */
+import { Refusal } from "../../../core/refusal.ts";
+
+const NUMBER = /^([+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?|NaN|[+-]?Inf)$/;
+const STANDARD_UNITS = ["ns/op", "B/op", "allocs/op", "MB/s"];
+
+export const RERUN = "Run the benchmark again, or remove the line.";
+
+/** Reads `ITERATIONS VALUE UNIT [VALUE UNIT…]`. `cut` says that the file ends within this line. */
+export function readResult(text: string, line: number, cut: boolean): Map<string, number> {
+  const [iterations = "", ...words] = text.trim().split(/\s+/), values = new Map<string, number>();
+  const refuse = (problem: string, word: string): never => {
+    const quoted = JSON.stringify(word.slice(0, 40));
+    throw new Refusal(`line ${line}: ${quoted} ${problem}`, RERUN);
+  };
+  if (!/^[1-9]\d*$/.test(iterations)) refuse("is not a count of iterations", iterations);
+  if (words.length === 0) refuse("iterations have no value after them", iterations);
+  for (let index = 0; index < words.length; index += 2) {
+    const word = words[index]!, unit = words[index + 1];
+    if (!NUMBER.test(word)) refuse("is not a number", word);
+    if (unit === undefined || NUMBER.test(unit)) return refuse("has no unit", word);
+    if (values.has(unit)) refuse("is given twice", unit);
+    if (word.startsWith("-") && STANDARD_UNITS.includes(unit)) refuse("is negative", word);
+    values.set(unit, Number(word.replace("Inf", "Infinity")));
+  }
+  const last = words.at(-1)!;
+  if (cut && STANDARD_UNITS.some((unit) => unit !== last && unit.startsWith(last))) {
+    refuse("is a unit that was cut short", last);
+  }
+  return values;
+}
+
+/** Whether it is the numbers of a result, parted from their name by what the benchmark printed. */
+export function isBareResult(text: string): boolean {
+  return /^\d+\s+[\d.]+\s+\S+\/\S/.test(text);
+}
+
+/** Whether a line that is not a result holds the remains of one. */
+export function holdsResult(text: string): boolean {
+  return /\d\s+[\d.]+\s+ns\/op/.test(text);
+}
+
+/** Whether what follows a name is meant as its result, and is not something that it printed. */
+export function isResult(text: string): boolean {
+  return /^\d+ *\t|^\d+\s+[\d.]+\s/.test(text) || text.includes(" ns/op");
+}
+
+/** The name that a line opens with, and the rest. Prose and logs may open with such a word too. */
+export function splitName(text: string): [name: string, rest: string] | undefined {
+  const [opening, name, gap] = /^(Benchmark(?!\p{Ll})\S*)(\s*)/u.exec(text) ?? [];
+  if (opening === undefined || name === undefined) return undefined;
+  const rest = text.slice(opening.length);
+  if (isResult(rest) || rest.startsWith("--- ")) return [name, rest];
+  return name === "Benchmark" || (gap === " " && !/^\d/.test(rest)) ? undefined : [name, rest];
+}

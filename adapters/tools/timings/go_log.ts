@@ -1,0 +1,165 @@
+/** Follows the output of `go test -bench` line by line, through its packages, logs and failures. */
+import { Refusal } from "../../../core/refusal.ts";
+import type { RunBuilder } from "../run_builder.ts";
+import { holdsResult, isBareResult, isResult, readResult, RERUN, splitName } from "./go_lines.ts";
+import { append } from "./lanes.ts";
+import type { Conditions } from "./vocabulary.ts";
+
+export interface GoBenchmark {
+  /** The line of its first result. */
+  line: number;
+  machine: Conditions;
+  /** By unit. */
+  samples: Map<string, number[]>;
+}
+
+const FIELDS = new Map([["goos", "os"], ["goarch", "arch"], ["cpu", "cpu"]]);
+
+export class GoLog {
+  readonly benchmarks: Map<string, GoBenchmark> = new Map();
+  /** What `Unit` lines say is better. */
+  readonly directions: Map<string, "higher" | "lower"> = new Map();
+  readonly #run: RunBuilder;
+  readonly #settings = new Map<string, string>();
+  #changed: { key: string; line: number } | undefined;
+  #machine: Conditions = {};
+  #package: string | undefined;
+  /** A benchmark that has started and has no result yet. `-v` announces some that never get one. */
+  #open: { name: string; line: number; announced: boolean } | undefined;
+  /** They wait for the package's name, which Go prints only before its first result. */
+  #outcomes: { name?: string; failure?: string }[] = [];
+  /** A name on its own is a line cut short, unless the file shows that it was made with `-v`. */
+  #stray: Refusal | undefined;
+  #verbose = false;
+  #failed = false;
+  #saidFail = false;
+
+  constructor(run: RunBuilder) {
+    this.#run = run;
+  }
+
+  /** `cut` says that no line end follows. */
+  read(raw: string, line: number, cut: boolean): void {
+    const text = raw.trim();
+    const [name, rest] = splitName(text) ?? [];
+    if (name !== undefined && rest !== undefined) {
+      this.#close(name);
+      this.#open = { name, line, announced: rest === "" && !raw.endsWith("\t") };
+      if (isResult(rest)) this.#result(rest, line, cut);
+      else this.#event(rest);
+    } else if (this.#open !== undefined && isBareResult(text)) this.#result(text, line, cut);
+    else if (holdsResult(text) && !/^\S+\.go:\d+: /.test(text)) {
+      throw new Refusal(`line ${line}: a result is mixed with other text, or has no name`, RERUN);
+    } else if (!this.#event(text)) this.#setting(text, line);
+  }
+
+  finish(): void {
+    if (this.#open !== undefined) this.#open.announced = false;
+    this.#close();
+    if (this.#stray !== undefined && !this.#verbose) throw this.#stray;
+    const explained = this.#failed || this.#outcomes.some(({ failure }) => failure !== undefined);
+    if (this.#saidFail && !explained) this.#outcomes.push({ failure: "go test reported FAIL" });
+    this.#settle(this.#package);
+  }
+
+  #isWaiting(): boolean {
+    return this.#open?.announced === false;
+  }
+
+  /** Ends the open benchmark, because `next` starts or the package ends. */
+  #close(next = ""): void {
+    if (this.#open === undefined) return;
+    const { name, line, announced } = this.#open;
+    const refusal = (): Refusal =>
+      new Refusal(`line ${line}: ${JSON.stringify(name)} has no readable result`, RERUN);
+    if (!announced) throw refusal();
+    if (next.startsWith(name) && /^(-\d+$|\/|$)/.test(next.slice(name.length))) {
+      this.#verbose = true;
+    } else {
+      this.#stray ??= refusal();
+      this.#outcomes.push({ name });
+    }
+    this.#open = undefined;
+  }
+
+  #result(text: string, line: number, cut: boolean): void {
+    const values = readResult(text, line, cut), lane = qualified(this.#package, this.#open!.name);
+    const machine = this.#machine;
+    const benchmark = this.benchmarks.get(lane) ?? { line, machine, samples: new Map() };
+    this.benchmarks.set(lane, benchmark);
+    this.#open = undefined;
+    const clash = (what: string): Refusal =>
+      new Refusal(
+        `line ${line}: ${JSON.stringify(lane)} ${what} on line ${benchmark.line}`,
+        "Keep one run in each file.",
+      );
+    for (const field of FIELDS.values()) {
+      if (benchmark.machine[field] !== machine[field]) throw clash(`had another ${field}`);
+    }
+    if (line > benchmark.line && benchmark.samples.has("ns/op") !== values.has("ns/op")) {
+      throw clash(values.has("ns/op") ? "had no ns/op" : "has no ns/op, but had it");
+    }
+    if (this.#changed !== undefined && this.#changed.line > benchmark.line) {
+      this.#run.remarks.warnings.add(
+        `Results under different "${this.#changed.key}:" lines are taken as samples of one benchmark.`,
+      );
+    }
+    for (const [unit, value] of values) append(benchmark.samples, unit, value);
+  }
+
+  /** Takes a line that tells how a benchmark or a package ended, if it is one. */
+  #event(text: string): boolean {
+    let match: RegExpExecArray | null;
+    if ((match = /^--- (FAIL|SKIP): (\S+)/.exec(text))) {
+      const name = match[2]!, failure = match[1] === "FAIL" ? "go test reported FAIL" : undefined;
+      if (failure !== undefined || name.startsWith("Benchmark")) {
+        this.#outcomes.push({ name, failure });
+      }
+      this.#open = undefined;
+    } else if (/^(panic: |fatal error: |signal: |SIG[A-Z]+: |\*\*\* Test killed)/.test(text)) {
+      this.#outcomes.push({ name: this.#open?.name, failure: text.slice(0, 200) });
+      this.#open = undefined;
+    } else if ((match = /^(ok|FAIL)\s+(\S+)\s+(\d[\d.]*s|\(cached\)|\[.*\])/.exec(text))) {
+      const [, verdict, name, detail] = match;
+      if (verdict === "FAIL" && !this.#outcomes.some(({ failure }) => failure !== undefined)) {
+        const failure = detail!.startsWith("[") ? detail!.slice(1, -1) : "go test reported FAIL";
+        this.#outcomes.push({ name: this.#open?.name, failure });
+        this.#open = undefined;
+      }
+      this.#close();
+      this.#settle(name);
+      this.#package = undefined;
+    } else if (text === "PASS") this.#close();
+    else if (/^FAIL(\s|$)|^exit status [1-9]/.test(text)) this.#saidFail = true;
+    else return false;
+    return true;
+  }
+
+  #setting(text: string, line: number): void {
+    const [, unit, better] = /^Unit\s+(\S+)\s(?:.*\s)?better=(higher|lower)\b/.exec(text) ?? [];
+    if (unit !== undefined) this.directions.set(unit, better as "higher" | "lower");
+    const [, key, rest] = /^([a-z][^\sA-Z:]*):(\s.*|)$/.exec(text) ?? [], value = rest?.trim();
+    if (key === undefined || this.#isWaiting()) return;
+    if (key === "pkg") {
+      if (this.#package !== undefined) this.#settle(this.#package);
+      this.#package = value || undefined;
+    } else if (FIELDS.has(key)) this.#machine = { ...this.#machine, [FIELDS.get(key)!]: value };
+    else {
+      if ((this.#settings.get(key) ?? value) !== value) this.#changed = { key, line };
+      this.#settings.set(key, value!);
+    }
+  }
+
+  #settle(packageName: string | undefined): void {
+    for (const { name, failure } of this.#outcomes.splice(0)) {
+      const lane = name === undefined ? packageName ?? "go test" : qualified(packageName, name);
+      if (failure === undefined) this.#run.skip(lane, "skipped");
+      else this.#run.fail(lane, failure);
+      this.#failed ||= failure !== undefined;
+    }
+  }
+}
+
+function qualified(packageName: string | undefined, name: string): string {
+  return packageName === undefined ? name : `${packageName}.${name}`;
+}

@@ -1,0 +1,152 @@
+/** Google Benchmark's `--benchmark_format=json`. */
+import { dig, isNumber, isObject, type Json, type JsonObject } from "../../../core/json/value.ts";
+import { Refusal } from "../../../core/refusal.ts";
+import { asText, mustBe } from "../../../core/shape.ts";
+import type { Quantity, RunBuilder } from "../run_builder.ts";
+import type { Tool } from "../tool.ts";
+import { append, numbering } from "./lanes.ts";
+import { amount, count, meanWithSpread, number, objects, onlyDocument, scalar } from "./values.ts";
+import { cost, counter, counterName, declareMachine, rate } from "./vocabulary.ts";
+
+type Row = [row: JsonObject, at: string];
+
+interface Benchmark {
+  name: string;
+  repetitions: Row[];
+  aggregates: Map<string, Row>;
+}
+
+const BOOKKEEPING = new Set([
+  "family_index",
+  "per_family_instance_index",
+  "repetitions",
+  "repetition_index",
+  "threads",
+  "iterations",
+]);
+
+const PER_SECOND = new Map([["ns", 1e9], ["us", 1e6], ["ms", 1e3], ["s", 1]]);
+
+const KNOWN = new Map<string, [string, Quantity]>([
+  ["real_time", ["time", cost("s", true)]],
+  ["cpu_time", ["cpu_time", cost("s")]],
+  ["bytes_per_second", ["throughput", rate("B/s")]],
+  ["items_per_second", ["items_per_second", rate("items/s")]],
+  ["allocs_per_iter", ["allocations", cost("")]],
+  ["max_bytes_used", ["peak_memory", cost("B")]],
+]);
+
+function metricOf(key: string): [string, Quantity] {
+  return KNOWN.get(key) ?? [counterName(key), counter()];
+}
+
+/** A row's times in seconds, and its counters. */
+function valuesOf([row, at]: Row): Map<string, number> {
+  const per = PER_SECOND.get(scalar(row.time_unit) ?? "ns") ??
+    mustBe("ns, us, ms or s", row.time_unit, `${at}.time_unit`);
+  const values = new Map([["real_time", amount(row.real_time, `${at}.real_time`) / per]]);
+  for (const key of Object.keys(row)) {
+    if (key === "cpu_time") values.set(key, amount(row[key], `${at}.${key}`) / per);
+    else if (key === "real_time" || BOOKKEEPING.has(key)) continue;
+    else if (KNOWN.has(key) || isNumber(row[key])) {
+      values.set(key, number(row[key], `${at}.${key}`));
+    }
+  }
+  return values;
+}
+
+/** A row's benchmark, and the aggregate that it is, if any. Old versions say so only in the name. */
+function classify([row, at]: Row, names: Set<Json | undefined>): [string, string | undefined] {
+  const name = asText(row.name, `${at}.name`);
+  const [, stem, suffix] = /^(.+)_(mean|median|stddev|cv|BigO|RMS)$/s.exec(name) ?? [];
+  const has = (ending: string): boolean => names.has(`${stem}_${ending}`);
+  const aggregate = row.run_type === undefined
+    ? stem !== undefined && (has("mean") && has("stddev") || has("BigO") && has("RMS"))
+    : row.run_type === "aggregate";
+  if (!aggregate && (row.run_type ?? "iteration") !== "iteration") {
+    mustBe('"iteration" or "aggregate"', row.run_type, `${at}.run_type`);
+  }
+  return aggregate
+    ? [scalar(row.run_name) ?? stem ?? name, scalar(row.aggregate_name) ?? suffix ?? ""]
+    : [name, undefined];
+}
+
+function gather(document: JsonObject): Iterable<Benchmark> {
+  const all = [...objects(document.benchmarks, "benchmarks")];
+  const names = new Set(all.map(([row]) => row.name)), benchmarks = new Map<string, Benchmark>();
+  for (const row of all) {
+    const [name, aggregate] = classify(row, names);
+    // A fitted complexity is derived from other rows, and an unknown statistic has no known meaning.
+    if (aggregate !== undefined && !["mean", "median", "stddev"].includes(aggregate)) continue;
+    const key = `${scalar(row[0].family_index)} ${
+      scalar(row[0].per_family_instance_index)
+    } ${name}`;
+    const benchmark: Benchmark = benchmarks.get(key) ??
+      { name, repetitions: [], aggregates: new Map() };
+    benchmarks.set(key, benchmark);
+    if (aggregate === undefined) benchmark.repetitions.push(row);
+    else benchmark.aggregates.set(aggregate, row);
+  }
+  return benchmarks.values();
+}
+
+function readAggregates(run: RunBuilder, lane: string, aggregates: Map<string, Row>): void {
+  const mean = aggregates.get("mean"), stddev = aggregates.get("stddev");
+  if (mean === undefined) {
+    throw new Refusal(`${JSON.stringify(lane)} has neither repetitions nor a mean`);
+  }
+  // Where both are written, `iterations` counts the repetitions that succeeded.
+  const [{ repetitions, iterations }, at] = mean;
+  const planned = repetitions === undefined ? 0 : count(repetitions, `${at}.repetitions`);
+  const n = planned === 0 ? 0 : Math.min(planned, count(iterations ?? planned, `${at}.iterations`));
+  if (n < planned) run.fail(lane, `only ${n} of ${planned} repetitions gave a result`);
+  const spreads = stddev && valuesOf(stddev);
+  for (const [key, value] of valuesOf(mean)) {
+    run.add(lane, ...metricOf(key), meanWithSpread(value, spreads?.get(key), n));
+  }
+}
+
+function readBenchmark(run: RunBuilder, lane: string, benchmark: Benchmark): void {
+  const { repetitions, aggregates } = benchmark;
+  const failed = [...repetitions, ...aggregates.values()].find(([row]) => row.error_occurred);
+  if (failed !== undefined) {
+    return run.fail(lane, scalar(failed[0].error_message) || "an error occurred");
+  }
+  if (repetitions.length === 0) return readAggregates(run, lane, aggregates);
+  const measured = repetitions.filter(([row]) => row.skipped !== true);
+  if (measured.length === 0) {
+    return run.skip(lane, `skipped: ${scalar(repetitions[0]![0].skip_message) || "no reason"}`);
+  }
+  const series = new Map<string, number[]>();
+  for (const row of measured) for (const [key, value] of valuesOf(row)) append(series, key, value);
+  for (const [key, samples] of series) run.add(lane, ...metricOf(key), { samples });
+}
+
+/** The file does not name the processor, but the sizes of its caches tell most models apart. */
+function caches(value: Json | undefined): string | undefined {
+  if (!Array.isArray(value)) return undefined;
+  return value.map((cache) =>
+    `L${["level", "type", "size"].map((key) => scalar(dig(cache, key))).join(" ")}`
+  ).join(", ");
+}
+
+export const googleBenchmark: Tool = {
+  name: "google-benchmark",
+  detect({ values: [first] }) {
+    const benchmarks = dig(first, "benchmarks"), context = dig(first, "context");
+    return Array.isArray(benchmarks) &&
+      (isObject(context) && context.num_cpus !== undefined ||
+        ["real_time", "error_occurred"].some((key) => dig(benchmarks[0], key) !== undefined));
+  },
+  read(file, run) {
+    const document = onlyDocument(file), { context } = document, numbered = numbering();
+    for (const benchmark of gather(document)) {
+      readBenchmark(run, numbered(benchmark.name), benchmark);
+    }
+    declareMachine(run, {
+      cores: scalar(dig(context, "num_cpus")),
+      cpu_caches: caches(dig(context, "caches")),
+      library_build_type: scalar(dig(context, "library_build_type")),
+    });
+  },
+};

@@ -1,0 +1,128 @@
+/** JMH's `-rf json`. */
+import { dig, type Json, type JsonObject } from "../../../core/json/value.ts";
+import { asArray, asObject, asText, mustBe } from "../../../core/shape.ts";
+import type { Observed, RunBuilder } from "../run_builder.ts";
+import type { Tool } from "../tool.ts";
+import { readUnit } from "../units.ts";
+import { laneName, parametersOf } from "./lanes.ts";
+import { amount, count, firstRow, number, rows, scalar } from "./values.ts";
+import {
+  type Conditions,
+  cost,
+  counter,
+  counterName,
+  declareMachines,
+  rate,
+} from "./vocabulary.ts";
+
+const NON_FINITE = new Map<Json | undefined, number>([
+  ["NaN", NaN],
+  ["+INF", Infinity],
+  ["-INF", -Infinity],
+]);
+
+/** Totals over the run, which grow with its length. */
+const TOTALS = ["gc.count", "gc.time"];
+
+/** The sum of what one iteration measured, and how many measurements that is. */
+type Tally = [sum: number, weight: number];
+
+function fromScore(score: Json, at: string): Tally {
+  return [NON_FINITE.get(score) ?? amount(score, at), 1];
+}
+
+function total(tallies: Tally[]): Tally {
+  return tallies.reduce((all, [sum, weight]) => [all[0] + sum, all[1] + weight], [0, 0]);
+}
+
+function fromHistogram(bins: Json, at: string): Tally {
+  return total(
+    asArray(bins, at).map((bin, index) => {
+      const place = `${at}[${index}]`, [value, times] = asArray(bin, place);
+      const weight = count(times, `${place}[1]`);
+      return [amount(value, `${place}[0]`) * weight, weight];
+    }),
+  );
+}
+
+function score(metric: JsonObject, at: string): Observed {
+  return { value: NON_FINITE.get(metric.score) ?? number(metric.score, `${at}.score`) };
+}
+
+/** Iterations share their JVM's compiled code, so a sample is a fork wherever there are several. */
+function observe(run: RunBuilder, metric: JsonObject, at: string): Observed {
+  const key = metric.rawDataHistogram === undefined ? "rawData" : "rawDataHistogram";
+  const tally = key === "rawData" ? fromScore : fromHistogram;
+  const forks = asArray(metric[key] ?? [], `${at}.${key}`).map((fork, index) => {
+    const place = `${at}.${key}[${index}]`;
+    return asArray(fork, place).map((iteration, nth) => tally(iteration, `${place}[${nth}]`))
+      .filter(([, weight]) => weight > 0);
+  }).filter((fork) => fork.length > 0);
+  if (forks.length === 0) return score(metric, at);
+  const samples = forks.length === 1 ? forks[0]! : forks.map(total);
+  if (forks.length === 1 && samples.length > 1) {
+    run.remarks.notes.add(
+      "With one JMH fork, n counts iterations, which miss the variation between JVM starts.",
+    );
+  }
+  return { samples: samples.map(([sum, weight]) => sum / weight) };
+}
+
+function readPrimary(run: RunBuilder, lane: string, value: Json | undefined, at: string): void {
+  const metric = asObject(value, at), unit = asText(metric.scoreUnit, `${at}.scoreUnit`);
+  const { base } = readUnit(unit), observed = observe(run, metric, at);
+  if (base === "s") run.add(lane, "time", cost(unit, true), observed);
+  else if (base === "ops/s") run.add(lane, "throughput", rate(unit, true), observed);
+  else mustBe("a time per operation, or operations per time", unit, `${at}.scoreUnit`);
+}
+
+function readSecondary(run: RunBuilder, lane: string, value: Json | undefined, at: string): void {
+  for (const [key, member] of Object.entries(asObject(value ?? {}, at))) {
+    const place = `${at}.${key}`, metric = asObject(member, place);
+    // Older versions put a middle dot before a profiler's names. The unit `---` marks a text.
+    const name = key.replace(/^·/, "").replace(":·", ":"), unit = scalar(metric.scoreUnit) ?? "";
+    if (unit === "---" || TOTALS.includes(name)) continue;
+    if (name === "gc.alloc.rate.norm") {
+      run.add(lane, "bytes_allocated", cost(unit), observe(run, metric, place));
+    } else {
+      // Its score may be a sum, a maximum or a percentile, and so not the mean of its raw data.
+      const { base } = readUnit(unit);
+      const quantity = base === "s" ? cost(unit) : base === "ops/s" ? rate(unit) : counter(unit);
+      run.add(lane, counterName(name), quantity, score(metric, place));
+    }
+  }
+}
+
+/** Heap, collector and compiler options. The rest hold paths and ports that change between runs. */
+function jvmOptions(args: Json | undefined): string | undefined {
+  if (!Array.isArray(args)) return undefined;
+  return args.filter((arg) => typeof arg === "string" && /^-X[^/\\]*$/.test(arg)).join(" ") ||
+    "none";
+}
+
+export const jmh: Tool = {
+  name: "jmh",
+  detect: (file) =>
+    ["benchmark", "primaryMetric"].every((key) => dig(firstRow(file), key) !== undefined),
+  read(file, run) {
+    const machines = new Map<string, Conditions>();
+    for (const [result, at] of rows(file)) {
+      const unlessOne = (key: string): string | undefined =>
+        count(result[key] ?? 1, `${at}.${key}`) === 1 ? undefined : scalar(result[key]);
+      const lane = laneName(asText(result.benchmark, `${at}.benchmark`), [
+        ["mode", asText(result.mode, `${at}.mode`)],
+        ["threads", unlessOne("threads")],
+        ["batch", unlessOne("measurementBatchSize")],
+        ...parametersOf(result.params, `${at}.params`),
+      ]);
+      readPrimary(run, lane, result.primaryMetric, `${at}.primaryMetric`);
+      readSecondary(run, lane, result.secondaryMetrics, `${at}.secondaryMetrics`);
+      run.field("jvm_options", jvmOptions(result.jvmArgs), "timing", lane);
+      machines.set(lane, {
+        runtime: scalar(result.vmName),
+        java_version: scalar(result.jdkVersion),
+      });
+    }
+    declareMachines(run, machines);
+  },
+};

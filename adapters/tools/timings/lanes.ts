@@ -1,0 +1,85 @@
+/** Naming lanes. */
+import { sortByCodePoint, sortedKeys } from "../../../core/json/string.ts";
+import { dig, type Json } from "../../../core/json/value.ts";
+import { Refusal } from "../../../core/refusal.ts";
+import { asObject, mustBe } from "../../../core/shape.ts";
+import { isAbsent, scalar } from "./values.ts";
+
+/** Each one costs a pass over the rows. */
+const MAX_SETTINGS = 200;
+
+export type Parameter = [name: string, value: string | undefined];
+
+/** `name [a=1, b=2]`, without the parameters that have no value. */
+export function laneName(name: string, parameters: Parameter[]): string {
+  const given = parameters.filter(([, value]) => value !== undefined).map(([key, value]) =>
+    `${key}=${/[,"]/.test(value!) ? JSON.stringify(value) : value}`
+  );
+  return given.length === 0 ? name : `${name} [${given.join(", ")}]`;
+}
+
+/** The members of an optional object, in order of name. Each is a value, or `{"value": …}`. */
+export function parametersOf(value: Json | undefined, path: string): Parameter[] {
+  const object = isAbsent(value) ? {} : asObject(value, path);
+  return sortedKeys(object).map((key) => [
+    key,
+    scalar(dig(object[key], "value") ?? object[key]) ??
+      mustBe("a string or a number", object[key], `${path}.${key}`),
+  ]);
+}
+
+/** Gives `name`, then `name #2` and so on, for benchmarks that only their order tells apart. */
+export function numbering(): (name: string) => string {
+  const seen = new Map<string, number>();
+  return (name) => {
+    const nth = (seen.get(name) ?? 0) + 1;
+    seen.set(name, nth);
+    return nth === 1 ? name : `${name} #${nth}`;
+  };
+}
+
+/** A result whose settings are conditions to compare, except where the file sweeps over them. */
+export interface Configured {
+  name: string;
+  settings: Map<string, string | undefined>;
+}
+
+/** The settings that tell `results` apart, without those that only repeat what another says. */
+function sweptSettings(results: Configured[]): string[] {
+  const keys = new Set(results.flatMap(({ settings }) => [...settings.keys()]));
+  if (keys.size > MAX_SETTINGS) {
+    const name = JSON.stringify(results[0]!.name);
+    throw new Refusal(`the rows of ${name} have more than ${MAX_SETTINGS} settings between them`);
+  }
+  const swept: string[] = [];
+  let groups = results.map(() => 0), size = 1;
+  for (const key of sortByCodePoint([...keys])) {
+    const ids = new Map<string, number>();
+    groups = results.map(({ settings }, index) => {
+      const id = `${groups[index]} ${settings.get(key)}`;
+      return ids.get(id) ?? ids.set(id, ids.size).get(id)!;
+    });
+    if (ids.size > size) swept.push(key);
+    size = ids.size;
+  }
+  return swept;
+}
+
+/** Sorts results into lanes. Those with one name and equal settings are repetitions. */
+export function sweepLanes<T extends Configured>(results: T[]): Map<string, T[]> {
+  const byName = new Map<string, T[]>(), lanes = new Map<string, T[]>();
+  for (const result of results) append(byName, result.name, result);
+  for (const [name, namesakes] of byName) {
+    const swept = namesakes.length === 1 ? [] : sweptSettings(namesakes);
+    for (const result of namesakes) {
+      append(lanes, laneName(name, swept.map((key) => [key, result.settings.get(key)])), result);
+    }
+  }
+  return lanes;
+}
+
+export function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
+  const list = lists.get(key);
+  if (list === undefined) lists.set(key, [item]);
+  else list.push(item);
+}

@@ -1,0 +1,56 @@
+/** pytest-benchmark's `--benchmark-json` and `--benchmark-save` files. */
+import { dig, isObject, type JsonObject } from "../../../core/json/value.ts";
+import { asObject, asText } from "../../../core/shape.ts";
+import type { Observed } from "../run_builder.ts";
+import type { Tool } from "../tool.ts";
+import { numbering } from "./lanes.ts";
+import {
+  amount,
+  amounts,
+  count,
+  isAbsent,
+  meanWithSpread,
+  objects,
+  onlyDocument,
+  scalar,
+} from "./values.ts";
+import { cost, declareMachine } from "./vocabulary.ts";
+
+function rounds(stats: JsonObject, at: string): Observed {
+  if (!isAbsent(stats.data)) return { samples: amounts(stats.data, `${at}.data`) };
+  const mean = amount(stats.mean, `${at}.mean`), n = count(stats.rounds, `${at}.rounds`);
+  if (n === 0) return { samples: [] };
+  return meanWithSpread(mean, n === 1 ? undefined : amount(stats.stddev, `${at}.stddev`), n);
+}
+
+export const pytestBenchmark: Tool = {
+  name: "pytest-benchmark",
+  detect: ({ values: [first] }) =>
+    isObject(dig(first, "machine_info")) && Array.isArray(dig(first, "benchmarks")),
+  read(file, run) {
+    const document = onlyDocument(file), numbered = numbering();
+    for (const [test, at] of objects(document.benchmarks, "benchmarks")) {
+      const lane = numbered(asText(test.fullname ?? test.name, `${at}.fullname`));
+      const stats = asObject(test.stats, `${at}.stats`);
+      const timer = scalar(dig(test, "options", "timer")) ?? "";
+      const metric = /(process|thread)_time/.test(timer) ? "cpu_time" : "time";
+      run.add(lane, metric, cost("s", true), rounds(stats, `${at}.stats`));
+      for (const key of ["min", "median"]) {
+        if (isAbsent(stats[key])) continue;
+        const value = amount(stats[key], `${at}.stats.${key}`);
+        run.add(lane, `${key}_${metric}`, cost("s"), { value });
+      }
+      run.field("disable_gc", scalar(dig(test, "options", "disable_gc")), "timing", lane);
+    }
+    const info = (...path: string[]): string | undefined =>
+      scalar(dig(document.machine_info, ...path));
+    declareMachine(run, {
+      cpu: info("cpu", "brand_raw") ?? info("cpu", "brand"),
+      cores: info("cpu", "count"),
+      arch: info("machine"),
+      os: info("system"),
+      runtime: info("python_implementation"),
+      python_version: info("python_version"),
+    });
+  },
+};

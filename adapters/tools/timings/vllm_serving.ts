@@ -1,0 +1,116 @@
+/** `vllm bench serve --save-result`, and `benchmark_serving.py` before it. */
+import { dig, type JsonObject } from "../../../core/json/value.ts";
+import type { Quantity, RunBuilder } from "../run_builder.ts";
+import type { Tool } from "../tool.ts";
+import { append, type Configured, laneName, sweepLanes } from "./lanes.ts";
+import { amount, count, firstRow, isAbsent, rows, scalar } from "./values.ts";
+import { cost, declareMachine, rate } from "./vocabulary.ts";
+
+interface Serving extends Configured {
+  row: JsonObject;
+  at: string;
+}
+
+const RATES = new Map<string, [string, Quantity]>([
+  ["output_throughput", ["throughput", rate("tokens/s", true)]],
+  ["request_throughput", ["request_throughput", rate("requests/s")]],
+  ["request_goodput", ["request_goodput", rate("requests/s")]],
+  ["request_goodput:", ["request_goodput", rate("requests/s")]],
+  ["input_throughput", ["input_throughput", rate("tokens/s")]],
+  ["total_token_throughput", ["total_token_throughput", rate("tokens/s")]],
+]);
+
+const LATENCY = /^((?:mean|median|p[\d.]+)_(?:ttft|tpot|itl|e2el))_ms$/;
+const HEADLINE = /^(median|p99)_(ttft|tpot)$/;
+
+/** Settings that only some versions or some runs have. */
+const OPTIONAL = [
+  "burstiness",
+  "best_of",
+  "use_beam_search",
+  "ramp_up_strategy",
+  "ramp_up_start_rps",
+  "ramp_up_end_rps",
+];
+
+function metricOf(key: string, row: JsonObject): [string, Quantity] | undefined {
+  // An embedding run generates no tokens.
+  if (key === "request_throughput" && row.output_throughput === undefined) {
+    return [key, rate("requests/s", true)];
+  }
+  const name = LATENCY.exec(key)?.[1];
+  return name === undefined ? RATES.get(key) : [name, cost("ms", HEADLINE.test(name))];
+}
+
+function serving([row, at]: [JsonObject, string]): Serving {
+  const name = laneName("serving", [
+    ["request_rate", scalar(row.request_rate)?.replace("Infinity", "inf")],
+    ["max_concurrency", scalar(row.max_concurrency)],
+  ]);
+  const settings = new Map([
+    ["model", scalar(row.model_id)],
+    ["backend", scalar(row.backend ?? row.endpoint_type)],
+    ["num_prompts", scalar(row.num_prompts)],
+    // The file's only trace of the data set.
+    ["total_input_tokens", scalar(row.total_input_tokens)],
+  ]);
+  for (const key of OPTIONAL) if (!isAbsent(row[key])) settings.set(key, scalar(row[key]));
+  return { name, settings, row, at };
+}
+
+/** The figures cover only the requests that succeeded, so losing the slow ones improves them. */
+function failureOf({ row, at }: Serving): string | undefined {
+  const completed = count(row.completed, `${at}.completed`);
+  const sent = Math.max(
+    count(row.num_prompts ?? 0, `${at}.num_prompts`),
+    completed + count(row.failed ?? 0, `${at}.failed`),
+  );
+  if (completed === 0) return "no request completed";
+  return completed < sent ? `only ${completed} of ${sent} requests completed` : undefined;
+}
+
+/** Appended runs may differ in their metadata or output length, which are not settings here. */
+function warnOfPooling(run: RunBuilder, runs: Serving[]): void {
+  const first = runs[0]!.row;
+  for (const { row, at } of runs.slice(1)) {
+    const tokens = [first, row].map((one) =>
+      count(one.total_output_tokens ?? 0, `${at}.total_output_tokens`)
+    );
+    const keys = Object.keys(row).filter((key) =>
+      typeof row[key] === "string" && row[key] !== first[key] && !/date|time/.test(key)
+    );
+    if (Math.min(...tokens) < 0.9 * Math.max(...tokens)) keys.push("total_output_tokens");
+    for (const key of keys) {
+      run.remarks.warnings.add(`Runs that differ in ${key} are taken as samples of one benchmark.`);
+    }
+  }
+}
+
+function readLane(run: RunBuilder, lane: string, runs: Serving[]): void {
+  const failure = runs.map(failureOf).find((reason) => reason !== undefined);
+  if (failure !== undefined) return run.fail(lane, failure);
+  const series = new Map<string, number[]>(), quantities = new Map<string, Quantity>();
+  for (const { row, at } of runs) {
+    for (const key of Object.keys(row)) {
+      const [metric, quantity] = metricOf(key, row) ?? [];
+      if (metric === undefined || (row[key] === null && !quantity!.headline)) continue;
+      quantities.set(metric, quantity!);
+      append(series, metric, amount(row[key], `${at}.${key}`));
+    }
+  }
+  for (const [metric, samples] of series) {
+    run.add(lane, metric, quantities.get(metric)!, { samples });
+  }
+  for (const [key, value] of runs[0]!.settings) run.field(key, value, "timing", lane);
+  warnOfPooling(run, runs);
+}
+
+export const vllmServing: Tool = {
+  name: "vllm-serving",
+  detect: (file) =>
+    ["completed", "request_throughput"].every((key) => dig(firstRow(file), key) !== undefined),
+  read(file, run) {
+    for (const [lane, runs] of sweepLanes(rows(file).map(serving))) readLane(run, lane, runs);
+    declareMachine(run, { gpu: undefined });
+  },
+};
