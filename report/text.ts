@@ -5,7 +5,29 @@ import { NOT_COMPARED, type Report, type Section, sections } from "./sections.ts
 import { type Paint, painter, width } from "./terminal.ts";
 
 /** A longer cell is printed whole, but does not widen its column for every other row. */
-const WIDEST = 60;
+const WIDEST = 80;
+
+/** Takes a long start that all the lanes share out of their cells, and says what it was. */
+function withShortLanes(section: Section): Section {
+  const { columns, rows, footer } = section;
+  if (columns[0]!.title !== "lane") return section;
+  let shared = rows[0]!.cells[0]!;
+  for (const { cells: [lane] } of rows) {
+    let length = 0;
+    while (length < shared.length && shared[length] === lane![length]) length++;
+    shared = shared.slice(0, length);
+  }
+  shared = /^.{24,}[/.:](?=.)/s.exec(shared)?.[0] ?? "";
+  if (shared === "") return section;
+  return {
+    ...section,
+    rows: rows.map(({ cells: [lane, ...rest], verdict }) => ({
+      verdict,
+      cells: [`…${lane!.slice(shared.length)}`, ...rest],
+    })),
+    footer: `… is ${visible(shared)}${footer ? `\n  ${footer}` : ""}`,
+  };
+}
 
 function table(section: Section, paint: Paint): string[] {
   const heading = section.columns.map(({ title }) => title);
@@ -69,7 +91,10 @@ export function textReport(report: Report, colour: boolean): string {
     [headline(report, colour)],
     report.warnings.map((text) => paint("warning", `Warning: ${visible(text)}`)),
     ...sections(report).map((section) =>
-      (section.title === NOT_COMPARED && section.rows.length > 12 ? grouped : table)(section, paint)
+      (section.title === NOT_COMPARED && section.rows.length > 12 ? grouped : table)(
+        withShortLanes(section),
+        paint,
+      )
     ),
     report.sides.flatMap((each) => side(each, paint)),
     [`${paint("strong", "Receipt")} ${hash}`],

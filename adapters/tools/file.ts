@@ -28,7 +28,14 @@ export function toolFile(text: string): ToolFile {
   const values: Json[] = [];
   if (/^\s*(\{|\[\s*[[{\]])/.test(text)) {
     const reader = new Reader(toBytes(text), START, true);
-    do values.push(reader.value()); while (reader.peek() >= 0);
+    try {
+      do values.push(reader.value()); while (reader.peek() >= 0);
+    } catch (error) {
+      // A program's log may open with a line of JSON, and its benchmarks follow as text.
+      const asText = { text, values: [] };
+      if (values.length > 0 && detectTool(asText)?.name === "go-bench") return asText;
+      throw error;
+    }
   }
   return { text, values };
 }

@@ -46,7 +46,7 @@ function measureOf(quantity: Quantity, observed: Observed): Measure {
   if ("failure" in observed) return { ...measure, failure: observed.failure };
   const { mean, spread } = "samples" in observed ? summarise(observed.samples) : {
     mean: observed.value,
-    spread: finite(observed.stddev) && finite(observed.n) && observed.n >= 2
+    spread: observed.stddev !== undefined && finite(observed.n) && observed.n >= 2
       ? { n: Math.floor(observed.n), stddev: observed.stddev }
       : undefined,
   };

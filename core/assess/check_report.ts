@@ -5,7 +5,7 @@ import { dig, float, type Json, type JsonObject, toDouble, without } from "../js
 import { digest } from "../json/writer.ts";
 import { asArray, asNumber, asObject, mustBe, mustEqual } from "../shape.ts";
 import { readPolicy } from "./policy.ts";
-import { oddOneOut, type Pair, passes, type ReportReceipt } from "./report.ts";
+import { LABELS, oddOneOut, type Pair, passes, type ReportReceipt } from "./report.ts";
 import { type Row, TOO_NOISY } from "./row.ts";
 
 /** The verdict that a row's own numbers give. */
@@ -31,7 +31,6 @@ function implied(row: JsonObject, path: string): Outcome {
 
 function checkPair(item: Json, index: number): Pair {
   const path = `pairs[${index}]`, pair = asObject(item, path);
-  asArray(pair.sides, `${path}.sides`);
   const rows = asArray(pair.rows, `${path}.rows`).map((entry, position) => {
     const at = `${path}.rows[${position}]`, row = asObject(entry, at);
     mustEqual(row.verdict, `${at}.verdict`, implied(row, at), "its own numbers");
@@ -47,10 +46,17 @@ export function checkReport(stated: JsonObject): Pick<ReportReceipt, "hash" | "v
   mustEqual(stated.hash, "hash", hash, "hashing the rest");
   const policy = readPolicy(asObject(stated.policy, "policy"));
   const pairs = asArray(stated.pairs, "pairs").map(checkPair);
-  const sides = asArray(stated.inputs, "inputs").length;
-  if (sides < 2 || pairs.length !== sides * (sides - 1) / 2) {
-    mustBe(`every pair of ${sides} inputs`, pairs.length, "the count of pairs");
-  }
+  const sides = [...LABELS.slice(0, asArray(stated.inputs, "inputs").length)];
+  if (sides.length < 2) mustBe("two or more", stated.inputs, "inputs");
+  const every = sides.flatMap((first, index) =>
+    sides.slice(index + 1).map((second) => [first, second])
+  );
+  mustEqual(
+    pairs.map((pair) => pair.sides ?? null),
+    "the sides of the pairs",
+    every,
+    "pairing the inputs",
+  );
   mustEqual(stated.verdict, "verdict", overall(pairs), "summing up the pairs");
   mustEqual(stated.passed, "passed", passes(pairs, policy), "the policy's gate");
   mustEqual(

@@ -120,7 +120,7 @@ function incomparableCause(receipt: ReportReceipt, rows: MetricRow[]): string {
   const { lane, metric, note } = open.find((row) => !row.note?.startsWith(TOO_NOISY)) ?? open[0]!;
   const others = open.length === 1
     ? ""
-    : `, and ${count(open.length - 1, "other row is", "other rows are")} open too`;
+    : `, and ${count(open.length - 1, "other row")} could not be judged either`;
   return `${metric === WHOLE_LANE ? lane : `${metric} in ${lane}`}: ${note}${others}`;
 }
 
@@ -181,12 +181,18 @@ function notes({ receipt, selected }: Assessment, participants: Participant[]): 
     rows.filter((row) => row.verdict !== "INCOMPARABLE" && row.interval === undefined).length;
   const unknown = [...new Set(receipt.pairs.flatMap((pair) => pair.unknown))];
   const unasked = [...new Set(selected.flatMap((side) => [...side.unasked]))];
+  const valueless = [...new Set(selected.flatMap((side) => [...side.unaskedFailures]))];
   const remarks: [boolean, string][] = [
     [
       true,
       `The default tolerances are ${percent(toDouble(score))} for scores and ${
         percent(toDouble(timing))
       } for timings.`,
+    ],
+    [rows.length > 0, "A delta is the second value less the first, as a share of the larger."],
+    [
+      valueless.length > 0,
+      `Not compared, and NaN or otherwise without a value: ${few(valueless)}.`,
     ],
     [
       unknown.length > 0,

@@ -24,7 +24,7 @@ function handyUnit({ a, b }: Row): [unit: string, perBase: number] {
 }
 
 function significantDigits(value: number): number {
-  return Number(value.toPrecision(15)).toExponential().replace(/\D|e.*/g, "").length;
+  return Number(value.toPrecision(15)).toExponential().replace(/e.*|\D/g, "").length;
 }
 
 /** What a difference looks like, if it looks like a slip rather than a measurement. */

@@ -86,6 +86,10 @@ export function matchSides(first: Labelled, second: Labelled, rules: Rules): Mat
       return [{ lane, metric, a: x, b: y, obstacle: comparability.obstacle(lane, kindOf(x, y)) }];
     });
   }).flat();
+  // With no lane in common, a difference of conditions may be the very reason.
+  if (candidates.length === 0) {
+    for (const kind of ["timing", "score"] as const) comparability.obstacle("", kind);
+  }
   const seen = [...candidates, ...wanting.rows()];
   for (const rule of rules.policy.require) {
     if (!seen.some(({ lane, metric }) => selects(rule, lane, metric))) {

@@ -14,6 +14,8 @@ export interface Selected extends Run {
   ignored: [lane: string, metric: string][];
   /** The names of the metrics that are not headline ones, and that the policy did not ask for. */
   unasked: Set<string>;
+  /** The same, for those that have no usable value. */
+  unaskedFailures: Set<string>;
 }
 
 function renamedKeys<T>(
@@ -60,6 +62,7 @@ export function select(sides: Run[], rules: Rules): Selected[] {
     const lanes: Lanes<Measure> = new Map(),
       ignored: Selected["ignored"] = [],
       unasked = new Set<string>();
+    const unaskedFailures = new Set<string>();
     const keeps = (lane: string, metric: string): boolean => {
       if (!rules.has("ignore", lane, metric)) return true;
       ignored.push([lane, metric]);
@@ -73,10 +76,10 @@ export function select(sides: Run[], rules: Rules): Selected[] {
           runs.some((any) => any.lanes.get(lane)?.[metric]?.headline);
         if (!keeps(lane, metric)) continue;
         if (asked) (kept ??= emptyObject())[metric] = metrics[metric]!;
-        else unasked.add(metric);
+        else (metrics[metric]!.failure === undefined ? unasked : unaskedFailures).add(metric);
       }
       if (kept !== undefined) lanes.set(lane, kept);
     }
-    return { ...run, lanes, failed, ignored, unasked };
+    return { ...run, lanes, failed, ignored, unasked, unaskedFailures };
   });
 }
