@@ -113,7 +113,11 @@ export function metricSection({ rows, agreeingOmitted }: Report): Section {
         row.n === undefined ? "" : [...new Set(row.n)].join(", "),
         Number.isNaN(row.delta) ? "" : signedPercent(row.delta),
         row.interval?.map(bound).join(" to ") ?? "",
-        Number.isNaN(row.tolerance) ? "" : percent(row.tolerance),
+        Number.isNaN(row.tolerance)
+          ? ""
+          : row.tolerance > 100
+          ? "over 10000%"
+          : percent(row.tolerance),
         row.verdict,
         row.note ?? "",
       ],

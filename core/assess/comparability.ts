@@ -1,7 +1,7 @@
 /** Whether two sides ran under the same conditions, as far as each kind of metric depends on them. */
 import { sortByCodePoint } from "../json/string.ts";
 import { coversField, type Rules } from "./rules.ts";
-import type { Fields, Kind, Run } from "./run.ts";
+import type { Field, Fields, Kind, Run } from "./run.ts";
 
 export type FieldDifference = {
   field: string;
@@ -12,6 +12,26 @@ export type FieldDifference = {
 };
 
 const NONE: Fields = new Map();
+
+/**
+ * The fields of an envelope and of a tool's file, under the envelope's rule: the file needs a context,
+ * and an equal one. Those of a file's context are named `context.…`.
+ */
+function againstEnvelope(a: Fields, b: Fields, envelopeFirst: boolean): [Fields, Fields] {
+  const field = (value: string): Field => ({ value, affects: "all" });
+  const file = new Map(envelopeFirst ? b : a),
+    declared = [...file.keys()].filter((name) => name.startsWith("context."));
+  const envelope: Fields = new Map();
+  if (declared.length === 0) {
+    envelope.set("context", field("an envelope's"));
+    file.set("context", field("none"));
+  } else {
+    for (const name of declared) envelope.set(name, field("absent"));
+    for (const [name, own] of envelopeFirst ? a : b) envelope.set(`context.${name}`, own);
+    for (const name of envelope.keys()) if (!file.has(name)) file.set(name, field("absent"));
+  }
+  return envelopeFirst ? [envelope, file] : [file, envelope];
+}
 
 /** Looks at each field when a metric first depends on it, and keeps what it finds. */
 export class Comparability {
@@ -38,7 +58,11 @@ export class Comparability {
     if (!this.#shared.has(kind)) this.#shared.set(kind, this.#sharedObstacle(kind));
     const left = this.#laneFields(a, lane), right = this.#laneFields(b, lane);
     const own = left.size + right.size === 0 ? undefined : this.#check(left, right, kind, lane);
-    return this.#shared.get(kind) ?? own ?? this.#undeclared([a.fields, b.fields, left, right]);
+    return this.#shared.get(kind) ?? own ??
+      this.#undeclared(
+        [a, b].filter(({ strict }) => !strict || a.strict === b.strict).map(({ fields }) => fields)
+          .concat(left, right),
+      );
   }
 
   /** Where a lane does not have such a field, the run's stands for it. */
@@ -53,10 +77,7 @@ export class Comparability {
     const whole = ({ fields }: Run): Fields =>
       new Map([...fields].filter(([name]) => !this.#ofLanes.has(name)));
     if (a.strict === b.strict) return this.#check(whole(a), whole(b), kind);
-    // An envelope is comparable only under an equal context, and a tool's file has none.
-    const context = ({ strict }: Run): Fields =>
-      new Map([["context", { value: strict ? "an envelope's" : "none", affects: "all" }]]);
-    return this.#check(context(a), context(b), kind);
+    return this.#check(...againstEnvelope(whole(a), whole(b), a.strict), kind);
   }
 
   /** A required field that neither side's format has at all. */

@@ -4,6 +4,9 @@ import { emptyObject, isObject, type JsonObject, without } from "../json/value.t
 import { canonicalText } from "../json/writer.ts";
 import { emptyRun, type Measure, type Run } from "./run.ts";
 
+/** The states that say that nothing was tried. Any other but MEASURED is a failure. */
+const NOT_RUN = ["BLOCKED", "SKIPPED", "UNMAPPED"];
+
 /** Every leaf of a context but its `source`, by dotted path, as canonical text. */
 export function contextLeaves(context: JsonObject): [path: string, value: string][] {
   const leaves = (object: JsonObject, prefix: string): [string, string][] =>
@@ -29,7 +32,7 @@ export function runOfChain({ lanes, unmeasured, context }: Measurements): Run {
   }
   for (const { lane, state, reason } of unmeasured) {
     const text = reason ? `${state}: ${reason}` : state;
-    if ((state === "FAILED" || state === "INVALID") && !lanes.has(lane)) run.failed.set(lane, text);
+    if (!NOT_RUN.includes(state) && !lanes.has(lane)) run.failed.set(lane, text);
     else run.skipped.push({ subject: lane, reason: text });
   }
   for (const [field, value] of contextLeaves(context ?? {})) {

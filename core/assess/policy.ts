@@ -11,6 +11,7 @@ import {
 } from "../json/value.ts";
 import { Refusal, within } from "../refusal.ts";
 import { asArray, asNumber, asObject, asText, mustBe, mustEqual } from "../shape.ts";
+import type { Direction } from "./run.ts";
 
 const POLICY_SCHEMA = "crosscheck.policy.v1";
 const MAX_RULES = 1000;
@@ -31,6 +32,8 @@ export type Policy = {
   waive: string[];
   aliases: { lanes: Record<string, string>; metrics: Record<string, string> };
   gate: "any" | "worse";
+  /** Absent if there are none. */
+  directions?: (Selector & { better: Direction })[];
 };
 
 /** An object that may be absent, and may hold no key but the `known` ones. */
@@ -81,6 +84,14 @@ function toleranceRule(value: Json, path: string): ToleranceRule {
   };
 }
 
+function direction(value: Json, path: string): Selector & { better: Direction } {
+  const rule = members(value, path, ["lane", "metric", "better"]), { better } = rule;
+  if (better !== "higher" && better !== "lower") {
+    mustBe('"higher" or "lower"', better, `${path}.better`);
+  }
+  return { ...patterns(rule, path), better };
+}
+
 function renames(value: Json | undefined, path: string): Record<string, string> {
   const names = emptyObject<string>();
   for (const [from, to] of Object.entries(value === undefined ? {} : asObject(value, path))) {
@@ -111,6 +122,7 @@ export function readPolicy(
     "waive",
     "aliases",
     "gate",
+    "directions",
   ]);
   if (file.schema !== undefined) mustEqual(file.schema, "policy.schema", POLICY_SCHEMA);
   const { score = 0.01, timing = 0.05 } = members(file.defaults, "policy.defaults", [
@@ -125,6 +137,8 @@ export function readPolicy(
     timing: share(timing, "policy.defaults.timing"),
   };
   if (tolerance !== undefined) defaults.score = defaults.timing = share(tolerance, "tolerance");
+  const directions = listOf(file.directions, "policy.directions", direction);
+  const waivers = [...listOf(file.waive, "policy.waive", asText), ...waive];
   return {
     schema: POLICY_SCHEMA,
     defaults,
@@ -133,14 +147,12 @@ export function readPolicy(
     ignore: listOf(file.ignore, "policy.ignore", selector),
     require: listOf(file.require, "policy.require", selector),
     require_fields: distinct(listOf(file.require_fields, "policy.require_fields", asText)),
-    waive: distinct([
-      ...listOf(file.waive, "policy.waive", asText),
-      ...listOf([...waive], "waive", asText),
-    ]),
+    waive: distinct(listOf(waivers, "waive", asText)),
     aliases: {
       lanes: renames(aliases.lanes, "policy.aliases.lanes"),
       metrics: renames(aliases.metrics, "policy.aliases.metrics"),
     },
     gate,
+    ...directions.length > 0 && { directions },
   };
 }

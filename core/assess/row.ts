@@ -70,9 +70,9 @@ export function judgeRow(candidate: Candidate, rules: Rules, noise: NoiseTest): 
     kind = kindOf(a, b),
     scale = scaleOf(a.value, b.value);
   const tolerance = rules.tolerance(lane, metric, kind, scale);
-  const better = (a.better ?? b.better) === (b.better ?? a.better)
-    ? a.better ?? b.better
-    : undefined;
+  const stated = a.better ?? b.better;
+  const better = rules.better(lane, metric) ??
+    (stated === (b.better ?? stated) ? stated : undefined);
   const row: Row = {
     lane,
     metric,

@@ -1,7 +1,7 @@
 /** A policy at work: what its patterns match, and which of them never matched anything. */
 import { toDouble } from "../json/value.ts";
 import type { Policy, Selector } from "./policy.ts";
-import type { Kind } from "./run.ts";
+import type { Direction, Kind } from "./run.ts";
 
 /** Whether `text` fits `pattern`, in which `*` stands for any text. It never backtracks. */
 export function fits(pattern: string, text: string): boolean {
@@ -53,7 +53,12 @@ export class Rules {
       if (rule.absolute !== undefined) absolute = toDouble(rule.absolute);
     }
     // The cap keeps an absolute tolerance around zero finite.
-    return Math.max(toDouble(relative), Math.min(absolute / scale, 1e6));
+    return Math.max(toDouble(relative), Math.min(absolute / scale, 1e90));
+  }
+
+  /** The direction that the policy states, if it does. The last rule that matches wins. */
+  better(lane: string, metric: string): Direction | undefined {
+    return this.#matching(this.policy.directions ?? [], lane, metric).at(-1)?.better;
   }
 
   waives(field: string): boolean {
@@ -71,9 +76,11 @@ export class Rules {
   /** The entries that have matched nothing so far. What is required but absent is a row instead. */
   unmatched(): string[] {
     const { policy } = this;
-    const selectors = (["tolerances", "include", "ignore"] as const)
+    const selectors = (["tolerances", "include", "ignore", "directions"] as const)
       .flatMap((list) =>
-        policy[list].filter((rule) => !this.#used.has(rule)).map((rule) => spelled(list, rule))
+        (policy[list] ?? [] as Selector[]).filter((rule) => !this.#used.has(rule)).map((rule) =>
+          spelled(list, rule)
+        )
       );
     const names = [
       ...policy.waive.map((pattern) => `waive ${pattern}`),
