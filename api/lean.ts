@@ -2,11 +2,18 @@
 import { type Input, parse } from "../core/json/encoding.ts";
 import { digest } from "../core/json/writer.ts";
 import { explainLean } from "../core/lean/explain_lean.ts";
-import { checkLeanReceipt, leanReceipt } from "../core/lean/receipt.ts";
-import { within } from "../core/refusal.ts";
+import { checkLeanReceipt, type LeanReceipt, leanReceipt } from "../core/lean/receipt.ts";
+import { attempt, within } from "../core/refusal.ts";
 import { compared, type Comparison, refused } from "./comparison.ts";
 import { checkOptions } from "./options.ts";
 import { CLI, shellWord } from "../core/text.ts";
+import type { Json } from "../core/json/value.ts";
+import {
+  type Details,
+  harnessDetails,
+  type KnownDetails,
+  referenceDetails,
+} from "../core/lean/details.ts";
 
 /** Options for {@linkcode compareLeanBuilds}. */
 export interface LeanCompareOptions {
@@ -26,18 +33,38 @@ export function validateNamed(input: Input, name?: string): Comparison {
   }
 }
 
+/** What lies beside the target and the two records, in that order, as far as it fits them. */
+function knownDetails(receipt: LeanReceipt, beside: (Input | undefined)[]): KnownDetails {
+  const rejected: string[] = [];
+  const read = (index: number, check: (value: Json) => Details): Details | undefined => {
+    const input = beside[index],
+      found = input === undefined ? undefined : attempt(() => ({ details: check(parse(input)) }));
+    if (found === undefined || "details" in found) return found?.details;
+    rejected.push(
+      `The details beside ${PARTS[index]} do not fit it, and were not used: ${found.reason}.`,
+    );
+  };
+  return {
+    reference: read(0, (value) => referenceDetails(value, receipt.target_build)),
+    a: read(1, (value) => harnessDetails(value, receipt.harness_a)),
+    b: read(2, (value) => harnessDetails(value, receipt.harness_b)),
+    rejected,
+  };
+}
+
 const PARTS = ["target_build", "harness_a", "harness_b"];
 
 export function compareNamed(
   inputs: Input[],
   options: LeanCompareOptions,
   names: (string | undefined)[] = [],
+  beside: (Input | undefined)[] = [],
 ): Comparison {
   try {
     const [target, a, b] = PARTS.map((part, index) => within(part, () => parse(inputs[index]!)));
     const receipt = leanReceipt(target, a, b, options.generatedAt);
     return compared(receipt, digest(receipt), (_, paths) => ({
-      ...explainLean(receipt),
+      ...explainLean(receipt, knownDetails(receipt, beside)),
       command: `${CLI} lean compare ${paths("target.json", "a.json", "b.json")} --at ${
         shellWord(receipt.generated_at)
       }`,

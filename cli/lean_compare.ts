@@ -3,6 +3,7 @@ import { isTime } from "../core/lean/time.ts";
 import { type Arguments, CannotRun, type Command } from "./command.ts";
 import { readWhole } from "./input.ts";
 import { presenter, REPORT_HELP, REPORT_OPTIONS } from "./present.ts";
+import { readDetailsBeside } from "./lean_files.ts";
 
 export const command: Command = {
   help: `Compare two harnesses' records of one Lean build.
@@ -25,6 +26,7 @@ Exits by verdict. CONSISTENT does not mean that the proof is valid.
       throw new CannotRun("--at must be a date and time with a zone, such as 2026-09-06T12:00:00Z");
     }
     const inputs = await Promise.all(paths.map(readWhole));
-    return present(compareNamed(inputs, { generatedAt: args.value("at") }, paths), paths);
+    const beside = await Promise.all(paths.map(readDetailsBeside));
+    return present(compareNamed(inputs, { generatedAt: args.value("at") }, paths, beside), paths);
   },
 };

@@ -18,6 +18,8 @@ const COMMANDS: Record<string, () => { command: Command } | Promise<{ command: C
   "sign": () => import("./sign.ts"),
   "lean validate": () => import("./lean_validate.ts"),
   "lean compare": () => import("./lean_compare.ts"),
+  "lean target": () => import("./lean_target.ts"),
+  "lean observe": () => import("./lean_observe.ts"),
 };
 
 const HELP = `crosscheck ${VERSION}: do two independent measurements agree?
@@ -35,6 +37,8 @@ Commands:
   sign FILE                  sign a chain, a bundle or a receipt
   lean validate RECEIPT      check a Lean comparison receipt
   lean compare TARGET A B    compare two records of a Lean build
+  lean target PROJECT        describe what a Lean build must show (needs -A)
+  lean observe PROJECT       build a Lean project and write one such record (needs -A)
 
 Examples:
   deno run -R cli.ts crosscheck examples/a.synthetic.json examples/b.synthetic.json

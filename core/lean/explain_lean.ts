@@ -11,6 +11,7 @@ import {
 import { digest } from "../json/writer.ts";
 import { CLAIM_BOUNDARY, type LeanReceipt } from "./receipt.ts";
 import type { Harness, Target } from "./records.ts";
+import { type Details, type KnownDetails, namedConeDifferences, namedFindings } from "./details.ts";
 
 /** The axioms of Lean's own library, on which ordinary mathematics rests. */
 export const STANDARD_AXIOMS: readonly string[] = ["Classical.choice", "Quot.sound", "propext"];
@@ -117,7 +118,19 @@ function summary(label: string, side: Harness): SideSummary {
   };
 }
 
-export function explainLean(receipt: LeanReceipt): Explanation {
+/** The most telling detail behind a verdict that is not CONSISTENT. */
+function because({ harness_a: a, harness_b: b }: LeanReceipt, warnings: string[]): string {
+  if (a.runner_identity === b.runner_identity) {
+    return " Both records name one runner, which by default is the machine. Observe on two machines or, if one is enough for you, give each its own --runner.";
+  }
+  const first = warnings.find((warning) => warning.includes(": Error: ")) ?? warnings[0];
+  return first === undefined ? "" : ` ${first}`;
+}
+
+export function explainLean(
+  receipt: LeanReceipt,
+  known: KnownDetails = { rejected: [] },
+): Explanation {
   const { target_build: target, harness_a: a, harness_b: b, verdict } = receipt;
   const reasons = receipt.verdict_reasons.join("; ");
   const sorried = verdict === "CONSISTENT" && a.sorries_in_final_chain !== 0;
@@ -128,18 +141,30 @@ export function explainLean(receipt: LeanReceipt): Explanation {
     : unusual
     ? ", but the proof uses non-standard axioms"
     : "";
-  const oneRunner = a.runner_identity === b.runner_identity;
+  const findings = (
+    side: Harness,
+    details?: Details,
+  ): string[] => [
+    ...details ? namedFindings(details, known.reference, target.theorem_name) : [],
+    ...concerns(side, target),
+  ];
+  const warnings = [
+    ...bySide(findings(a, known.a), findings(b, known.b)),
+    ...known.a && known.b ? namedConeDifferences(known.a, known.b) : [],
+  ];
   return explanation({
     verdict,
-    cause: `For ${target.theorem_name}, ${reasons}${caveat}.`,
+    cause: `For ${target.theorem_name}, ${reasons}${caveat}.${
+      verdict === "CONSISTENT" ? "" : because(receipt, warnings)
+    }`,
     sides: [summary("A", a), summary("B", b)],
     observations: observations(receipt),
-    warnings: bySide(concerns(a, target), concerns(b, target)),
+    warnings: [...warnings, ...known.rejected],
     notes: [
       `The target is ${target.entrypoint} of ${target.artifact_ref}, under Lean ${target.lean_version}.`,
-      ...oneRunner
+      ...known.reference?.artifact_sha256 === target.artifact_sha256
         ? [
-          "Both records name the same runner. Observe on two machines, or name the runners apart if one machine is enough for you.",
+          "The reference statement is the project's own, so nothing checked that it states what was meant.",
         ]
         : [],
     ],

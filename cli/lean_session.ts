@@ -1,0 +1,120 @@
+/** What `lean target` and `lean observe` share: their options, Ctrl-C, and the files they write. */
+import { fileText } from "../core/json/writer.ts";
+import type { Details } from "../core/lean/details.ts";
+import { NoLake, type Request, runSession, type Session } from "../observers/session.ts";
+import { type Arguments, CannotRun } from "./command.ts";
+import { access, fileError, statIfPresent } from "./files.ts";
+import { besideRecord } from "./lean_files.ts";
+import { emit } from "./output.ts";
+import { inform } from "./terminal.ts";
+
+const DEFAULT_TIMEOUT = 3600;
+const HEARTBEAT_MS = 15_000;
+
+export const TIMEOUT_HELP =
+  `  --timeout SECONDS   give up after this long, ${DEFAULT_TIMEOUT} by default`;
+
+export const RUNS_CODE =
+  "Building runs the project's code with all your rights. Use a sandbox for one you do not trust.";
+
+const INSTALL =
+  "lake is not on the PATH. Install Lean 4 with elan (https://lean-lang.org/install), or with: micromamba create -p DIR -c conda-forge lean4";
+
+/** Says at once, rather than half-way through a build, that permissions are missing. */
+export function requirePermissions(): void {
+  const names = ["read", "write", "run", "env"] as const;
+  if (names.some((name) => Deno.permissions.querySync({ name }).state !== "granted")) {
+    throw new CannotRun("building a Lean project runs programs. Run Deno with -A");
+  }
+}
+
+export function required(args: Arguments, name: string): string {
+  const value = args.value(name)?.trim();
+  if (!value) throw new CannotRun(`--${name} is required`);
+  return value;
+}
+
+/** A module's name, which may also be given as its file's path. */
+export function moduleName(given: string): string {
+  const name = given.replace(/\.lean$/, "").replace(/[\\/]/g, ".");
+  if (/^[\p{L}_][\p{L}\p{N}_'!?]*(\.[\p{L}\p{N}_'!?]+)*$/u.test(name)) return name;
+  throw new CannotRun(`${JSON.stringify(given)} is not the name of a module, such as Demo.Main`);
+}
+
+function timeout(args: Arguments): number {
+  const seconds = Number(args.value("timeout") ?? DEFAULT_TIMEOUT);
+  if (seconds > 0 && seconds <= 7 * 86400) return seconds;
+  throw new CannotRun("--timeout must be a number of seconds, above 0 and at most a week");
+}
+
+export function checkProject(project: string): void {
+  if (
+    !access("read", project, () => Deno.statSync(project)).isDirectory ||
+    !["toml", "lean"].some((type) => statIfPresent(`${project}/lakefile.${type}`))
+  ) {
+    throw new CannotRun(
+      `${project} is not a Lake project: it has no lakefile.toml or lakefile.lean`,
+    );
+  }
+}
+
+/** Runs a session, showing its progress. A signal ends it, and the command with it. */
+export async function look(
+  args: Arguments,
+  request: Omit<Request, "timeoutSeconds" | "interrupt" | "show">,
+): Promise<Session> {
+  const timeoutSeconds = timeout(args),
+    controller = new AbortController(),
+    start = performance.now();
+  const interrupt = (): void =>
+    controller.abort(new CannotRun("interrupted; the copy was removed and nothing was written"));
+  const signals: Deno.Signal[] = Deno.build.os === "windows"
+    ? ["SIGINT"]
+    : ["SIGINT", "SIGTERM", "SIGHUP"];
+  let status = `Copying ${request.project}`;
+  const show = (next = status): void =>
+    inform(`[${((performance.now() - start) / 1000).toFixed(0).padStart(3)} s] ${status = next}`);
+  const heartbeat = setInterval(() => show(), HEARTBEAT_MS);
+  for (const signal of signals) Deno.addSignalListener(signal, interrupt);
+  try {
+    show();
+    const session = await runSession({
+      ...request,
+      timeoutSeconds,
+      interrupt: controller.signal,
+      show,
+    });
+    controller.signal.throwIfAborted();
+    return session;
+  } catch (error) {
+    if (error instanceof NoLake) throw new CannotRun(INSTALL);
+    throw fileError("read", /'([^']+)'/.exec(`${error}`)?.[1] ?? request.project, error);
+  } finally {
+    clearInterval(heartbeat);
+    for (const signal of signals) Deno.removeSignalListener(signal, interrupt);
+  }
+}
+
+/** Writes a record and, if it goes to a file, what belongs beside it. */
+export function writeRecord(
+  record: object,
+  out: string | undefined,
+  details: Details | undefined,
+  log?: string,
+): void {
+  emit(fileText(record), out);
+  if (out === undefined) {
+    return inform("Give --out to keep the log and the names behind the digests.");
+  }
+  const beside = besideRecord(out);
+  if (log !== undefined) emit(log, beside.log);
+  if (details !== undefined) emit(fileText(details), beside.details);
+  else if (statIfPresent(beside.details)) {
+    access("write", beside.details, () => Deno.removeSync(beside.details));
+  }
+}
+
+/** Checks before a long build that its result will have somewhere to go. */
+export function checkDestination(out: string | undefined): void {
+  if (out !== undefined) access("write", out, () => Deno.statSync(out.replace(/[^\\/]*$/, ".")));
+}
