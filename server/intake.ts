@@ -1,5 +1,6 @@
 /** Receives request bodies within limits of size, time and work in flight. */
 import { Problem } from "./problem.ts";
+import { Turn } from "./slices.ts";
 
 export interface Limits {
   maxBodyBytes: number;
@@ -77,9 +78,12 @@ export class Intake {
   ): Promise<void> {
     const allowed = STALLS_IN_ALL * this.#limits.stallSeconds,
       deadline = performance.now() + allowed * 1000;
+    const turn = new Turn();
     try {
       for (let next; !(next = await this.#inTime(reader.read())).done;) {
         take(next.value);
+        // An upload that is always ready would keep other connections from being read at all.
+        if (turn.isOver) await turn.giveWay();
         if (performance.now() > deadline) {
           throw new Problem(408, `The upload took more than ${allowed} s.`, CLOSE);
         }

@@ -3,15 +3,27 @@
 const SLICE_BYTES = 128 * 1024;
 const TURN_MS = 4;
 
-/** The bytes of `chunks` in small slices, giving way to the event loop every few milliseconds. */
+/** One request's turn on the thread. */
+export class Turn {
+  #due = performance.now() + TURN_MS;
+
+  get isOver(): boolean {
+    return performance.now() > this.#due;
+  }
+
+  /** Lets the runtime serve other connections, and starts the next turn. */
+  async giveWay(): Promise<void> {
+    await new Promise((resume) => setTimeout(resume, 1));
+    this.#due = performance.now() + TURN_MS;
+  }
+}
+
+/** The bytes of `chunks` in small slices, giving way every few milliseconds. */
 export async function* slices(chunks: Uint8Array[]): AsyncGenerator<Uint8Array> {
-  let due = performance.now() + TURN_MS;
+  const turn = new Turn();
   for (const chunk of chunks) {
     for (let at = 0; at < chunk.length; at += SLICE_BYTES) {
-      if (performance.now() > due) {
-        await new Promise((resume) => setTimeout(resume));
-        due = performance.now() + TURN_MS;
-      }
+      if (turn.isOver) await turn.giveWay();
       yield chunk.subarray(at, at + SLICE_BYTES);
     }
   }
