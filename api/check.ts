@@ -127,8 +127,12 @@ export class Check {
   }
 
   #document(evidence: DocumentEvidence): Intact {
+    if (this.#chainOnly) {
+      // A syntax error says more than that the document is no chain.
+      documentValue(evidence);
+      throw evidence.refusal;
+    }
     const value = this.#explainingTools(evidence, () => documentValue(evidence));
-    if (this.#chainOnly) throw evidence.refusal;
     const rule = DOCUMENTS.get(dig(value, "schema"));
     if (rule === undefined) {
       return this.#explainingTools(evidence, () => this.#native(value, evidence));
