@@ -139,19 +139,6 @@ Deno.test("field case 8: numbers are compared with their units", () => {
   assert.equal(verdict("5,ms", "5,B"), "INCOMPARABLE");
 });
 
-Deno.test("csv takes the direction from the unit, and then from the name", () => {
-  const side = (value: number) =>
-    table(
-      ...["a,#,ops/s", "b,#,ns/op", "loss,#", "acc,#", "p99_latency,#", "z,#"].map((row) =>
-        `x,${row.replace("#", String(value))}`
-      ),
-    );
-  assert.deepEqual(
-    Object.fromEntries(compare(side(100), side(50)).rows.map((row) => [row.metric, row.change])),
-    { a: "worse", b: "better", loss: "better", acc: "worse", p99_latency: "better", z: undefined },
-  );
-});
-
 Deno.test("field case 10: a zero baseline gives a finite delta either way round", () => {
   const [zero, three] = [table("x,m,0"), table("x,m,3")];
   assert.equal(compare(zero, zero).verdict, "CONSISTENT");

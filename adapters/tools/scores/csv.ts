@@ -1,31 +1,18 @@
 /** A table of lane, metric, value and optional unit, as a spreadsheet saves it. */
-import type { Field } from "../../../core/assess/run.ts";
 import { Refusal } from "../../../core/refusal.ts";
-import type { Quantity, RunBuilder } from "../run_builder.ts";
+import type { Observed, RunBuilder } from "../run_builder.ts";
 import type { Tool, ToolFile } from "../tool.ts";
-import { ANNOTATION, findLayout, type Layout } from "./csv_layout.ts";
+import { ANNOTATION, findLayout, type Layout, STDDEV } from "./csv_layout.ts";
+import { describe } from "./csv_quantity.ts";
 import { gather, type Series } from "./csv_series.ts";
-import { type Named, named } from "./names.ts";
-import { SCORE_FIELDS } from "./shared.ts";
+import type { Named } from "./names.ts";
 
-const AFFECTS = new Map<string, Field["affects"]>([
-  ...SCORE_FIELDS.map((name) => [name, "score"] as const),
-  ...["cpu", "gpu", "runtime", "os", "host", "machine"].map((name) => [name, "timing"] as const),
-]);
+/** The columns that a score does not depend on. */
+const MACHINE = /^(cpu|gpu|runtime|os|host|machine)$/;
 /** Columns that are expected to differ between the sides, and so are no fields. */
 const LABEL = /^(commit|sha|revision|branch|version|description|count)$/;
-const DECLARED = ["model", "dataset", "cpu", "runtime"];
-const COST = /(^|[\W_])(time|latency|duration|elapsed|memory|ns|us|ms|seconds)($|[\W_])/i;
-const RATE = /(^|[\W_])(throughput|qps|rps|per.s(ec|econd)?)($|[\W_])|\/s(ec)?$/i;
-
-/** The unit decides, and without a telling one the name does. */
-function quantityOf({ name, kind, better }: Named, unit: string): Quantity {
-  if (unit.endsWith("/s")) return { unit, kind: "timing", better: "higher" };
-  if (/^[sB](\/|$)/.test(unit)) return { unit, kind: "timing", better: "lower" };
-  if (kind !== undefined) return { unit, kind, better };
-  if (RATE.test(name)) return { unit, kind: "timing", better: "higher" };
-  return COST.test(name) ? { unit, kind: "timing", better: "lower" } : { unit, kind: "score" };
-}
+/** What is listed as unknown without a column, and for which kind of metric. */
+const DECLARED = { model: "score", dataset: "score", cpu: "timing", runtime: "timing" } as const;
 
 /** The indexes of the conditions that differ between rows of one lane and metric. */
 function tellingConditions(all: Series[], { conditions }: Layout): number[] {
@@ -41,11 +28,19 @@ function tellingConditions(all: Series[], { conditions }: Layout): number[] {
   return [...telling].sort((a, b) => conditions[a]![0] < conditions[b]![0] ? -1 : 1);
 }
 
-/** A condition joins the lane's name if it tells rows apart, and is a field of the lane anyway. */
-function applyConditions(all: Series[], layout: Layout, run: RunBuilder): void {
+/**
+ * A condition joins the lane's name if it tells rows apart, and is a field of the lane anyway.
+ * The series in `unsure` are of no known kind, so their lanes depend on every condition.
+ */
+function applyConditions(
+  all: Series[],
+  unsure: Set<Series>,
+  layout: Layout,
+  run: RunBuilder,
+): void {
   const names = layout.conditions.map(([name]) => name), telling = tellingConditions(all, layout);
-  for (const name of DECLARED) {
-    if (!names.includes(name)) run.field(name, undefined, AFFECTS.get(name)!);
+  for (const [name, kind] of Object.entries(DECLARED)) {
+    if (!names.includes(name)) run.field(name, undefined, unsure.size > 0 ? "all" : kind);
   }
   if (names.length === 0) return;
   for (const index of telling) {
@@ -60,11 +55,33 @@ function applyConditions(all: Series[], layout: Layout, run: RunBuilder): void {
     (lanes.get(series.lane) ?? lanes.set(series.lane, []).get(series.lane)!).push(series);
   }
   for (const [lane, members] of lanes) {
+    const sure = !members.some((series) => unsure.has(series));
     for (const [index, name] of names.entries()) {
       if (LABEL.test(name)) continue;
       const cells = new Set(members.map(({ conditions }) => conditions[index]!).filter(Boolean));
-      run.field(name, [...cells].sort().join(", "), AFFECTS.get(name) ?? "all", lane);
+      run.field(
+        name,
+        [...cells].sort().join(", "),
+        sure && MACHINE.test(name) ? "timing" : "all",
+        lane,
+      );
     }
+  }
+}
+
+function observed({ samples, failure, stddev, count }: Series): Observed {
+  if (failure !== undefined) return { failure };
+  return samples.length === 1 ? { value: samples[0]!, stddev, n: count } : { samples };
+}
+
+function noteSpread({ header, stddev, count }: Layout, run: RunBuilder): void {
+  const alone = header.find((name) => STDDEV.includes(name));
+  if (count >= 0) {
+    run.remarks.notes.add(
+      `The column ${header[count]} was read as the count of repetitions behind ${header[stddev]}.`,
+    );
+  } else if (alone !== undefined) {
+    run.remarks.notes.add(`The column ${alone} was not used: it needs a count, in a column n.`);
   }
 }
 
@@ -82,15 +99,22 @@ export const csv: Tool = {
       run.remarks.notes.add("It has no header, and was read as lane, metric, value and unit.");
     }
     const all = gather(file.text, layout, run), names = new Map<string, Named>();
-    applyConditions(all, layout, run);
+    const about = ({ metric, unit: [base] = ["", 0] }: Series): Named => {
+      // Without a metric column, a value in a unit of time is a time.
+      if (layout.metric < 0 && base === "s") return { ...describe("time", base), name: metric };
+      const key = `${base}\n${metric}`;
+      return names.get(key) ?? names.set(key, describe(metric, base)).get(key)!;
+    };
+    const unsure = all.filter((series) => series.unit && about(series).kind === undefined);
+    applyConditions(all, new Set(unsure), layout, run);
+    noteSpread(layout, run);
     const ignored = layout.header.filter((name) => name !== "" && ANNOTATION.test(name));
     if (ignored.length > 0 && all.some(({ samples }) => samples.length > 1)) {
       run.remarks.notes.add(`Rows that differ only in ${ignored.join(", ")} were read as samples.`);
     }
-    for (const { lane, metric, unit, samples, failure } of all) {
-      const common = names.get(metric) ?? names.set(metric, named(metric)).get(metric)!;
-      const quantity = quantityOf(common, unit?.[0] ?? "");
-      run.add(lane, common.name, quantity, failure === undefined ? { samples } : { failure });
+    for (const series of all) {
+      const { name, kind = "score", better } = about(series);
+      run.add(series.lane, name, { unit: series.unit?.[0], kind, better }, observed(series));
     }
   },
 };

@@ -3,6 +3,7 @@ import { attempt, Refusal } from "../../../core/refusal.ts";
 import { isUnit } from "../units.ts";
 import { isNumeric } from "./csv_number.ts";
 import { type Row, rowsOf } from "./csv_rows.ts";
+import { type StatusColumn, statusColumns } from "./csv_status.ts";
 import { named } from "./names.ts";
 
 export interface Layout {
@@ -17,9 +18,13 @@ export interface Layout {
   metric: number;
   value: number;
   unit: number;
-  status: number;
+  /** Both -1 unless the table has both. */
+  stddev: number;
+  count: number;
+  statuses: StatusColumn[];
   /** The unit in a heading such as `Value (ms)`. */
   headingUnit: string;
+  stddevUnit: string;
   /** The other columns, but for those that only number, date or annotate a row. */
   conditions: [name: string, index: number][];
 }
@@ -30,12 +35,15 @@ const SYNONYMS = {
   metric: "metric metric_name measure",
   value: "value metric_value result score measurement",
   unit: "unit units",
-  status: "status",
+  stddev: "stddev std_dev stdev std sd standard_deviation",
+  count: "runs n_runs num_runs repetitions repeats reps rounds trials samples n_samples " +
+    "num_samples sample_count sample_size count n",
 };
+export const STDDEV: string[] = SYNONYMS.stddev.split(" ");
 export const ANNOTATION = new RegExp(
   "^(|#|no|id|row|index|unnamed.*|(run|sample|iteration|iter|rep|repeat|repetition|replicate|trial" +
     "|round|attempt)(_?(id|no|number|index|#))?|seed|date|time_?stamp|date_?time|\\w+_at" +
-    "|notes?|comments?|remarks?|std|stdev|std_?dev|sd|stderr|min|max)$",
+    "|notes?|comments?|remarks?|stderr|min|max|" + STDDEV.join("|") + ")$",
 );
 const DELIMITERS = ["\t", ";", ",", "|"];
 const HEAD_LINES = 100;
@@ -74,9 +82,9 @@ function headOf(text: string, delimiter: string): Line[] {
 
 function fromHeader({ cells, line, next }: Line, delimiter: string): Layout | Refusal | undefined {
   const header = cells.map(heading);
-  const [lane, metric, value, unit, status] = Object.values(SYNONYMS).map((names) =>
+  const [lane, metric, value, unit, ...spread] = Object.values(SYNONYMS).map((names) =>
     names.split(" ").map((name) => header.indexOf(name)).find((index) => index >= 0) ?? -1
-  ) as [number, number, number, number, number];
+  ) as [number, number, number, number, number, number];
   if (value < 0 || (lane < 0 && metric < 0)) return undefined;
   const twice = header.find((name, index) =>
     !ANNOTATION.test(name) && header.indexOf(name) < index
@@ -84,13 +92,28 @@ function fromHeader({ cells, line, next }: Line, delimiter: string): Layout | Re
   if (twice !== undefined) {
     return new Refusal(`line ${line}: two columns are named ${twice}`, "Rename or remove one.");
   }
-  const roles = { lane, metric, value, unit, status }, taken = Object.values(roles);
+  const [stddev, count] = spread.includes(-1) ? [-1, -1] : spread;
+  const roles = { lane, metric, value, unit, stddev, count }, statuses = statusColumns(header);
+  const taken = [...Object.values(roles), ...statuses.map(([, index]) => index)];
   // A first column without a heading is a data frame's row number; any other may be a condition.
   const conditions = header
     .map((name, index): [string, number] => [name || (index ? `column_${index + 1}` : ""), index])
     .filter(([name, index]) => !taken.includes(index) && !ANNOTATION.test(name));
-  const headingUnit = splitUnit(cells[value]!)[1], width = header.length;
-  return { delimiter, start: [next, line + 1], header, width, ...roles, headingUnit, conditions };
+  const units = {
+    headingUnit: splitUnit(cells[value]!)[1],
+    stddevUnit: splitUnit(cells[stddev] ?? "")[1],
+  };
+  const start: Layout["start"] = [next, line + 1];
+  return {
+    delimiter,
+    start,
+    header,
+    width: header.length,
+    ...roles,
+    ...units,
+    statuses,
+    conditions,
+  };
 }
 
 /** Whether a row can only be a lane, a metric, a value and perhaps a unit, in that order. */
@@ -102,8 +125,18 @@ function isPlainRow({ cells: [lane = "", metric = "", value, unit, ...more] }: R
 
 function headerless(delimiter: string, before: Line | undefined): Layout {
   const start: Layout["start"] = before ? [before.next, before.line + 1] : [0, 1];
-  const roles = { lane: 0, metric: 1, value: 2, unit: 3, status: -1 };
-  return { delimiter, start, header: [], width: 4, ...roles, headingUnit: "", conditions: [] };
+  const roles = { lane: 0, metric: 1, value: 2, unit: 3, stddev: -1, count: -1 };
+  const units = { headingUnit: "", stddevUnit: "" };
+  return {
+    delimiter,
+    start,
+    header: [],
+    width: 4,
+    ...roles,
+    ...units,
+    statuses: [],
+    conditions: [],
+  };
 }
 
 /** Gives nothing for a text that is no table, and a refusal for a table that cannot be read. */

@@ -3,8 +3,9 @@ import { Refusal } from "../../../core/refusal.ts";
 import type { RunBuilder } from "../run_builder.ts";
 import { readUnit, type Unit } from "../units.ts";
 import { heading, type Layout, splitUnit } from "./csv_layout.ts";
-import { isNumeric, type Mark, readCell } from "./csv_number.ts";
+import { type Cell, isNumeric, type Mark, readCell } from "./csv_number.ts";
 import { type Row, rowsOf } from "./csv_rows.ts";
+import { endingOf } from "./csv_status.ts";
 import { named } from "./names.ts";
 
 export interface Series {
@@ -15,11 +16,14 @@ export interface Series {
   /** The base unit of `samples`, and the first line that has it. */
   unit?: [base: string, line: number];
   samples: number[];
-  /** The first row without a value. */
+  /** The count that the first row states. */
+  count?: number;
+  /** The standard deviation that the last row states, in the base unit. */
+  stddev?: number;
+  /** The first row that failed or has no value. */
   failure?: string;
 }
 
-const FAILED = /fail|error|time.?out|timed.out|crash|abort|killed|\boom\b/i;
 const SUMMARY = /^(grand |sub)?(totals?|sum|average|mean)\b/i;
 const QUOTE_HINT = "Quote a number that holds a comma, and give every column a heading.";
 
@@ -76,15 +80,25 @@ class Gatherer {
       const reason = `${shown(cells.join(layout.delimiter))} has no ${lane ? "metric" : "lane"}`;
       refuse(line, reason, "Fill in the cell, or remove the row.");
     }
+    const ending = endingOf(layout.statuses, cells);
+    if (ending === "skipped") {
+      if (this.#thousands === undefined) {
+        this.#run.skip(`${lane} / ${written}`, `skipped on line ${line}`);
+      }
+      return;
+    }
     if (cell === undefined) {
       refuse(line, `${shown(text)} is not a number`, "Write it plainly, such as 1234.5.");
     }
     const [metric, metricUnit] = this.#metrics.get(written) ??
       this.#metrics.set(written, metricOf(written)).get(written)!;
-    const series = this.#seriesOf(lane, metric, cells), status = cells[layout.status];
-    const failed = status !== undefined && FAILED.test(status);
-    if (missing || failed) {
-      const what = failed ? `the status ${shown(status)}` : text ? shown(text) : "an empty value";
+    const series = this.#seriesOf(lane, metric, cells);
+    if (missing || ending !== undefined) {
+      const what = ending
+        ? `the ${ending[0]} ${shown(cells[ending[1]] ?? "")}`
+        : text
+        ? shown(text)
+        : "an empty value";
       series.failure ??= `line ${line} has ${what}`;
       return;
     }
@@ -101,13 +115,59 @@ class Gatherer {
         "Give the rows one kind of unit, or give each quantity its own metric name.",
       );
     }
+    series.samples.push(this.#number(cell, text, line) * unit.times / unit.per);
+    if (layout.count >= 0) {
+      this.#addSpread(series, { line, cells }, this.#unit(stated || cell.unit || "", line));
+    }
+  }
+
+  /** Reads the count and the standard deviation of a row whose values are in `ofRow`. */
+  #addSpread(series: Series, { line, cells }: Row, ofRow: Unit): void {
+    const { header, stddevUnit, ...columns } = this.#layout;
+    const read = (index: number): [value?: number, unit?: string] => {
+      const text = cells[index] ?? "", cell = readCell(text);
+      if (cell === undefined || cell.value < 0 || (index === columns.count && cell.unit)) {
+        refuse(line, `${shown(text)} is no ${header[index]}`, "Write a plain number, not below 0.");
+      }
+      return text === "" ? [] : [this.#number(cell, text, line), cell.unit];
+    };
+    const [count] = read(columns.count), [stddev, written = stddevUnit] = read(columns.stddev);
+    const unit = written === "" ? ofRow : this.#unit(written, line);
+    // Beside a bare value, 5% may be a share of that value.
+    if (unit.base !== ofRow.base || (unit.base === "" && unit.per !== ofRow.per)) {
+      refuse(
+        line,
+        `the ${header[columns.stddev]} is in ${shown(written)}`,
+        "Give it in the value's unit.",
+      );
+    }
+    if (series.samples.length === 1) series.count = count;
+    else if (header[columns.count] === "n" && !Object.is(count, series.count)) {
+      refuse(
+        line,
+        `n differs between the rows of ${shown(series.metric)} in ${shown(series.lane)}`,
+        "Name the column runs if it counts repetitions, or size if it is a parameter.",
+      );
+    }
+    series.stddev = stddev === undefined ? undefined : stddev * unit.times / unit.per;
+    const unusable = count !== undefined && !(count >= 1)
+      ? columns.count
+      : Number.isNaN(stddev) && count !== 1
+      ? columns.stddev
+      : -1;
+    if (unusable >= 0) {
+      series.failure ??= `line ${line} has the ${header[unusable]} ${shown(cells[unusable]!)}`;
+    }
+  }
+
+  #number(cell: Cell, text: string, line: number): number {
     let { value } = cell;
     if (cell.proves !== undefined) this.proven.add(cell.proves);
     if (cell.doubt !== undefined) {
       if (cell.doubt === this.#thousands) value = Math.round(value * 1000);
       if (!this.doubts.has(cell.doubt)) this.doubts.set(cell.doubt, [line, text]);
     }
-    series.samples.push(value * unit.times / unit.per);
+    return value;
   }
 
   #unit(text: string, line: number): Unit {

@@ -1,0 +1,44 @@
+/** What a table's metric is. A unit can tell its kind, but only a known name tells a direction. */
+import type { Direction } from "../../../core/assess/run.ts";
+import { type Named, named } from "./names.ts";
+
+const COST = "time|latency|duration|elapsed|runtime|walltime|ttft|tpot|cycles|memory|rss";
+const SPEED = "throughput|bandwidth|qps|rps|tps|fps|iops";
+const PER_SECOND = "(per_s(ec|econd)?|s|sec)";
+const PERCENTILE = "p\\d\\d+";
+/** Words that leave the direction of a name as it is, which `idle`, `free` or `saved` would not. */
+const NEUTRAL = `${PERCENTILE}|mean|median|avg|average|min|max|peak|total|wall|clock|real|cpu|gpu` +
+  "|user|sys|system|elapsed|run|execution|response|request|build|compile|load|startup|inference" +
+  "|read|write|usage|ns|us|ms|s|sec|seconds|bytes|kb|mb|gb";
+
+function phrase(head: string): RegExp {
+  return new RegExp(`^((${NEUTRAL})_)*(${head})(_(${NEUTRAL}))*$`);
+}
+
+const LOWER = phrase(COST);
+const HIGHER = phrase(`${SPEED}|(ops|req|requests|queries|tok|tokens|frames)_${PER_SECOND}`);
+const TAIL = phrase(PERCENTILE);
+const TIMING = new RegExp(`(^|_)(${COST}|${SPEED}|ns|us|ms|seconds|per_s(ec|econd)?)($|_)`);
+
+function directionOf(words: string, unit: string): Direction | undefined {
+  if (LOWER.test(words) || (unit === "s" && TAIL.test(words))) return "lower";
+  const workRate = words === "rate" && /^(ops|requests|tokens)\/s$/.test(unit);
+  return workRate || HIGHER.test(words) ? "higher" : undefined;
+}
+
+/** `unit` is a base unit. The kind is absent where neither it nor the name tells. */
+export function describe(metric: string, unit: string): Named {
+  const common = named(metric), { name } = common;
+  if (common.kind === "score" && !/^[sB](\/|$)|\/s$/.test(unit)) return common;
+  const words = name.replace(/([a-z])([A-Z][a-z])/g, "$1_$2").toLowerCase().replace(
+    /[\s./-]+/g,
+    "_",
+  );
+  const better = common.better ?? directionOf(words, unit);
+  const ofUnit = unit.endsWith("/s") ? "higher" : /^[sB](\/|$)/.test(unit) ? "lower" : undefined;
+  const timing = better !== undefined || ofUnit !== undefined || /\/s(ec)?$/i.test(name) ||
+    TIMING.test(words.replace(/\W/g, "_"));
+  // A throughput in seconds, or a time in operations a second, is not what its name says.
+  const agreed = better === (ofUnit ?? better) ? better : undefined;
+  return timing ? { name, kind: "timing", better: agreed } : { name };
+}
