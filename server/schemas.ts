@@ -8,6 +8,7 @@ import envelopeChain from "../schemas/envelope-chain.json" with { type: "json" }
 import httpInputs from "../schemas/http-inputs.json" with { type: "json" };
 import httpRun from "../schemas/http-run.json" with { type: "json" };
 import invalid from "../schemas/invalid.json" with { type: "json" };
+import leanDetails from "../schemas/lean-details.json" with { type: "json" };
 import leanHarness from "../schemas/lean-harness.json" with { type: "json" };
 import leanReceipt from "../schemas/lean-receipt.json" with { type: "json" };
 import leanTarget from "../schemas/lean-target.json" with { type: "json" };
@@ -33,6 +34,7 @@ export const SCHEMAS: Record<string, object> = {
   "http-inputs": httpInputs,
   "http-run": httpRun,
   "invalid": invalid,
+  "lean-details": leanDetails,
   "lean-harness": leanHarness,
   "lean-receipt": leanReceipt,
   "lean-target": leanTarget,

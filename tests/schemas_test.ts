@@ -90,6 +90,17 @@ const CASES = {
     "exit_code": 0.5,
     "dependency_cone.declared_theorems": -1,
   }],
+  "lean-details": [
+    () => Deno.readTextFileSync(join(ROOT, "tests/frozen/lean-details.synthetic.json")),
+    {
+      "schema": "crosscheck.lean-details.v2",
+      "sorries": ["Demo.helper", "Demo.helper"],
+      "declared_theorems": undefined,
+      "cone_size": 0,
+      "statement": {},
+      "statement.Nat": "ab",
+    },
+  ],
   "lean-receipt": [() => example("lean-receipt"), {
     "verdict": "VALID",
     "comparison.notes": ["note"],
