@@ -1,10 +1,10 @@
-import Std.Data.HashMap
-import Std.Data.TreeMap
-/-! A short proof with a large cone in Lean's own library. -/
+import Std.Tactic.BVDecide
+/-! A short proof with a large cone: the soundness of the checker behind `bv_decide`. -/
 namespace Demo
 
-theorem main (t : Std.TreeMap Nat Nat) (h : Std.HashMap Nat Nat) (k v : Nat) :
-    (t.insert k v)[k]? = (h.insert k v)[k]? := by
-  simp
+open Std.Tactic.BVDecide in
+theorem main (e : BVLogicalExpr) (certificate : String)
+    (h : Reflect.verifyBVExpr e certificate = true) : e.Unsat :=
+  Reflect.unsat_of_verifyBVExpr_eq_true e certificate h
 
 end Demo
