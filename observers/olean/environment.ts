@@ -42,6 +42,10 @@ export class Environment {
   /** The theorems of the project's own modules, less the generated ones. */
   readonly declared = new Set<string>();
   readonly #places = new Map<string, [Module, Ref]>();
+  readonly #libraries = new Map<Module, string>();
+  readonly #byName = new Map<string, Module>();
+  /** Every version of each name that several modules hold. */
+  readonly #versions = new Map<string, Constant[]>();
 
   static async load(build: Build, breathe: () => Promise<void>): Promise<Environment> {
     const environment = new Environment(), entered = new Set<string>();
@@ -72,14 +76,42 @@ export class Environment {
     return place && readConstant(place[0], name, place[1]);
   }
 
+  /**
+   * `leanchecker` skips a theorem that its module also imports, yet an import keeps the later one.
+   * Whether that leaves this theorem's proof unchecked, with no identical one checked in its place.
+   */
+  escapesChecker(theorem: Constant, toolchainLibrary: string): boolean {
+    if (this.#libraries.get(theorem.module) === toolchainLibrary) return false;
+    const versions = this.#versions.get(theorem.name)?.filter(({ kind }) => kind === "theorem");
+    if (!versions?.length) return false;
+    const withProof = (version: Constant): string => textOf({ ...version, kind: "def" });
+    return !versions.some((version) => {
+      const imported = this.#importsOf(version.module);
+      return !versions.some(({ module }) => imported.has(module)) &&
+        (version.module === theorem.module || withProof(version) === withProof(theorem));
+    });
+  }
+
+  #importsOf(module: Module): Set<Module> {
+    const reached = new Set([module]);
+    for (const { imports } of reached) {
+      for (const name of imports) reached.add(this.#byName.get(nameText(name))!);
+    }
+    reached.delete(module);
+    return reached;
+  }
+
   #add(place: Located, module: Module, own: boolean): void {
     this.modules.push(place);
+    this.#libraries.set(module, place.library);
+    this.#byName.set(nameText(place.path), module);
     for (const [listed, info] of module.constants) {
       const name = module.names.text(listed), earlier = this.find(name);
       if (own && kindOf(module, info) === "theorem") {
         if (!isGenerated(module.names.components(listed))) this.declared.add(name);
       }
       const later = earlier && readConstant(module, name, info);
+      if (later) this.#versions.set(name, [...this.#versions.get(name) ?? [earlier!], later]);
       if (!earlier || subsumes(later!, earlier)) this.#places.set(name, [module, info]);
       else if (!subsumes(earlier, later!)) {
         throw new CannotObserve(`${nameText(place.path)} holds a second, different ${name}`);

@@ -56,7 +56,12 @@ async function observe(build: Build, checkKernel: boolean): Promise<Sighting> {
     loadBearing: [],
     coneSize: 0,
   };
-  for (const [{ name, kind }, names] of reach(environment, theorem, true)) {
+  let unchecked: string | undefined;
+  for (const [constant, names] of reach(environment, theorem, true)) {
+    const { name, kind } = constant;
+    if (checkKernel && environment.escapesChecker(constant, build.toolchainLibrary)) {
+      unchecked ??= name;
+    }
     seen.coneSize++;
     if (kind === "axiom") seen.axioms.push(name);
     if (names.has("sorryAx")) seen.sorries.push(name);
@@ -68,6 +73,11 @@ async function observe(build: Build, checkKernel: boolean): Promise<Sighting> {
     await breathe();
   }
   if (checkKernel) seen.kernel = await checkModules(build, environment.modules);
+  if (seen.kernel?.passed && unchecked !== undefined) {
+    throw new CannotObserve(
+      `leanchecker skips the proof of ${unchecked}, because its module imports another theorem of that name`,
+    );
+  }
   return seen;
 }
 
