@@ -3,7 +3,9 @@ import { type Build, CannotObserve, type Observer, ownFile, type Sighting } from
 import type { Ran } from "../runner.ts";
 import { firstError } from "../session.ts";
 
-const PROGRAM = "replay/Replay.lean";
+/** The parts of Replay.lean, in order. `lean --run` takes one file, and imports no source. */
+const PARTS = ["header", "names", "mentions", "text", "kernel", "report"]
+  .map((part) => `replay/${part}.lean`);
 
 type Answer = { sighting: Sighting } | { refusal: string };
 
@@ -26,7 +28,7 @@ async function observe(build: Build, checkKernel: boolean): Promise<Sighting> {
   const folder = await Deno.makeTempDir({ dir: build.scratch, prefix: "replay-" });
   const program = `${folder}/Replay.lean`;
   const requestPath = `${folder}/request.json`, answerPath = `${folder}/answer.json`;
-  await Deno.writeFile(program, await ownFile(PROGRAM));
+  for (const part of PARTS) await Deno.writeFile(program, await ownFile(part), { append: true });
   await Deno.writeTextFile(
     requestPath,
     JSON.stringify({ module, theorem, searchPath, projectLibrary, checkKernel }),
@@ -48,4 +50,4 @@ async function observe(build: Build, checkKernel: boolean): Promise<Sighting> {
   return answer.sighting;
 }
 
-export const replay: Observer = { sources: ["replay/mod.ts", PROGRAM], observe };
+export const replay: Observer = { sources: ["replay/mod.ts", ...PARTS], observe };
