@@ -162,7 +162,8 @@ export async function runSession(request: Request): Promise<Session> {
     }
     // The copy's place is of no use once it is gone, and would tell of this machine.
     const placeless = (text: string): string =>
-      text.replaceAll(`${folder}/`, "").replaceAll(scratch, "TEMP");
+      text.replaceAll(`${folder}/`, "").replaceAll(scratch, "TEMP")
+        .replaceAll(`${runner.env.LEAN_SYSROOT || "LEAN"}/`, "LEAN/");
     const errors = session.errors.map((error) =>
       placeless(error).replace(/[\s\p{Cc}]+/gu, " ").trim()
     );
