@@ -1,0 +1,3 @@
+import Demo.Repeat
+
+theorem Demo.main : False := Demo.lemma

@@ -1,0 +1,3 @@
+module
+
+public theorem Demo.lemma : False := sorry

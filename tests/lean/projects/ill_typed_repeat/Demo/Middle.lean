@@ -1,0 +1,2 @@
+module
+import Demo.First
