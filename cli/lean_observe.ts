@@ -9,10 +9,10 @@ import { statIfPresent } from "./files.ts";
 import { describeCheckout } from "./git.ts";
 import { readWhole } from "./input.ts";
 import {
-  checkDestination,
   checkProject,
   look,
   moduleName,
+  recordPath,
   required,
   requirePermissions,
   RUNS_CODE,
@@ -20,7 +20,6 @@ import {
   writeRecord,
 } from "./lean_session.ts";
 import { machineIdentity } from "./machine.ts";
-import { outPath } from "./output.ts";
 import { inform } from "./terminal.ts";
 
 /** The commit of crosscheck itself, if it runs from its own checkout. */
@@ -34,10 +33,9 @@ async function run(args: Arguments): Promise<number> {
   required(args, "observer");
   const name = args.choice("observer", OBSERVER_NAMES)!, observer = OBSERVERS[name];
   requirePermissions();
-  const project = args.operands[0]!, out = outPath(args), bytes = await readWhole(targetPath);
+  const project = args.operands[0]!, out = recordPath(args), bytes = await readWhole(targetPath);
   const target = within(targetPath, () => checkTarget(parse(bytes)));
   checkProject(project);
-  checkDestination(out);
   const runner = args.has("runner")
     ? required(args, "runner")
     : `machine:${machineIdentity().slice(0, 16)}`;
@@ -61,9 +59,10 @@ async function run(args: Arguments): Promise<number> {
       }.`,
     );
   }
-  const problems = record.artifact_sha256 === target.artifact_sha256
-    ? record.errors
-    : [...record.errors, "these are not the target's sources"];
+  const problems = record.artifact_sha256 === target.artifact_sha256 ? record.errors : [
+    ...record.errors,
+    "these are not the target's sources: some file in the project was added, changed or removed since, if only a saved report",
+  ];
   for (const problem of problems) inform(`INCOMPARABLE: ${problem}`);
   return problems.length === 0 ? EXIT.done : EXIT.INCOMPARABLE;
 }

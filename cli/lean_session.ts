@@ -7,6 +7,7 @@ import { access, fileError, statIfPresent } from "./files.ts";
 import { besideRecord } from "./lean_files.ts";
 import { emit } from "./output.ts";
 import { inform } from "./terminal.ts";
+import { isByProduct } from "../observers/sources.ts";
 
 const DEFAULT_TIMEOUT = 3600;
 const HEARTBEAT_MS = 15_000;
@@ -114,7 +115,25 @@ export function writeRecord(
   }
 }
 
-/** Checks before a long build that its result will have somewhere to go. */
-export function checkDestination(out: string | undefined): void {
-  if (out !== undefined) access("write", out, () => Deno.statSync(out.replace(/[^\\/]*$/, ".")));
+/**
+ * The file that `--out` names, checked before a long build. It may lie inside the project, so it
+ * may replace nothing but an earlier record.
+ */
+export function recordPath(args: Arguments): string | undefined {
+  const out = args.value("out"), target = args.value("target");
+  if (out === undefined || out === "-") return undefined;
+  if (!out.endsWith(".json")) throw new CannotRun("--out must name a .json file");
+  access("write", out, () => Deno.statSync(out.replace(/[^\\/]*$/, ".")));
+  for (const path of [out, besideRecord(out).details].filter(statIfPresent)) {
+    const isTarget = target !== undefined && statIfPresent(target) &&
+      Deno.realPathSync(target) === Deno.realPathSync(path);
+    if (
+      isTarget || !isByProduct("record.json", access("read", path, () => Deno.readFileSync(path)))
+    ) {
+      throw new CannotRun(
+        `--out would overwrite ${path}, which is not an earlier record. Name another file`,
+      );
+    }
+  }
+  return out;
 }

@@ -8,17 +8,16 @@ import type { Session } from "../observers/session.ts";
 import { OBSERVER_NAMES, OBSERVERS } from "../observers/table.ts";
 import { type Arguments, CannotRun, type Command, EXIT } from "./command.ts";
 import {
-  checkDestination,
   checkProject,
   look,
   moduleName,
+  recordPath,
   required,
   requirePermissions,
   RUNS_CODE,
   TIMEOUT_HELP,
   writeRecord,
 } from "./lean_session.ts";
-import { outPath } from "./output.ts";
 import { inform } from "./terminal.ts";
 
 /** The standard axioms that are used, and those that the user allows. */
@@ -52,9 +51,8 @@ async function run(args: Arguments): Promise<number> {
   requirePermissions();
   const project = args.operands[0]!,
     reference = args.value("reference") ?? project,
-    out = outPath(args);
+    out = recordPath(args);
   [project, reference].forEach(checkProject);
-  checkDestination(out);
   const read = async (folder: string): Promise<Session> => {
     const session = await look(args, {
       project: folder,

@@ -12,7 +12,6 @@ const INPUT_OPTIONS = [
   "policy",
   "key",
   "mac-key",
-  "target",
 ];
 
 function sameFile(a: Deno.FileInfo, b: Deno.FileInfo | undefined): boolean {

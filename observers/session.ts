@@ -43,7 +43,12 @@ export function firstError(output: string): string {
 
 async function askLake(runner: Runner, ...args: string[]): Promise<string> {
   const { code, stdout, stderr } = await runner.run("lake", args, { quiet: true });
-  if (code !== 0) throw new CannotObserve(`lake ${args.join(" ")} failed: ${firstError(stderr)}`);
+  if (code !== 0) {
+    const hint = /package directory not found/.test(stderr)
+      ? ". Only the project's own folder is copied"
+      : "";
+    throw new CannotObserve(`lake ${args.join(" ")} failed: ${firstError(stderr)}${hint}`);
+  }
   return stdout;
 }
 
@@ -73,12 +78,13 @@ async function checkVersion(
   }
 }
 
-/** Where the build's files are, as Lake tells the programs that it runs. */
+/** Where the build's files will be, as Lake tells the programs that it runs. */
 async function locate(
   runner: Runner,
   folder: string,
-  module: string,
-): Promise<Pick<Build, "searchPath" | "projectLibrary" | "toolchainLibrary">> {
+): Promise<
+  Pick<Build, "searchPath" | "projectLibrary" | "toolchainLibrary"> & Pick<Runner, "env">
+> {
   const variables = new Map(
     (await askLake(runner, "env")).split(/\r?\n/).map((line) =>
       /^(\w+)=(.*)$/.exec(line)?.slice(1) as [string, string] ?? ["", ""]
@@ -94,15 +100,18 @@ async function locate(
   const projectLibrary = searchPath.findLast((path) =>
     path.startsWith(`${slashed(folder)}/`) && !path.includes("/.lake/packages/")
   );
-  const built = projectLibrary &&
-    await Deno.stat(`${projectLibrary}/${module.replaceAll(".", "/")}.olean`).catch(() =>
-      undefined
+  const outside = searchPath.some((path) =>
+    path !== toolchainLibrary && (!path.startsWith(`${slashed(folder)}/`) || path.includes("/../"))
+  );
+  if (outside || projectLibrary === undefined) {
+    throw new CannotObserve(
+      "a path dependency lies outside the project, where no digest covers it. Move or link it into the project's folder",
     );
-  if (!built) throw new CannotObserve(`${module} is not one of the project's own modules`);
-  for (const name of ["LEAN_PATH", "LEAN_SYSROOT", "PATH"]) {
-    runner.env[name] = variables.get(name) ?? "";
   }
-  return { searchPath, projectLibrary, toolchainLibrary };
+  const env = Object.fromEntries(
+    ["LEAN_PATH", "LEAN_SYSROOT", "PATH"].map((name) => [name, variables.get(name) ?? ""]),
+  );
+  return { searchPath, projectLibrary, toolchainLibrary, env };
 }
 
 async function buildAndObserve(
@@ -115,11 +124,15 @@ async function buildAndObserve(
   const { module, theorem } = request;
   session.leanVersion = await leanVersion(runner);
   await checkVersion(folder, session.leanVersion, request.leanVersion);
+  const { env, ...places } = await locate(runner, folder);
   runner.step(`Building ${module} with Lean ${session.leanVersion}`);
   const { code, stdout, stderr } = await runner.run("lake", ["build", "--no-cache", `+${module}`]);
   session.exitCode = code;
   if (code !== 0) throw new CannotObserve(`the build failed: ${firstError(stdout + stderr)}`);
-  const places = await locate(runner, folder, module);
+  await Deno.stat(`${places.projectLibrary}/${module.replaceAll(".", "/")}.olean`).catch(() => {
+    throw new CannotObserve(`${module} is not one of the project's own modules`);
+  });
+  Object.assign(runner.env, env);
   session.sighting = await request.observer.observe({
     folder,
     scratch,

@@ -3,7 +3,7 @@ import { emptyObject } from "../core/json/value.ts";
 import { sha256 } from "../core/sha256.ts";
 
 /** Whether a file was written by Lake or by crosscheck, so that it may come and go unnoticed. */
-function isByProduct(name: string, bytes: Uint8Array): boolean {
+export function isByProduct(name: string, bytes: Uint8Array): boolean {
   if (name.endsWith(".observed.log")) return true;
   if (!name.endsWith(".json")) return false;
   const text = new TextDecoder().decode(bytes);
@@ -24,7 +24,7 @@ export async function copySources(
     if (above.includes(real)) return;
     for await (const { name } of Deno.readDir(real)) {
       signal.throwIfAborted();
-      if (name.startsWith(".")) continue;
+      if (name.startsWith(".") || name.endsWith("~")) continue;
       const path = prefix + name,
         from = `${project}/${path}`,
         { isDirectory, isFile, mode } = await Deno.stat(from);

@@ -52,6 +52,12 @@ function readDetails(value: Json): Details {
 /** Refuses details that are not those of `harness`. */
 export function harnessDetails(value: Json, harness: Harness): Details {
   const details = readDetails(value);
+  mustEqual(
+    harness.artifact_sha256,
+    "artifact_sha256",
+    details.artifact_sha256,
+    "reading the details",
+  );
   for (const [field, given] of Object.entries(summaryOf(details))) {
     mustEqual(harness[field as keyof Harness], field, given, "summing up the details");
   }

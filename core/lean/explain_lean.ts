@@ -24,6 +24,11 @@ function short(hash: string | null): string {
   return hash === null ? "not observed" : hash.slice(0, 12);
 }
 
+/** The format has no null for axioms, so a harness that saw nothing lists none. */
+function sawAxioms(side: Harness): boolean {
+  return side.observed_axioms.length > 0 || side.observed_statement_sha256 !== null;
+}
+
 function observations(receipt: LeanReceipt): Observation[] {
   const { target_build: target, harness_a: a, harness_b: b, comparison: found } = receipt;
   const row = (
@@ -54,8 +59,8 @@ function observations(receipt: LeanReceipt): Observation[] {
     ),
     row(
       "axioms",
-      (side) => names(side.observed_axioms),
-      agreed(found.axiom_surface_agreement),
+      (side) => sawAxioms(side) ? names(side.observed_axioms) : "not observed",
+      agreed(sawAxioms(a) && sawAxioms(b) ? found.axiom_surface_agreement : null),
       names(target.declared_axioms),
     ),
     row(
@@ -159,14 +164,20 @@ export function explainLean(
     }`,
     sides: [summary("A", a), summary("B", b)],
     observations: observations(receipt),
-    warnings: [...warnings, ...known.rejected],
-    notes: [
-      `The target is ${target.entrypoint} of ${target.artifact_ref}, under Lean ${target.lean_version}.`,
+    warnings: [
+      ...warnings,
+      ...known.rejected,
       ...known.reference?.artifact_sha256 === target.artifact_sha256
         ? [
           "The reference statement is the project's own, so nothing checked that it states what was meant.",
         ]
         : [],
+    ],
+    notes: [
+      `The target is ${target.entrypoint} of ${target.artifact_ref}, under Lean ${target.lean_version}.`,
+      ...known.reference ? [] : [
+        "Where the reference statement came from is not known here, so neither is whether it says what was meant.",
+      ],
     ],
     hash: digest(receipt),
     claim: CLAIM_BOUNDARY,
