@@ -48,13 +48,15 @@ const CONE = "452a1492fb1eda36bbd8f3e588b979fec9bbe8bfab37b8a8208d4ce6aa7247fd";
 /** Compares records that the frozen details fit, with `details` beside the file `name`. */
 function compareWith(name, details) {
   return withTempDir(async (dir) => {
+    const { artifact_sha256 } = DETAILS;
     const seen = {
+      artifact_sha256,
       observed_statement_sha256: STATEMENT,
       sorries_in_final_chain: 1,
       dependency_cone: { declared_theorems: 3, load_bearing_theorems: 2, sha256: CONE },
     };
     const paths = Object.entries({
-      target: { reference_statement_sha256: STATEMENT },
+      target: { reference_statement_sha256: STATEMENT, artifact_sha256, artifact_ref: "demo" },
       a: seen,
       b: seen,
     }).map(([part, fields]) =>
@@ -86,6 +88,7 @@ Deno.test("lean compare warns of details that do not fit, and does without them"
   const statement = { ...DETAILS.statement, Nat: CONE };
   const misfits = [
     { ...DETAILS, statement },
+    { ...DETAILS, artifact_sha256: CONE },
     { ...DETAILS, sorries: ["Demo.helper", "Demo.main"] },
     { ...DETAILS, load_bearing_theorems: ["Demo.helper", "Demo.unused"] },
     { ...DETAILS, declared_theorems: [] },
