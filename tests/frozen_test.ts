@@ -37,6 +37,10 @@ const SAMPLES = {
     kind: "bundle",
     hash: "b8d1fb39c8b4ba07bdd2e5c41539f73579915e5ab1cdc7a1995f3f0867f8ee34",
   },
+  "adapted-envelope": {
+    kind: "envelope",
+    hash: "1f8144878510ae0769f79359f6a598f2a295beed7fc847f5698787e2d602b7ad",
+  },
   "lean-receipt": {
     kind: "lean-receipt",
     hash: "cc79506ed96019b6b989d1fd7fca6a4094245a141d214fbe513994a1e4022f9f",
