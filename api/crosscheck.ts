@@ -8,7 +8,7 @@ import { type Input, isInput, parse } from "../core/json/encoding.ts";
 import { spellNumber } from "../core/json/number.ts";
 import type { Json, JsonObject } from "../core/json/value.ts";
 import { canonicalText } from "../core/json/writer.ts";
-import { Refusal, within } from "../core/refusal.ts";
+import { placed, Refusal, within } from "../core/refusal.ts";
 import { asNumber, asObject, mustEqual } from "../core/shape.ts";
 import { CLI, shellWord } from "../core/text.ts";
 import { type Compared, compared, type Comparison, refused } from "./comparison.ts";
@@ -22,9 +22,8 @@ import { BadToolFile } from "../adapters/tools/file.ts";
 /** Options for {@linkcode crosscheck}. */
 export interface CrosscheckOptions {
   /**
-   * The largest relative difference that counts as agreement, 0.01 by default, and 0.05 for the timings in a
-   * tool's file. As text, `"0.0"`
-   * stays a float in the receipt, and `"1%"` means 0.01.
+   * The largest relative difference that counts as agreement: 0.01 by default, and 0.05 for the
+   * timings in a tool's file. As text, `"0.0"` stays a float in a dual receipt, and `"1%"` is 0.01.
    */
   tolerance?: number | string;
   /** A policy, as JSON or as a plain object. */
@@ -86,7 +85,7 @@ function flagsFor(
 function participant(side: ReadSide, index: number): Participant {
   if ("run" in side) return side;
   const { chain, measurements, remarks } = side, { breach } = measurements;
-  if (breach) throw new Refusal(`chain ${LABELS[index]}: ${breach.message}`, breach.hint);
+  if (breach) throw placed(`chain ${LABELS[index]}`, breach);
   return {
     identity: { producer: "envelope", sealed: true, hash: chain.terminal },
     run: runOfChain(measurements),
@@ -131,11 +130,9 @@ function readLabelled(side: PendingSide, label: string, given: SideGiven): ReadS
   try {
     return side.read(given);
   } catch (error) {
-    return within(
+    throw placed(
       side.member ?? `${error instanceof BadToolFile ? "side" : "chain"} ${label}`,
-      () => {
-        throw error;
-      },
+      error,
     );
   }
 }

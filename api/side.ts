@@ -119,9 +119,10 @@ export class SideReader {
       side.remarks.warnings.add(
         "It was sealed only now, so nothing protected it from edits before.",
       );
-    } else {side.remarks.notes.add(
-        `Adapted as ${found.producer.name}; the hash shown is that of the envelope.`,
-      );}
+    } else {
+      const { name: producer } = found.producer;
+      side.remarks.notes.add(`Adapted as ${producer}; the hash shown is that of the envelope.`);
+    }
     return { ...side, content, tookContext: context !== undefined };
   }
 }

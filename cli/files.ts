@@ -27,6 +27,11 @@ export function fileError(action: "read" | "write", path: string, error: unknown
   return system ? cannot(system[1]!.toLowerCase()) : error;
 }
 
+/** The folder that holds `path`. */
+export function folderOf(path: string): string {
+  return path.replace(/[^\\/]*$/, ".");
+}
+
 /** What is at `path`, or `undefined` if nothing is. */
 export function statIfPresent(path: string): Deno.FileInfo | undefined {
   try {

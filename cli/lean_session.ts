@@ -3,7 +3,7 @@ import { fileText } from "../core/json/writer.ts";
 import type { Details } from "../core/lean/details.ts";
 import { NoLake, type Request, runSession, type Session } from "../observers/session.ts";
 import { type Arguments, CannotRun } from "./command.ts";
-import { access, fileError, statIfPresent } from "./files.ts";
+import { access, fileError, folderOf, statIfPresent } from "./files.ts";
 import { besideRecord } from "./lean_files.ts";
 import { emit } from "./output.ts";
 import { inform } from "./terminal.ts";
@@ -123,7 +123,7 @@ export function recordPath(args: Arguments): string | undefined {
   const out = args.value("out"), target = args.value("target");
   if (out === undefined || out === "-") return undefined;
   if (!out.endsWith(".json")) throw new CannotRun("--out must name a .json file");
-  access("write", out, () => Deno.statSync(out.replace(/[^\\/]*$/, ".")));
+  access("write", out, () => Deno.statSync(folderOf(out)));
   for (const path of [out, besideRecord(out).details].filter(statIfPresent)) {
     const isTarget = target !== undefined && statIfPresent(target) &&
       Deno.realPathSync(target) === Deno.realPathSync(path);

@@ -1,6 +1,6 @@
 /** Where a command's data goes: standard output, or the file that `--out` names. */
 import { type Arguments, CannotRun } from "./command.ts";
-import { access, statIfPresent } from "./files.ts";
+import { access, folderOf, statIfPresent } from "./files.ts";
 import { print } from "./terminal.ts";
 
 /** The options whose values are paths to read. */
@@ -23,7 +23,7 @@ export function outPath(args: Arguments): string | undefined {
   const out = args.value("out");
   if (out === undefined || out === "-") return undefined;
   const existing = statIfPresent(out),
-    folder = existing && statIfPresent(out.replace(/[^\\/]*$/, "."));
+    folder = existing && statIfPresent(folderOf(out));
   for (const input of [...args.operands, ...INPUT_OPTIONS.flatMap((option) => args.list(option))]) {
     const other = existing && input !== "-" ? statIfPresent(input) : undefined;
     if (other && (input === out || sameFile(other, existing) || sameFile(other, folder))) {

@@ -3,7 +3,7 @@ import { count } from "../core/explanation.ts";
 import { MIB } from "../core/limits.ts";
 import { holdsPrivateKey } from "../core/signature/keys.ts";
 import { type Arguments, CannotRun, type Command, EXIT } from "./command.ts";
-import { access, statIfPresent } from "./files.ts";
+import { access, folderOf, statIfPresent } from "./files.ts";
 import { openSource, type PathSource, readWhole } from "./input.ts";
 import { emit, outPath } from "./output.ts";
 import { inform } from "./terminal.ts";
@@ -17,7 +17,7 @@ function checkPlace(out: string, source: PathSource): void {
   ) throw new CannotRun(`--out ${out} would overwrite a private key. Name another file`);
   if (!source.isFolder) return;
   const real = (path: string): string => access("read", path, () => Deno.realPathSync(path));
-  const parent = out.replace(/[^\\/]*$/, ".");
+  const parent = folderOf(out);
   if (statIfPresent(parent) && real(parent) === real(source.name)) {
     throw new CannotRun(`--out ${out} is inside the folder being signed. Name a file beside it`);
   }

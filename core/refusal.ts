@@ -36,12 +36,17 @@ export function attempt<T>(work: () => T): T | Invalid {
   }
 }
 
+/** A caught refusal with `place` in front of its reason. Anything else is rethrown. */
+export function placed(place: string, error: unknown): Refusal {
+  if (!(error instanceof Refusal)) throw error;
+  return new Refusal(`${place}: ${error.message}`, error.hint);
+}
+
 /** Runs `work`, and puts `place` in front of the reason if it refuses. */
 export function within<T>(place: string, work: () => T): T {
   try {
     return work();
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    throw new Refusal(`${place}: ${error.message}`, error.hint);
+    throw placed(place, error);
   }
 }

@@ -35,7 +35,7 @@ export interface Section {
 }
 
 /** Both values of a row to six digits, or to as many as it takes to tell divergent ones apart. */
-export function shownValues({ a, b, verdict }: MetricRow): [string, string] {
+function shownValues({ a, b, verdict }: MetricRow): [string, string] {
   if (Number.isNaN(a)) return ["", ""];
   for (let digits = 6;; digits++) {
     const [x, y] = [a, b].map((value) =>
@@ -45,7 +45,7 @@ export function shownValues({ a, b, verdict }: MetricRow): [string, string] {
   }
 }
 
-export function signedPercent(share: number): string {
+function signedPercent(share: number): string {
   return (share > 0 ? "+" : "") + percent(share);
 }
 

@@ -6,12 +6,11 @@ import { compareSides, type CrosscheckOptions } from "../api/crosscheck.ts";
 import { bundleSides } from "../api/bundle.ts";
 import { EXPECTED_HASH } from "../api/check.ts";
 import { compareNamed, validateNamed } from "../api/lean.ts";
-import { render } from "../api/render.ts";
 import { type PendingSide, SideReader } from "../api/side.ts";
 import { verify } from "../api/verify.ts";
 import { fileText } from "../core/json/writer.ts";
 import { isTime } from "../core/lean/time.ts";
-import { type Format, FORMAT_NAMES } from "../report/formats.ts";
+import { type Format, FORMAT_NAMES, FORMATS } from "../report/formats.ts";
 import { renderReport } from "../report/render.ts";
 import { verificationJson, verificationReport, verificationText } from "../report/verification.ts";
 import type { FieldRules, Fields } from "./fields.ts";
@@ -39,8 +38,9 @@ export interface Operation extends FieldRules {
 }
 
 function reported(result: Comparison, format: Format, names: string[]): Outcome {
-  const warnings = explain(result, { maxAgreeing: 0 }).warnings.length;
-  return { passed: result.passed, body: render(result, format, { names }), warnings };
+  const report = explain(result, { names, maxAgreeing: FORMATS[format].agreeing });
+  const body = format === "json" ? result.text : renderReport(report, format);
+  return { passed: result.passed, body, warnings: report.warnings.length };
 }
 
 async function runVerify(fields: Fields, format: Format): Promise<Outcome> {

@@ -9,7 +9,7 @@ import type { Outcome } from "../compare/engine.ts";
 import type { Measure } from "./run.ts";
 import { criticalValues } from "./student.ts";
 
-export const ALPHA = 0.05;
+const ALPHA = 0.05;
 
 export type Spread = NonNullable<Measure["spread"]>;
 export type Interval = [low: number, high: number];

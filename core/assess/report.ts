@@ -10,6 +10,7 @@ import { isNoWorse, isTested, judgeRow, type Row } from "./row.ts";
 import { Rules } from "./rules.ts";
 import type { Run } from "./run.ts";
 import { select, type Selected } from "./select.ts";
+import { HONESTY } from "../compare/dual.ts";
 
 export const REPORT_SCHEMA = "crosscheck.report.v1";
 
@@ -98,7 +99,7 @@ export function assess(participants: Participant[], policy: Policy): Assessment 
     policy,
     unmatched: rules.unmatched(),
     pairs,
-    honesty: "UNSIGNED_HONEST; integrity does not prove accuracy or identity",
+    honesty: HONESTY,
   };
   return { receipt: { ...body, hash: digest(body) }, selected, noise };
 }

@@ -11,7 +11,7 @@ import {
   without,
 } from "../json/value.ts";
 import { digest } from "../json/writer.ts";
-import { Refusal } from "../refusal.ts";
+import { placed } from "../refusal.ts";
 import { asArray, asHex, asNumber, asObject, mustBe, mustEqual } from "../shape.ts";
 import { relativeDelta } from "./delta.ts";
 import { type Outcome, overall, pairLanes } from "./engine.ts";
@@ -19,8 +19,9 @@ import type { Measurements } from "./measurements.ts";
 import { readTolerance } from "./tolerance.ts";
 import type { Remarks } from "../remarks.ts";
 export const DUAL_SCHEMA = "szl.crosscheck.v2";
-export const CONTEXTS_DIFFER = "machine, inputs, model, or parameters differ";
-export const NO_SHARED_LANES = "no shared MEASURED lanes";
+export const HONESTY = "UNSIGNED_HONEST; integrity does not prove accuracy or identity";
+const CONTEXTS_DIFFER = "machine, inputs, model, or parameters differ";
+const NO_SHARED_LANES = "no shared MEASURED lanes";
 
 /** A verified envelope chain and what it measured. */
 export interface Side {
@@ -91,7 +92,7 @@ function assemble(subject: Subject, lanes: LaneRow[], sameContext: boolean): Dua
     ...lanes.length === 0 && { reason: sameContext ? NO_SHARED_LANES : CONTEXTS_DIFFER },
     ...subject,
     lanes,
-    honesty: "UNSIGNED_HONEST; integrity does not prove accuracy or identity",
+    honesty: HONESTY,
   };
   return { ...body, dual_receipt: digest(body) };
 }
@@ -100,7 +101,7 @@ function assemble(subject: Subject, lanes: LaneRow[], sameContext: boolean): Dua
 export function dualReceipt(a: Side, b: Side, tolerance: JsonNumber): DualReceipt {
   const left = a.measurements, right = b.measurements;
   for (const [label, { breach }] of [["A", left], ["B", right]] as const) {
-    if (breach) throw new Refusal(`chain ${label}: ${breach.message}`, breach.hint);
+    if (breach) throw placed(`chain ${label}`, breach);
   }
   const sameContext = left.identity === right.identity, limit = toDouble(tolerance);
   const lanes = !sameContext ? [] : pairLanes(

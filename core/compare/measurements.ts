@@ -2,7 +2,7 @@
 import type { CanonicalBuffer } from "../json/canonical_buffer.ts";
 import { type Json, type JsonNumber, type JsonObject, without } from "../json/value.ts";
 import { brief } from "../json/writer.ts";
-import { Refusal } from "../refusal.ts";
+import { placed, Refusal } from "../refusal.ts";
 import { asArray, asNumber, asObject, differences, mustBe } from "../shape.ts";
 import { checkContext, identityOf } from "./context.ts";
 import type { Lanes } from "./engine.ts";
@@ -31,8 +31,7 @@ export class Measurements {
     try {
       this.#read(receipt, index);
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      this.breach = new Refusal(`receipt ${index}: ${error.message}`, error.hint);
+      this.breach = placed(`receipt ${index}`, error);
     }
   }
 

@@ -4,7 +4,7 @@ import { float, isNumber, type JsonNumber, toDouble } from "../json/value.ts";
 import { MAX_NUMBER_LENGTH } from "../limits.ts";
 import { Refusal } from "../refusal.ts";
 
-export const DEFAULT_TOLERANCE = 0.01;
+const DEFAULT_TOLERANCE = 0.01;
 
 function fromText(text: string): JsonNumber | undefined {
   if (text.length > MAX_NUMBER_LENGTH) return undefined;

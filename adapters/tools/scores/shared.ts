@@ -3,15 +3,6 @@ import { sortByCodePoint } from "../../../core/json/string.ts";
 import { isNumber, type Json, toDouble } from "../../../core/json/value.ts";
 import { sha256 } from "../../../core/sha256.ts";
 
-/** What must match for scores to be comparable. */
-export const SCORE_FIELDS: readonly string[] = [
-  "model",
-  "dataset",
-  "task_version",
-  "few_shot",
-  "limit",
-];
-
 /** A number, or NaN for `null`, `"N/A"` and whatever else stands in for one. */
 export function numberOf(value: Json | undefined): number {
   return isNumber(value) ? toDouble(value) : NaN;
