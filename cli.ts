@@ -3,7 +3,7 @@
  *
  * @module
  */
-import { underDeno } from "./cli/command.ts";
 import { main } from "./cli/main.ts";
+import { underDeno } from "./host/exit.ts";
 
 await underDeno("the crosscheck command", () => main(Deno.args));

@@ -46,7 +46,7 @@ export type {
   IntactChain,
   IntactNative,
   IntactReceipt,
-} from "./api/verification.ts";
+} from "./core/verdict/intact.ts";
 export { type ByteStream, verify, verifyChain, type VerifyOptions } from "./api/verify.ts";
 export type {
   Explanation,
@@ -55,9 +55,9 @@ export type {
   Observation,
   Omission,
   SideSummary,
-  Verdict,
-} from "./core/explanation.ts";
+} from "./core/verdict/explanation.ts";
 export type { Input } from "./core/json/encoding.ts";
 export type { CanonicalForm } from "./core/json/writer.ts";
 export type { Invalid } from "./core/refusal.ts";
 export type { Format } from "./report/formats.ts";
+export type { Verdict } from "./core/verdict/verdict.ts";

@@ -1,8 +1,8 @@
 /** The re-check of envelopes against the native records inside them. */
 import type { CanonicalBuffer } from "../core/json/canonical_buffer.ts";
+import type { Remarks } from "../core/measure/remarks.ts";
 import { within } from "../core/refusal.ts";
-import type { Remarks } from "../core/remarks.ts";
-import type { Rechecker } from "./producer.ts";
+import type { Rechecker } from "./harnesses/producer.ts";
 
 /** The producer whose `field` is what the receipt holds under `key`. */
 function claimed(

@@ -1,16 +1,16 @@
 /** Every producer that is known. The first that detects a record takes it. */
 import { Refusal } from "../core/refusal.ts";
-import { fastapiRetrieval } from "./fastapi_retrieval.ts";
-import type { Producer, Rechecker } from "./producer.ts";
-import { stdlibRetrieval } from "./stdlib_retrieval.ts";
-import { engineBench } from "./szl/engine_bench.ts";
-import { frontierBench } from "./szl/frontier_bench.ts";
-import { engineManifest, frontierWorkload } from "./szl/input_files.ts";
-import { httpRuns, planeResults } from "./szl/listings.ts";
-import { plane } from "./szl/plane.ts";
-import { quantBench } from "./szl/quant_bench.ts";
-import { gateReceipt, gateReplay } from "./szl/quant_curve.ts";
-import { retrievalBench } from "./szl/retrieval_bench.ts";
+import { fastapiRetrieval } from "./harnesses/fastapi_retrieval.ts";
+import type { Producer, Rechecker } from "./harnesses/producer.ts";
+import { stdlibRetrieval } from "./harnesses/stdlib_retrieval.ts";
+import { engineBench } from "./harnesses/szl/engine_bench.ts";
+import { frontierBench } from "./harnesses/szl/frontier_bench.ts";
+import { engineManifest, frontierWorkload } from "./harnesses/szl/input_files.ts";
+import { httpRuns, planeResults } from "./harnesses/szl/listings.ts";
+import { plane } from "./harnesses/szl/plane.ts";
+import { quantBench } from "./harnesses/szl/quant_bench.ts";
+import { gateReceipt, gateReplay } from "./harnesses/szl/quant_curve.ts";
+import { retrievalBench } from "./harnesses/szl/retrieval_bench.ts";
 import { sealedFile } from "./tools/sealed.ts";
 import { TOOLS } from "./tools/table.ts";
 

@@ -1,19 +1,19 @@
 /** From a producer's native record to a sealed envelope chain. */
-import type { Given } from "../adapters/producer.ts";
+import type { Given } from "../adapters/harnesses/producer.ts";
 import { RECHECKERS } from "../adapters/table.ts";
 import { readRun } from "../adapters/tools/file.ts";
 import { optionalContext, toolPayload } from "../adapters/tools/sealed.ts";
 import { concat, type Input } from "../core/json/encoding.ts";
 import type { JsonObject } from "../core/json/value.ts";
+import type { Remarks } from "../core/measure/remarks.ts";
+import { checkOptions } from "../core/parameters.ts";
 import { attempt, Refusal } from "../core/refusal.ts";
-import type { Remarks } from "../core/remarks.ts";
 import { sha256 } from "../core/sha256.ts";
-import { EvidenceReader } from "./evidence_reader.ts";
-import { checkNeeds, parseOptional, readMacKey } from "./given.ts";
-import { type Identified, identify } from "./identify.ts";
-import { checkOptions } from "./options.ts";
+import { type Identified, identify } from "./read/classify.ts";
+import { EvidenceReader } from "./read/evidence.ts";
+import { checkNeeds, parseOptional, readMacKey } from "./read/given.ts";
+import { type Source, sourceOf } from "./read/source.ts";
 import { type Sealed, sealNew } from "./seal.ts";
-import { type Source, sourceOf } from "./source.ts";
 
 /** Options for {@linkcode adapt}. */
 export interface AdaptOptions {

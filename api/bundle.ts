@@ -16,7 +16,7 @@ import {
   type SideArguments,
 } from "./crosscheck.ts";
 import type { Findings } from "./documents.ts";
-import { embedded, type PendingSide } from "./side.ts";
+import { embedded, type PendingSide } from "./read/side.ts";
 
 export const BUNDLE_SCHEMA = "crosscheck.bundle.v1";
 

@@ -1,25 +1,25 @@
 /** One verification, from the first byte to the result. */
-import { checkMac } from "../adapters/szl/plane_mac.ts";
+import { checkMac } from "../adapters/harnesses/szl/plane_mac.ts";
 import { PRODUCERS, RECHECKERS } from "../adapters/table.ts";
+import { checkSource, holdsFile, openEnvelope, type SealedFile } from "../adapters/tools/sealed.ts";
+import { toBytes } from "../core/json/encoding.ts";
 import { dig, type Json, type JsonObject } from "../core/json/value.ts";
 import { digest } from "../core/json/writer.ts";
+import { Remarks } from "../core/measure/remarks.ts";
 import { attempt, invalid, Refusal } from "../core/refusal.ts";
-import { Remarks } from "../core/remarks.ts";
-import { readPublicKey } from "../core/signature/keys.ts";
 import { checkSignature, type Subject } from "../core/signature/check.ts";
+import { readPublicKey } from "../core/signature/keys.ts";
+import type { Broken, Intact, IntactChain } from "../core/verdict/intact.ts";
 import { DOCUMENTS } from "./documents.ts";
+import { asToolFile } from "./read/classify.ts";
 import {
   type ChainEvidence,
   type DocumentEvidence,
   documentValue,
   EvidenceReader,
-} from "./evidence_reader.ts";
-import { readMacKey } from "./given.ts";
-import type { Broken, Intact, IntactChain } from "./verification.ts";
+} from "./read/evidence.ts";
+import { readMacKey } from "./read/given.ts";
 import type { VerifyOptions } from "./verify.ts";
-import { checkSource, holdsFile, openEnvelope, type SealedFile } from "../adapters/tools/sealed.ts";
-import { toBytes } from "../core/json/encoding.ts";
-import { asToolFile } from "./identify.ts";
 
 export const EXPECTED_HASH = /^[0-9a-f]{64}$/i;
 

@@ -1,9 +1,9 @@
 /** The result of any comparison, and its explanation. */
-import { type Explanation, explanation } from "../core/explanation.ts";
 import { fileText } from "../core/json/writer.ts";
+import { checkOptions } from "../core/parameters.ts";
 import { invalid } from "../core/refusal.ts";
-import { checkOptions } from "./options.ts";
 import { shellPath } from "../core/text.ts";
+import { type Explanation, explanation } from "../core/verdict/explanation.ts";
 
 /** A verdict on intact evidence, with its receipt. */
 export interface Compared {

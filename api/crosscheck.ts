@@ -1,23 +1,23 @@
 /** The main job: two chains in, one verdict out. */
-import { explainReport } from "../core/assess/explain_report.ts";
-import { runOfChain } from "../core/assess/from_chain.ts";
-import { type Policy, readPolicy } from "../core/assess/policy.ts";
-import { assess, LABELS, type Participant, REPORT_SCHEMA } from "../core/assess/report.ts";
-import { readTolerance } from "../core/compare/tolerance.ts";
+import { BadToolFile } from "../adapters/tools/file.ts";
 import { type Input, isInput, parse } from "../core/json/encoding.ts";
 import { spellNumber } from "../core/json/number.ts";
 import type { Json, JsonObject } from "../core/json/value.ts";
 import { canonicalText } from "../core/json/writer.ts";
+import { runOfChain } from "../core/measure/from_chain.ts";
+import { checkOptions } from "../core/parameters.ts";
+import { explainPolicyReceipt } from "../core/policy/explain.ts";
+import { type Policy, readPolicy } from "../core/policy/policy.ts";
+import { assess, LABELS, type Participant, POLICY_RECEIPT_SCHEMA } from "../core/policy/receipt.ts";
 import { placed, Refusal, within } from "../core/refusal.ts";
 import { asNumber, asObject, mustEqual } from "../core/shape.ts";
 import { CLI, shellWord } from "../core/text.ts";
+import { readTolerance } from "../core/verdict/tolerance.ts";
 import { type Compared, compared, type Comparison, refused } from "./comparison.ts";
-import { parseOptional } from "./given.ts";
-import { checkOptions } from "./options.ts";
 import { dualComparison } from "./plain.ts";
-import { pending, type PendingSide, type ReadSide, type SideGiven } from "./side.ts";
-import { sourceOf } from "./source.ts";
-import { BadToolFile } from "../adapters/tools/file.ts";
+import { parseOptional } from "./read/given.ts";
+import { pending, type PendingSide, type ReadSide, type SideGiven } from "./read/side.ts";
+import { sourceOf } from "./read/source.ts";
 
 /** Options for {@linkcode crosscheck}. */
 export interface CrosscheckOptions {
@@ -97,7 +97,7 @@ function reportComparison(read: ReadSide[], policy: Policy, flags: string): Comp
   const participants = read.map(participant), assessment = assess(participants, policy);
   const standIns = read.map((_, index) => `${LABELS[index]!.toLowerCase()}.json`);
   return compared(assessment.receipt, assessment.receipt.hash, (limit, paths) => ({
-    ...explainReport(assessment, participants, limit),
+    ...explainPolicyReceipt(assessment, participants, limit),
     command: `${CLI} crosscheck ${paths(...standIns)}${flags}`,
   }));
 }
@@ -184,7 +184,7 @@ export function recompute(
 ): { result: Compared; read: ReadSide[] } {
   const { result, read } = compareSides(
     sides,
-    stated.schema === REPORT_SCHEMA
+    stated.schema === POLICY_RECEIPT_SCHEMA
       ? { policy: asObject(stated.policy, `${path}.policy`) }
       : { tolerance: spellNumber(asNumber(stated.tolerance, `${path}.tolerance`)) },
   );

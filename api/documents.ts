@@ -1,15 +1,16 @@
 /** The documents other than chains that `verify` recognises, and what it recomputes in each. */
-import { checkDualReceipt, DUAL_SCHEMA } from "../core/compare/dual.ts";
-import type { Outcome } from "../core/compare/engine.ts";
+import { checkDualReceipt, DUAL_SCHEMA } from "../core/dual/receipt.ts";
 import { type JsonObject, without } from "../core/json/value.ts";
 import { digest } from "../core/json/writer.ts";
 import { checkLeanReceipt, LEAN_SCHEMA } from "../core/lean/receipt.ts";
+import { checkPolicyReceipt } from "../core/policy/check.ts";
+import { POLICY_RECEIPT_SCHEMA } from "../core/policy/receipt.ts";
 import { asArray, asObject, mustEqual } from "../core/shape.ts";
-import { embedded } from "./side.ts";
-import type { IntactReceipt } from "./verification.ts";
+import type { IntactReceipt } from "../core/verdict/intact.ts";
+import type { Outcome } from "../core/verdict/verdict.ts";
 import { BUNDLE_SCHEMA, checkBundle, recomputeBundle } from "./bundle.ts";
-import { checkReport } from "../core/assess/check_report.ts";
-import { REPORT_SCHEMA } from "../core/assess/report.ts";
+import { embedded } from "./read/side.ts";
+
 /** What checking an intact document found. */
 export interface Findings {
   hash: string;
@@ -45,7 +46,7 @@ function checkDual(document: JsonObject): Findings {
 function checkAlone(report: JsonObject): Findings {
   const note =
     "The inputs were not seen: the hash and the verdicts were recomputed, but the values and intervals were not.";
-  return { ...checkReport(report), notes: [note] };
+  return { ...checkPolicyReceipt(report), notes: [note] };
 }
 
 function checkLean(document: JsonObject): Findings {
@@ -63,7 +64,7 @@ function checkLean(document: JsonObject): Findings {
 export const DOCUMENTS: ReadonlyMap<unknown, DocumentRule> = new Map([
   ["szl.crosscheck.native-scifact.v1", { kind: "bundle", check: checkScifactBundle }],
   [BUNDLE_SCHEMA, { kind: "bundle", check: checkBundle }],
-  [REPORT_SCHEMA, { kind: "report", check: checkAlone }],
+  [POLICY_RECEIPT_SCHEMA, { kind: "report", check: checkAlone }],
   [DUAL_SCHEMA, { kind: "dual-receipt", check: checkDual }],
   [LEAN_SCHEMA, { kind: "lean-receipt", check: checkLean }],
 ]);

@@ -1,19 +1,19 @@
 /** Comparisons of two Lean builds. */
 import { type Input, parse } from "../core/json/encoding.ts";
-import { digest } from "../core/json/writer.ts";
-import { explainLean } from "../core/lean/explain_lean.ts";
-import { checkLeanReceipt, type LeanReceipt, leanReceipt } from "../core/lean/receipt.ts";
-import { attempt, within } from "../core/refusal.ts";
-import { compared, type Comparison, refused } from "./comparison.ts";
-import { checkOptions } from "./options.ts";
-import { CLI, shellWord } from "../core/text.ts";
 import type { Json } from "../core/json/value.ts";
+import { digest } from "../core/json/writer.ts";
 import {
   type Details,
   harnessDetails,
   type KnownDetails,
   referenceDetails,
 } from "../core/lean/details.ts";
+import { explainLean } from "../core/lean/explain.ts";
+import { checkLeanReceipt, type LeanReceipt, leanReceipt } from "../core/lean/receipt.ts";
+import { checkOptions } from "../core/parameters.ts";
+import { attempt, within } from "../core/refusal.ts";
+import { CLI, shellWord } from "../core/text.ts";
+import { compared, type Comparison, refused } from "./comparison.ts";
 
 /** Options for {@linkcode compareLeanBuilds}. */
 export interface LeanCompareOptions {

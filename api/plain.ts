@@ -2,19 +2,19 @@
  * The comparison of two envelope chains, with no more code than that takes. The command line tries
  * this first on small files, where loading every adapter would take longer than comparing.
  */
-import { fastapiRetrieval } from "../adapters/fastapi_retrieval.ts";
-import { stdlibRetrieval } from "../adapters/stdlib_retrieval.ts";
-import { dualReceipt, type Side } from "../core/compare/dual.ts";
-import { explainDual } from "../core/compare/explain_dual.ts";
-import { Measurements } from "../core/compare/measurements.ts";
-import { readTolerance } from "../core/compare/tolerance.ts";
+import { fastapiRetrieval } from "../adapters/harnesses/fastapi_retrieval.ts";
+import { stdlibRetrieval } from "../adapters/harnesses/stdlib_retrieval.ts";
+import { explainDual } from "../core/dual/explain.ts";
+import { dualReceipt, type Side } from "../core/dual/receipt.ts";
 import { spellNumber } from "../core/json/number.ts";
 import type { JsonNumber } from "../core/json/value.ts";
+import { Measurements } from "../core/measure/measurements.ts";
 import { Refusal } from "../core/refusal.ts";
 import { CLI } from "../core/text.ts";
+import { readTolerance } from "../core/verdict/tolerance.ts";
 import { type Compared, compared } from "./comparison.ts";
-import { readEvidence } from "./evidence_reader.ts";
-import type { Source } from "./source.ts";
+import { readEvidence } from "./read/evidence.ts";
+import type { Source } from "./read/source.ts";
 
 /** The result for two sides. `flags` are any others that the command to recompute it needs. */
 export function dualComparison(a: Side, b: Side, tolerance: JsonNumber, flags = ""): Compared {

@@ -1,4 +1,5 @@
 /** Starts or extends a chain. */
+import { RECHECKERS } from "../adapters/table.ts";
 import { appendReceipts } from "../core/chain/append.ts";
 import { RULES } from "../core/chain/kinds.ts";
 import { sealPayloads } from "../core/chain/seal.ts";
@@ -6,12 +7,12 @@ import { type Input, isInput, toUtf8 } from "../core/json/encoding.ts";
 import { Reader } from "../core/json/reader.ts";
 import type { Json } from "../core/json/value.ts";
 import { fileText } from "../core/json/writer.ts";
+import { Measurements } from "../core/measure/measurements.ts";
+import { checkOptions } from "../core/parameters.ts";
 import { attempt, type Invalid, within } from "../core/refusal.ts";
-import { readEvidence } from "./evidence_reader.ts";
-import { sourceOf } from "./source.ts";
-import { checkOptions } from "./options.ts";
-import { Measurements } from "../core/compare/measurements.ts";
-import { RECHECKERS } from "../adapters/table.ts";
+import { readEvidence } from "./read/evidence.ts";
+import { sourceOf } from "./read/source.ts";
+
 /** A chain that was just sealed. */
 export interface SealedChain {
   /** Always true. */

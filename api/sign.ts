@@ -5,7 +5,7 @@ import { attempt, type Invalid, Refusal } from "../core/refusal.ts";
 import { writeEnvelope } from "../core/signature/dsse.ts";
 import { readPrivateKey, readPublicKey } from "../core/signature/keys.ts";
 import { type Subject, writeStatement } from "../core/signature/statement.ts";
-import { type Source, sourceOf } from "./source.ts";
+import { type Source, sourceOf } from "./read/source.ts";
 import { subjectOf, verifySource } from "./verify.ts";
 
 /** A new Ed25519 key, in the PEM that OpenSSL reads and writes. */

@@ -1,9 +1,9 @@
 /** Whether a document is intact, whatever verdict it holds. */
 import { type Input, isInput, toBytes } from "../core/json/encoding.ts";
+import { checkOptions } from "../core/parameters.ts";
+import type { Broken, Intact, IntactChain } from "../core/verdict/intact.ts";
 import { Check } from "./check.ts";
-import { checkOptions } from "./options.ts";
-import { type Source, sourceOf } from "./source.ts";
-import type { Broken, Intact, IntactChain } from "./verification.ts";
+import { type Source, sourceOf } from "./read/source.ts";
 
 export { subjectOf } from "./check.ts";
 export type { Broken, Intact };

@@ -1,6 +1,6 @@
 /** A seeded simulation of the noise test's error rates under skewed noise. */
-import { NoiseTest, summarise } from "../core/assess/noise.ts";
-import type { Outcome } from "../core/compare/engine.ts";
+import { NoiseTest, summarise } from "../core/stats/noise.ts";
+import type { Outcome } from "../core/verdict/verdict.ts";
 import { heading, row } from "./measure.ts";
 
 const TOLERANCE = 0.05;

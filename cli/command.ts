@@ -1,25 +1,5 @@
 /** What a command is, how it ends, and how its arguments are read. */
-import type { Verdict } from "../core/explanation.ts";
-
-/** 1 is left to the runtime, which uses it for a crash. */
-export const EXIT: Record<Verdict | "done" | "cannotRun", number> = {
-  done: 0,
-  CONSISTENT: 0,
-  cannotRun: 2,
-  DIVERGENT: 3,
-  INCOMPARABLE: 4,
-  INVALID: 5,
-};
-
-/** The command could not run: bad usage, a missing file or a missing permission. */
-export class CannotRun extends Error {}
-
-/** Runs a program to its exit. The package also installs under Node, where it must not crash. */
-export async function underDeno(what: string, program: () => Promise<number>): Promise<void> {
-  if (typeof Deno !== "undefined") Deno.exit(await program());
-  console.error(`error: ${what} needs Deno. Under Node, import the library instead`);
-  (globalThis as unknown as { process: { exitCode: number } }).process.exitCode = EXIT.cannotRun;
-}
+import { CannotRun } from "../host/exit.ts";
 
 /** A switch, an option with one value, or one that may be repeated. */
 export type OptionKind = "switch" | "value" | "list";

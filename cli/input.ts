@@ -1,12 +1,12 @@
 /** The files, folders and standard input that a command reads. */
-import type { ByteSink, Source } from "../api/source.ts";
+import type { ByteSink, Source } from "../api/read/source.ts";
+import { NotAChain } from "../core/chain/verifier.ts";
 import { checkDocumentSize, concat } from "../core/json/encoding.ts";
 import { sortByCodePoint } from "../core/json/string.ts";
 import { within } from "../core/refusal.ts";
-import { CannotRun } from "./command.ts";
-import { access } from "./files.ts";
-import { progress } from "./terminal.ts";
-import { NotAChain } from "../core/chain/verifier.ts";
+import { CannotRun } from "../host/exit.ts";
+import { access } from "../host/files.ts";
+import { progress } from "../host/terminal.ts";
 
 const CHUNK = 128 * 1024;
 

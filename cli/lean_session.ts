@@ -1,13 +1,14 @@
 /** What `lean target` and `lean observe` share: their options, Ctrl-C, and the files they write. */
 import { fileText } from "../core/json/writer.ts";
 import type { Details } from "../core/lean/details.ts";
-import { NoLake, type Request, runSession, type Session } from "../observers/session.ts";
-import { type Arguments, CannotRun } from "./command.ts";
-import { access, fileError, folderOf, statIfPresent } from "./files.ts";
+import { CannotRun } from "../host/exit.ts";
+import { access, fileError, folderOf, statIfPresent } from "../host/files.ts";
+import { inform } from "../host/terminal.ts";
+import { NoLake, type Request, runSession, type Session } from "../observers/lean/session.ts";
+import { isByProduct } from "../observers/lean/sources.ts";
+import type { Arguments } from "./command.ts";
 import { besideRecord } from "./lean_files.ts";
 import { emit } from "./output.ts";
-import { inform } from "./terminal.ts";
-import { isByProduct } from "../observers/sources.ts";
 
 const DEFAULT_TIMEOUT = 3600;
 const HEARTBEAT_MS = 15_000;

@@ -1,25 +1,26 @@
 /** Finds the command, runs it, and turns every failure into one line and an exit code. */
 import { Refusal } from "../core/refusal.ts";
-import { Arguments, CannotRun, type Command, EXIT } from "./command.ts";
-import { command as crosscheck } from "./crosscheck.ts";
-import { inform, print } from "./terminal.ts";
+import { CannotRun, EXIT } from "../host/exit.ts";
+import { inform, print } from "../host/terminal.ts";
+import { Arguments, type Command } from "./command.ts";
+import { command as crosscheck } from "./commands/crosscheck.ts";
 
 const VERSION = "0.1.0";
 
 /** All but the main job are loaded on demand, so that it does not pay for their code. */
 const COMMANDS: Record<string, () => { command: Command } | Promise<{ command: Command }>> = {
   "crosscheck": () => ({ command: crosscheck }),
-  "verify": () => import("./verify.ts"),
-  "adapt": () => import("./adapt.ts"),
-  "seal": () => import("./seal.ts"),
-  "context": () => import("./context.ts"),
-  "bundle": () => import("./bundle.ts"),
-  "keygen": () => import("./keygen.ts"),
-  "sign": () => import("./sign.ts"),
-  "lean validate": () => import("./lean_validate.ts"),
-  "lean compare": () => import("./lean_compare.ts"),
-  "lean target": () => import("./lean_target.ts"),
-  "lean observe": () => import("./lean_observe.ts"),
+  "verify": () => import("./commands/verify.ts"),
+  "adapt": () => import("./commands/adapt.ts"),
+  "seal": () => import("./commands/seal.ts"),
+  "context": () => import("./commands/context.ts"),
+  "bundle": () => import("./commands/bundle.ts"),
+  "keygen": () => import("./commands/keygen.ts"),
+  "sign": () => import("./commands/sign.ts"),
+  "lean validate": () => import("./commands/lean_validate.ts"),
+  "lean compare": () => import("./commands/lean_compare.ts"),
+  "lean target": () => import("./commands/lean_target.ts"),
+  "lean observe": () => import("./commands/lean_observe.ts"),
 };
 
 const HELP = `crosscheck ${VERSION}: do two independent measurements agree?

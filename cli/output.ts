@@ -1,7 +1,8 @@
 /** Where a command's data goes: standard output, or the file that `--out` names. */
-import { type Arguments, CannotRun } from "./command.ts";
-import { access, folderOf, statIfPresent } from "./files.ts";
-import { print } from "./terminal.ts";
+import { CannotRun } from "../host/exit.ts";
+import { access, folderOf, statIfPresent } from "../host/files.ts";
+import { print } from "../host/terminal.ts";
+import type { Arguments } from "./command.ts";
 
 /** The options whose values are paths to read. */
 const INPUT_OPTIONS = [

@@ -1,10 +1,11 @@
 /** Prints a comparison in the format that was asked for. */
 import { type Comparison, explain } from "../api/comparison.ts";
-import { headline, textReport } from "../report/text.ts";
-import { type Arguments, type Command, EXIT } from "./command.ts";
-import { emit, outPath } from "./output.ts";
-import { inform, wantsColour } from "./terminal.ts";
+import { EXIT } from "../host/exit.ts";
+import { inform, wantsColour } from "../host/terminal.ts";
 import { FORMAT_NAMES, FORMATS } from "../report/formats.ts";
+import { headline, textReport } from "../report/text.ts";
+import type { Arguments, Command } from "./command.ts";
+import { emit, outPath } from "./output.ts";
 
 export const REPORT_OPTIONS: Command["options"] = { format: "value", out: "value" };
 

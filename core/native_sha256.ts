@@ -1,7 +1,7 @@
 /** Importing this module makes `sha256` use the runtime's implementation. */
 import { createHash } from "node:crypto";
-import { useHasher } from "./sha256.ts";
 import { MIB } from "./limits.ts";
+import { useHasher } from "./sha256.ts";
 
 const HASHES_BETWEEN_NUDGES = 16_384, NUDGE_BYTES = 72 * MIB, SMALL_HEAP = 48 * MIB;
 let hashes = 0;

@@ -1,5 +1,4 @@
 /** Checks on the shape of a parsed document. A refusal names the path of the field. */
-import { Refusal } from "./refusal.ts";
 import {
   isNumber,
   isObject,
@@ -7,8 +6,10 @@ import {
   type JsonNumber,
   type JsonObject,
   toDouble,
+  without,
 } from "./json/value.ts";
-import { brief, same } from "./json/writer.ts";
+import { brief, digest, same } from "./json/writer.ts";
+import { Refusal } from "./refusal.ts";
 
 type Field = Json | undefined;
 
@@ -81,4 +82,11 @@ export function* differences(a: Field, b: Field, path = ""): Generator<Differenc
   } else if (a !== b && !same(a, b)) {
     yield { field: path, a, b };
   }
+}
+
+/** The hash that `document` keeps under `member`, which must be the digest of all the rest. */
+export function checkOwnHash(document: JsonObject, member: string): string {
+  const hash = digest(without(document, member));
+  mustEqual(document[member], member, hash, "hashing the rest");
+  return hash;
 }

@@ -1,5 +1,5 @@
 /** A report as one HTML file, with no script, no style attribute and nothing to load. */
-import type { SideSummary } from "../core/explanation.ts";
+import type { SideSummary } from "../core/verdict/explanation.ts";
 import { icon } from "./html/marks.ts";
 import { REPORT_STYLE } from "./html/style.ts";
 import { tableSection } from "./html/table.ts";

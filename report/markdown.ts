@@ -1,5 +1,6 @@
 /** A report as GitHub's Markdown, short enough for a pull request comment. */
-import { count, type SideSummary } from "../core/explanation.ts";
+import type { SideSummary } from "../core/verdict/explanation.ts";
+import { count } from "../core/wording.ts";
 import { fenced, inert, LONGEST } from "./markdown_text.ts";
 import { hashLabel, type Report, type Section, sections, tally } from "./sections.ts";
 

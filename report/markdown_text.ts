@@ -1,6 +1,6 @@
 /** Users' text inside GitHub's Markdown. */
-import { count } from "../core/explanation.ts";
 import { visible } from "../core/text.ts";
+import { count } from "../core/wording.ts";
 
 /** The most characters that are shown of any one text. */
 export const LONGEST = 600;

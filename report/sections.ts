@@ -1,11 +1,7 @@
 /** An explanation as titled tables of plain text, which every format lays out in its own way. */
-import {
-  count,
-  type Explanation,
-  type MetricRow,
-  percent,
-  type Verdict,
-} from "../core/explanation.ts";
+import type { Explanation, MetricRow } from "../core/verdict/explanation.ts";
+import type { Verdict } from "../core/verdict/verdict.ts";
+import { count, percent } from "../core/wording.ts";
 
 /** What every format renders: an explanation, or the same shape for a document that verified. */
 export type Report = Omit<Explanation, "verdict"> & {

@@ -1,5 +1,5 @@
 /** Colour and alignment for a terminal. */
-import type { Verdict } from "../core/explanation.ts";
+import type { Verdict } from "../core/verdict/verdict.ts";
 
 export type Tone = Verdict | "VALID" | "warning" | "strong" | "faint";
 export type Paint = (tone: Tone, text: string) => string;

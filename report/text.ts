@@ -1,6 +1,6 @@
 /** An explanation as text for a terminal or a log. */
-import type { SideSummary } from "../core/explanation.ts";
 import { visible } from "../core/text.ts";
+import type { SideSummary } from "../core/verdict/explanation.ts";
 import { NOT_COMPARED, type Report, type Section, sections } from "./sections.ts";
 import { type Paint, painter, width } from "./terminal.ts";
 

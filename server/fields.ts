@@ -2,8 +2,8 @@
 import { concat, parse } from "../core/json/encoding.ts";
 import { attempt } from "../core/refusal.ts";
 import { jsonFields } from "./json_fields.ts";
-import { Problem } from "./problem.ts";
 import { multipartParts } from "./multipart.ts";
+import { Problem } from "./problem.ts";
 import { joined } from "./slices.ts";
 
 export interface Field {

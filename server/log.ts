@@ -1,6 +1,6 @@
 /** One line on standard error for each request: never its body, query or headers. */
-import { writeAll } from "../cli/terminal.ts";
 import { visible } from "../core/text.ts";
+import { writeAll } from "../host/terminal.ts";
 import type { Handler } from "./mod.ts";
 
 /** Lines are written together, since a write for each would cost as much as a small request. */

@@ -3,14 +3,15 @@
  *
  * @module
  */
-import { Arguments, CannotRun, EXIT, underDeno } from "../cli/command.ts";
-import { access } from "../cli/files.ts";
-import { inform, print } from "../cli/terminal.ts";
+import { Arguments } from "../cli/command.ts";
 import { MIB } from "../core/limits.ts";
+import { CannotRun, EXIT, underDeno } from "../host/exit.ts";
+import { access } from "../host/files.ts";
+import { inform, print } from "../host/terminal.ts";
+import { Drain } from "./drain.ts";
 import { flushLog, withLog } from "./log.ts";
 import { createHandler } from "./mod.ts";
 import { canUseWorkers } from "./workers.ts";
-import { Drain } from "./drain.ts";
 
 const TOKEN_VARIABLE = "CROSSCHECK_TOKEN";
 

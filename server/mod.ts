@@ -3,10 +3,10 @@
  *
  * @module
  */
-import { checkOptions } from "../api/options.ts";
 import { MAX_DOCUMENT_BYTES, MIB } from "../core/limits.ts";
-import "../core/native_sha256.ts";
+import { checkOptions } from "../core/parameters.ts";
 import { createApp } from "./app.ts";
+import "../core/native_sha256.ts";
 
 /** Options for {@linkcode createHandler}. */
 export interface ServerOptions {

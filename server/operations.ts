@@ -1,23 +1,23 @@
 /** What each POST route takes and does. The work itself is the command line's. */
 import { ADAPTER_NAMES } from "../adapters/table.ts";
 import { adapt } from "../api/adapt.ts";
-import { type Comparison, explain } from "../api/comparison.ts";
-import { compareSides, type CrosscheckOptions } from "../api/crosscheck.ts";
 import { bundleSides } from "../api/bundle.ts";
 import { EXPECTED_HASH } from "../api/check.ts";
+import { type Comparison, explain } from "../api/comparison.ts";
+import { compareSides, type CrosscheckOptions } from "../api/crosscheck.ts";
 import { compareNamed, validateNamed } from "../api/lean.ts";
-import { type PendingSide, SideReader } from "../api/side.ts";
+import { type PendingSide, SideReader } from "../api/read/side.ts";
 import { verify } from "../api/verify.ts";
 import { fileText } from "../core/json/writer.ts";
 import { isTime } from "../core/lean/time.ts";
+import { LABELS } from "../core/policy/receipt.ts";
+import type { Invalid } from "../core/refusal.ts";
 import { type Format, FORMAT_NAMES, FORMATS } from "../report/formats.ts";
+import { verificationJson, verificationReport, verificationText } from "../report/intact.ts";
 import { renderReport } from "../report/render.ts";
-import { verificationJson, verificationReport, verificationText } from "../report/verification.ts";
 import type { FieldRules, Fields } from "./fields.ts";
 import { Problem } from "./problem.ts";
 import { isBrief, slices } from "./slices.ts";
-import type { Invalid } from "../core/refusal.ts";
-import { LABELS } from "../core/assess/report.ts";
 
 const SIDES = [...LABELS.toLowerCase()];
 

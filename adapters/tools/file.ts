@@ -1,12 +1,12 @@
 /** From the bytes of a tool's file to its text, its values and its measurements. */
-import { contextLeaves } from "../../core/assess/from_chain.ts";
-import type { Run } from "../../core/assess/run.ts";
 import { toBytes } from "../../core/json/encoding.ts";
 import { Reader } from "../../core/json/reader.ts";
 import { START } from "../../core/json/syntax_error.ts";
 import type { Json, JsonObject } from "../../core/json/value.ts";
+import { contextLeaves } from "../../core/measure/from_chain.ts";
+import type { Remarks } from "../../core/measure/remarks.ts";
+import type { Run } from "../../core/measure/run.ts";
 import { Refusal } from "../../core/refusal.ts";
-import type { Remarks } from "../../core/remarks.ts";
 import { RunBuilder } from "./run_builder.ts";
 import { TOOLS } from "./table.ts";
 import type { Tool, ToolFile } from "./tool.ts";

@@ -1,5 +1,6 @@
 /** What a tool's adapter writes its findings into. */
-import { summarise } from "../../core/assess/noise.ts";
+import { emptyObject, float } from "../../core/json/value.ts";
+import type { Remarks } from "../../core/measure/remarks.ts";
 import {
   type Direction,
   emptyRun,
@@ -7,10 +8,9 @@ import {
   type Kind,
   type Measure,
   type Run,
-} from "../../core/assess/run.ts";
-import { emptyObject, float } from "../../core/json/value.ts";
+} from "../../core/measure/run.ts";
 import { Refusal } from "../../core/refusal.ts";
-import type { Remarks } from "../../core/remarks.ts";
+import { summarise } from "../../core/stats/noise.ts";
 import { readUnit } from "./units.ts";
 
 /** What a metric is. */

@@ -2,17 +2,17 @@
  * The envelope of a tool's file. It holds the file's text and digest and no `results`: the numbers
  * are read from the text each time, so the two cannot disagree.
  */
-import { checkContext } from "../../core/compare/context.ts";
+import type { CanonicalBuffer } from "../../core/json/canonical_buffer.ts";
 import { toUtf8 } from "../../core/json/encoding.ts";
 import type { Json, JsonObject } from "../../core/json/value.ts";
+import { checkContext } from "../../core/measure/context.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { sha256 } from "../../core/sha256.ts";
 import { asHex, asText, mustBe, mustEqual } from "../../core/shape.ts";
-import type { Rechecker } from "../producer.ts";
+import type { Rechecker } from "../harnesses/producer.ts";
 import { decodeText } from "./file.ts";
 import { TOOLS } from "./table.ts";
 import type { Tool } from "./tool.ts";
-import type { CanonicalBuffer } from "../../core/json/canonical_buffer.ts";
 
 const TOOL_SCHEMA = "crosscheck.tool-file.v1";
 

@@ -1,9 +1,9 @@
 /** The canonical bytes of one object, and the ordering of its members as they are written. */
 import { spells } from "./ascii.ts";
 import { Reader } from "./reader.ts";
+import { holdsBytes } from "./repeats.ts";
 import { byCodePoint } from "./string.ts";
 import type { Json, JsonObject } from "./value.ts";
-import { holdsBytes } from "./repeats.ts";
 
 /** Copies move whole words and may run this far past their end. */
 const SLACK = 16;

@@ -1,9 +1,9 @@
 /** UTF-8 JSON to values, losing nothing that a hash depends on. It words every syntax error. */
 import { MAX_DEPTH, MAX_NUMBER_LENGTH } from "../limits.ts";
+import { asciiText, internedText } from "./ascii.ts";
 import { exponentEnd, fractionEnd, integerEnd, numberFromToken } from "./number.ts";
 import { shortestValue } from "./shortest.ts";
 import { stringEnd, stringFromToken } from "./string.ts";
-import { asciiText, internedText } from "./ascii.ts";
 import { type Origin, START, syntaxError } from "./syntax_error.ts";
 import { emptyObject, float, type Json, type JsonNumber, type JsonObject } from "./value.ts";
 

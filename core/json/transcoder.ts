@@ -9,9 +9,9 @@ import { MAX_DEPTH, MAX_NUMBER_LENGTH } from "../limits.ts";
 import { asciiText } from "./ascii.ts";
 import { CanonicalBuffer } from "./canonical_buffer.ts";
 import { exponentEnd, fractionEnd, integerEnd, numberFromToken, spellNumber } from "./number.ts";
+import { Repeats } from "./repeats.ts";
 import { isShortest } from "./shortest.ts";
 import { quote, stringEnd, stringFromToken } from "./string.ts";
-import { Repeats } from "./repeats.ts";
 
 /** How many zero bytes must follow the input. They end every scan without a bounds check. */
 export const PADDING = 8;

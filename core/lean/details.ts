@@ -2,11 +2,11 @@
  * The names behind a Lean record's digests, `crosscheck.lean-details.v1`. They are kept beside the
  * record, and believed only as far as they give its digests again.
  */
-import { few } from "../explanation.ts";
 import { sortByCodePoint } from "../json/string.ts";
 import type { Json } from "../json/value.ts";
 import { digest } from "../json/writer.ts";
 import { asArray, asHex, asObject, asText, mustEqual } from "../shape.ts";
+import { few } from "../wording.ts";
 import type { Harness, Target } from "./records.ts";
 
 export const DETAILS_SCHEMA = "crosscheck.lean-details.v1";

@@ -1,11 +1,12 @@
 /** The Lean comparison receipt. Every quoted string here is a wire value. */
-import type { Outcome } from "../compare/engine.ts";
 import type { Json } from "../json/value.ts";
 import { same } from "../json/writer.ts";
+import { Refusal } from "../refusal.ts";
 import { asObject, mustEqual } from "../shape.ts";
+import type { Outcome } from "../verdict/verdict.ts";
 import { checkHarness, checkTarget, exactly, type Harness, type Target, time } from "./records.ts";
 import { later } from "./time.ts";
-import { Refusal } from "../refusal.ts";
+
 export const LEAN_SCHEMA = "szl.lean-build-comparison/v1";
 export const CLAIM_BOUNDARY =
   "Comparison consistency is not a proof-validity, theorem-correctness, security, or production-readiness claim.";

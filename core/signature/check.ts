@@ -1,8 +1,8 @@
 /** Whether a signature file vouches for a document. Trust comes only from the given key. */
-import { count } from "../explanation.ts";
 import type { Input } from "../json/encoding.ts";
 import { brief } from "../json/writer.ts";
 import { Refusal, within } from "../refusal.ts";
+import { count } from "../wording.ts";
 import { openEnvelope } from "./dsse.ts";
 import { readPublicKey } from "./keys.ts";
 import { readStatement, type Subject } from "./statement.ts";

@@ -10,7 +10,7 @@ mkdir "$work/out"
 cd "$work/out"
 
 lean() { "${DENO:-deno}" run -A ../crosscheck/cli.ts lean "$@"; }
-projects=../crosscheck/tests/lean/projects
+projects=../crosscheck/tests/observers/lean/projects
 
 lean target "$projects/clean" --module Demo --theorem Demo.main \
   --reference "$projects/reference" --out target.json

@@ -2,7 +2,8 @@
  * One delta against its tolerance band. The unit is the row's own tolerance, so bands line up however
  * tolerances differ. The scale is linear inside the band and logarithmic outside it.
  */
-import type { MetricRow, Verdict } from "../../core/explanation.ts";
+import type { MetricRow } from "../../core/verdict/explanation.ts";
+import type { Verdict } from "../../core/verdict/verdict.ts";
 
 /** Distances from the centre, as percentages of the width. */
 const BAND = 20, EDGE = 46;

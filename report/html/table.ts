@@ -1,5 +1,6 @@
 /** A section as a table, whose rows become cards on a narrow screen. */
-import { count, type MetricRow } from "../../core/explanation.ts";
+import type { MetricRow } from "../../core/verdict/explanation.ts";
+import { count } from "../../core/wording.ts";
 import { escaped } from "../markup.ts";
 import { type Column, type Section, type TableRow, tally } from "../sections.ts";
 import { badge } from "./marks.ts";

@@ -1,5 +1,5 @@
 /** The one table of metric names: which are the same quantity, and which way each is better. */
-import type { Direction, Kind } from "../../../core/assess/run.ts";
+import type { Direction, Kind } from "../../../core/measure/run.ts";
 
 export interface Named {
   name: string;

@@ -1,0 +1,173 @@
+/**
+ * Tells chains from other documents as their bytes arrive. A chain is verified on the way and not
+ * kept; anything else is gathered whole.
+ */
+import type { Rechecker } from "../../adapters/harnesses/producer.ts";
+import { recheckEnvelope } from "../../adapters/recheck.ts";
+import { type ChainKind, ruleFor } from "../../core/chain/kinds.ts";
+import { Splitter } from "../../core/chain/splitter.ts";
+import { type Chain, ChainVerifier, NotAChain, type Visitor } from "../../core/chain/verifier.ts";
+import { checkDocumentSize, concat, Recoder } from "../../core/json/encoding.ts";
+import { readJson } from "../../core/json/reader.ts";
+import { MalformedJson } from "../../core/json/syntax_error.ts";
+import { isObject, type Json } from "../../core/json/value.ts";
+import { MAX_DOCUMENT_BYTES, MAX_RECEIPT_BYTES, MIB } from "../../core/limits.ts";
+import { Remarks } from "../../core/measure/remarks.ts";
+import { Refusal, within } from "../../core/refusal.ts";
+import type { ByteSink, Source } from "./source.ts";
+
+/** A chain that verified. */
+export interface ChainEvidence {
+  chain: Chain;
+  remarks: Remarks;
+  /** The receipts of a stdlib or plane chain, if they were asked for. */
+  receipts: Json[];
+}
+
+/** A document that is not a chain. */
+export interface DocumentEvidence {
+  /** Its text as UTF-8. */
+  bytes: Uint8Array;
+  /** Why it is not a chain. */
+  refusal: Refusal;
+}
+
+export type Evidence = ChainEvidence | DocumentEvidence;
+
+export interface ReadOptions {
+  /** Sees each receipt once it has been checked. */
+  visit?: Visitor;
+  /** Keep the receipts of a stdlib or plane chain, so that it can be adapted. */
+  keepNative?: boolean;
+}
+
+export class EvidenceReader implements ByteSink {
+  readonly #verifier: ChainVerifier;
+  readonly remarks: Remarks = new Remarks();
+  readonly #receipts: Json[] = [];
+  #recoder = new Recoder();
+  #splitter: Splitter;
+  /** The current file of a folder, and how many receipts came before it. */
+  #file: { name: string; before: number } | undefined;
+  /** All bytes so far, until they turn out to be a chain. */
+  #held: Uint8Array[] = [];
+  #size = 0;
+  #notChain: Refusal | undefined;
+
+  /** `producers` are the adapters whose envelopes are re-checked. */
+  constructor(producers: readonly Rechecker[], options: ReadOptions = {}) {
+    let kept = 0;
+    this.#verifier = new ChainVerifier((receipt, index, kind) => {
+      if (kind === "envelope") {
+        recheckEnvelope(producers, receipt, index, this.remarks);
+      } else if (options.keepNative) {
+        if ((kept += receipt.length) > MAX_RECEIPT_BYTES) {
+          throw new Refusal(
+            `a ${kind} chain of more than ${
+              MAX_RECEIPT_BYTES / MIB
+            } MiB does not fit in an envelope`,
+          );
+        }
+        this.#receipts.push(receipt.object());
+      }
+      options.visit?.(receipt, index, kind);
+    });
+    this.#splitter = new Splitter(this.#verifier);
+  }
+
+  /** The kind of chain, once the first receipt has been seen. */
+  get kind(): ChainKind | undefined {
+    return this.#verifier.rule?.kind;
+  }
+
+  startFile(name: string): void {
+    if (this.#file !== undefined) this.#endFile();
+    this.#recoder = new Recoder();
+    this.#splitter = new Splitter(this.#verifier);
+    this.#file = { name, before: this.#verifier.length };
+  }
+
+  skipFiles(names: string[]): void {
+    this.remarks.warnings.add(
+      `These files are not JSON by name, and were not read: ${names.join(", ")}.`,
+    );
+  }
+
+  push(chunk: Uint8Array, stable = false): void {
+    this.#inFile(() => this.#take(this.#recoder.push(chunk), stable));
+  }
+
+  end(): Evidence {
+    this.#endFile();
+    if (this.#notChain !== undefined) return { bytes: concat(this.#held), refusal: this.#notChain };
+    return { chain: this.#verifier.chain(), remarks: this.remarks, receipts: this.#receipts };
+  }
+
+  #endFile(): void {
+    this.#inFile(() => {
+      this.#take(this.#recoder.end());
+      this.#asChain(() => this.#splitter.end());
+      if (this.#file?.before === this.#verifier.length) {
+        throw new NotAChain("The file holds no receipt.");
+      }
+    });
+  }
+
+  #inFile(work: () => void): void {
+    if (this.#file === undefined) work();
+    else within(this.#file.name, work);
+  }
+
+  #take(bytes: Uint8Array, stable = false): void {
+    this.#asChain(() => this.#splitter.push(bytes));
+    if (this.kind !== undefined) return void (this.#held = []);
+    this.#size += bytes.length;
+    if (this.#size > MAX_DOCUMENT_BYTES && this.#notChain instanceof MalformedJson) {
+      throw this.#notChain;
+    }
+    checkDocumentSize(this.#size);
+    if (bytes.length > 0) this.#held.push(stable ? bytes : new Uint8Array(bytes));
+  }
+
+  /** Runs a step of chain verification. Failing before any receipt, it settles on a document. */
+  #asChain(step: () => void): void {
+    if (this.#notChain !== undefined) return;
+    try {
+      step();
+    } catch (error) {
+      if (!(error instanceof Refusal) || this.kind !== undefined || this.#file) throw error;
+      if (
+        this.#splitter.inArray && !(error instanceof NotAChain || error instanceof MalformedJson)
+      ) throw error;
+      this.#notChain = error;
+    }
+  }
+}
+
+export function readEvidence(
+  source: Source,
+  producers: readonly Rechecker[],
+  options?: ReadOptions,
+): Evidence {
+  const reader = new EvidenceReader(producers, options);
+  source.feed(reader);
+  return reader.end();
+}
+
+/** The value of a JSON document. A chain that could not be read as one is refused for that. */
+export function documentValue({ bytes, refusal }: DocumentEvidence): Json {
+  let value: Json;
+  try {
+    value = readJson(bytes);
+  } catch (error) {
+    // JSON Lines stop the reader at the second line, which is not what is wrong with them.
+    const lines = error instanceof MalformedJson && refusal instanceof NotAChain &&
+      /^\s*\{.*\}\s*\n\s*\{/.test(new TextDecoder().decode(bytes.subarray(0, 65536)));
+    throw lines ? refusal : error;
+  }
+  if (isObject(value) && ruleFor((key) => key in value)) throw refusal;
+  if (Array.isArray(value) && !isObject(value[0])) {
+    throw new NotAChain("Each receipt must be an object.");
+  }
+  return value;
+}

@@ -1,0 +1,81 @@
+import { seal, type SealedChain } from "../../api/seal.ts";
+import { detectEncoding, parse } from "../../core/json/encoding.ts";
+import type { Json } from "../../core/json/value.ts";
+import { canonicalText } from "../../core/json/writer.ts";
+import { Refusal } from "../../core/refusal.ts";
+import { count } from "../../core/wording.ts";
+import { CannotRun, EXIT } from "../../host/exit.ts";
+import { updateFile } from "../../host/locked_update.ts";
+import { inform } from "../../host/terminal.ts";
+import type { Arguments, Command } from "../command.ts";
+import { readWhole } from "../input.ts";
+import { emit, outPath } from "../output.ts";
+
+/** `text` in the encoding of `original`, with a byte order mark if that had one. */
+function encodeLike(original: Uint8Array, text: string): Uint8Array {
+  const marked = original[0]! >= 0xef ? `\ufeff${text}` : text, encoding = detectEncoding(original);
+  if (encoding === "utf-8") return new TextEncoder().encode(marked);
+  const view = new DataView(new ArrayBuffer(2 * marked.length));
+  for (let at = 0; at < marked.length; at++) {
+    view.setUint16(2 * at, marked.charCodeAt(at), encoding === "utf-16le");
+  }
+  return new Uint8Array(view.buffer);
+}
+
+function sealOrRefuse(payload: Uint8Array, place: string, append?: Uint8Array): SealedChain {
+  const result = seal(payload, { append });
+  if (result.valid) return result;
+  throw new Refusal(`${place}: ${result.reason}`, result.hint);
+}
+
+async function append(payload: Uint8Array, name: string, chain: string): Promise<SealedChain> {
+  let sealed: SealedChain;
+  await updateFile(chain, async (exists) => {
+    const original = exists ? await readWhole(chain) : undefined;
+    sealed = sealOrRefuse(payload, `${name} onto ${chain}`, original);
+    if (!exists && /\.(jsonl|ndjson)$/i.test(chain)) sealed.text = asLines(sealed.text);
+    return encodeLike(original ?? new Uint8Array(), sealed.text);
+  });
+  return sealed!;
+}
+
+function asLines(chain: string): string {
+  return (parse(chain) as Json[]).map((receipt) => canonicalText(receipt) + "\n").join("");
+}
+
+export const command: Command = {
+  help: `Start a chain from a payload, or add the payload to the end of one.
+
+Usage: seal PAYLOAD [--append CHAIN | --out FILE]
+
+PAYLOAD holds a JSON object, or several in an array or one per line.
+
+  --append CHAIN    verify CHAIN and extend it in place, or start it if it does not exist;
+                    safe against crashes and against other writers
+  --out FILE        write a new chain to FILE, which must not exist
+
+Examples:
+  deno run -R cli.ts seal examples/payload.synthetic.json
+  my-benchmark | deno run -RW cli.ts seal - --append runs.jsonl
+`,
+  operands: [1, 1],
+  options: { append: "value", out: "value" },
+  async run(args: Arguments): Promise<number> {
+    const name = args.operands[0]!, chain = args.value("append"), out = outPath(args);
+    if (chain !== undefined && (args.has("out") || chain === "-")) {
+      throw new CannotRun("--append changes a file in place, so it takes neither - nor --out");
+    }
+    const payload = await readWhole(name);
+    const sealed = chain === undefined
+      ? sealOrRefuse(payload, name)
+      : await append(payload, name, chain);
+    if (chain === undefined) emit(sealed.text, out, { createNew: true });
+    inform(
+      `Sealed ${chain ?? out ?? "a chain"}: ${
+        count(sealed.length, "receipt")
+      }, terminal ${sealed.terminal}`,
+    );
+    for (const warning of sealed.warnings) inform(`Warning: ${warning}`);
+    return EXIT.done;
+  },
+};

@@ -1,0 +1,59 @@
+import { signSource } from "../../api/sign.ts";
+import { MIB } from "../../core/limits.ts";
+import { holdsPrivateKey } from "../../core/signature/keys.ts";
+import { count } from "../../core/wording.ts";
+import { CannotRun, EXIT } from "../../host/exit.ts";
+import { access, folderOf, statIfPresent } from "../../host/files.ts";
+import { inform } from "../../host/terminal.ts";
+import type { Arguments, Command } from "../command.ts";
+import { openSource, type PathSource, readWhole } from "../input.ts";
+import { emit, outPath } from "../output.ts";
+
+/** Refuses a place for the signature where it would destroy a key or break what it signs. */
+function checkPlace(out: string, source: PathSource): void {
+  const existing = statIfPresent(out);
+  if (
+    existing?.isFile && existing.size <= MIB &&
+    holdsPrivateKey(access("read", out, () => Deno.readTextFileSync(out)))
+  ) throw new CannotRun(`--out ${out} would overwrite a private key. Name another file`);
+  if (!source.isFolder) return;
+  const real = (path: string): string => access("read", path, () => Deno.realPathSync(path));
+  const parent = folderOf(out);
+  if (statIfPresent(parent) && real(parent) === real(source.name)) {
+    throw new CannotRun(`--out ${out} is inside the folder being signed. Name a file beside it`);
+  }
+}
+
+export const command: Command = {
+  help: `Verify a document and, if it is intact, sign its kind, its hash and a chain's length.
+
+Usage: sign PATH --key PRIVATE.pem [--out FILE]
+
+PATH is a file, a folder of receipt files that chain in name order, or - for standard input.
+
+  --key FILE    an Ed25519 private key in PEM, from keygen or OpenSSL; - for standard input
+  --out FILE    write the signature, a DSSE envelope, to FILE instead of standard output
+
+Example:
+  deno run -RW cli.ts sign examples/a.synthetic.json --key lab.pem --out a.sig.json
+  deno run -R cli.ts verify examples/a.synthetic.json --signature a.sig.json --key lab.pub.pem
+
+Exits 0 if it signed, 5 if the document or the key was refused, and 2 if it could not run.
+`,
+  operands: [1, 1],
+  options: { key: "value", out: "value" },
+  async run(args: Arguments): Promise<number> {
+    const key = args.value("key");
+    if (key === undefined) throw new CannotRun("sign needs --key PRIVATE.pem. keygen makes one");
+    const out = outPath(args), source = await openSource(args.operands[0]!);
+    if (out !== undefined) checkPlace(out, source);
+    const { subject, text, fingerprint } = signSource(source, await readWhole(key));
+    emit(text, out);
+    const what = subject.length === undefined
+      ? `${subject.kind}, hash`
+      : `${subject.kind} chain of ${count(subject.length, "receipt")}, terminal`;
+    inform(`Signed ${source.name}: ${what} ${subject.hash}`);
+    inform(`Key ${fingerprint}`);
+    return EXIT.done;
+  },
+};

@@ -1,0 +1,153 @@
+/** The dual receipt, `szl.crosscheck.v2`. Every quoted string here is hashed. */
+import type { Chain } from "../chain/verifier.ts";
+import { sortByCodePoint, sortedKeys } from "../json/string.ts";
+import {
+  emptyObject,
+  float,
+  type Json,
+  type JsonNumber,
+  type JsonObject,
+  toDouble,
+  without,
+} from "../json/value.ts";
+import { digest } from "../json/writer.ts";
+import { pairLanes } from "../measure/lanes.ts";
+import type { Measurements } from "../measure/measurements.ts";
+import type { Remarks } from "../measure/remarks.ts";
+import { placed } from "../refusal.ts";
+import { asArray, asHex, asNumber, asObject, checkOwnHash, mustBe, mustEqual } from "../shape.ts";
+import { relativeDelta } from "../verdict/delta.ts";
+import { readTolerance } from "../verdict/tolerance.ts";
+import { HONESTY, type Outcome, overall } from "../verdict/verdict.ts";
+
+export const DUAL_SCHEMA = "szl.crosscheck.v2";
+const CONTEXTS_DIFFER = "machine, inputs, model, or parameters differ";
+const NO_SHARED_LANES = "no shared MEASURED lanes";
+
+/** A verified envelope chain and what it measured. */
+export interface Side {
+  chain: Chain;
+  measurements: Measurements;
+  remarks: Remarks;
+}
+
+export type LaneRow = {
+  lane: string;
+  verdict: Outcome;
+  reason?: string;
+  max_rel_delta?: JsonNumber;
+  worst_metric?: string;
+  metrics_compared?: number;
+  deltas?: Record<string, JsonNumber>;
+};
+
+type Subject = {
+  tolerance: JsonNumber;
+  a_terminal: string;
+  b_terminal: string;
+  sources: { a: Json[]; b: Json[] };
+};
+
+export type DualReceipt = Subject & {
+  schema: string;
+  verdict: Outcome;
+  reason?: string;
+  lanes: LaneRow[];
+  honesty: string;
+  dual_receipt: string;
+};
+
+function laneRow(
+  lane: string,
+  metrics: string[],
+  deltaOf: (metric: string) => number,
+  tolerance: number,
+): LaneRow {
+  if (metrics.length === 0) {
+    return { lane, verdict: "INCOMPARABLE", reason: "no shared metric keys" };
+  }
+  const deltas = emptyObject<JsonNumber>();
+  let worst = "", most = -1;
+  for (const metric of metrics) {
+    const delta = deltaOf(metric);
+    deltas[metric] = float(delta);
+    if (delta > most) {
+      most = delta;
+      worst = metric;
+    }
+  }
+  return {
+    lane,
+    verdict: most <= tolerance ? "CONSISTENT" : "DIVERGENT",
+    max_rel_delta: float(most),
+    worst_metric: worst,
+    metrics_compared: metrics.length,
+    deltas,
+  };
+}
+
+function assemble(subject: Subject, lanes: LaneRow[], sameContext: boolean): DualReceipt {
+  const body = {
+    schema: DUAL_SCHEMA,
+    verdict: overall(lanes),
+    ...lanes.length === 0 && { reason: sameContext ? NO_SHARED_LANES : CONTEXTS_DIFFER },
+    ...subject,
+    lanes,
+    honesty: HONESTY,
+  };
+  return { ...body, dual_receipt: digest(body) };
+}
+
+/** Compares two verified chains. */
+export function dualReceipt(a: Side, b: Side, tolerance: JsonNumber): DualReceipt {
+  const left = a.measurements, right = b.measurements;
+  for (const [label, { breach }] of [["A", left], ["B", right]] as const) {
+    if (breach) throw placed(`chain ${label}`, breach);
+  }
+  const sameContext = left.identity === right.identity, limit = toDouble(tolerance);
+  const lanes = !sameContext ? [] : pairLanes(
+    left.lanes,
+    right.lanes,
+    (lane, metrics, x, y) =>
+      laneRow(lane, metrics, (name) => relativeDelta(x[name]!, y[name]!), limit),
+  );
+  const sources = { a: left.sources, b: right.sources };
+  const terminals = { a_terminal: a.chain.terminal, b_terminal: b.chain.terminal };
+  return assemble({ tolerance, ...terminals, sources }, lanes, sameContext);
+}
+
+function rebuildLanes(stated: Json[], tolerance: number): LaneRow[] {
+  const rows = new Map(stated.map((item, index) => {
+    const path = `lanes[${index}]`, { lane, deltas: given } = asObject(item, path);
+    if (typeof lane !== "string" || lane === "") mustBe("a non-empty string", lane, `${path}.lane`);
+    const deltas = asObject(given ?? {}, `${path}.deltas`);
+    const deltaOf = (name: string): number =>
+      Math.abs(toDouble(asNumber(deltas[name], `${path}.deltas.${name}`)));
+    return [lane, laneRow(lane, sortedKeys(deltas), deltaOf, tolerance)];
+  }));
+  return sortByCodePoint([...rows.keys()]).map((lane) => rows.get(lane)!);
+}
+
+/** Checks all that a dual receipt shows without its chains: its hash, and what its deltas imply. */
+export function checkDualReceipt(stated: JsonObject): DualReceipt {
+  checkOwnHash(stated, "dual_receipt");
+  const tolerance = readTolerance(asNumber(stated.tolerance, "tolerance"));
+  const sources = asObject(stated.sources, "sources");
+  const subject = {
+    tolerance,
+    a_terminal: asHex(stated.a_terminal, "a_terminal"),
+    b_terminal: asHex(stated.b_terminal, "b_terminal"),
+    sources: { a: asArray(sources.a, "sources.a"), b: asArray(sources.b, "sources.b") },
+  };
+  const lanes = rebuildLanes(asArray(stated.lanes, "lanes"), toDouble(tolerance));
+  const rebuilt = assemble(subject, lanes, stated.reason !== CONTEXTS_DIFFER);
+  if (rebuilt.dual_receipt !== stated.dual_receipt) {
+    mustEqual(
+      without(stated, "dual_receipt"),
+      "",
+      without(rebuilt, "dual_receipt"),
+      "recomputing it",
+    );
+  }
+  return rebuilt;
+}

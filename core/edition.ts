@@ -1,0 +1,34 @@
+/**
+ * Editions of the reading and judging rules. Stored evidence is verified by reading it again, so a
+ * correction that changes what an accepted file gives would make honest evidence INVALID. Such a
+ * correction is marked with the edition that it came in, as `edition >= 2`, and the old rule stays.
+ */
+import { Refusal } from "./refusal.ts";
+
+/** Edition 1 is commit `0009bc7`. */
+export type Edition = 1 | 2;
+
+/** Newest first. */
+const EDITIONS: readonly Edition[] = [2, 1];
+
+/** The edition of every new comparison. */
+export const NEWEST: Edition = EDITIONS[0]!;
+
+/** What `check` gives under the newest edition that accepts it. If none does, the newest's refusal. */
+export function underSomeEdition<T>(check: (edition: Edition) => T): T {
+  let first: Refusal | undefined;
+  for (const edition of EDITIONS) {
+    try {
+      return check(edition);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      first ??= error;
+    }
+  }
+  throw first;
+}
+
+/** The warning for evidence that only an older edition gives. `today` is what the newest does. */
+export function olderEdition(edition: Edition, today: string): string {
+  return `It was made under edition ${edition} of the rules, which have since been corrected. Today ${today}.`;
+}

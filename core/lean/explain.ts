@@ -1,0 +1,184 @@
+/** The explanation that goes beside a Lean comparison receipt. */
+import { digest } from "../json/writer.ts";
+import {
+  type Explanation,
+  explanation,
+  type Observation,
+  type SideSummary,
+} from "../verdict/explanation.ts";
+import type { Verdict } from "../verdict/verdict.ts";
+import { bySide, count } from "../wording.ts";
+import { type Details, type KnownDetails, namedConeDifferences, namedFindings } from "./details.ts";
+import { CLAIM_BOUNDARY, type LeanReceipt } from "./receipt.ts";
+import type { Harness, Target } from "./records.ts";
+
+/** The axioms of Lean's own library, on which ordinary mathematics rests. */
+export const STANDARD_AXIOMS: readonly string[] = ["Classical.choice", "Quot.sound", "propext"];
+
+function names(list: string[]): string {
+  return list.length === 0 ? "none" : list.toSorted().join(", ");
+}
+
+function short(hash: string | null): string {
+  return hash === null ? "not observed" : hash.slice(0, 12);
+}
+
+/** The format has no null for axioms, so a harness that saw nothing lists none. */
+function sawAxioms(side: Harness): boolean {
+  return side.observed_axioms.length > 0 || side.observed_statement_sha256 !== null;
+}
+
+function observations(receipt: LeanReceipt): Observation[] {
+  const { target_build: target, harness_a: a, harness_b: b, comparison: found } = receipt;
+  const row = (
+    field: string,
+    show: (side: Harness) => string,
+    verdict: Verdict,
+    declared?: string,
+  ): Observation => ({
+    field,
+    a: show(a),
+    b: show(b),
+    verdict,
+    ...declared !== undefined && { target: declared },
+  });
+  const agreed = (flag: boolean | null): Verdict =>
+    flag === null ? "INCOMPARABLE" : flag ? "CONSISTENT" : "DIVERGENT";
+  const needed = (test: (side: Harness) => boolean): Verdict => agreed(test(a) && test(b) || null);
+  const [sorriesA, sorriesB] = [a.sorries_in_final_chain, b.sorries_in_final_chain];
+  const cone = ({ dependency_cone: seen }: Harness): string =>
+    seen === null
+      ? "not observed"
+      : `${seen.load_bearing_theorems} of ${seen.declared_theorems}, ${short(seen.sha256)}`;
+  return [
+    row(
+      "sorries",
+      (side) => `${side.sorries_in_final_chain ?? "not observed"}`,
+      agreed(sorriesA === null || sorriesB === null ? null : sorriesA === sorriesB),
+    ),
+    row(
+      "axioms",
+      (side) => sawAxioms(side) ? names(side.observed_axioms) : "not observed",
+      agreed(sawAxioms(a) && sawAxioms(b) ? found.axiom_surface_agreement : null),
+      names(target.declared_axioms),
+    ),
+    row(
+      "statement",
+      (side) => short(side.observed_statement_sha256),
+      agreed(found.statement_agreement),
+      short(target.reference_statement_sha256),
+    ),
+    row("theorems used", cone, agreed(found.dependency_cone_agreement)),
+    row(
+      "sources",
+      (side) => short(side.artifact_sha256),
+      agreed(found.artifact_digest_agreement || null),
+      short(target.artifact_sha256),
+    ),
+    row("rebuilt", (side) => side.rebuilt ? "yes" : "no", needed((side) => side.rebuilt)),
+    row(
+      "kernel check",
+      (side) => side.kernel_checked ? "passed" : "not passed",
+      needed((side) => side.kernel_checked),
+    ),
+    row("exit code", (side) => `${side.exit_code}`, needed((side) => side.exit_code === 0)),
+    row(
+      "implementation",
+      (side) => short(side.implementation_sha256),
+      agreed(found.harness_implementation_independent || null),
+    ),
+    row(
+      "runner",
+      (side) => side.runner_identity,
+      agreed(found.runner_identity_independent || null),
+    ),
+  ];
+}
+
+/** What should worry a reader about one harness's findings, whatever the verdict. */
+function concerns(side: Harness, target: Target): string[] {
+  const sorries = Number(side.sorries_in_final_chain ?? 0);
+  const unusual = side.observed_axioms.filter((axiom) => !STANDARD_AXIOMS.includes(axiom));
+  const undeclared = side.observed_axioms.filter((axiom) =>
+    !target.declared_axioms.includes(axiom)
+  );
+  const found: [boolean, string][] = [
+    [sorries > 0, `The proof is incomplete: it rests on ${count(sorries, "sorry", "sorries")}.`],
+    [unusual.length > 0, `The proof rests on non-standard axioms: ${names(unusual)}.`],
+    [undeclared.length > 0, `The target does not declare these axioms: ${names(undeclared)}.`],
+    [
+      side.statement_matches_reference === false,
+      "The statement, or a definition in it, is not identical to the reference.",
+    ],
+  ];
+  return found.filter(([applies]) => applies).map(([, text]) => text)
+    .concat(side.errors.map((error) => `Error: ${error}`));
+}
+
+function summary(label: string, side: Harness): SideSummary {
+  return {
+    label,
+    description: `${side.harness_id} on ${side.runner_identity}, ${side.completed_at}`,
+  };
+}
+
+/** The most telling detail behind a verdict that is not CONSISTENT. */
+function because({ harness_a: a, harness_b: b }: LeanReceipt, warnings: string[]): string {
+  if (a.runner_identity === b.runner_identity) {
+    return " Both records name one runner, which by default is the machine. Observe on two machines or, if one is enough for you, give each its own --runner.";
+  }
+  const first = warnings.find((warning) => warning.includes(": Error: ")) ?? warnings[0];
+  return first === undefined ? "" : ` ${first}`;
+}
+
+export function explainLean(
+  receipt: LeanReceipt,
+  known: KnownDetails = { rejected: [] },
+): Explanation {
+  const { target_build: target, harness_a: a, harness_b: b, verdict } = receipt;
+  const reasons = receipt.verdict_reasons.join("; ");
+  const sorried = verdict === "CONSISTENT" && a.sorries_in_final_chain !== 0;
+  const unusual = verdict === "CONSISTENT" &&
+    a.observed_axioms.some((axiom) => !STANDARD_AXIOMS.includes(axiom));
+  const caveat = sorried
+    ? ", but the proof uses sorry"
+    : unusual
+    ? ", but the proof uses non-standard axioms"
+    : "";
+  const findings = (
+    side: Harness,
+    details?: Details,
+  ): string[] => [
+    ...details ? namedFindings(details, known.reference, target.theorem_name) : [],
+    ...concerns(side, target),
+  ];
+  const warnings = [
+    ...bySide(findings(a, known.a), findings(b, known.b)),
+    ...known.a && known.b ? namedConeDifferences(known.a, known.b) : [],
+  ];
+  return explanation({
+    verdict,
+    cause: `For ${target.theorem_name}, ${reasons}${caveat}.${
+      verdict === "CONSISTENT" ? "" : because(receipt, warnings)
+    }`,
+    sides: [summary("A", a), summary("B", b)],
+    observations: observations(receipt),
+    warnings: [
+      ...warnings,
+      ...known.rejected,
+      ...known.reference?.artifact_sha256 === target.artifact_sha256
+        ? [
+          "The reference statement is the project's own, so nothing checked that it states what was meant.",
+        ]
+        : [],
+    ],
+    notes: [
+      `The target is ${target.entrypoint} of ${target.artifact_ref}, under Lean ${target.lean_version}.`,
+      ...known.reference ? [] : [
+        "Where the reference statement came from is not known here, so neither is whether it says what was meant.",
+      ],
+    ],
+    hash: digest(receipt),
+    claim: CLAIM_BOUNDARY,
+  });
+}

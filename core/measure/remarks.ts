@@ -1,0 +1,16 @@
+/** What is learnt about one input while it is read, for the explanation. None of it is hashed. */
+import type { JsonObject } from "../json/value.ts";
+import type { Omission } from "../verdict/explanation.ts";
+
+export class Remarks {
+  readonly notes: Set<string> = new Set();
+  readonly warnings: Set<string> = new Set();
+  /** Native metrics that were left out because no other harness measures the same quantity. */
+  readonly unmapped: Omission[] = [];
+  /** What the native record says of its own inputs. Where both sides say, they should agree. */
+  readonly facts: Map<string, string> = new Map();
+  /** For each lane, the metrics of each query. */
+  readonly perQuery: Map<string, JsonObject> = new Map();
+  /** What kind of thing it measures, such as "rounding of logits". */
+  measures: string | undefined;
+}

@@ -1,0 +1,62 @@
+/** One side of a comparison under a policy, whichever tool or chain it came from. */
+import type { JsonNumber } from "../json/value.ts";
+import type { Omission } from "../verdict/explanation.ts";
+import type { Lanes } from "./lanes.ts";
+
+/** A timing depends on the machine and the runtime. A score depends on the model and the data. */
+export type Kind = "score" | "timing";
+
+export type Direction = "higher" | "lower";
+
+/** One metric of one lane. */
+export interface Measure {
+  /** In `unit`. The mean, where there are samples. Not used if there is a `failure`. */
+  value: JsonNumber;
+  /** A base unit such as `s`, `B` or `ops/s`, or empty. */
+  unit: string;
+  kind: Kind;
+  better?: Direction;
+  /** Whether it is compared without the policy asking for it. */
+  headline: boolean;
+  /** The count and the sample standard deviation of two or more repetitions. */
+  spread?: { n: number; stddev: number };
+  /** A score's standard error over the data set, which is not run-to-run noise. */
+  stderr?: number;
+  /** How many items of the data set were scored. */
+  items?: number;
+  /** Why it has no usable value. */
+  failure?: string;
+}
+
+/** A condition of the run that must match for some metrics to be comparable. */
+export interface Field {
+  /** Absent where the file does not say. */
+  value: string | undefined;
+  affects: Kind | "all";
+}
+
+export type Fields = Map<string, Field>;
+
+export interface Run {
+  lanes: Lanes<Measure>;
+  /** Lanes that ran and failed, with the reason. */
+  failed: Map<string, string>;
+  fields: Fields;
+  /** The fields that belong to one lane. */
+  laneFields: Map<string, Fields>;
+  /** Whether a field that only one side has is a difference, as in an envelope's context. */
+  strict: boolean;
+  /** What the file holds that is neither a measurement nor a failure, such as a skipped benchmark. */
+  skipped: Omission[];
+}
+
+export function emptyRun(strict = false): Run {
+  return {
+    lanes: new Map(),
+    failed: new Map(),
+    fields: new Map(),
+    laneFields: new Map(),
+    strict,
+    skipped: [],
+  };
+}

@@ -1,0 +1,107 @@
+/** Matches up two sides: what can be judged, what failed, and what only one of them has. */
+import { byCodePoint, sortByCodePoint, sortedKeys } from "../json/string.ts";
+import { pairLanes } from "../measure/lanes.ts";
+import { Comparability, type FieldDifference } from "./comparability.ts";
+import { type Candidate, kindOf, type Row } from "./row.ts";
+import { type Rules, selects } from "./rules.ts";
+import { type Selected, WHOLE_LANE } from "./select.ts";
+
+export type OneSided = { lane: string; metric?: string; side: string };
+
+export interface Labelled {
+  label: string;
+  run: Selected;
+}
+
+export interface Matched {
+  sides: [string, string];
+  candidates: Candidate[];
+  /** The rows that are INCOMPARABLE for want of a value. */
+  wanting: Row[];
+  differences: FieldDifference[];
+  unknown: string[];
+  one_sided: OneSided[];
+}
+
+export function byLaneAndMetric(
+  a: { lane: string; metric?: string },
+  b: { lane: string; metric?: string },
+): number {
+  return byCodePoint(a.lane, b.lane) || byCodePoint(a.metric ?? "", b.metric ?? "");
+}
+
+/** Gathers the reasons for each lane and metric into one row. */
+class Wanting {
+  readonly #rows = new Map<string, Row>();
+
+  add(lane: string, metric: string, reason: string): void {
+    const key = JSON.stringify([lane, metric]), row = this.#rows.get(key);
+    if (row === undefined) this.#rows.set(key, { lane, metric, verdict: "INCOMPARABLE", reason });
+    else row.reason += `; ${reason}`;
+  }
+
+  rows(): Row[] {
+    return [...this.#rows.values()];
+  }
+}
+
+/** Adds the failures of `side`, and gives what it has and `other` lacks. */
+function survey(
+  { label, run }: Labelled,
+  other: Selected,
+  rules: Rules,
+  wanting: Wanting,
+): OneSided[] {
+  const oneSided: OneSided[] = [];
+  for (const [lane, reason] of run.failed) {
+    wanting.add(lane, WHOLE_LANE, `failed in ${label}: ${reason}`);
+  }
+  for (const [lane, metrics] of run.lanes) {
+    const counterpart = other.lanes.get(lane), lacking = !other.failed.has(lane);
+    if (counterpart === undefined && lacking) oneSided.push({ lane, side: label });
+    for (const metric of sortedKeys(metrics)) {
+      const { failure } = metrics[metric]!;
+      if (failure !== undefined) wanting.add(lane, metric, `no value in ${label}: ${failure}`);
+      if (counterpart?.[metric] !== undefined || !lacking) continue;
+      if (rules.has("require", lane, metric)) {
+        wanting.add(lane, metric, `required, but only in ${label}`);
+      }
+      if (counterpart !== undefined) oneSided.push({ lane, metric, side: label });
+    }
+  }
+  return oneSided;
+}
+
+export function matchSides(first: Labelled, second: Labelled, rules: Rules): Matched {
+  const a = first.run,
+    b = second.run,
+    wanting = new Wanting(),
+    comparability = new Comparability(a, b, rules);
+  const oneSided = survey(first, b, rules, wanting).concat(survey(second, a, rules, wanting));
+  const candidates = pairLanes(a.lanes, b.lanes, (lane, metrics, left, right) => {
+    if (metrics.length === 0) wanting.add(lane, WHOLE_LANE, "no metric in common");
+    return metrics.flatMap((metric): Candidate[] => {
+      const x = left[metric]!, y = right[metric]!;
+      if (x.failure !== undefined || y.failure !== undefined) return [];
+      return [{ lane, metric, a: x, b: y, obstacle: comparability.obstacle(lane, kindOf(x, y)) }];
+    });
+  }).flat();
+  // With no lane in common, a difference of conditions may be the very reason.
+  if (candidates.length === 0) {
+    for (const kind of ["timing", "score"] as const) comparability.obstacle("", kind);
+  }
+  const seen = [...candidates, ...wanting.rows()];
+  for (const rule of rules.policy.require) {
+    if (!seen.some(({ lane, metric }) => selects(rule, lane, metric))) {
+      wanting.add(rule.lane, rule.metric, "required, but on neither side");
+    }
+  }
+  return {
+    sides: [first.label, second.label],
+    candidates,
+    wanting: wanting.rows(),
+    differences: comparability.differences,
+    unknown: sortByCodePoint([...comparability.unknown]),
+    one_sided: oneSided.sort(byLaneAndMetric),
+  };
+}

@@ -1,0 +1,158 @@
+/** The policy of a comparison, `crosscheck.policy.v1`. The effective one is itself a valid file. */
+import { sortByCodePoint } from "../json/string.ts";
+import {
+  emptyObject,
+  float,
+  type Json,
+  type JsonNumber,
+  type JsonObject,
+  toDouble,
+} from "../json/value.ts";
+import type { Direction } from "../measure/run.ts";
+import { Refusal, within } from "../refusal.ts";
+import { asArray, asNumber, asObject, asText, mustBe, mustEqual } from "../shape.ts";
+import { readTolerance } from "../verdict/tolerance.ts";
+
+const POLICY_SCHEMA = "crosscheck.policy.v1";
+const MAX_RULES = 1000;
+
+/** Patterns in which `*` stands for any text. */
+export type Selector = { lane: string; metric: string };
+
+export type ToleranceRule = Selector & { relative?: JsonNumber; absolute?: JsonNumber };
+
+export type Policy = {
+  schema: string;
+  defaults: { score: JsonNumber; timing: JsonNumber };
+  tolerances: ToleranceRule[];
+  include: Selector[];
+  ignore: Selector[];
+  require: Selector[];
+  require_fields: string[];
+  waive: string[];
+  aliases: { lanes: Record<string, string>; metrics: Record<string, string> };
+  gate: "any" | "worse";
+  /** Absent if there are none. */
+  directions?: (Selector & { better: Direction })[];
+};
+
+/** An object that may be absent, and may hold no key but the `known` ones. */
+function members(value: Json | undefined, path: string, known: string[]): JsonObject {
+  const object = value === undefined ? {} : asObject(value, path);
+  const unknown = Object.keys(object).find((key) => !known.includes(key));
+  if (unknown === undefined) return object;
+  throw new Refusal(
+    `${path} has the unknown key ${JSON.stringify(unknown)}`,
+    `Use: ${known.join(", ")}.`,
+  );
+}
+
+function listOf<T>(
+  value: Json | undefined,
+  path: string,
+  read: (item: Json, path: string) => T,
+): T[] {
+  const items = value === undefined ? [] : asArray(value, path);
+  if (items.length > MAX_RULES) throw new Refusal(`${path} has more than ${MAX_RULES} entries`);
+  return items.map((item, index) => read(item, `${path}[${index}]`));
+}
+
+/** Always a float, so that `0`, `0.0` and `"0%"` give one receipt. */
+function share(value: Json | undefined, path: string): JsonNumber {
+  return float(Math.abs(toDouble(within(path, () => readTolerance(value)))));
+}
+
+function patterns({ lane = "*", metric = "*" }: JsonObject, path: string): Selector {
+  return { lane: asText(lane, `${path}.lane`), metric: asText(metric, `${path}.metric`) };
+}
+
+function selector(value: Json, path: string): Selector {
+  return patterns(members(value, path, ["lane", "metric"]), path);
+}
+
+function toleranceRule(value: Json, path: string): ToleranceRule {
+  const rule = members(value, path, ["lane", "metric", "relative", "absolute"]);
+  const { relative, absolute } = rule;
+  if (relative === undefined && absolute === undefined) {
+    throw new Refusal(`${path} needs relative or absolute`);
+  }
+  return {
+    ...patterns(rule, path),
+    ...relative !== undefined && { relative: share(relative, `${path}.relative`) },
+    ...absolute !== undefined &&
+      { absolute: share(asNumber(absolute, `${path}.absolute`), `${path}.absolute`) },
+  };
+}
+
+function direction(value: Json, path: string): Selector & { better: Direction } {
+  const rule = members(value, path, ["lane", "metric", "better"]), { better } = rule;
+  if (better !== "higher" && better !== "lower") {
+    mustBe('"higher" or "lower"', better, `${path}.better`);
+  }
+  return { ...patterns(rule, path), better };
+}
+
+function renames(value: Json | undefined, path: string): Record<string, string> {
+  const names = emptyObject<string>();
+  for (const [from, to] of Object.entries(value === undefined ? {} : asObject(value, path))) {
+    names[from] = asText(to, `${path}.${from}`);
+  }
+  return names;
+}
+
+function distinct(names: string[]): string[] {
+  return sortByCodePoint([...new Set(names)]);
+}
+
+/** The effective policy: a file's, if any, with a `tolerance` for both defaults and more waivers. */
+export function readPolicy(
+  value: Json | undefined,
+  tolerance?: JsonNumber,
+  waive: readonly string[] = [],
+): Policy {
+  const file = members(value, "policy", [
+    "$schema",
+    "schema",
+    "defaults",
+    "tolerances",
+    "include",
+    "ignore",
+    "require",
+    "require_fields",
+    "waive",
+    "aliases",
+    "gate",
+    "directions",
+  ]);
+  if (file.schema !== undefined) mustEqual(file.schema, "policy.schema", POLICY_SCHEMA);
+  const { score = 0.01, timing = 0.05 } = members(file.defaults, "policy.defaults", [
+    "score",
+    "timing",
+  ]);
+  const aliases = members(file.aliases, "policy.aliases", ["lanes", "metrics"]),
+    { gate = "any" } = file;
+  if (gate !== "any" && gate !== "worse") mustBe('"any" or "worse"', gate, "policy.gate");
+  const defaults = {
+    score: share(score, "policy.defaults.score"),
+    timing: share(timing, "policy.defaults.timing"),
+  };
+  if (tolerance !== undefined) defaults.score = defaults.timing = share(tolerance, "tolerance");
+  const directions = listOf(file.directions, "policy.directions", direction);
+  const waivers = [...listOf(file.waive, "policy.waive", asText), ...waive];
+  return {
+    schema: POLICY_SCHEMA,
+    defaults,
+    tolerances: listOf(file.tolerances, "policy.tolerances", toleranceRule),
+    include: listOf(file.include, "policy.include", selector),
+    ignore: listOf(file.ignore, "policy.ignore", selector),
+    require: listOf(file.require, "policy.require", selector),
+    require_fields: distinct(listOf(file.require_fields, "policy.require_fields", asText)),
+    waive: distinct(listOf(waivers, "waive", asText)),
+    aliases: {
+      lanes: renames(aliases.lanes, "policy.aliases.lanes"),
+      metrics: renames(aliases.metrics, "policy.aliases.metrics"),
+    },
+    gate,
+    ...directions.length > 0 && { directions },
+  };
+}

@@ -1,0 +1,107 @@
+/** One row of a report: one metric of one lane on two sides, and its verdict. */
+import { float, type JsonNumber, toDouble } from "../json/value.ts";
+import type { Direction, Kind, Measure } from "../measure/run.ts";
+import type { NoiseTest } from "../stats/noise.ts";
+import { relativeDelta, scaleOf, signed } from "../verdict/delta.ts";
+import type { Outcome } from "../verdict/verdict.ts";
+import type { Rules } from "./rules.ts";
+
+export const TOO_NOISY = "too noisy to tell";
+
+/** One side's part in a row. */
+export type Reading = {
+  value: JsonNumber;
+  unit: string;
+  n?: number;
+  stddev?: JsonNumber;
+  stderr?: JsonNumber;
+  items?: number;
+};
+
+export type Row = {
+  lane: string;
+  metric: string;
+  verdict: Outcome;
+  /** Why it is INCOMPARABLE. */
+  reason?: string;
+  kind?: Kind;
+  better?: Direction;
+  a?: Reading;
+  b?: Reading;
+  /** `b - a` as a share of the larger, like `tolerance` and `interval`. */
+  delta?: JsonNumber;
+  tolerance?: JsonNumber;
+  interval?: JsonNumber[];
+};
+
+/** A metric that both sides have a value for. */
+export interface Candidate {
+  lane: string;
+  metric: string;
+  a: Measure;
+  b: Measure;
+  /** Why it cannot be judged, if it cannot. */
+  obstacle: string | undefined;
+}
+
+export function kindOf(a: Measure, b: Measure): Kind {
+  return a.kind === "timing" ? a.kind : b.kind;
+}
+
+function reading({ value, unit, spread, stderr, items }: Measure): Reading {
+  return {
+    value,
+    unit,
+    n: spread?.n,
+    stddev: spread && float(spread.stddev),
+    stderr: stderr === undefined ? undefined : float(stderr),
+    items,
+  };
+}
+
+/** Whether judging it counts as one of the tests that the noise test corrects for. */
+export function isTested({ a, b, obstacle }: Candidate): boolean {
+  return obstacle === undefined && a.unit === b.unit && a.spread !== undefined &&
+    b.spread !== undefined;
+}
+
+export function judgeRow(candidate: Candidate, rules: Rules, noise: NoiseTest): Row {
+  const { lane, metric, a, b, obstacle } = candidate,
+    kind = kindOf(a, b),
+    scale = scaleOf(a.value, b.value);
+  const tolerance = rules.tolerance(lane, metric, kind, scale);
+  const stated = a.better ?? b.better;
+  const better = rules.better(lane, metric) ??
+    (stated === (b.better ?? stated) ? stated : undefined);
+  const row: Row = {
+    lane,
+    metric,
+    verdict: "INCOMPARABLE",
+    reason: obstacle,
+    kind,
+    better,
+    a: reading(a),
+    b: reading(b),
+  };
+  if (a.unit !== b.unit) return { ...row, reason: "the units differ" };
+  const delta = signed(relativeDelta(a.value, b.value), a.value, b.value);
+  row.delta = float(delta);
+  row.tolerance = float(tolerance);
+  if (isTested(candidate)) {
+    const [verdict, interval] = noise.judge(a.spread!, b.spread!, scale, delta, tolerance);
+    row.verdict = verdict;
+    row.interval = interval.map(float);
+    if (verdict === "INCOMPARABLE") row.reason = TOO_NOISY;
+  } else if (obstacle === undefined) {
+    row.verdict = Math.abs(delta) <= tolerance ? "CONSISTENT" : "DIVERGENT";
+  }
+  return row;
+}
+
+/** Whether a row rules out that the second side is worse by more than the tolerance. */
+export function isNoWorse({ verdict, reason, better, delta, tolerance, interval }: Row): boolean {
+  if (verdict === "CONSISTENT") return true;
+  if (better === undefined || (verdict === "INCOMPARABLE" && reason !== TOO_NOISY)) return false;
+  const losses = (interval ?? [delta!]).map((end) => toDouble(end) * (better === "lower" ? 1 : -1));
+  return Math.max(...losses) <= toDouble(tolerance!);
+}

@@ -1,0 +1,85 @@
+/** Applies a policy's aliases to the sides, and picks the metrics that it asks to compare. */
+import { emptyObject } from "../json/value.ts";
+import type { Lanes } from "../measure/lanes.ts";
+import type { Measure, Run } from "../measure/run.ts";
+import { Refusal } from "../refusal.ts";
+import type { Rules } from "./rules.ts";
+
+/** Stands for every metric of a lane that failed as a whole. */
+export const WHOLE_LANE = "*";
+
+/** A side that holds only what is to be compared. */
+export interface Selected extends Run {
+  /** The lanes and metrics that the policy ignores. */
+  ignored: [lane: string, metric: string][];
+  /** The names of the metrics that are not headline ones, and that the policy did not ask for. */
+  unasked: Set<string>;
+  /** The same, for those that have no usable value. */
+  unaskedFailures: Set<string>;
+}
+
+function renamedKeys<T>(
+  entries: Iterable<[string, T]>,
+  list: "lanes" | "metrics",
+  rules: Rules,
+): Map<string, T> {
+  const renamed = new Map<string, T>();
+  for (const [name, value] of entries) {
+    const alias = rules.renamed(list, name);
+    if (renamed.has(alias)) {
+      throw new Refusal(
+        `policy.aliases.${list} gives two ${list} of one side the name ${JSON.stringify(alias)}`,
+      );
+    }
+    renamed.set(alias, value);
+  }
+  return renamed;
+}
+
+function withAliases(run: Run, rules: Rules): Run {
+  const { lanes: laneAliases, metrics: metricAliases } = rules.policy.aliases;
+  if (Object.keys(laneAliases).length + Object.keys(metricAliases).length === 0) return run;
+  const lanes = renamedKeys(run.lanes, "lanes", rules);
+  for (const [lane, metrics] of lanes) {
+    const renamed = emptyObject<Measure>();
+    for (const [name, measure] of renamedKeys(Object.entries(metrics), "metrics", rules)) {
+      renamed[name] = measure;
+    }
+    lanes.set(lane, renamed);
+  }
+  return {
+    ...run,
+    lanes,
+    failed: renamedKeys(run.failed, "lanes", rules),
+    laneFields: renamedKeys(run.laneFields, "lanes", rules),
+  };
+}
+
+/** A metric that is a headline one on any side is compared on all. */
+export function select(sides: Run[], rules: Rules): Selected[] {
+  const runs = sides.map((run) => withAliases(run, rules));
+  return runs.map((run) => {
+    const lanes: Lanes<Measure> = new Map(),
+      ignored: Selected["ignored"] = [],
+      unasked = new Set<string>();
+    const unaskedFailures = new Set<string>();
+    const keeps = (lane: string, metric: string): boolean => {
+      if (!rules.has("ignore", lane, metric)) return true;
+      ignored.push([lane, metric]);
+      return false;
+    };
+    const failed = new Map([...run.failed].filter(([lane]) => keeps(lane, WHOLE_LANE)));
+    for (const [lane, metrics] of run.lanes) {
+      let kept: Record<string, Measure> | undefined;
+      for (const metric of Object.keys(metrics)) {
+        const asked = rules.has("include", lane, metric) || rules.has("require", lane, metric) ||
+          runs.some((any) => any.lanes.get(lane)?.[metric]?.headline);
+        if (!keeps(lane, metric)) continue;
+        if (asked) (kept ??= emptyObject())[metric] = metrics[metric]!;
+        else (metrics[metric]!.failure === undefined ? unasked : unaskedFailures).add(metric);
+      }
+      if (kept !== undefined) lanes.set(lane, kept);
+    }
+    return { ...run, lanes, failed, ignored, unasked, unaskedFailures };
+  });
+}

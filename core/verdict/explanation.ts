@@ -1,0 +1,121 @@
+/** What stands beside a receipt, never inside it. Every report is made from this one shape. */
+import type { Verdict } from "./verdict.ts";
+
+/** One of the inputs. */
+export interface SideSummary {
+  /** `A`, `B` and so on. */
+  label: string;
+  /** The file name, or whatever the caller named it. */
+  name?: string;
+  /** What it is, in a few words. */
+  description: string;
+  /** The hash that identifies it. */
+  hash?: string;
+}
+
+/** One metric of one lane, on both sides. A number that there is none of, as for a failed run, is NaN. */
+export interface MetricRow {
+  /** What was measured. */
+  lane: string;
+  /** The quantity. */
+  metric: string;
+  /** The verdict for this metric alone. */
+  verdict: Verdict;
+  /** The first side's value. */
+  a: number;
+  /** The second side's value. */
+  b: number;
+  /** `b - a` as a share of the larger of the two. */
+  delta: number;
+  /** The largest size of `delta` that counts as agreement. */
+  tolerance: number;
+  /** The confidence interval of `delta`, on the same scale. */
+  interval?: [number, number];
+  /** Which two sides these are, such as `A–C`, when there are three or more. */
+  pair?: string;
+  /** The unit of `a` and `b`, where the inputs have one. */
+  unit?: string;
+  /** How many samples each value is the mean of, where the inputs may have samples. */
+  n?: [number, number];
+  /** For a divergent metric with a known direction, what the second side is against the first. */
+  change?: "better" | "worse";
+  /** Set if it does not agree, but the policy's gate lets it through. */
+  excused?: boolean;
+  /** Anything else that a reader should know about this row. */
+  note?: string;
+}
+
+/** A field on both sides, with its values as text. */
+export interface FieldRow {
+  /** The path or name of the field. */
+  field: string;
+  /** The first side's value. */
+  a: string;
+  /** The second side's value. */
+  b: string;
+}
+
+/** One thing that both Lean harnesses looked at. */
+export interface Observation extends FieldRow {
+  /** What the target declares, where it declares anything. */
+  target?: string;
+  /** What this observation alone would give. */
+  verdict: Verdict;
+}
+
+/** Something that took no part in the verdict. */
+export interface Omission {
+  /** The lane, or the lane and metric. */
+  subject: string;
+  /** Why it was left out. */
+  reason: string;
+}
+
+/** A verdict with its cause, its evidence and its limits. Its wording may change in any release. */
+export interface Explanation {
+  /** The verdict. */
+  verdict: Verdict;
+  /** Its cause, in one sentence. */
+  cause: string;
+  /** Set if the verdict is not CONSISTENT, but the policy's gate lets it through. */
+  excused?: boolean;
+  /** The inputs. */
+  sides: SideSummary[];
+  /** The compared metrics, worst first. */
+  rows: MetricRow[];
+  /** How many agreeing metrics were left out of `rows` at the caller's request. */
+  agreeingOmitted: number;
+  /** For Lean builds, what each harness saw. */
+  observations: Observation[];
+  /** The context fields that differ. */
+  differences: FieldRow[];
+  /** All that was not compared. */
+  notCompared: Omission[];
+  /** Reasons to distrust the verdict. */
+  warnings: string[];
+  /** Facts that help to read it. */
+  notes: string[];
+  /** The receipt's hash, unless the verdict is INVALID. */
+  hash?: string;
+  /** The shell command that recomputes it, unless the verdict is INVALID. */
+  command?: string;
+  /** What the verdict does not prove. */
+  claim: string;
+}
+
+/** An explanation in which all that `parts` leaves out is empty. */
+export function explanation(
+  parts: Partial<Explanation> & Pick<Explanation, "verdict" | "cause" | "claim">,
+): Explanation {
+  return {
+    sides: [],
+    rows: [],
+    agreeingOmitted: 0,
+    observations: [],
+    differences: [],
+    notCompared: [],
+    warnings: [],
+    notes: [],
+    ...parts,
+  };
+}

@@ -1,0 +1,55 @@
+/** What verifying a document gives. */
+import type { Invalid } from "../refusal.ts";
+
+/** What holds for everything that is intact. */
+export interface IntactBase {
+  /** Always true. */
+  valid: true;
+  /** The hash that identifies it. For a chain, that is its terminal. */
+  hash: string;
+  /** Whether all of it was checked against a hash known from elsewhere, or against a signature. */
+  pinned: boolean;
+  /** The fingerprint of the key whose signature was checked, if one was. */
+  signedBy?: string;
+  /** What was not checked. */
+  notes: string[];
+}
+
+/** A chain that is intact. */
+export interface IntactChain extends IntactBase {
+  /** The kind of chain. */
+  kind: "envelope" | "stdlib" | "plane";
+  /** The hash of its last receipt. */
+  terminal: string;
+  /** How many receipts it has. */
+  length: number;
+}
+
+/** A receipt or a bundle that is intact. */
+export interface IntactReceipt extends IntactBase {
+  /** The kind of document. */
+  kind: "bundle" | "dual-receipt" | "report" | "lean-receipt";
+  /** The verdict that it holds. */
+  verdict: "CONSISTENT" | "DIVERGENT" | "INCOMPARABLE";
+}
+
+/** A harness's own output, in which every hash that the format has is right. */
+export interface IntactNative extends IntactBase {
+  /** Always `native`. */
+  kind: "native";
+  /** The adapter that reads it. */
+  producer: string;
+  /** Whether its own hashes cover its measurements. If not, an edit to them would not show. */
+  measurementsHashed: boolean;
+  /** The canonical digest of all of it, which its own `hash` may not cover. */
+  digest: string;
+}
+
+/** A document that is intact. Later releases may add kinds. */
+export type Intact = IntactChain | IntactReceipt | IntactNative;
+
+/** A document that is not intact. */
+export interface Broken extends Invalid {
+  /** What it was taken for, or `unknown`. */
+  kind: string;
+}

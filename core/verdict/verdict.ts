@@ -1,0 +1,17 @@
+/** The four verdicts, and how those of parts add up. */
+
+/** The outcome of a comparison. */
+export type Verdict = "CONSISTENT" | "DIVERGENT" | "INCOMPARABLE" | "INVALID";
+
+/** A verdict on evidence that is intact. */
+export type Outcome = Exclude<Verdict, "INVALID">;
+
+/** Stands, hashed, in every receipt of a comparison. */
+export const HONESTY = "UNSIGNED_HONEST; integrity does not prove accuracy or identity";
+
+/** DIVERGENT if any part is, else INCOMPARABLE if any part is or there is none. */
+export function overall(parts: readonly { verdict: Outcome }[]): Outcome {
+  if (parts.some((part) => part.verdict === "DIVERGENT")) return "DIVERGENT";
+  const agreed = parts.length > 0 && parts.every((part) => part.verdict === "CONSISTENT");
+  return agreed ? "CONSISTENT" : "INCOMPARABLE";
+}

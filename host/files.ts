@@ -1,0 +1,43 @@
+/** File operations whose failures name the path and the remedy. */
+import { CannotRun } from "./exit.ts";
+
+/** Runs `work`, which reads or writes `path`. */
+export function access<T>(action: "read" | "write", path: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw fileError(action, path, error);
+  }
+}
+
+export function fileError(action: "read" | "write", path: string, error: unknown): unknown {
+  const cannot = (why: string): CannotRun => new CannotRun(`cannot ${action} ${path}: ${why}`);
+  if (error instanceof Deno.errors.NotCapable) {
+    if (/--allow-all/.test(error.message)) {
+      return cannot("Deno opens such a path only with -A; use - for standard input");
+    }
+    return cannot(`Deno needs permission. Run it with ${action === "read" ? "-R" : "-RW"}`);
+  }
+  if (error instanceof Deno.errors.NotFound) return cannot("no such file or folder");
+  if (error instanceof Deno.errors.IsADirectory) return cannot("it is a folder");
+  if (error instanceof Deno.errors.AlreadyExists) {
+    return cannot("it already exists, and is not overwritten");
+  }
+  const system = error instanceof Error && /^(.*) \(os error \d+\)/.exec(error.message);
+  return system ? cannot(system[1]!.toLowerCase()) : error;
+}
+
+/** The folder that holds `path`. */
+export function folderOf(path: string): string {
+  return path.replace(/[^\\/]*$/, ".");
+}
+
+/** What is at `path`, or `undefined` if nothing is. */
+export function statIfPresent(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.statSync(path);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return undefined;
+    throw fileError("read", path, error);
+  }
+}

@@ -1,0 +1,41 @@
+/** Questions to the system and to other programs. A missing permission is never an answer. */
+import { CannotRun } from "./exit.ts";
+
+export interface Answer {
+  success: boolean;
+  stdout: string;
+  stderr: string;
+}
+
+/** Runs `work`, which needs Deno's permission `flag` in order to do `what`. */
+export function needing<T>(flag: string, what: string, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof Deno.errors.NotCapable)) throw error;
+    throw new CannotRun(
+      `cannot ${what}: Deno needs permission. Add ${flag}, as in: deno run -RS --allow-run cli.ts`,
+    );
+  }
+}
+
+/** What a program prints, or `undefined` if it is not installed. */
+export function ask(program: string, args: string[]): Answer | undefined {
+  try {
+    const { success, stdout, stderr } = needing(
+      "--allow-run",
+      `run ${program}`,
+      () => new Deno.Command(program, { args, stdin: "null" }).outputSync(),
+    );
+    const decoder = new TextDecoder();
+    return {
+      success,
+      stdout: decoder.decode(stdout).trimEnd(),
+      stderr: decoder.decode(stderr).trimEnd(),
+    };
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return undefined;
+    if (!(error instanceof Deno.errors.PermissionDenied)) throw error;
+    throw new CannotRun(`cannot run ${program}: permission denied`);
+  }
+}

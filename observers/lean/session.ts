@@ -1,0 +1,192 @@
+/** One look at a Lean project: a fresh copy, a build, an observer, and then nothing left behind. */
+import { digest } from "../../core/json/writer.ts";
+import { type Build, CannotObserve, type Observer, type Sighting } from "./observer.ts";
+import { Runner } from "./runner.ts";
+import { copySources } from "./sources.ts";
+
+export interface Request {
+  project: string;
+  module: string;
+  theorem: string;
+  /** The version that Lean must have. */
+  leanVersion?: string;
+  observer: Observer;
+  checkKernel: boolean;
+  timeoutSeconds: number;
+  /** Aborts the whole session, with no result. */
+  interrupt: AbortSignal;
+  show(status: string): void;
+}
+
+/** All that was seen before the session ended, however it did. */
+export interface Session {
+  artifact: string;
+  leanVersion?: string;
+  /** Absent if the build did not run to its end. */
+  exitCode?: number;
+  sighting?: Sighting;
+  errors: string[];
+  log: string;
+}
+
+/** Lean's tools are not installed. */
+export class NoLake extends Error {}
+
+/** The first line that says what went wrong, or else the last line. */
+export function firstError(output: string): string {
+  const lines = output.split("\n").map((line) => line.trim()).filter((line) => line !== "");
+  return (lines.find((line) => /\berror\b/i.test(line)) ?? lines.at(-1) ?? "no output").slice(
+    0,
+    300,
+  );
+}
+
+async function askLake(runner: Runner, ...args: string[]): Promise<string> {
+  const { code, stdout, stderr } = await runner.run("lake", args, { quiet: true });
+  if (code !== 0) {
+    const hint = /package directory not found/.test(stderr)
+      ? ". Only the project's own folder is copied"
+      : "";
+    throw new CannotObserve(`lake ${args.join(" ")} failed: ${firstError(stderr)}${hint}`);
+  }
+  return stdout;
+}
+
+async function leanVersion(runner: Runner): Promise<string> {
+  const answer = await askLake(runner, "--version").catch((error) => {
+    throw error instanceof Deno.errors.NotFound ? new NoLake() : error;
+  });
+  const version = /Lean version (\d[^\s)]*)/.exec(answer)?.[1];
+  if (version === undefined) {
+    throw new CannotObserve(`lake does not say its Lean version: ${firstError(answer)}`);
+  }
+  return version;
+}
+
+/** Without elan, Lake ignores `lean-toolchain` in silence. */
+async function checkVersion(
+  folder: string,
+  found: string,
+  wanted: string | undefined,
+): Promise<void> {
+  const toolchain = await Deno.readTextFile(`${folder}/lean-toolchain`).catch(() => "");
+  const pinned = /(?:^|:)v?(\d+\.\d+\.\d+\S*)/.exec(toolchain.trim())?.[1];
+  for (const [who, version] of [["the target", wanted], ["lean-toolchain", pinned]]) {
+    if (version !== undefined && version !== found) {
+      throw new CannotObserve(`Lean is version ${found}, but ${who} asks for ${version}`);
+    }
+  }
+}
+
+/** Where the build's files will be, as Lake tells the programs that it runs. */
+async function locate(
+  runner: Runner,
+  folder: string,
+): Promise<
+  Pick<Build, "searchPath" | "projectLibrary" | "toolchainLibrary"> & Pick<Runner, "env">
+> {
+  const variables = new Map(
+    (await askLake(runner, "env")).split(/\r?\n/).map((line) =>
+      /^(\w+)=(.*)$/.exec(line)?.slice(1) as [string, string] ?? ["", ""]
+    ),
+  );
+  const slashed = (path: string): string => path.replaceAll("\\", "/").replaceAll("/./", "/");
+  const absolute = (path: string): string =>
+    /^(\w:)?\//.test(path) ? path : slashed(`${folder}/${path}`);
+  const toolchainLibrary = `${slashed(variables.get("LEAN_SYSROOT") ?? "")}/lib/lean`;
+  const listed = (variables.get("LEAN_PATH") ?? "").split(Deno.build.os === "windows" ? ";" : ":")
+    .filter((path) => path !== "");
+  const searchPath = [...new Set([...listed.map(slashed).map(absolute), toolchainLibrary])];
+  const projectLibrary = searchPath.findLast((path) =>
+    path.startsWith(`${slashed(folder)}/`) && !path.includes("/.lake/packages/")
+  );
+  const outside = searchPath.some((path) =>
+    path !== toolchainLibrary && (!path.startsWith(`${slashed(folder)}/`) || path.includes("/../"))
+  );
+  if (outside || projectLibrary === undefined) {
+    throw new CannotObserve(
+      "a path dependency lies outside the project, where no digest covers it. Move or link it into the project's folder",
+    );
+  }
+  const env = Object.fromEntries(
+    ["LEAN_PATH", "LEAN_SYSROOT", "PATH"].map((name) => [name, variables.get(name) ?? ""]),
+  );
+  return { searchPath, projectLibrary, toolchainLibrary, env };
+}
+
+async function buildAndObserve(
+  request: Request,
+  session: Session,
+  runner: Runner,
+  folder: string,
+  scratch: string,
+): Promise<void> {
+  const { module, theorem } = request;
+  session.leanVersion = await leanVersion(runner);
+  await checkVersion(folder, session.leanVersion, request.leanVersion);
+  const { env, ...places } = await locate(runner, folder);
+  runner.step(`Building ${module} with Lean ${session.leanVersion}`);
+  const { code, stdout, stderr } = await runner.run("lake", ["build", "--no-cache", `+${module}`]);
+  session.exitCode = code;
+  if (code !== 0) throw new CannotObserve(`the build failed: ${firstError(stdout + stderr)}`);
+  await Deno.stat(`${places.projectLibrary}/${module.replaceAll(".", "/")}.olean`).catch(() => {
+    throw new CannotObserve(`${module} is not one of the project's own modules`);
+  });
+  Object.assign(runner.env, env);
+  session.sighting = await request.observer.observe({
+    folder,
+    scratch,
+    module,
+    theorem,
+    runner,
+    ...places,
+  }, request.checkKernel);
+  const { kernel } = session.sighting;
+  if (kernel?.passed === false) {
+    throw new CannotObserve(`the kernel check failed: ${kernel.message}`);
+  }
+}
+
+export async function runSession(request: Request): Promise<Session> {
+  const scratch = await Deno.realPath(await Deno.makeTempDir({ prefix: "crosscheck-lean-" })),
+    folder = `${scratch}/project`;
+  const limit = new AbortController(), { interrupt, timeoutSeconds } = request;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  try {
+    await Deno.mkdir(folder);
+    const artifact = digest(await copySources(request.project, folder, interrupt));
+    timer = setTimeout(
+      () => limit.abort(new CannotObserve(`timed out after ${timeoutSeconds} s`)),
+      timeoutSeconds * 1000,
+    );
+    const runner = new Runner(folder, AbortSignal.any([interrupt, limit.signal]), request.show);
+    // Neither the caller's search path nor a shared cache may stand in for building.
+    runner.env = {
+      LEAN_PATH: "",
+      LAKE_ARTIFACT_CACHE: "false",
+      LAKE_CACHE_DIR: `${scratch}/cache`,
+    };
+    const session: Session = { artifact, errors: [], log: "" };
+    try {
+      await buildAndObserve(request, session, runner, folder, scratch);
+    } catch (error) {
+      if (!(error instanceof CannotObserve)) throw error;
+      session.errors.push(error.message);
+    }
+    // The copy's place is of no use once it is gone, and would tell of this machine.
+    const placeless = (text: string): string =>
+      text.replaceAll(`${folder}/`, "").replaceAll(scratch, "TEMP")
+        .replaceAll(`${runner.env.LEAN_SYSROOT || "LEAN"}/`, "LEAN/");
+    const errors = session.errors.map((error) =>
+      placeless(error).replace(/[\s\p{Cc}]+/gu, " ").trim()
+    );
+    return {
+      ...session,
+      errors,
+      log: placeless(runner.log) + errors.map((error) => `# ${error}\n`).join(""),
+    };
+  } finally {
+    clearTimeout(timer);
+    await Deno.remove(scratch, { recursive: true });
+  }
+}

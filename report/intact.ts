@@ -1,0 +1,74 @@
+/** The result of `verify`, as text or as a line of JSON. */
+import { escapeUnit } from "../core/json/string.ts";
+import { CLI, shellPath, visible } from "../core/text.ts";
+import { explanation } from "../core/verdict/explanation.ts";
+import type { Broken, Intact } from "../core/verdict/intact.ts";
+import { count } from "../core/wording.ts";
+import type { Report } from "./sections.ts";
+import { painter } from "./terminal.ts";
+
+/** One line of ASCII JSON. */
+export function verificationJson(result: Intact | Broken, path?: string): string {
+  return JSON.stringify(path === undefined ? result : { path, ...result }).replace(
+    /[\x7f-\uffff]/g,
+    escapeUnit,
+  ) + "\n";
+}
+
+function describe(result: Intact): string {
+  return kindOf(result) +
+    (result.signedBy === undefined ? "" : `, signed by key ${result.signedBy}`);
+}
+
+function kindOf(result: Intact): string {
+  if (result.kind === "native") {
+    return `${result.producer} file${
+      result.measurementsHashed ? "" : ", but any measurements in it are unhashed"
+    }`;
+  }
+  return "terminal" in result
+    ? `${result.kind} chain of ${count(result.length, "receipt")}`
+    : `${result.kind}, with verdict ${result.verdict}`;
+}
+
+/** The hash that covers all of a document, and its name. */
+function wholeHash(result: Intact): [name: string, hash: string] {
+  if (result.kind === "native") return ["digest", result.digest];
+  return ["terminal" in result ? "terminal" : "hash", result.hash];
+}
+
+function failure({ reason, hint }: Broken, name: string): string {
+  return `${name}: ${reason}.${hint ? ` ${hint}` : ""}`;
+}
+
+export function verificationText(result: Intact | Broken, name: string, colour: boolean): string {
+  const paint = painter(colour);
+  if (!result.valid) return `${paint("INVALID", "INVALID")}: ${visible(failure(result, name))}\n`;
+  return [
+    `${paint("VALID", "VALID")}: ${visible(`${name}: ${describe(result)}`)}`,
+    ...result.kind === "native" ? [`  its own hash ${result.hash}`] : [],
+    `  ${wholeHash(result).join(" ")}${result.pinned ? " (pinned)" : ""}`,
+    ...result.notes.map((note) => `  ${paint("faint", visible(note))}`),
+  ].join("\n") + "\n";
+}
+
+/** The result in the shape that the Markdown, JUnit and HTML formats take. */
+export function verificationReport(result: Intact | Broken, name: string): Report {
+  const claim = "Intact hashes show neither who ran what nor that the numbers are right.";
+  if (!result.valid) {
+    return {
+      ...explanation({ verdict: "INVALID", cause: failure(result, name), claim }),
+      subject: "intact",
+    };
+  }
+  const { hash, notes, pinned } = result;
+  const cause = `${name} is intact${pinned ? " and has the expected hash" : ""}: ${
+    describe(result)
+  }.`;
+  const command = `${CLI} verify ${shellPath(name)} --expect ${wholeHash(result)[1]}`;
+  return {
+    ...explanation({ verdict: "CONSISTENT", cause, claim, hash, notes, command }),
+    verdict: "VALID",
+    subject: "intact",
+  };
+}

@@ -1,0 +1,109 @@
+/** Go's benchmark text. The inputs are synthetic, in the forms that `go test` prints. */
+import assert from "node:assert/strict";
+import { crosscheck } from "../../../mod.ts";
+import { compare, near, read, refuses } from "../../support/timings.ts";
+
+const header = (name: string, cpu = "One") =>
+  `goos: linux\ngoarch: amd64\npkg: ${name}\ncpu: ${cpu}\n`;
+const OK = "BenchmarkOk-2 \t 5\t 10 ns/op\n";
+
+Deno.test("Go lanes are told apart by package and by GOMAXPROCS", () => {
+  const run = read(
+    `${header("a")}BenchmarkOk \t 5\t 30 ns/op\n${OK}BenchmarkOk-2 \t 5\t 20 ns/op\n` +
+      `PASS\nok  \ta\t0.1s\n${header("b")}${OK}PASS\nok  \tb\t0.1s\n`,
+  );
+  assert.deepEqual(run.names, ["a.BenchmarkOk", "a.BenchmarkOk-2", "b.BenchmarkOk-2"]);
+  near(run.measure("a.BenchmarkOk-2"), 15e-9, 2);
+  assert.deepEqual(["os", "arch", "cpu"].map(run.field), ["linux", "x86_64", "One"]);
+  const pair = compare(header("a") + OK, header("a", "Two") + OK);
+  assert.deepEqual(pair.differences, [{ field: "cpu", a: "One", b: "Two", waived: false }]);
+});
+
+Deno.test("Go's other units are metrics, with the direction of a Unit line", () => {
+  const run = read(
+    "BenchmarkA 5 10 ns/op 2.5 MB/s 3 hits/op 16 B/op 1 allocs/op NaN time\n" +
+      "BenchmarkB 5 7 hits/op\nUnit hits/op assume=exact better=higher\n",
+  );
+  near(run.measure("BenchmarkA", "throughput"), 2.5e6);
+  near(run.measure("BenchmarkA", "bytes_allocated"), 16);
+  near(run.measure("BenchmarkA", "allocations"), 1);
+  assert.equal(run.measure("BenchmarkA", "counter.time").failure, "it is NaN");
+  const hits = run.names.map((lane) => run.measure(lane, "hits/op"));
+  assert.deepEqual(hits.map(({ better, headline }) => [better, headline]), [
+    ["higher", false],
+    ["higher", true],
+  ]);
+});
+
+Deno.test("Go results are found among logs, prose and -v announcements", () => {
+  const run = read(
+    `Benchmarks of today\nBenchmark notes\n${header("a")}BenchmarkPrint is starting\n` +
+      "BenchmarkPrint-2 \thello 1\npkg: not this\n       5\t 8 ns/op\n" +
+      "--- BENCH: BenchmarkPrint-2\n    a_test.go:4: 5 9 ns/op\n" +
+      `BenchmarkOk\n${OK}BenchmarkEmpty\nBenchmarkSkip\n--- SKIP: BenchmarkSkip\nPASS\n`,
+  );
+  assert.deepEqual(run.names, ["a.BenchmarkPrint-2", "a.BenchmarkOk-2"]);
+  near(run.measure("a.BenchmarkPrint-2"), 8e-9);
+  assert.deepEqual(run.skipped.map(({ subject }) => subject), [
+    "a.BenchmarkEmpty",
+    "a.BenchmarkSkip",
+  ]);
+});
+
+Deno.test("every way in which go test fails is named", () => {
+  const said = "go test reported FAIL", start = header("a") + OK;
+  for (
+    const [text, failures] of [
+      [`--- FAIL: BenchmarkFirst\n${start}FAIL\nFAIL\ta\t0.1s\nFAIL\n`, {
+        "a.BenchmarkFirst": said,
+      }],
+      [`${start}BenchmarkOk-2 \t--- FAIL: BenchmarkOk-2\n`, { "a.BenchmarkOk-2": said }],
+      [`${start}BenchmarkP \tpanic: boom\n\nFAIL\ta\t0.1s\n`, { "a.BenchmarkP": "panic: boom" }],
+      [`${start}panic: boom\n`, { a: "panic: boom" }],
+      [`${start}BenchmarkP \texit status 2\nFAIL\ta\t0.1s\n`, { "a.BenchmarkP": said }],
+      [`FAIL\tb [build failed]\n${start}PASS\nok  \ta\t1s\nFAIL\n`, { b: "build failed" }],
+      [`${start}FAIL\n`, { a: said }],
+    ]
+  ) {
+    assert.deepEqual(read(text).failures, failures);
+    assert.equal(compare(text, text).verdict, "INCOMPARABLE");
+  }
+});
+
+Deno.test("a cut or garbled Go result is refused with its line", () => {
+  for (
+    const line of [
+      "BenchmarkOk-2 \t 5\t -nan ns/op\n",
+      "BenchmarkOk-2 \t 5\t 1,5 ns/op\n",
+      "BenchmarkOk-2 \t 5\t -3 ns/op\n",
+      "BenchmarkOk-2 \t 5x\t 10 ns/op\n",
+      "BenchmarkOk-2 \t 5\t 10 ns/op 16\n",
+      "BenchmarkOk-2 \t 5\t 10 ns/o\n",
+      "BenchmarkNew-2 \t 5\t 10 ns/o",
+      "BenchmarkOk-2 \t 5\t 10",
+      `BenchmarkOk-2 \t 5\n${OK}`,
+      `BenchmarkOk-2 \t\n${OK}`,
+      `BenchmarkO\n${OK}`,
+      "BenchmarkO",
+      `log${OK}`,
+      `Benchmark ${OK}`,
+    ]
+  ) refuses(OK + line, /line 2: /);
+});
+
+Deno.test("Go results from different conditions are not pooled in silence", () => {
+  refuses(header("a") + OK + header("a", "Two") + OK, /line 10: .* had another cpu on line 5/);
+  const { remarks } = read(`commit: 1\n${OK}commit: 2\n${OK}`);
+  assert.match([...remarks.warnings].join(), /"commit:"/);
+  const swapped = (x, y) => header("a", x) + OK + header("b", y) + OK;
+  assert.equal(compare(swapped("One", "Two"), swapped("Two", "One")).verdict, "INCOMPARABLE");
+});
+
+Deno.test("Go text is read from UTF-16, and with a byte order mark", () => {
+  const text = "\ufeffBenchmarkA 1 5 ns/op\r\n";
+  const utf16 = new Uint8Array(Uint16Array.from(text, (unit) => unit.charCodeAt(0)).buffer);
+  for (const bytes of [utf16, new TextEncoder().encode(text)]) {
+    assert.equal(crosscheck(bytes, "BenchmarkA 1 5 ns/op").verdict, "CONSISTENT");
+    assert.equal(crosscheck(bytes, "BenchmarkA 1 6 ns/op").verdict, "DIVERGENT");
+  }
+});

@@ -1,0 +1,78 @@
+/** Files as version 0.1.0 stored them. They are never regenerated: later versions must open them. */
+import assert from "node:assert/strict";
+import { crosscheck, seal, validateLeanBuildReceipt, verify } from "../../mod.ts";
+import { accepted } from "../support/chains.ts";
+
+function frozen(name, extension = "json") {
+  return Deno.readFileSync(new URL(`../frozen/${name}.synthetic.${extension}`, import.meta.url));
+}
+
+/** The hashes were computed with CPython's `json` and `hashlib`. */
+const SAMPLES = {
+  "envelope-chain": {
+    kind: "envelope",
+    hash: "197bb48f37e613f01f9473376a1f744861879cbab1409211af0f62effd8218ad",
+  },
+  "http-chain": {
+    kind: "envelope",
+    hash: "3363f72d53393d4496a8f30570b9b50f95ad7f4f664b91e88dc25784a8551294",
+  },
+  "dual-receipt": {
+    kind: "dual-receipt",
+    hash: "acab8a40d7d69e2970064579dd66c54ac97feff8df00d10c83c8f9f633fa1c99",
+  },
+  "bundle": {
+    kind: "bundle",
+    hash: "4c30324f94566b5701b031d7601c4015a9d264e5759e382911f94761f172b3df",
+  },
+  "tool-envelope": {
+    kind: "envelope",
+    hash: "b4550efeb71fccca9ad61671bedc0f294a4caebc1434cb3469dd73b59fa235e4",
+  },
+  "report": {
+    kind: "report",
+    hash: "7f067ba76bc1149039314dab2e0949bec923385d971b4449a7160f42047027f2",
+  },
+  "report-bundle": {
+    kind: "bundle",
+    hash: "b8d1fb39c8b4ba07bdd2e5c41539f73579915e5ab1cdc7a1995f3f0867f8ee34",
+  },
+  "adapted-envelope": {
+    kind: "envelope",
+    hash: "1f8144878510ae0769f79359f6a598f2a295beed7fc847f5698787e2d602b7ad",
+  },
+  "lean-receipt": {
+    kind: "lean-receipt",
+    hash: "cc79506ed96019b6b989d1fd7fca6a4094245a141d214fbe513994a1e4022f9f",
+  },
+};
+
+for (const [name, { kind, hash }] of Object.entries(SAMPLES)) {
+  Deno.test(`verify() opens the frozen ${name}`, () => {
+    const result = accepted(verify(frozen(name)));
+    assert.deepEqual([result.kind, result.hash], [kind, hash]);
+  });
+}
+
+Deno.test("the frozen chains still give the frozen dual receipt", () => {
+  const { verdict, hash } = crosscheck(frozen("envelope-chain"), frozen("http-chain"));
+  assert.deepEqual([verdict, hash], ["CONSISTENT", SAMPLES["dual-receipt"].hash]);
+});
+
+Deno.test("the frozen files and policy still give the frozen report", () => {
+  const { verdict, hash } = crosscheck(frozen("tool-envelope"), frozen("timings", "csv"), {
+    policy: frozen("policy"),
+  });
+  assert.deepEqual([verdict, hash], ["DIVERGENT", SAMPLES.report.hash]);
+});
+
+Deno.test("seal() extends the frozen chain", () => {
+  const { text } = accepted(seal({ v: 1 }, { append: frozen("envelope-chain") }));
+  assert.equal(accepted(verify(text)).length, 3);
+  assert.equal(JSON.parse(text)[2].prev_hash, SAMPLES["envelope-chain"].hash);
+});
+
+Deno.test("validateLeanBuildReceipt() opens the frozen Lean receipt", () => {
+  const { verdict, hash } = validateLeanBuildReceipt(frozen("lean-receipt"));
+  assert.deepEqual([verdict, hash], ["CONSISTENT", SAMPLES["lean-receipt"].hash]);
+});

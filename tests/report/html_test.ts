@@ -1,0 +1,58 @@
+import assert from "node:assert/strict";
+import { render } from "../../mod.ts";
+import { htmlReport } from "../../report/html.ts";
+import { plot } from "../../report/html/plot.ts";
+import { python, testWithPython } from "../support/mod.ts";
+import { AWKWARD, comparedLanes, filledWith, report, row } from "../support/reports.ts";
+
+const READ = `
+import json, sys
+from html.parser import HTMLParser
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(text)
+    def handle_starttag(self, tag, attrs): self.tags.append([tag, attrs])
+    def handle_data(self, data): self.text += data
+print(json.dumps([{"tags": p.tags, "text": p.text} for p in map(Page, json.load(sys.stdin))]))`;
+
+testWithPython("HTML keeps users' text as text, and has nothing to run or load", async () => {
+  const pages = ["PLACE", ...AWKWARD.map(([text]) => text)].map(filledWith).map(htmlReport);
+  const [plain, ...others] = JSON.parse(await python(READ, JSON.stringify(pages)));
+  assert.equal(plain.text.match(/PLACE/g).length, 20);
+  AWKWARD.forEach(([, shown], index) => {
+    assert.deepEqual(others[index].tags, plain.tags);
+    assert.equal(others[index].text, plain.text.split("PLACE").join(shown));
+  });
+  assert.equal(plain.tags.filter(([tag]) => tag === "style").length, 1);
+  assert.doesNotMatch(pages[0], /<script|<link| (style|src|href|on\w+)=|url\(|@import/);
+});
+
+Deno.test("HTML holds all of a thousand lanes, folded after the worst", () => {
+  const html = render(comparedLanes(1000), "html");
+  assert.equal(new Set(html.match(/>lane-\d+</g)).size, 1000);
+  assert.match(html, /<summary>980 more rows \(80 DIVERGENT, 900 CONSISTENT\)/);
+  assert.match(html, />lonely</);
+});
+
+Deno.test("HTML counts the agreeing metrics when it lists none", () => {
+  assert.match(htmlReport(report({ agreeingOmitted: 7 })), /7 more metrics agree/);
+});
+
+Deno.test("the plot puts a delta against its own tolerance", () => {
+  const at = (delta, tolerance) => /"mark" x="(.*?)%"/.exec(plot(row({ delta, tolerance })))[1];
+  assert.match(plot(row()), /<rect x="30%" width="40%"/);
+  assert.deepEqual(
+    [at(0, 0.01), at(0.005, 0.01), at(-0.2, 0.2), at(0.1, 0.01), at(2, 0.01)],
+    ["50", "60", "30", "83", "96"],
+  );
+  assert.deepEqual([at(0, 0), at(-1e-12, 0)], ["50", "4"]);
+  assert.doesNotMatch(plot(row({ tolerance: 0 })), /<rect/);
+});
+
+Deno.test("the plot clamps a whisker, and leaves a clamped end open", () => {
+  const whisker = (interval) => /"whisker">(.*?)<\/g>/.exec(plot(row({ interval })))[1];
+  assert.match(whisker([-0.005, 0.01]), /^<line x1="40%" x2="70%"[^>]*>(<line[^>]*>){2}$/);
+  assert.match(whisker([-1e308, Infinity]), /^<line x1="4%" x2="96%"[^>]*>$/);
+});
