@@ -2,6 +2,7 @@
  * Writes a file all or nothing: the bytes are flushed to a draft beside it, which then takes its name.
  * Where no draft can, the file is written in place, in the order that loses least.
  */
+import { attempt } from "./attempt.ts";
 import { access, folderOf } from "./files.ts";
 import { writeAll } from "./terminal.ts";
 
@@ -17,15 +18,6 @@ export interface WriteOptions {
 /** Names for a file that is already open, such as a redirected standard output. */
 const DESCRIPTOR = /^\/(proc\/|dev\/(fd\/|std(in|out|err)$))/;
 const MAX_LINKS = 40;
-
-/** What `work` gives, or `undefined` if it fails. */
-export function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
 
 function granted(name: "read" | "write", path: string): boolean {
   return Deno.permissions.querySync({ name, path }).state === "granted";

@@ -1,5 +1,7 @@
 /** What an observer of a Lean build is. docs/lean-digests.md defines all that it reports. */
-import type { Runner } from "./runner.ts";
+import { CannotObserve, type Runner } from "./runner.ts";
+
+export { CannotObserve };
 
 /** A project that was just built in a fresh copy. */
 export interface Build {
@@ -32,9 +34,6 @@ export interface Sighting {
   /** Absent unless a kernel check was asked for and ran to its end. */
   kernel?: { passed: true } | { passed: false; message: string };
 }
-
-/** Something kept the observer from seeing. The message goes into the record's `errors`. */
-export class CannotObserve extends Error {}
 
 export interface Observer {
   /** The files whose digest is its `implementation_sha256`, relative to this folder. */

@@ -1,23 +1,14 @@
 /** Runs the programs of one observation: logged, and ended with all their children on abort. */
+import { MAX_OUTPUT, run } from "../../host/process.ts";
+
+/** Something kept the observer from seeing. The message goes into the record's `errors`. */
+export class CannotObserve extends Error {}
 
 /** How a program ended, and what it printed. */
 export interface Ran {
   code: number;
   stdout: string;
   stderr: string;
-}
-
-/** The most of one stream that is kept. A build can print without end. */
-const MAX_OUTPUT = 64 * 1024 * 1024;
-
-/** Ends a process that leads its own group, and all that it started. */
-function endTree(child: Deno.ChildProcess): void {
-  try {
-    if (Deno.build.os !== "windows") Deno.kill(-child.pid, "SIGKILL");
-    else new Deno.Command("taskkill", { args: ["/T", "/F", "/PID", `${child.pid}`] }).outputSync();
-  } catch {
-    // They have all ended already.
-  }
 }
 
 export class Runner {
@@ -47,40 +38,19 @@ export class Runner {
 
   /** Runs a program to its end. Throws the signal's reason if it was aborted. */
   async run(program: string, args: string[], options: { quiet?: boolean } = {}): Promise<Ran> {
-    this.signal.throwIfAborted();
+    const { env, signal } = this;
+    signal.throwIfAborted();
     this.log += `$ ${[program, ...args].join(" ")}\n`;
-    const streams = { stdin: "null", stdout: "piped", stderr: "piped" } as const;
-    const child = new Deno.Command(program, {
-      args,
-      cwd: this.#folder,
-      env: this.env,
-      detached: true,
-      ...streams,
-    }).spawn();
-    const end = (): void => endTree(child);
-    this.signal.addEventListener("abort", end);
-    try {
-      const [stdout, stderr, { code }] = await Promise.all([
-        this.#gather(child.stdout, !options.quiet),
-        this.#gather(child.stderr, true),
-        // A child that it left behind would hold the pipes open.
-        child.status.finally(end),
-      ]);
-      this.signal.throwIfAborted();
-      this.log += `exit ${code}\n`;
-      return { code, stdout, stderr };
-    } finally {
-      this.signal.removeEventListener("abort", end);
+    const ran = await run([program, ...args], { cwd: this.#folder, env, signal });
+    const text = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
+    const { ending } = ran, stdout = text(ran.stdout), stderr = text(ran.stderr);
+    this.log += (options.quiet ? "" : stdout) + stderr;
+    signal.throwIfAborted();
+    if (ending.kind === "not found") throw new Deno.errors.NotFound(`'${program}' is not found`);
+    if (!("code" in ending)) {
+      throw new CannotObserve(`${program} printed more than ${MAX_OUTPUT / 2 ** 20} MiB`);
     }
-  }
-
-  async #gather(stream: ReadableStream<Uint8Array<ArrayBuffer>>, logged: boolean): Promise<string> {
-    let all = "";
-    for await (const text of stream.pipeThrough(new TextDecoderStream(), { signal: this.signal })) {
-      if (all.length > MAX_OUTPUT) continue;
-      all += text;
-      if (logged) this.log += text;
-    }
-    return all;
+    this.log += `exit ${ending.code}\n`;
+    return { code: ending.code, stdout, stderr };
   }
 }

@@ -1,5 +1,6 @@
 /** One look at a Lean project: a fresh copy, a build, an observer, and then nothing left behind. */
 import { digest } from "../../core/json/writer.ts";
+import { withTemporaryFolder } from "../../host/temporary.ts";
 import { type Build, CannotObserve, type Observer, type Sighting } from "./observer.ts";
 import { Runner } from "./runner.ts";
 import { copySources } from "./sources.ts";
@@ -147,9 +148,12 @@ async function buildAndObserve(
   }
 }
 
-export async function runSession(request: Request): Promise<Session> {
-  const scratch = await Deno.realPath(await Deno.makeTempDir({ prefix: "crosscheck-lean-" })),
-    folder = `${scratch}/project`;
+export function runSession(request: Request): Promise<Session> {
+  return withTemporaryFolder("crosscheck-lean-", (scratch) => sessionIn(scratch, request));
+}
+
+async function sessionIn(scratch: string, request: Request): Promise<Session> {
+  const folder = `${scratch}/project`;
   const limit = new AbortController(), { interrupt, timeoutSeconds } = request;
   let timer: ReturnType<typeof setTimeout> | undefined;
   try {
@@ -187,6 +191,5 @@ export async function runSession(request: Request): Promise<Session> {
     };
   } finally {
     clearTimeout(timer);
-    await Deno.remove(scratch, { recursive: true });
   }
 }

@@ -1,0 +1,21 @@
+/** Lets work clean up after itself when the user or the system says stop. */
+import { CannotRun } from "./exit.ts";
+
+/** Runs `work`. Ctrl-C or the like aborts its signal and, once it has settled, throws `message`. */
+export async function interruptible<T>(
+  message: string,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const controller = new AbortController(),
+    abort = (): void => controller.abort(new CannotRun(message));
+  const signals: Deno.Signal[] = Deno.build.os === "windows"
+    ? ["SIGINT"]
+    : ["SIGINT", "SIGTERM", "SIGHUP"];
+  for (const signal of signals) Deno.addSignalListener(signal, abort);
+  try {
+    return await work(controller.signal);
+  } finally {
+    for (const signal of signals) Deno.removeSignalListener(signal, abort);
+    controller.signal.throwIfAborted();
+  }
+}

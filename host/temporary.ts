@@ -1,0 +1,29 @@
+/** A folder that lasts as long as the work that is done in it. */
+import { access } from "./files.ts";
+
+/** Nothing can be removed from a read-only folder, as Go's module cache is. Links are not followed. */
+function unlock(folder: string): void {
+  Deno.chmodSync(folder, 0o700);
+  for (const { name, isDirectory } of Deno.readDirSync(folder)) {
+    if (isDirectory) unlock(`${folder}/${name}`);
+  }
+}
+
+/** Gives `work` the real path of a new folder, and removes it however `work` ends. */
+export async function withTemporaryFolder<T>(
+  prefix: string,
+  work: (folder: string) => Promise<T>,
+): Promise<T> {
+  const made = access("write", "a temporary folder", () => Deno.makeTempDirSync({ prefix }));
+  try {
+    return await work(Deno.realPathSync(made));
+  } finally {
+    // A second try also outlasts the last write of a process that was just killed.
+    await Deno.remove(made, { recursive: true }).catch((error) =>
+      error instanceof Deno.errors.NotFound || access("write", made, () => {
+        unlock(made);
+        Deno.removeSync(made, { recursive: true });
+      })
+    );
+  }
+}
