@@ -1,8 +1,9 @@
 /**
  * The JSON envelope of DSSE 1.0: `{payload, payloadType, signatures: [{keyid, sig}]}`.
  *
- * A signature covers the payload's exact bytes and its type. `keyid` is covered by nothing, so it
- * only words a refusal and never decides one. Unknown members are ignored, as DSSE demands.
+ * A signature covers the payload's exact bytes and its type. Verifiers name keys in their own ways
+ * and skip a `keyid` that is not theirs, so ours is empty and `fingerprint` names the key. Neither is
+ * signed, so they only word a refusal. Unknown members are ignored, as DSSE demands.
  */
 import { sign, verify } from "node:crypto";
 import { concat, type Input, parse, toBytes } from "../json/encoding.ts";
@@ -23,7 +24,8 @@ export interface Message {
 }
 
 interface Signature {
-  keyid: string;
+  /** The key that it claims to be made with. */
+  signer: string;
   sig: Uint8Array;
 }
 
@@ -39,7 +41,7 @@ export function writeEnvelope(message: Message, key: Key): string {
   return fileText({
     payload: toBase64(message.payload),
     payloadType: message.payloadType,
-    signatures: [{ keyid: key.fingerprint, sig }],
+    signatures: [{ keyid: "", fingerprint: key.fingerprint, sig }],
   });
 }
 
@@ -50,7 +52,8 @@ function asBase64(value: Json | undefined, path: string): Uint8Array {
 function readSignature(value: Json, index: number): Signature {
   const path = `signatures[${index}]`, entry = asObject(value, path), keyid = entry.keyid ?? "";
   if (typeof keyid !== "string") return mustBe("a string", keyid, `${path}.keyid`);
-  return { keyid, sig: asBase64(entry.sig, `${path}.sig`) };
+  const signer = typeof entry.fingerprint === "string" ? entry.fingerprint : keyid;
+  return { signer, sig: asBase64(entry.sig, `${path}.sig`) };
 }
 
 function readEnvelope(input: Input): Message & { signatures: Signature[] } {
@@ -66,7 +69,7 @@ function readEnvelope(input: Input): Message & { signatures: Signature[] } {
 
 /** Why no signature verified, as far as the key hints tell. */
 function unverified(signatures: Signature[], fingerprint: string): Refusal {
-  const hints = [...new Set(signatures.map(({ keyid }) => keyid))];
+  const hints = [...new Set(signatures.map(({ signer }) => signer))];
   if (hints.includes(fingerprint)) {
     return new Refusal(
       `the signature is wrong: it names the given key ${fingerprint}, but does not verify with it`,

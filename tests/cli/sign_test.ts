@@ -109,9 +109,10 @@ testWithOpenssl("the commands in docs/trust.md run, and OpenSSL verifies our sig
       /deno run (-\w+) cli\.ts/g,
       '"$DENO" run $1 "$CLI"',
     );
-  const printed = shell(dir, script), { keyid } = JSON.parse(read(dir, "a.sig.json")).signatures[0];
+  const printed = shell(dir, script),
+    { fingerprint } = JSON.parse(read(dir, "a.sig.json")).signatures[0];
   assert.match(printed, /Signature Verified Successfully/);
-  assert.ok(printed.includes(`(stdin)= ${keyid}`), printed);
+  assert.ok(printed.includes(`(stdin)= ${fingerprint}`), printed);
   assert.equal(shell(dir, "openssl pkey -in lab.pem -pubout"), read(dir, "lab.pub.pem"));
 });
 

@@ -41,7 +41,13 @@ Deno.test("sign() commits to the kind, the hash and a chain's length", () => {
   const { text, ...rest } = sign(frozen(CHAIN), KEY.privateKey);
   assert.deepEqual(rest, { valid: true, hash: SUBJECT.hash, fingerprint: KEY.fingerprint });
   assert.deepEqual(decoded(text), statement());
-  assert.deepEqual(JSON.parse(text), envelope(atob(JSON.parse(text).payload), KEY));
+  const expected = envelope(atob(JSON.parse(text).payload), KEY), [{ sig }] = expected.signatures;
+  // go-securesystemslib skips a signature whose keyid is neither empty nor its own.
+  const signatures = [{ keyid: "", fingerprint: KEY.fingerprint, sig }];
+  assert.deepEqual(JSON.parse(text), { ...expected, signatures });
+  assert.ok(
+    refuses(/^it is signed by another key/, text, OTHER.publicKey).includes(KEY.fingerprint),
+  );
   assert.equal(check(text), KEY.fingerprint);
   const dual = sign(frozen("dual-receipt.synthetic.json"), KEY.privateKey).text;
   assert.deepEqual(decoded(dual).predicate, { kind: "dual-receipt" });
