@@ -1,14 +1,26 @@
 /** Keeps users' text inert where people and shells will read it. */
-import { escapeUnit } from "./json/string.ts";
+import { escapeUnit, withoutLogCommands } from "./json/string.ts";
 
 /** Control codes, line separators, direction overrides, non-characters and lone surrogates. */
 const UNSAFE =
   // deno-lint-ignore no-control-regex
   /[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ufffe\uffff\ud800-\udfff]/gu;
 
-/** `text` on one line, with whatever could move the cursor or reorder text spelled out. */
+/** GitHub Actions obeys `::` where only white space, or what has no width, comes before it. */
+const OPENING_COLONS = /^([^!-~]*):(?=[^ -~]*:)/;
+
+function withoutOpeningCommand(whole: string, before: string): string {
+  // Built here because Unicode properties are slow to compile.
+  const lettered = before !== "" && new RegExp("[\\p{Lu}\\p{Ll}\\p{Lo}]", "u").test(before);
+  return lettered ? whole : before + escapeUnit(":");
+}
+
+/** `text` on one line, with whatever could move the cursor, reorder text or command CI spelled out. */
 export function visible(text: string): string {
-  return text.replace(UNSAFE, escapeUnit);
+  return withoutLogCommands(text.replace(UNSAFE, escapeUnit)).replace(
+    OPENING_COLONS,
+    withoutOpeningCommand,
+  );
 }
 
 /** How every suggested command starts. */

@@ -1,5 +1,5 @@
 /** The result of `verify`, as text or as a line of JSON. */
-import { escapeUnit } from "../core/json/string.ts";
+import { escapeUnit, withoutLogCommands } from "../core/json/string.ts";
 import { CLI, shellPath, visible } from "../core/text.ts";
 import { explanation } from "../core/verdict/explanation.ts";
 import type { Broken, Intact } from "../core/verdict/intact.ts";
@@ -9,10 +9,8 @@ import { painter } from "./terminal.ts";
 
 /** One line of ASCII JSON. */
 export function verificationJson(result: Intact | Broken, path?: string): string {
-  return JSON.stringify(path === undefined ? result : { path, ...result }).replace(
-    /[\x7f-\uffff]/g,
-    escapeUnit,
-  ) + "\n";
+  const json = JSON.stringify(path === undefined ? result : { path, ...result });
+  return withoutLogCommands(json.replace(/[\x7f-\uffff]/g, escapeUnit)) + "\n";
 }
 
 function describe(result: Intact): string {

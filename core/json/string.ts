@@ -12,6 +12,17 @@ export function escapeUnit(unit: string): string {
   return `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 }
 
+/**
+ * GitHub Actions, Azure Pipelines and TeamCity obey `##[`, `##vso[` and `##teamcity[` anywhere in a
+ * line. .NET's search passes over characters that have no width, so none beyond ASCII breaks one up.
+ */
+const LOG_COMMAND = /#(?=[\x80-\uffff]*#[A-Za-z\x80-\uffff]*\[)/g;
+
+/** `text` with the first `#` of each CI command escaped. In JSON, that changes no value. */
+export function withoutLogCommands(text: string): string {
+  return text.includes("#") ? text.replace(LOG_COMMAND, escapeUnit) : text;
+}
+
 function isPlain(text: string): boolean {
   for (let at = 0; at < text.length; at++) {
     const unit = text.charCodeAt(at);

@@ -3,7 +3,7 @@ import { MAX_DEPTH, MAX_NUMBER_LENGTH } from "../limits.ts";
 import { Refusal } from "../refusal.ts";
 import { sha256 } from "../sha256.ts";
 import { spellNumber } from "./number.ts";
-import { quote, sortedKeys } from "./string.ts";
+import { quote, sortedKeys, withoutLogCommands } from "./string.ts";
 import { isNumber, isObject, type Json, type JsonObject } from "./value.ts";
 
 /**
@@ -97,7 +97,7 @@ export function digest(value: unknown, form: CanonicalForm = "compact-ascii"): s
 
 /** `value` as an indented ASCII file that reads back to the same hashes. */
 export function fileText(value: unknown): string {
-  return write(value, INDENTED, 0, "\n") + "\n";
+  return withoutLogCommands(write(value, INDENTED, 0, "\n")) + "\n";
 }
 
 /** Canonical equality, under which `1`, `1.0` and `true` all differ. Absence equals nothing. */
