@@ -1,4 +1,5 @@
 /** An explanation as text for a terminal or a log. */
+import { NameMap } from "../core/name_map.ts";
 import { visible } from "../core/text.ts";
 import type { SideSummary } from "../core/verdict/explanation.ts";
 import { NOT_COMPARED, type Report, type Section, sections } from "./sections.ts";
@@ -59,7 +60,7 @@ function table(section: Section, paint: Paint): string[] {
 
 /** A long list of what was not compared, as one paragraph for each reason. */
 function grouped({ title, rows }: Section, paint: Paint): string[] {
-  const lines = [paint("strong", title)], groups = new Map<string, string[]>();
+  const lines = [paint("strong", title)], groups = new NameMap<string[]>();
   for (const { cells: [subject, reason] } of rows) {
     (groups.get(reason!) ?? groups.set(reason!, []).get(reason!)!).push(visible(subject!));
   }

@@ -1,4 +1,5 @@
 /** A table of lane, metric, value and optional unit, as a spreadsheet saves it. */
+import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import type { Observed, RunBuilder } from "../run_builder.ts";
 import type { Tool, ToolFile } from "../tool.ts";
@@ -17,7 +18,7 @@ const DECLARED = { model: "score", dataset: "score", cpu: "timing", runtime: "ti
 /** The indexes of the conditions that differ between rows of one lane and metric. */
 function tellingConditions(all: Series[], { conditions }: Layout): number[] {
   if (conditions.length === 0) return [];
-  const firsts = new Map<string, Series>(), telling = new Set<number>();
+  const firsts = new NameMap<Series>(), telling = new Set<number>();
   for (const series of all) {
     const key = JSON.stringify([series.lane, series.metric]);
     const first = firsts.get(key) ?? firsts.set(key, series).get(key)!;
@@ -49,7 +50,7 @@ function applyConditions(
         "If it only numbers repetitions, name it run.",
     );
   }
-  const lanes = new Map<string, Series[]>();
+  const lanes = new NameMap<Series[]>();
   for (const series of all) {
     for (const index of telling) series.lane += `/${names[index]}=${series.conditions[index]}`;
     (lanes.get(series.lane) ?? lanes.set(series.lane, []).get(series.lane)!).push(series);
@@ -98,7 +99,7 @@ export const csv: Tool = {
     if (layout.header.length === 0) {
       run.remarks.notes.add("It has no header, and was read as lane, metric, value and unit.");
     }
-    const all = gather(file.text, layout, run), names = new Map<string, Named>();
+    const all = gather(file.text, layout, run), names = new NameMap<Named>();
     const about = ({ metric, unit: [base] = ["", 0] }: Series): Named => {
       // Without a metric column, a value in a unit of time is a time.
       if (layout.metric < 0 && base === "s") return { ...describe("time", base), name: metric };

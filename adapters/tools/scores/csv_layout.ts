@@ -86,9 +86,8 @@ function fromHeader({ cells, line, next }: Line, delimiter: string): Layout | Re
     names.split(" ").map((name) => header.indexOf(name)).find((index) => index >= 0) ?? -1
   ) as [number, number, number, number, number, number];
   if (value < 0 || (lane < 0 && metric < 0)) return undefined;
-  const twice = header.find((name, index) =>
-    !ANNOTATION.test(name) && header.indexOf(name) < index
-  );
+  const seen = new Set<string>();
+  const twice = header.find((name) => seen.size === seen.add(name).size && !ANNOTATION.test(name));
   if (twice !== undefined) {
     return new Refusal(`line ${line}: two columns are named ${twice}`, "Rename or remove one.");
   }

@@ -11,19 +11,30 @@ const NEUTRAL = `${PERCENTILE}|mean|median|avg|average|min|max|peak|total|wall|c
   "|user|sys|system|elapsed|run|execution|response|request|build|compile|load|startup|inference" +
   "|read|write|usage|ns|us|ms|s|sec|seconds|bytes|kb|mb|gb";
 
-function phrase(head: string): RegExp {
-  return new RegExp(`^((${NEUTRAL})_)*(${head})(_(${NEUTRAL}))*$`);
+const IS_NEUTRAL = new RegExp(`^(${NEUTRAL})$`);
+
+/** Tests for `head` among neutral words. One pattern would backtrack where a word can be either. */
+function phrase(head: string): (name: string) => boolean {
+  const isHead = new RegExp(`^(${head})$`),
+    telling = (word: string): boolean => !IS_NEUTRAL.test(word);
+  return (name) => {
+    const words = name.split("_"), first = words.findIndex(telling);
+    if (first < 0) return words.some((word) => isHead.test(word));
+    // A head may end in a neutral word, as `ops_per_s` does.
+    const last = words.findLastIndex(telling);
+    return [1, 2].some((more) => isHead.test(words.slice(first, last + more).join("_")));
+  };
 }
 
-const LOWER = phrase(COST);
-const HIGHER = phrase(`${SPEED}|(ops|req|requests|queries|tok|tokens|frames)_${PER_SECOND}`);
-const TAIL = phrase(PERCENTILE);
+const isCost = phrase(COST);
+const isSpeed = phrase(`${SPEED}|(ops|req|requests|queries|tok|tokens|frames)_${PER_SECOND}`);
+const isTail = phrase(PERCENTILE);
 const TIMING = new RegExp(`(^|_)(${COST}|${SPEED}|ns|us|ms|seconds|per_s(ec|econd)?)($|_)`);
 
 function directionOf(words: string, unit: string): Direction | undefined {
-  if (LOWER.test(words) || (unit === "s" && TAIL.test(words))) return "lower";
+  if (isCost(words) || (unit === "s" && isTail(words))) return "lower";
   const workRate = words === "rate" && /^(ops|requests|tokens)\/s$/.test(unit);
-  return workRate || HIGHER.test(words) ? "higher" : undefined;
+  return workRate || isSpeed(words) ? "higher" : undefined;
 }
 
 /** `unit` is a base unit. The kind is absent where neither it nor the name tells. */

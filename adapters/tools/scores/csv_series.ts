@@ -1,4 +1,5 @@
 /** Gathers a table's rows into series: the values that share a lane, a metric and all conditions. */
+import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import type { RunBuilder } from "../run_builder.ts";
 import { readUnit, type Unit } from "../units.ts";
@@ -50,9 +51,9 @@ class Gatherer {
   readonly #layout: Layout;
   readonly #run: RunBuilder;
   readonly #thousands: Mark | undefined;
-  readonly #byLane = new Map<string, Map<string, Series>>();
-  readonly #units = new Map<string, Unit>();
-  readonly #metrics = new Map<string, [name: string, unit: string]>();
+  readonly #byLane = new NameMap<Map<string, Series>>();
+  readonly #units = new NameMap<Unit>();
+  readonly #metrics = new NameMap<[name: string, unit: string]>();
 
   constructor(text: string, layout: Layout, run: RunBuilder, thousands?: Mark) {
     [this.#layout, this.#run, this.#thousands] = [layout, run, thousands];
@@ -178,7 +179,7 @@ class Gatherer {
   }
 
   #seriesOf(lane: string, metric: string, cells: string[]): Series {
-    const ofLane = this.#byLane.get(lane) ?? this.#byLane.set(lane, new Map()).get(lane)!;
+    const ofLane = this.#byLane.get(lane) ?? this.#byLane.set(lane, new NameMap()).get(lane)!;
     const conditions = this.#layout.conditions.map(([, index]) => cells[index] ?? "");
     const key = conditions.length === 0 ? metric : JSON.stringify([metric, conditions]);
     let series = ofLane.get(key);

@@ -4,8 +4,9 @@ import { sha256 } from "../../../core/sha256.ts";
 import { asObject } from "../../../core/shape.ts";
 import type { RunBuilder } from "../run_builder.ts";
 import type { Tool } from "../tool.ts";
+import { Groups } from "./lm_eval_groups.ts";
 import { namedApart } from "./names.ts";
-import { numberOf, setOf, textOf } from "./shared.ts";
+import { numberOf, setOfSorted, textOf } from "./shared.ts";
 
 const NOT_A_SCORE = /^(\s*|alias|name|samples|sample_len|sample_count)$|_stderr$/;
 /** The arguments by which the back ends name their model. */
@@ -59,30 +60,26 @@ function taskFields(file: JsonObject, task: string): Record<string, string | und
   };
 }
 
-/** The tasks that a group's scores are aggregated over, at any depth. */
-function subtasksOf(file: JsonObject, group: string): string[] {
-  const found = new Set([group]);
-  for (const name of found) {
-    const members = dig(file, "group_subtasks", name);
-    if (Array.isArray(members)) { for (const member of members) found.add(textOf(member) ?? ""); }
-  }
-  return [...found].slice(1);
-}
-
-function addTask(file: JsonObject, task: string, scores: JsonObject, run: RunBuilder): void {
+function addTask(
+  file: JsonObject,
+  task: string,
+  scores: JsonObject,
+  groups: Groups,
+  run: RunBuilder,
+): void {
   const keys = Object.keys(scores).filter((key) => !NOT_A_SCORE.test(splitKey(key)[0]));
-  const subtasks = subtasksOf(file, task);
+  const isGroup = groups.hasSubtasks(task);
   if (keys.length === 0) {
     // A group without an aggregate is only a heading.
     const isTask = dig(file, "configs", task) !== undefined || scores.alias === undefined;
-    if (subtasks.length === 0 && isTask) run.fail(task, "it has no scores");
+    if (!isGroup && isTask) run.fail(task, "it has no scores");
     return;
   }
   const items = [
     dig(file, "n-samples", task, "effective"),
     scores.sample_len,
     scores.samples,
-    subtasks.length === 0 ? dig(file, "config", "limit") : undefined,
+    isGroup ? undefined : dig(file, "config", "limit"),
   ].map(numberOf).find(Number.isInteger);
   if (items === 0) return run.fail(task, "no item was scored");
   const names = namedApart([...new Set(keys.map((key) => splitKey(key)[0]))]);
@@ -102,7 +99,7 @@ function addTask(file: JsonObject, task: string, scores: JsonObject, run: RunBui
   for (const [name, value] of Object.entries(taskFields(file, task))) {
     run.field(name, value, "score", task);
   }
-  if (subtasks.length > 0) run.field("subtasks", setOf(subtasks), "score", task);
+  if (isGroup) run.field("subtasks", setOfSorted(groups.subtasks(task)), "score", task);
 }
 
 function isResults(file: Json | undefined): boolean {
@@ -117,7 +114,7 @@ export const lmEval: Tool = {
   name: "lm-eval",
   detect: ({ values }) => values.length === 1 && isResults(values[0]),
   read({ values }, run) {
-    const file = values[0] as JsonObject;
+    const file = values[0] as JsonObject, groups = new Groups(file.group_subtasks);
     run.field("model", modelOf(file.config), "score");
     for (const key of ["chat_template", "system_instruction"]) {
       const prompt = file[key], text = textOf(prompt);
@@ -125,7 +122,7 @@ export const lmEval: Tool = {
       run.field(key, text === undefined ? "none" : `digest ${sha256(text).slice(0, 16)}`, "score");
     }
     for (const [task, scores] of Object.entries(asObject(file.results, "results"))) {
-      addTask(file, task, asObject(scores, `results.${task}`), run);
+      addTask(file, task, asObject(scores, `results.${task}`), groups, run);
     }
   },
 };

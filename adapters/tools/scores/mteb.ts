@@ -32,7 +32,8 @@ function* historic(file: JsonObject): Generator<Scored> {
       isObject(scores[key]) && !GROUP.test(key) && key !== "v_measures"
     );
     for (const subset of subsets) yield [split, subset, scores[subset] as JsonObject];
-    const rest = without(scores, ...subsets);
+    const rest = without(scores);
+    for (const subset of subsets) delete rest[subset];
     if (subsets.length === 0 || flatten(rest).size > 0) yield [split, "default", rest];
   }
 }

@@ -1,4 +1,5 @@
 /** The one table of metric names: which are the same quantity, and which way each is better. */
+import { NameMap } from "../../../core/name_map.ts";
 import type { Direction, Kind } from "../../../core/measure/run.ts";
 
 export interface Named {
@@ -57,7 +58,7 @@ export function named(written: string): Named {
 
 /** Names the metrics of one lane. Two that would meet are different things, and keep their own. */
 export function namedApart(written: readonly string[]): Map<string, Named> {
-  const all = new Map(written.map((name) => [name, named(name)])), uses = new Map<string, number>();
+  const all = new NameMap(written.map((name) => [name, named(name)])), uses = new NameMap<number>();
   for (const { name } of all.values()) uses.set(name, (uses.get(name) ?? 0) + 1);
   for (const [own, common] of all) {
     if (uses.get(common.name)! > 1) all.set(own, { ...common, name: own });

@@ -16,6 +16,10 @@ export function textOf(value: Json | undefined): string | undefined {
 
 /** A set of names as a field's value: spelled out if short, or else counted and hashed. */
 export function setOf(names: readonly string[]): string {
-  const list = sortByCodePoint([...names]).join(" ");
+  return setOfSorted(sortByCodePoint([...names]));
+}
+
+export function setOfSorted(names: readonly string[]): string {
+  const list = names.join(" ");
   return list.length <= 60 ? list : `${names.length} with digest ${sha256(list).slice(0, 16)}`;
 }

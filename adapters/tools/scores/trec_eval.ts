@@ -1,4 +1,5 @@
 /** trec_eval's text: a measure, a query or `all`, and a value on each line. */
+import { NameMap } from "../../../core/name_map.ts";
 import { Refusal, within } from "../../../core/refusal.ts";
 import type { RunBuilder } from "../run_builder.ts";
 import type { Tool } from "../tool.ts";
@@ -44,7 +45,7 @@ function modern(measure: string): string {
 }
 
 function readQueries(text: string, run: RunBuilder): Map<string, Measures> {
-  const queries = new Map<string, Measures>();
+  const queries = new NameMap<Measures>();
   for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
     const words = wordsOf(line), [written = "", query = "", value = ""] = words;
     if (written === "" || /^(#|```)/.test(written)) continue;
@@ -60,7 +61,7 @@ function readQueries(text: string, run: RunBuilder): Map<string, Measures> {
           "Save trec_eval's standard output as it is.",
         );
       }
-      const measures = queries.get(query) ?? queries.set(query, new Map()).get(query)!;
+      const measures = queries.get(query) ?? queries.set(query, new NameMap()).get(query)!;
       if (measures.has(measure)) {
         throw new Refusal(`${written} of ${query} is given twice`, "Keep one run in a file.");
       }

@@ -1,5 +1,6 @@
 /** `deno bench --json`. It gives no samples and no spread, so each time is a single value. */
 import { dig, type JsonObject } from "../../../core/json/value.ts";
+import { NameMap } from "../../../core/name_map.ts";
 import { asObject, asText } from "../../../core/shape.ts";
 import type { RunBuilder } from "../run_builder.ts";
 import type { Tool } from "../tool.ts";
@@ -8,25 +9,27 @@ import { amount, isAbsent, objects, onlyDocument, scalar } from "./values.ts";
 import { cost, declareMachine } from "./vocabulary.ts";
 
 /** Each module's file name, with just as many folders as tell it from its namesakes. */
-function shortNames(origins: Iterable<string>): Map<string, string> {
-  const names = new Map<string, string>();
-  let left = [...new Set(origins)].map((origin) => ({
+function shortNames(origins: string[]): Map<string, string> {
+  const names = new NameMap(origins.map((origin) => [origin, ""]));
+  const modules = [...names.keys()].map((origin) => ({
     origin,
     parts: origin.split("/"),
     tail: "",
   }));
-  while (left.length > 0) {
-    const byTail = new Map<string, typeof left>();
-    for (const module of left) {
-      module.tail = module.parts.pop() + (module.tail && `/${module.tail}`);
-      append(byTail, module.tail, module);
+  // Each group shares its tail, so only the next folder needs comparing.
+  const groups = [modules];
+  for (let group = groups.pop(); group !== undefined; group = groups.pop()) {
+    const byPart = new NameMap<typeof modules>();
+    for (const module of group) {
+      const part = module.parts.pop()!;
+      module.tail = part + (module.tail && `/${module.tail}`);
+      append(byPart, part, module);
     }
-    left = left.filter(({ origin, parts, tail }) => {
-      names.set(origin, tail);
-      return parts.length > 0 && byTail.get(tail)!.length > 1;
-    });
+    for (const namesakes of byPart.values()) {
+      if (namesakes.length > 1) groups.push(namesakes.filter(({ parts }) => parts.length > 0));
+    }
   }
-  return names;
+  return new NameMap(modules.map(({ origin, tail }) => [origin, tail]));
 }
 
 function readResult(run: RunBuilder, lane: string, result: JsonObject, at: string): void {

@@ -1,4 +1,5 @@
 /** The text that `go test -bench` prints. */
+import { NameMap } from "../../../core/name_map.ts";
 import type { Quantity } from "../run_builder.ts";
 import type { Tool } from "../tool.ts";
 import { GoLog } from "./go_log.ts";
@@ -14,7 +15,7 @@ const KNOWN = new Map<string, [string, Quantity]>([
 
 /** A result, a failed benchmark, or the header. */
 const SIGNS = [
-  /^[^\S\r\n]*Benchmark\S*[^\S\r\n]+\d+[^\S\r\n]+(\S+[^\S\r\n]+ns\/op|[\d.]+ [^\s\d/][^\s/]*\/\w)/m,
+  /^[^\S\r\n\u2028\u2029]*Benchmark\S*[^\S\r\n]+\d+[^\S\r\n]+(\S+[^\S\r\n]+ns\/op|[\d.]+ [^\s\d/][^\s/]*\/\w)/m,
   /^--- FAIL: Benchmark/m,
   /^goos: \w+\s+goarch: \w/m,
 ];
@@ -38,7 +39,7 @@ export const goBench: Tool = {
     }
     declareMachines(
       run,
-      new Map([...log.benchmarks].map(([lane, { machine }]) => [lane, machine])),
+      new NameMap([...log.benchmarks].map(([lane, { machine }]) => [lane, machine])),
     );
   },
 };

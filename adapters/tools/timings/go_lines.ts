@@ -1,4 +1,5 @@
 /** The lines of `go test -bench` that hold a result. */
+import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
 
 const NUMBER = /^([+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?|NaN|[+-]?Inf)$/;
@@ -8,7 +9,7 @@ export const RERUN = "Run the benchmark again, or remove the line.";
 
 /** Reads `ITERATIONS VALUE UNIT [VALUE UNIT…]`. `cut` says that the file ends within this line. */
 export function readResult(text: string, line: number, cut: boolean): Map<string, number> {
-  const [iterations = "", ...words] = text.trim().split(/\s+/), values = new Map<string, number>();
+  const [iterations = "", ...words] = text.trim().split(/\s+/), values = new NameMap<number>();
   const refuse = (problem: string, word: string): never => {
     const quoted = JSON.stringify(word.slice(0, 40));
     throw new Refusal(`line ${line}: ${quoted} ${problem}`, RERUN);

@@ -1,4 +1,5 @@
 /** Follows the output of `go test -bench` line by line, through its packages, logs and failures. */
+import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import type { RunBuilder } from "../run_builder.ts";
 import { holdsResult, isBareResult, isResult, readResult, RERUN, splitName } from "./go_lines.ts";
@@ -16,11 +17,11 @@ export interface GoBenchmark {
 const FIELDS = new Map([["goos", "os"], ["goarch", "arch"], ["cpu", "cpu"]]);
 
 export class GoLog {
-  readonly benchmarks: Map<string, GoBenchmark> = new Map();
+  readonly benchmarks: Map<string, GoBenchmark> = new NameMap();
   /** What `Unit` lines say is better. */
-  readonly directions: Map<string, "higher" | "lower"> = new Map();
+  readonly directions: Map<string, "higher" | "lower"> = new NameMap();
   readonly #run: RunBuilder;
-  readonly #settings = new Map<string, string>();
+  readonly #settings = new NameMap<string>();
   #changed: { key: string; line: number } | undefined;
   #machine: Conditions = {};
   #package: string | undefined;
@@ -85,7 +86,7 @@ export class GoLog {
   #result(text: string, line: number, cut: boolean): void {
     const values = readResult(text, line, cut), lane = qualified(this.#package, this.#open!.name);
     const machine = this.#machine;
-    const benchmark = this.benchmarks.get(lane) ?? { line, machine, samples: new Map() };
+    const benchmark = this.benchmarks.get(lane) ?? { line, machine, samples: new NameMap() };
     this.benchmarks.set(lane, benchmark);
     this.#open = undefined;
     const clash = (what: string): Refusal =>

@@ -1,5 +1,6 @@
 /** Google Benchmark's `--benchmark_format=json`. */
 import { dig, isNumber, isObject, type Json, type JsonObject } from "../../../core/json/value.ts";
+import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { asText, mustBe } from "../../../core/shape.ts";
 import type { Quantity, RunBuilder } from "../run_builder.ts";
@@ -56,7 +57,7 @@ function valuesOf([row, at]: Row): Map<string, number> {
 }
 
 /** A row's benchmark, and the aggregate that it is, if any. Old versions say so only in the name. */
-function classify([row, at]: Row, names: Set<Json | undefined>): [string, string | undefined] {
+function classify([row, at]: Row, names: Map<string, unknown>): [string, string | undefined] {
   const name = asText(row.name, `${at}.name`);
   const [, stem, suffix] = /^(.+)_(mean|median|stddev|cv|BigO|RMS)$/s.exec(name) ?? [];
   const has = (ending: string): boolean => names.has(`${stem}_${ending}`);
@@ -73,7 +74,8 @@ function classify([row, at]: Row, names: Set<Json | undefined>): [string, string
 
 function gather(document: JsonObject): Iterable<Benchmark> {
   const all = [...objects(document.benchmarks, "benchmarks")];
-  const names = new Set(all.map(([row]) => row.name)), benchmarks = new Map<string, Benchmark>();
+  const names = new NameMap(all.map(([row]) => [scalar(row.name) ?? "", row])),
+    benchmarks = new NameMap<Benchmark>();
   for (const row of all) {
     const [name, aggregate] = classify(row, names);
     // A fitted complexity is derived from other rows, and an unknown statistic has no known meaning.

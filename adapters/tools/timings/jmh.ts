@@ -1,5 +1,6 @@
 /** JMH's `-rf json`. */
 import { dig, type Json, type JsonObject } from "../../../core/json/value.ts";
+import { NameMap } from "../../../core/name_map.ts";
 import { asArray, asObject, asText, mustBe } from "../../../core/shape.ts";
 import type { Observed, RunBuilder } from "../run_builder.ts";
 import type { Tool } from "../tool.ts";
@@ -105,7 +106,7 @@ export const jmh: Tool = {
   detect: (file) =>
     ["benchmark", "primaryMetric"].every((key) => dig(firstRow(file), key) !== undefined),
   read(file, run) {
-    const machines = new Map<string, Conditions>();
+    const machines = new NameMap<Conditions>();
     for (const [result, at] of rows(file)) {
       const unlessOne = (key: string): string | undefined =>
         count(result[key] ?? 1, `${at}.${key}`) === 1 ? undefined : scalar(result[key]);

@@ -1,6 +1,7 @@
 /** Naming lanes. */
 import { sortByCodePoint, sortedKeys } from "../../../core/json/string.ts";
 import { dig, type Json } from "../../../core/json/value.ts";
+import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { asObject, mustBe } from "../../../core/shape.ts";
 import { isAbsent, scalar } from "./values.ts";
@@ -30,7 +31,7 @@ export function parametersOf(value: Json | undefined, path: string): Parameter[]
 
 /** Gives `name`, then `name #2` and so on, for benchmarks that only their order tells apart. */
 export function numbering(): (name: string) => string {
-  const seen = new Map<string, number>();
+  const seen = new NameMap<number>();
   return (name) => {
     const nth = (seen.get(name) ?? 0) + 1;
     seen.set(name, nth);
@@ -54,7 +55,7 @@ function sweptSettings(results: Configured[]): string[] {
   const swept: string[] = [];
   let groups = results.map(() => 0), size = 1;
   for (const key of sortByCodePoint([...keys])) {
-    const ids = new Map<string, number>();
+    const ids = new NameMap<number>();
     groups = results.map(({ settings }, index) => {
       const id = `${groups[index]} ${settings.get(key)}`;
       return ids.get(id) ?? ids.set(id, ids.size).get(id)!;
@@ -67,7 +68,7 @@ function sweptSettings(results: Configured[]): string[] {
 
 /** Sorts results into lanes. Those with one name and equal settings are repetitions. */
 export function sweepLanes<T extends Configured>(results: T[]): Map<string, T[]> {
-  const byName = new Map<string, T[]>(), lanes = new Map<string, T[]>();
+  const byName = new NameMap<T[]>(), lanes = new NameMap<T[]>();
   for (const result of results) append(byName, result.name, result);
   for (const [name, namesakes] of byName) {
     const swept = namesakes.length === 1 ? [] : sweptSettings(namesakes);

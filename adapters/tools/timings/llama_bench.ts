@@ -1,5 +1,6 @@
 /** llama.cpp's `llama-bench -o json` and `-o jsonl`. */
 import { dig, type JsonObject } from "../../../core/json/value.ts";
+import { NameMap } from "../../../core/name_map.ts";
 import type { Tool } from "../tool.ts";
 import { type Configured, sweepLanes } from "./lanes.ts";
 import { amount, amounts, count, firstRow, isAbsent, rows, scalar } from "./values.ts";
@@ -59,7 +60,7 @@ export const llamaBench: Tool = {
   detect: (file) =>
     ["n_prompt", "n_gen", "avg_ts"].every((key) => dig(firstRow(file), key) !== undefined),
   read(file, run) {
-    const machines = new Map<string, Conditions>();
+    const machines = new NameMap<Conditions>();
     for (const [lane, tests] of sweepLanes(rows(file).map(test))) {
       const { settings } = tests[0]!, samples = samplesOf(tests, "ts");
       if (samples.includes(0)) run.fail(lane, "a repetition processed no token");
