@@ -1,67 +1,124 @@
-/** Checks a `crosscheck.report.v1` receipt whose inputs are not at hand. */
-import { dig, float, type Json, type JsonObject, toDouble } from "../json/value.ts";
-import { asArray, asNumber, asObject, checkOwnHash, mustBe, mustEqual } from "../shape.ts";
-import { relativeDelta, signed } from "../verdict/delta.ts";
-import { type Outcome, overall } from "../verdict/verdict.ts";
+/**
+ * Checks a `crosscheck.report.v1` receipt whose inputs are not at hand. The sides are rebuilt as
+ * far as the receipt shows them, and judged again by the functions that made it.
+ */
+import { type Json, type JsonObject, without } from "../json/value.ts";
+import { NameMap } from "../name_map.ts";
+import { asArray, asHex, asObject, asText, checkOwnHash, mustBe, mustEqual } from "../shape.ts";
+import { NoiseTest } from "../stats/noise.ts";
+import { HONESTY, overall } from "../verdict/verdict.ts";
+import { checkConditions } from "./check_conditions.ts";
+import { ANY_CAUSE, rebuildSides, type Shown, shownSides } from "./check_sides.ts";
+import { byLaneAndMetric, type Matched, matchSides } from "./pair.ts";
 import { readPolicy } from "./policy.ts";
-import { LABELS, oddOneOut, type Pair, passes, type PolicyReceipt } from "./receipt.ts";
-import { type Row, TOO_NOISY } from "./row.ts";
+import {
+  LABELS,
+  oddOneOut,
+  type Pair,
+  passes,
+  POLICY_RECEIPT_SCHEMA,
+  type PolicyReceipt,
+} from "./receipt.ts";
+import { isTested, judgeRow, TOO_NOISY } from "./row.ts";
+import { Rules } from "./rules.ts";
+import { readPair, rowKey } from "./stated_pair.ts";
 
-/** The verdict that a row's own numbers give. */
-function implied(row: JsonObject, path: string): Outcome {
-  if (row.reason !== undefined && row.reason !== TOO_NOISY) return "INCOMPARABLE";
-  const a = asNumber(dig(row, "a", "value"), `${path}.a.value`),
-    b = asNumber(dig(row, "b", "value"), `${path}.b.value`);
-  const delta = signed(relativeDelta(a, b), a, b),
-    tolerance = toDouble(asNumber(row.tolerance, `${path}.tolerance`));
-  mustEqual(row.delta, `${path}.delta`, float(delta), "comparing the values");
-  const ends = row.interval === undefined
-    ? [delta, delta]
-    : asArray(row.interval, `${path}.interval`).map((end) =>
-      toDouble(asNumber(end, `${path}.interval`))
-    );
-  const [low = NaN, high = NaN] = ends;
-  if (!(low <= delta && delta <= high)) {
-    mustBe("two numbers around delta", row.interval, `${path}.interval`);
-  }
-  if (-tolerance <= low && high <= tolerance) return "CONSISTENT";
-  return low > tolerance || high < -tolerance ? "DIVERGENT" : "INCOMPARABLE";
+const AGAIN = "judging its rows again";
+
+function readInput(item: Json, index: number): PolicyReceipt["inputs"][number] {
+  const path = `inputs[${index}]`, input = asObject(item, path), { sealed } = input;
+  const producer = asText(input.producer, `${path}.producer`);
+  if (typeof sealed !== "boolean") mustBe("true or false", sealed, `${path}.sealed`);
+  if (producer === "envelope") mustEqual(sealed, `${path}.sealed`, true);
+  return { side: LABELS[index]!, producer, sealed, hash: asHex(input.hash, `${path}.hash`) };
 }
 
-function checkPair(item: Json, index: number): Pair {
-  const path = `pairs[${index}]`, pair = asObject(item, path);
-  const rows = asArray(pair.rows, `${path}.rows`).map((entry, position) => {
-    const at = `${path}.rows[${position}]`, row = asObject(entry, at);
-    mustEqual(row.verdict, `${at}.verdict`, implied(row, at), "its own numbers");
-    return row as Row;
+/** Matches a pair's sides again. Only its rows say what kind each is, and what stood in its way. */
+function matchAgain(pair: Pair, shown: Shown, rules: Rules, path: string): Matched {
+  const matched = matchSides(...rebuildSides(pair, shown, rules, path), rules);
+  const judged = new NameMap(pair.rows.filter(({ a }) => a).map((row) => [rowKey(row), row]));
+  const candidates = matched.candidates.map((candidate) => {
+    const { kind = "score", better, reason } = judged.get(rowKey(candidate)) ?? {};
+    const a = { ...candidate.a, kind, better }, b = { ...candidate.b, kind, better };
+    const obstacle = reason === TOO_NOISY || a.unit !== b.unit ? undefined : reason;
+    return { ...candidate, a, b, obstacle };
   });
-  mustEqual(pair.verdict, `${path}.verdict`, overall(rows), "summing up the rows");
-  return pair as Pair;
+  return { ...matched, candidates };
 }
 
-/** Checks what a report shows without its inputs: its hash, and that its verdicts add up. */
-export function checkPolicyReceipt(stated: JsonObject): Pick<PolicyReceipt, "hash" | "verdict"> {
-  const hash = checkOwnHash(stated, "hash");
-  const policy = readPolicy(asObject(stated.policy, "policy"));
-  const pairs = asArray(stated.pairs, "pairs").map(checkPair);
-  const sides = [...LABELS.slice(0, asArray(stated.inputs, "inputs").length)];
-  if (sides.length < 2) mustBe("two or more", stated.inputs, "inputs");
-  const every = sides.flatMap((first, index) =>
-    sides.slice(index + 1).map((second) => [first, second])
+/** Refuses at the first item that differs, so that a missing one is named too. */
+function mustList(stated: Json[], path: string, expected: Json[]): void {
+  for (let index = 0; index < Math.max(stated.length, expected.length); index++) {
+    mustEqual(stated[index], `${path}[${index}]`, expected[index], AGAIN);
+  }
+}
+
+function judgeAgain(
+  pair: Pair,
+  { sides, candidates, wanting, one_sided }: Matched,
+  rules: Rules,
+  noise: NoiseTest,
+  path: string,
+): Pair {
+  const rows = candidates.map((candidate) => judgeRow(candidate, rules, noise)).concat(wanting)
+    .sort(byLaneAndMetric).map((row, index) => {
+      const { reason = "" } = pair.rows[index] ?? {};
+      // A cause may hold any text, so nothing after the first one can be told from it.
+      const cause = row.a === undefined ? row.reason!.indexOf(ANY_CAUSE) : -1;
+      return cause >= 0 && reason.startsWith(row.reason!.slice(0, cause))
+        ? { ...row, reason }
+        : row;
+    });
+  mustList(pair.rows, `${path}.rows`, rows);
+  mustList(pair.one_sided, `${path}.one_sided`, one_sided);
+  const conditions = checkConditions(pair, candidates, rules, path);
+  return { sides, verdict: overall(rows), rows, ...conditions, one_sided };
+}
+
+/** Tolerances and directions apply to rows alone. Other entries may have met what no row shows. */
+function unmatched(stated: Json[], rules: Rules): string[] {
+  const listed = new NameMap(stated.map((entry) => [asText(entry, "unmatched"), true]));
+  return rules.unmatched().filter((entry) =>
+    /^(tolerances|directions) /.test(entry) || listed.has(entry)
   );
+}
+
+/** Checks a report's hash, its whole shape, and all that its own policy and rows determine. */
+export function checkPolicyReceipt(stated: JsonObject): PolicyReceipt {
+  const hash = checkOwnHash(stated, "hash");
+  const policy = readPolicy(asObject(stated.policy, "policy")), rules = new Rules(policy);
+  mustEqual(stated.policy, "policy", policy, "its effective form");
+  const listed = asArray(stated.inputs, "inputs"), labels = [...LABELS.slice(0, listed.length)];
+  if (listed.length < 2 || listed.length > LABELS.length) {
+    mustBe(`2 to ${LABELS.length} sides`, listed, "inputs");
+  }
+  const inputs = listed.map(readInput);
+  const given = asArray(stated.pairs, "pairs").map((pair, at) => readPair(pair, `pairs[${at}]`));
   mustEqual(
-    pairs.map((pair) => pair.sides ?? null),
+    given.map(({ sides }) => sides),
     "the sides of the pairs",
-    every,
+    labels.flatMap((first, index) => labels.slice(index + 1).map((second) => [first, second])),
     "pairing the inputs",
   );
-  mustEqual(stated.verdict, "verdict", overall(pairs), "summing up the pairs");
-  mustEqual(stated.passed, "passed", passes(pairs, policy), "the policy's gate");
-  mustEqual(
-    stated.odd_one_out ?? null,
-    "odd_one_out",
-    oddOneOut(pairs) ?? null,
-    "summing up the pairs",
-  );
-  return { hash, verdict: overall(pairs) };
+  const shown = shownSides(given);
+  const matched = given.map((pair, at) => matchAgain(pair, shown, rules, `pairs[${at}]`));
+  const noise = new NoiseTest(matched.flatMap((each) => each.candidates).filter(isTested).length);
+  const pairs = given.map((pair, at) => {
+    const expected = judgeAgain(pair, matched[at]!, rules, noise, `pairs[${at}]`);
+    mustEqual(pair, `pairs[${at}]`, expected, AGAIN);
+    return expected;
+  });
+  const body = {
+    schema: POLICY_RECEIPT_SCHEMA,
+    verdict: overall(pairs),
+    passed: passes(pairs, policy),
+    odd_one_out: oddOneOut(pairs),
+    inputs,
+    policy,
+    unmatched: unmatched(asArray(stated.unmatched, "unmatched"), rules),
+    pairs,
+    honesty: HONESTY,
+  };
+  mustEqual(without(stated, "hash"), "", body, AGAIN);
+  return { ...body, hash };
 }
