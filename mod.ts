@@ -18,25 +18,18 @@
  *
  * @module
  */
-import "./core/native_sha256.ts";
-
 export { adapt, type AdaptOptions, fastapiRetrieval, stdlibRetrieval } from "./api/adapt.ts";
 export { type Bundle, bundle } from "./api/bundle.ts";
 export { type Canonical, canonical } from "./api/canonical.ts";
-export {
-  type Compared,
-  type Comparison,
-  explain,
-  type ExplainOptions,
-  type Refused,
-} from "./api/comparison.ts";
+export type { Compared, Comparison, ExplainOptions, Refused } from "./api/comparison.ts";
 export { crosscheck, type CrosscheckOptions } from "./api/crosscheck.ts";
 export {
   compareLeanBuilds,
   type LeanCompareOptions,
   validateLeanBuildReceipt,
 } from "./api/lean.ts";
-export { render } from "./api/render.ts";
+export { explain, render } from "./api/explain.ts";
+export type { ByteStream } from "./api/read/source.ts";
 export { seal, type Sealed, type SealedChain, type SealOptions } from "./api/seal.ts";
 export { keygen, type KeyPair, sign, type Signed } from "./api/sign.ts";
 export type {
@@ -47,14 +40,17 @@ export type {
   IntactNative,
   IntactReceipt,
 } from "./core/verdict/intact.ts";
-export { type ByteStream, verify, verifyChain, type VerifyOptions } from "./api/verify.ts";
+export { verify, verifyChain, type VerifyOptions } from "./api/verify.ts";
 export type {
+  Column,
   Explanation,
   FieldRow,
   MetricRow,
   Observation,
   Omission,
+  Section,
   SideSummary,
+  TableRow,
 } from "./core/verdict/explanation.ts";
 export type { Input } from "./core/json/encoding.ts";
 export type { CanonicalForm } from "./core/json/writer.ts";

@@ -1,20 +1,21 @@
 /** The re-check of envelopes against the native records inside them. */
+import { isNewer, NEWER, NEWEST, olderEdition, underSomeEdition } from "../core/edition.ts";
 import type { CanonicalBuffer } from "../core/json/canonical_buffer.ts";
 import type { Remarks } from "../core/measure/remarks.ts";
 import { within } from "../core/refusal.ts";
-import type { Rechecker } from "./harnesses/producer.ts";
+import type { Producer } from "./harnesses/producer.ts";
+import { PRODUCERS } from "./table.ts";
+import { holdsFile, openEnvelope, type SealedFile } from "./tools/sealed.ts";
 
 /** The producer whose `field` is what the receipt holds under `key`. */
 function claimed(
-  producers: readonly Rechecker[],
   receipt: CanonicalBuffer,
   key: string,
   field: "name" | "schema",
-): Rechecker | undefined {
+): Producer | undefined {
   const index = receipt.find(key);
-  return index < 0
-    ? undefined
-    : producers.find((producer) => receipt.holds(index, key, producer[field]));
+  if (index < 0) return undefined;
+  return PRODUCERS.find((producer) => receipt.holds(index, key, producer[field]));
 }
 
 /** The members in which an envelope keeps or describes a native record. */
@@ -29,13 +30,15 @@ const NATIVE_MEMBERS = [
 /** The adapters of the Python package, whose names on a bare envelope are worth a warning. */
 const PYTHON_ADAPTERS = ["stdlib-retrieval", "fastapi-retrieval"];
 
-/** Checks an envelope against the native record inside it, and remarks on what it could not. */
+/**
+ * Checks an envelope against the native record inside it, and remarks on what it could not. If it
+ * seals a tool's file, that is given back.
+ */
 export function recheckEnvelope(
-  producers: readonly Rechecker[],
   receipt: CanonicalBuffer,
   index: number,
   remarks: Remarks,
-): void {
+): SealedFile | undefined {
   if (!NATIVE_MEMBERS.some((key) => receipt.find(key) >= 0)) {
     const harness = receipt.find("harness");
     const name = harness < 0
@@ -48,16 +51,21 @@ export function recheckEnvelope(
     }
     return;
   }
-  const producer = claimed(producers, receipt, "native_schema", "schema") ??
-    claimed(producers, receipt, "harness", "name");
+  const place = `native record check failed at receipt ${index}`;
+  if (holdsFile(receipt)) return within(place, () => openEnvelope(receipt.object()));
+  const producer = claimed(receipt, "native_schema", "schema") ??
+    claimed(receipt, "harness", "name");
   if (producer === undefined) {
-    remarks.warnings.add(
-      "An envelope comes from an unknown adapter, so its native record was not checked.",
-    );
-  } else {
-    within(
-      `native record check failed at receipt ${index}`,
-      () => producer.recheck(receipt.object(), remarks, receipt),
-    );
+    const origin = isNewer(receipt.value("native_schema"))
+      ? `was ${NEWER}`
+      : "comes from an unknown adapter";
+    remarks.warnings.add(`An envelope ${origin}, so its native record was not checked.`);
+    return;
   }
+  within(place, () =>
+    underSomeEdition((edition) => {
+      producer.recheck(receipt.object(), remarks, receipt, edition);
+      if (edition === NEWEST) return;
+      remarks.warnings.add(olderEdition(edition, "its native record gives other results"));
+    }));
 }

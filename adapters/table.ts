@@ -1,7 +1,7 @@
 /** Every producer that is known. The first that detects a record takes it. */
 import { Refusal } from "../core/refusal.ts";
 import { fastapiRetrieval } from "./harnesses/fastapi_retrieval.ts";
-import type { Producer, Rechecker } from "./harnesses/producer.ts";
+import type { Producer } from "./harnesses/producer.ts";
 import { stdlibRetrieval } from "./harnesses/stdlib_retrieval.ts";
 import { engineBench } from "./harnesses/szl/engine_bench.ts";
 import { frontierBench } from "./harnesses/szl/frontier_bench.ts";
@@ -11,7 +11,6 @@ import { plane } from "./harnesses/szl/plane.ts";
 import { quantBench } from "./harnesses/szl/quant_bench.ts";
 import { gateReceipt, gateReplay } from "./harnesses/szl/quant_curve.ts";
 import { retrievalBench } from "./harnesses/szl/retrieval_bench.ts";
-import { sealedFile } from "./tools/sealed.ts";
 import { TOOLS } from "./tools/table.ts";
 
 /** Those that make envelopes. */
@@ -38,9 +37,6 @@ export const PRODUCERS: readonly Producer[] = [
 
 /** The values of `--as`. */
 export const ADAPTER_NAMES: readonly string[] = [...ADAPTERS, ...TOOLS].map(({ name }) => name);
-
-/** All whose envelopes are checked against what they hold. */
-export const RECHECKERS: readonly Rechecker[] = [...PRODUCERS, sealedFile];
 
 export function producerNamed(name: string): Producer {
   const producer = ADAPTERS.find((candidate) => candidate.name === name);

@@ -1,19 +1,27 @@
 /** From a producer's native record to a sealed envelope chain. */
+import { createHash } from "node:crypto";
 import type { Given } from "../adapters/harnesses/producer.ts";
-import { RECHECKERS } from "../adapters/table.ts";
+import { ADAPTER_NAMES } from "../adapters/table.ts";
 import { readRun } from "../adapters/tools/file.ts";
 import { optionalContext, toolPayload } from "../adapters/tools/sealed.ts";
-import { concat, type Input } from "../core/json/encoding.ts";
+import type { Input } from "../core/json/encoding.ts";
 import type { JsonObject } from "../core/json/value.ts";
-import type { Remarks } from "../core/measure/remarks.ts";
 import { checkOptions } from "../core/parameters.ts";
-import { attempt, Refusal } from "../core/refusal.ts";
-import { sha256 } from "../core/sha256.ts";
-import { type Identified, identify } from "./read/classify.ts";
-import { EvidenceReader } from "./read/evidence.ts";
-import { checkNeeds, parseOptional, readMacKey } from "./read/given.ts";
-import { type Source, sourceOf } from "./read/source.ts";
+import { invalid, Refusal } from "../core/refusal.ts";
+import { madeAnswer, type Operation } from "./operation.ts";
+import { classify, measured } from "./read/classify.ts";
+import { type Evidence, EvidenceReader } from "./read/evidence.ts";
+import {
+  checkNeeds,
+  INPUTS,
+  MAC_KEY,
+  parseOptional,
+  readMacKey,
+  refuseStrayMacKey,
+} from "./read/given.ts";
+import { sourceOf } from "./read/source.ts";
 import { type Sealed, sealNew } from "./seal.ts";
+import { finish, type Work } from "./work.ts";
 
 /** Options for {@linkcode adapt}. */
 export interface AdaptOptions {
@@ -29,54 +37,79 @@ export interface AdaptOptions {
   macKey?: Input;
 }
 
-/** The envelope's payload. `saved` gives the bytes of a tool's file, whose digest it binds. */
-export function payloadOf(
-  found: Identified,
-  given: Given,
-  remarks: Remarks,
-  saved: () => Uint8Array,
+/** The envelope's payload. `saved` is the digest of the file's bytes. */
+function payloadOf(
+  evidence: Evidence,
+  options: AdaptOptions,
+  saved: string,
   name?: string,
 ): JsonObject {
-  if ("producer" in found) {
+  const found = measured(classify(evidence, options.as)), { remarks } = evidence;
+  if (found.is === "envelope") {
+    throw new Refusal("it is already an envelope chain", "Give it straight to crosscheck.");
+  }
+  const given: Given = {
+    context: parseOptional("context", options.context),
+    inputs: parseOptional("inputs", options.inputs),
+    metrics: options.metrics,
+    macKey: readMacKey(options.macKey),
+  };
+  refuseStrayMacKey(given.macKey, "chain" in evidence ? evidence.chain.kind : undefined);
+  if (found.is === "record") {
     checkNeeds(found.producer, given, name);
     return found.producer.adapt(found.record, given, remarks);
   }
+  const { tool, file } = found, context = optionalContext(given.context);
   if (given.metrics !== undefined) {
     throw new Refusal(
-      `a ${found.tool.name} file is sealed whole`,
+      `a ${tool.name} file is sealed whole`,
       "Choose its metrics with a policy, when comparing.",
     );
   }
-  const { tool, file } = found, context = optionalContext(given.context);
   readRun(tool, file, remarks, context);
-  return toolPayload({ tool, text: file.text, digest: sha256(saved()), context });
+  return toolPayload({ tool, text: file.text, digest: saved, context });
 }
 
-export function adaptSource(source: Source, options: AdaptOptions): Sealed {
-  return attempt(() => {
-    const reader = new EvidenceReader(RECHECKERS, { keepNative: true }), saved: Uint8Array[] = [];
-    source.feed({
-      push(chunk: Uint8Array, stable?: boolean): void {
-        reader.push(chunk, stable);
-        if (reader.kind === undefined) saved.push(new Uint8Array(chunk));
-      },
-      startFile: (name) => reader.startFile(name),
-      skipFiles: (names) => reader.skipFiles(names),
-    });
-    const found = identify(reader.end(), options.as), { remarks } = reader;
-    const given: Given = {
-      context: parseOptional("context", options.context),
-      inputs: parseOptional("inputs", options.inputs),
-      metrics: options.metrics,
-      macKey: readMacKey(options.macKey),
-    };
-    if (given.macKey !== undefined && reader.kind !== "plane") {
-      throw new Refusal("a MAC key is given, but only plane receipts have MACs");
+export const ADAPT: Operation<AdaptOptions, Sealed> = {
+  name: "adapt",
+  summary: "Check a harness's native output or a tool's file, and seal it in an envelope chain",
+  operands: { record: "a harness's native output, or a tool's file" },
+  required: 1,
+  parameters: {
+    as: {
+      kind: "text",
+      value: "PRODUCER",
+      choices: ADAPTER_NAMES,
+      help: "skip detection and use this adapter",
+    },
+    context: { kind: "document", help: "the machine, inputs, parameters and source of the run" },
+    inputs: INPUTS,
+    metrics: {
+      kind: "list",
+      flag: "metric",
+      value: "NAME",
+      help: "a metric to take, in place of the default ones",
+    },
+    macKey: MAC_KEY,
+  },
+  formats: ["json"],
+  schemas: ["envelope-chain", "invalid"],
+  *run([source], options): Work<Sealed> {
+    try {
+      const saved = createHash("sha256");
+      const reader = new EvidenceReader({ keepNative: true, tap: (chunk) => saved.update(chunk) });
+      const evidence = yield* reader.read(source!);
+      const sealed = sealNew([payloadOf(evidence, options, saved.digest("hex"), source!.name)]);
+      return {
+        ...sealed,
+        warnings: [...new Set([...reader.remarks.warnings, ...sealed.warnings])],
+      };
+    } catch (error) {
+      return invalid(error);
     }
-    const sealed = sealNew([payloadOf(found, given, remarks, () => concat(saved), source.name)]);
-    return { ...sealed, warnings: [...new Set([...remarks.warnings, ...sealed.warnings])] };
-  });
-}
+  },
+  answer: madeAnswer,
+};
 
 /**
  * Checks a harness's native output or a benchmark tool's file, and seals it in a one-receipt envelope chain.
@@ -91,14 +124,8 @@ export function adaptSource(source: Source, options: AdaptOptions): Sealed {
  * ```
  */
 export function adapt(record: Input, options: AdaptOptions = {}): Sealed {
-  checkOptions("adapt", options, {
-    as: "a string",
-    context: "text or bytes",
-    inputs: "text or bytes",
-    metrics: "an array of strings",
-    macKey: "text or bytes",
-  });
-  return adaptSource(sourceOf(record), options);
+  checkOptions("adapt", options, ADAPT.parameters);
+  return finish(ADAPT.run([sourceOf(record)], options));
 }
 
 /**

@@ -1,9 +1,11 @@
 /** The result of any comparison, and its explanation. */
 import { fileText } from "../core/json/writer.ts";
-import { checkOptions } from "../core/parameters.ts";
 import { invalid } from "../core/refusal.ts";
-import { shellPath } from "../core/text.ts";
+import { CLI, shellPath } from "../core/text.ts";
 import { type Explanation, explanation } from "../core/verdict/explanation.ts";
+import { type Format, FORMATS } from "../report/formats.ts";
+import { renderReport } from "../report/render.ts";
+import type { Answer } from "./operation.ts";
 
 /** A verdict on intact evidence, with its receipt. */
 export interface Compared {
@@ -42,17 +44,20 @@ export interface ExplainOptions {
   maxAgreeing?: number;
 }
 
-/** `paths` gives the inputs as words for the command, given stand-ins for those without a name. */
-type Explainer = (maxAgreeing: number, paths: (...standIns: string[]) => string) => Explanation;
+export type Explainer = (maxAgreeing: number) => Explanation;
+
+/** The command that recomputes. `paths` gives the inputs, with stand-ins for those without a name. */
+export type Recompute = (paths: (...standIns: string[]) => string) => string;
 
 /** Kept apart from the results, so that those stay plain data. */
-const explainers = new WeakMap<Comparison, Explainer>();
+const explainers = new WeakMap<Comparison, [Explainer, Recompute?]>();
 
 /** The result for a receipt, whose text and explanation are made only if they are asked for. */
 export function compared(
   receipt: Pick<Compared, "verdict"> & { passed?: boolean },
   hash: string,
   explainer: Explainer,
+  command?: Recompute,
 ): Compared {
   let text: string | undefined;
   const result = {
@@ -63,8 +68,15 @@ export function compared(
       return text ??= fileText(receipt);
     },
   };
-  explainers.set(result, explainer);
+  explainers.set(result, [explainer, command]);
   return result;
+}
+
+/** A copy of `result` with another explanation. */
+export function explained(result: Compared, explainer: Explainer, command: Recompute): Compared {
+  const copy = { ...result };
+  explainers.set(copy, [explainer, command]);
+  return copy;
 }
 
 /** The result for a caught refusal of the input called `name`. */
@@ -79,44 +91,39 @@ export function refused(error: unknown, name?: string): Refused {
   const cause = `${name === undefined ? "" : `${name}: `}${why.reason}.${
     why.hint ? ` ${why.hint}` : ""
   }`;
-  explainers.set(result, () => explanation({ verdict, cause, claim: "Nothing was compared." }));
+  explainers.set(result, [() => explanation({ verdict, cause, claim: "Nothing was compared." })]);
   return result;
 }
 
-/**
- * Explains a comparison: its cause, both values of each metric, worst first, the context fields that
- * differ, and all that was not compared.
- *
- * @example
- * ```ts
- * import { crosscheck, explain } from "@receipts/crosscheck";
- *
- * const a = await Deno.readFile("examples/a.synthetic.json");
- * const b = await Deno.readFile("examples/b.synthetic.json");
- * for (const row of explain(crosscheck(a, b)).rows) console.log(row.metric, row.a, row.b);
- * ```
- */
-export function explain(result: Comparison, options: ExplainOptions = {}): Explanation {
-  checkOptions("explain", options, { names: "an array of strings", maxAgreeing: "a count" });
-  const explainer = explainers.get(result);
+export function explanationOf(
+  result: Comparison,
+  { names = [], maxAgreeing = Infinity }: ExplainOptions,
+): Explanation {
+  const [explainer, command] = explainers.get(result) ?? [];
   if (explainer === undefined) {
     throw new TypeError("Cannot explain: give the object that a comparison returned, not a copy");
   }
   // The cause of a CONSISTENT verdict names the largest difference, so one row is always ranked.
-  const limit = Math.floor(options.maxAgreeing ?? Infinity);
-  const whole = explainer(
-    Math.max(1, limit),
-    (...standIns) =>
-      standIns.map((standIn, index) => shellPath(options.names?.[index] ?? standIn)).join(" "),
-  );
+  const limit = Math.floor(maxAgreeing), whole = explainer(Math.max(1, limit));
   if (limit === 0 && whole.rows.at(-1)?.verdict === "CONSISTENT") {
     whole.rows.pop();
     whole.agreeingOmitted++;
   }
+  const paths = (...standIns: string[]): string =>
+    standIns.map((standIn, index) => shellPath(names[index] ?? standIn)).join(" ");
+  if (command !== undefined) whole.command = `${CLI} ${command(paths)}`;
   // The sides are the last inputs: a Lean target comes before them, and is not one.
-  const names = options.names ?? [], first = Math.max(0, names.length - whole.sides.length);
-  if (names.length >= whole.sides.length) {
-    whole.sides.forEach((side, index) => side.name = names[first + index]);
-  }
+  const first = names.length - whole.sides.length;
+  if (first >= 0) whole.sides.forEach((side, index) => side.name = names[first + index]);
   return whole;
+}
+
+export function warningsOf(result: Comparison): string[] {
+  return explanationOf(result, { maxAgreeing: 0 }).warnings;
+}
+
+export function comparisonAnswer(result: Comparison, format: Format, names: string[]): Answer {
+  const shown = explanationOf(result, { names, maxAgreeing: FORMATS[format].agreeing });
+  const body = format === "json" ? result.text : renderReport(shown, format);
+  return { passed: result.passed, body, warnings: shown.warnings.length };
 }

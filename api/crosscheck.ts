@@ -1,23 +1,22 @@
-/** The main job: two chains in, one verdict out. */
+/** The main job: two or more sides in, one verdict out. */
 import { BadToolFile } from "../adapters/tools/file.ts";
+import { type Edition, NEWEST } from "../core/edition.ts";
 import { type Input, isInput, parse } from "../core/json/encoding.ts";
-import { spellNumber } from "../core/json/number.ts";
-import type { Json, JsonObject } from "../core/json/value.ts";
+import type { Json } from "../core/json/value.ts";
 import { canonicalText } from "../core/json/writer.ts";
-import { runOfChain } from "../core/measure/from_chain.ts";
-import { checkOptions } from "../core/parameters.ts";
-import { explainPolicyReceipt } from "../core/policy/explain.ts";
-import { type Policy, readPolicy } from "../core/policy/policy.ts";
-import { assess, LABELS, type Participant, POLICY_RECEIPT_SCHEMA } from "../core/policy/receipt.ts";
+import { LABELS, type Side } from "../core/measure/side.ts";
+import { checkOptions, flagsFor, type ParametersOf } from "../core/parameters.ts";
+import { readPolicy } from "../core/policy/policy.ts";
 import { placed, Refusal, within } from "../core/refusal.ts";
-import { asNumber, asObject, mustEqual } from "../core/shape.ts";
-import { CLI, shellWord } from "../core/text.ts";
 import { readTolerance } from "../core/verdict/tolerance.ts";
-import { type Compared, compared, type Comparison, refused } from "./comparison.ts";
-import { dualComparison } from "./plain.ts";
-import { parseOptional } from "./read/given.ts";
-import { pending, type PendingSide, type ReadSide, type SideGiven } from "./read/side.ts";
-import { sourceOf } from "./read/source.ts";
+import { FORMAT_NAMES } from "../report/formats.ts";
+import { type Comparison, comparisonAnswer, refused } from "./comparison.ts";
+import { judge, loadOf, type Terms } from "./judge.ts";
+import { type Admit, type Operation, withinLimit } from "./operation.ts";
+import { INPUTS, parseOptional } from "./read/given.ts";
+import { readSide } from "./read/side.ts";
+import { type Source, sourceOf } from "./read/source.ts";
+import { finish, type Work } from "./work.ts";
 
 /** Options for {@linkcode crosscheck}. */
 export interface CrosscheckOptions {
@@ -46,152 +45,129 @@ export type SideArguments = [a: Input, b: Input, options?: CrosscheckOptions] | 
   options?: CrosscheckOptions,
 ];
 
-export function readArguments(
+const PARAMETERS: ParametersOf<CrosscheckOptions> = {
+  tolerance: {
+    kind: "share",
+    flag: "tol",
+    value: "X",
+    help:
+      "the largest relative difference that agrees, as 0.01 or 1%; by default 1%, and 5% for the timings in a tool's file",
+  },
+  policy: {
+    kind: "settings",
+    help: "tolerances by lane and metric, what to ignore or require, aliases, the gate",
+  },
+  waive: {
+    kind: "list",
+    value: "FIELD",
+    help: "compare although this field differs, and record that",
+  },
+  context: {
+    kind: "document",
+    help: "the context for each side that is a harness's native output",
+  },
+  contextA: { kind: "document", help: "the context for the first side alone" },
+  contextB: { kind: "document", help: "the context for the second side alone" },
+  inputs: INPUTS,
+};
+
+export function sidesAndOptions(
   caller: string,
   args: SideArguments,
-  keep: boolean,
-): [PendingSide[], CrosscheckOptions] {
-  const many = Array.isArray(args[0]), text = "text or bytes";
-  const inputs = (many ? args[0] : args.slice(0, 2)) as Input[],
-    options = (args[many ? 1 : 2] ?? {}) as CrosscheckOptions;
-  checkOptions(caller, options, {
-    tolerance: "a number or a string",
-    policy: "text, bytes or an object",
-    waive: "an array of strings",
-    context: text,
-    contextA: text,
-    contextB: text,
-    inputs: text,
-  });
-  return [inputs.map((input) => pending(sourceOf(input), keep)), options];
+): [Source[], CrosscheckOptions] {
+  const many = Array.isArray(args[0]), options = (args[many ? 1 : 2] ?? {}) as CrosscheckOptions;
+  checkOptions(caller, options, PARAMETERS);
+  return [((many ? args[0] : args.slice(0, 2)) as Input[]).map(sourceOf), options];
 }
 
-/** The flags for `options`, in the command that recomputes. A document gets a stand-in name. */
-function flagsFor(
-  { policy, waive = [], context, contextA, contextB, inputs }: CrosscheckOptions,
-): string {
-  const documents = Object.entries({
-    policy,
-    context,
-    "context-a": contextA,
-    "context-b": contextB,
-    inputs,
-  });
-  return documents.map(([flag, given]) => given === undefined ? "" : ` --${flag} ${flag}.json`)
-    .join("") +
-    waive.map((field) => ` --waive ${shellWord(field)}`).join("");
-}
-
-function participant(side: ReadSide, index: number): Participant {
-  if ("run" in side) return side;
-  const { chain, measurements, remarks } = side, { breach } = measurements;
-  if (breach) throw placed(`chain ${LABELS[index]}`, breach);
+function termsOf(options: CrosscheckOptions, edition: Edition): Terms {
+  const { policy, waive, tolerance: given } = options;
+  const file = policy === undefined
+    ? undefined
+    : within("policy", () => parse(isInput(policy) ? policy : canonicalText(policy)));
+  const tolerance = given === undefined ? undefined : readTolerance(given);
   return {
-    identity: { producer: "envelope", sealed: true, hash: chain.terminal },
-    run: runOfChain(measurements),
-    remarks,
+    policy: readPolicy(file, tolerance, waive),
+    tolerance,
+    underPolicy: policy !== undefined || Boolean(waive?.length),
+    edition,
+    flags: flagsFor(PARAMETERS, { ...options, tolerance: undefined }),
   };
 }
 
-function reportComparison(read: ReadSide[], policy: Policy, flags: string): Compared {
-  const participants = read.map(participant), assessment = assess(participants, policy);
-  const standIns = read.map((_, index) => `${LABELS[index]!.toLowerCase()}.json`);
-  return compared(assessment.receipt, assessment.receipt.hash, (limit, paths) => ({
-    ...explainPolicyReceipt(assessment, participants, limit),
-    command: `${CLI} crosscheck ${paths(...standIns)}${flags}`,
-  }));
-}
-
-/** Two chains with nothing but a tolerance get the Python package's receipt; all else a report. */
-function judge(read: ReadSide[], options: CrosscheckOptions, policy: Policy): Compared {
-  const [a, b, third] = read as [ReadSide, ReadSide, ReadSide?],
-    tolerance = readTolerance(options.tolerance);
-  if (
-    "chain" in a && "chain" in b && !third && options.policy === undefined && !options.waive?.length
-  ) {
-    return dualComparison(a, b, tolerance, flagsFor(options));
-  }
-  return reportComparison(
-    read,
-    policy,
-    (options.tolerance === undefined ? "" : ` --tol ${spellNumber(tolerance)}`) + flagsFor(options),
-  );
-}
-
-function effectivePolicy({ policy, tolerance, waive }: CrosscheckOptions): Policy {
-  const file: Json | undefined = policy === undefined
-    ? undefined
-    : within("policy", () => parse(isInput(policy) ? policy : canonicalText(policy)));
-  return readPolicy(file, tolerance === undefined ? undefined : readTolerance(tolerance), waive);
-}
-
-/** A refusal opens with `chain A`, as the Python package's do, unless the side is no chain. */
-function readLabelled(side: PendingSide, label: string, given: SideGiven): ReadSide {
-  try {
-    return side.read(given);
-  } catch (error) {
-    throw placed(
-      side.member ?? `${error instanceof BadToolFile ? "side" : "chain"} ${label}`,
-      error,
+function warnOfUnusedContexts(sides: Side[], own: (Json | undefined)[], shared?: Json): void {
+  const sharedUnused = shared !== undefined && !sides.some((side) => side.tookContext);
+  for (const [index, side] of sides.entries()) {
+    if (side.tookContext || (own[index] === undefined && !sharedUnused)) continue;
+    side.remarks.warnings.add(
+      "It is already sealed or carries its own context, so the one given was not used.",
     );
   }
 }
 
-/** The result, and the sides that were read on the way to it. */
-export function compareSides(
-  sides: PendingSide[],
+/** Reads each side once all before it have passed, and judges them. */
+export function* compareSources(
+  sources: Source[],
   options: CrosscheckOptions,
-): { result: Comparison; read: ReadSide[] } {
-  const read: ReadSide[] = [];
-  let culprit: PendingSide | undefined;
+  { edition = NEWEST, admit = withinLimit, keep }: {
+    edition?: Edition;
+    admit?: Admit;
+    keep?: boolean;
+  },
+): Work<{ result: Comparison; sides: Side[] }> {
+  const sides: Side[] = [], total = sources.length;
+  // A refusal opens with `chain A`, as the Python package's do, unless the side is no chain.
+  const blame = (index: number, error: unknown): { result: Comparison; sides: Side[] } => {
+    const { name, stored } = sources[index]!,
+      what = error instanceof BadToolFile ? "side" : "chain";
+    const place = stored?.member ?? `${what} ${LABELS[index]}`;
+    return { result: refused(placed(place, error), name), sides };
+  };
   try {
-    if (sides.length < 2 || sides.length > LABELS.length) {
-      throw new Refusal(
-        `a comparison takes from two to ${LABELS.length} sides, not ${sides.length}`,
-      );
+    if (total < 2 || total > LABELS.length) {
+      throw new Refusal(`a comparison takes from two to ${LABELS.length} sides, not ${total}`);
     }
-    const policy = effectivePolicy(options);
-    const sharedContext = parseOptional("context", options.context),
-      inputs = parseOptional("inputs", options.inputs);
-    const contexts = [
-      parseOptional("context A", options.contextA),
-      parseOptional("context B", options.contextB),
-    ];
+    const terms = termsOf(options, edition), inputs = parseOptional("inputs", options.inputs);
+    const sharedContext = parseOptional("context", options.context);
+    const contexts = [options.contextA, options.contextB].map((context, index) =>
+      parseOptional(`context ${LABELS[index]}`, context)
+    );
+    for (const [index, source] of sources.entries()) {
+      try {
+        const context = contexts[index];
+        sides.push(yield* readSide(source, { edition, keep, context, sharedContext, inputs }));
+      } catch (error) {
+        return blame(index, error);
+      }
+      admit(loadOf(sides, terms, total));
+    }
     for (const [index, side] of sides.entries()) {
-      const given = { context: contexts[index], sharedContext, inputs };
-      culprit = side;
-      read.push(readLabelled(side, LABELS[index]!, given));
+      const breach = "measurements" in side && side.measurements.breach;
+      if (breach) return blame(index, breach);
     }
-    const sharedUnused = sharedContext !== undefined && !read.some((side) => side.tookContext);
-    for (const [index, side] of read.entries()) {
-      if (side.tookContext || (contexts[index] === undefined && !sharedUnused)) continue;
-      side.remarks.warnings.add(
-        "It is already sealed or carries its own context, so the one given was not used.",
-      );
-    }
-    culprit = sides[read.findIndex((side) => "chain" in side && side.measurements.breach)];
-    return { result: judge(read, options, policy), read };
+    warnOfUnusedContexts(sides, contexts, sharedContext);
+    return { result: judge(sides, terms), sides };
   } catch (error) {
-    return { result: refused(error, culprit?.name), read };
+    return { result: refused(error), sides };
   }
 }
 
-/** Compares `sides` as the receipt `stated` says they were, and refuses unless that gives it. */
-export function recompute(
-  sides: PendingSide[],
-  stated: JsonObject,
-  path: string,
-): { result: Compared; read: ReadSide[] } {
-  const { result, read } = compareSides(
-    sides,
-    stated.schema === POLICY_RECEIPT_SCHEMA
-      ? { policy: asObject(stated.policy, `${path}.policy`) }
-      : { tolerance: spellNumber(asNumber(stated.tolerance, `${path}.tolerance`)) },
-  );
-  if (result.verdict === "INVALID") throw new Refusal(result.reason, result.hint);
-  mustEqual(stated, path, parse(result.text), "comparing the sides");
-  return { result, read };
-}
+export const CROSSCHECK: Operation<CrosscheckOptions, Comparison> = {
+  name: "crosscheck",
+  summary: "Verify two or more sides and compare what they measured",
+  operands: Object.fromEntries([...LABELS].map((label) => [
+    label.toLowerCase(),
+    `side ${label}: a chain, a harness's native output or a tool's file`,
+  ])),
+  required: 2,
+  parameters: PARAMETERS,
+  formats: FORMAT_NAMES,
+  schemas: ["dual-receipt", "report", "invalid"],
+  *run(sources, options, admit): Work<Comparison> {
+    return (yield* compareSources(sources, options, { admit })).result;
+  },
+  answer: comparisonAnswer,
+};
 
 /**
  * Compares what two sides measured. Each is a chain, which is verified first, a harness's native
@@ -212,5 +188,5 @@ export function crosscheck(a: Input, b: Input, options?: CrosscheckOptions): Com
 /** Compares every pair of up to eight sides, and names the odd one out if the rest agree. */
 export function crosscheck(sides: readonly Input[], options?: CrosscheckOptions): Comparison;
 export function crosscheck(...args: SideArguments): Comparison {
-  return compareSides(...readArguments("crosscheck", args, false)).result;
+  return finish(CROSSCHECK.run(...sidesAndOptions("crosscheck", args)));
 }

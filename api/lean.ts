@@ -10,10 +10,21 @@ import {
 } from "../core/lean/details.ts";
 import { explainLean } from "../core/lean/explain.ts";
 import { checkLeanReceipt, type LeanReceipt, leanReceipt } from "../core/lean/receipt.ts";
+import { isTime } from "../core/lean/time.ts";
 import { checkOptions } from "../core/parameters.ts";
 import { attempt, within } from "../core/refusal.ts";
-import { CLI, shellWord } from "../core/text.ts";
-import { compared, type Comparison, refused } from "./comparison.ts";
+import { shellWord } from "../core/text.ts";
+import { FORMAT_NAMES } from "../report/formats.ts";
+import {
+  compared,
+  type Comparison,
+  comparisonAnswer,
+  type Recompute,
+  refused,
+} from "./comparison.ts";
+import type { Operation } from "./operation.ts";
+import { readWhole, type Source, sourceOf } from "./read/source.ts";
+import { finish, type Work } from "./work.ts";
 
 /** Options for {@linkcode compareLeanBuilds}. */
 export interface LeanCompareOptions {
@@ -21,17 +32,26 @@ export interface LeanCompareOptions {
   generatedAt?: string;
 }
 
-export function validateNamed(input: Input, name?: string): Comparison {
-  try {
-    const receipt = checkLeanReceipt(parse(input));
-    return compared(receipt, digest(receipt), (_, paths) => ({
-      ...explainLean(receipt),
-      command: `${CLI} lean validate ${paths("receipt.json")}`,
-    }));
-  } catch (error) {
-    return refused(error, name);
-  }
-}
+export const LEAN_VALIDATE: Operation<object, Comparison> = {
+  name: "lean validate",
+  summary: "Check a Lean comparison receipt, and derive its verdict afresh",
+  operands: { receipt: "a Lean comparison receipt" },
+  required: 1,
+  bare: true,
+  parameters: {},
+  formats: FORMAT_NAMES,
+  schemas: ["lean-receipt", "invalid"],
+  *run([source]): Work<Comparison> {
+    try {
+      const receipt = checkLeanReceipt(parse(yield* readWhole(source!)));
+      const command: Recompute = (paths) => `lean validate ${paths("receipt.json")}`;
+      return compared(receipt, digest(receipt), () => explainLean(receipt), command);
+    } catch (error) {
+      return refused(error, source!.name);
+    }
+  },
+  answer: comparisonAnswer,
+};
 
 /** What lies beside the target and the two records, in that order, as far as it fits them. */
 function knownDetails(receipt: LeanReceipt, beside: (Input | undefined)[]): KnownDetails {
@@ -54,28 +74,53 @@ function knownDetails(receipt: LeanReceipt, beside: (Input | undefined)[]): Know
 
 const PARTS = ["target_build", "harness_a", "harness_b"];
 
-export function compareNamed(
-  inputs: Input[],
+/** `beside` holds the details that lie beside each source. */
+export function* compareLeanSources(
+  sources: Source[],
   options: LeanCompareOptions,
-  names: (string | undefined)[] = [],
   beside: (Input | undefined)[] = [],
-): Comparison {
+): Work<Comparison> {
   try {
+    const inputs: Uint8Array[] = [];
+    for (const source of sources) inputs.push(yield* readWhole(source));
     const [target, a, b] = PARTS.map((part, index) => within(part, () => parse(inputs[index]!)));
     const receipt = leanReceipt(target, a, b, options.generatedAt);
-    return compared(receipt, digest(receipt), (_, paths) => ({
-      ...explainLean(receipt, knownDetails(receipt, beside)),
-      command: `${CLI} lean compare ${paths("target.json", "a.json", "b.json")} --at ${
-        shellWord(receipt.generated_at)
-      }`,
-    }));
-  } catch (error) {
-    return refused(
-      error,
-      names[PARTS.findIndex((part) => (error as Error).message.startsWith(part))],
+    const at = `--at ${shellWord(receipt.generated_at)}`;
+    return compared(
+      receipt,
+      digest(receipt),
+      () => explainLean(receipt, knownDetails(receipt, beside)),
+      (paths) => `lean compare ${paths("target.json", "a.json", "b.json")} ${at}`,
     );
+  } catch (error) {
+    const culprit = PARTS.findIndex((part) => (error as Error).message.startsWith(part));
+    return refused(error, sources[culprit]?.name);
   }
 }
+
+export const LEAN_COMPARE: Operation<LeanCompareOptions, Comparison> = {
+  ...LEAN_VALIDATE,
+  name: "lean compare",
+  summary: "Compare two harnesses' records of one Lean build",
+  operands: {
+    target: "the Lean build that both observed",
+    a: "the first harness's record",
+    b: "the second harness's record",
+  },
+  required: 3,
+  bare: false,
+  parameters: {
+    generatedAt: {
+      kind: "text",
+      flag: "at",
+      field: "at",
+      value: "TIME",
+      accepts: ["a date and time with a zone, such as 2026-09-06T12:00:00Z", { test: isTime }],
+      help: "the receipt's generated_at; by default, when the later harness completed",
+    },
+  },
+  run: (sources, options) => compareLeanSources(sources, options),
+};
 
 /**
  * Checks a Lean comparison receipt and derives its verdict afresh. One that states anything else
@@ -90,7 +135,7 @@ export function compareNamed(
  * ```
  */
 export function validateLeanBuildReceipt(receipt: Input): Comparison {
-  return validateNamed(receipt);
+  return finish(LEAN_VALIDATE.run([sourceOf(receipt)], {}));
 }
 
 /**
@@ -112,6 +157,6 @@ export function compareLeanBuilds(
   b: Input,
   options: LeanCompareOptions = {},
 ): Comparison {
-  checkOptions("compareLeanBuilds", options, { generatedAt: "a string" });
-  return compareNamed([target, a, b], options);
+  checkOptions("compareLeanBuilds", options, LEAN_COMPARE.parameters);
+  return finish(LEAN_COMPARE.run([target, a, b].map(sourceOf), options));
 }

@@ -1,5 +1,4 @@
 /** Starts or extends a chain. */
-import { RECHECKERS } from "../adapters/table.ts";
 import { appendReceipts } from "../core/chain/append.ts";
 import { RULES } from "../core/chain/kinds.ts";
 import { sealPayloads } from "../core/chain/seal.ts";
@@ -10,8 +9,7 @@ import { fileText } from "../core/json/writer.ts";
 import { Measurements } from "../core/measure/measurements.ts";
 import { checkOptions } from "../core/parameters.ts";
 import { attempt, type Invalid, within } from "../core/refusal.ts";
-import { readEvidence } from "./read/evidence.ts";
-import { sourceOf } from "./read/source.ts";
+import { readChain } from "./read/evidence.ts";
 
 /** A chain that was just sealed. */
 export interface SealedChain {
@@ -47,10 +45,9 @@ function readPayloads(payload: Input | object): unknown[] {
 /** Reads back what is about to be stored, so that a chain that would not verify never is. */
 function readBack(text: string): SealedChain {
   const measurements = new Measurements();
-  const evidence = readEvidence(sourceOf(text), RECHECKERS, {
+  const evidence = readChain(text, {
     visit: (receipt, index, kind) => kind === "envelope" && measurements.add(receipt, index),
   });
-  if (!("chain" in evidence)) throw evidence.refusal;
   const { terminal, length } = evidence.chain, { breach } = measurements;
   const warnings = [...evidence.remarks.warnings];
   if (breach) warnings.push(`crosscheck will refuse this chain: ${breach.message}.`);
@@ -63,9 +60,8 @@ export function sealNew(payloads: readonly unknown[]): SealedChain {
 
 function extend(existing: Input, payloads: unknown[]): SealedChain {
   const { chain, bytes } = within("the chain to extend", () => {
-    const bytes = toUtf8(existing), evidence = readEvidence(sourceOf(bytes), RECHECKERS);
-    if (!("chain" in evidence)) throw evidence.refusal;
-    return { chain: evidence.chain, bytes };
+    const bytes = toUtf8(existing);
+    return { chain: readChain(bytes).chain, bytes };
   });
   const { receipts } = sealPayloads(payloads, chain.terminal, RULES[chain.kind]);
   return readBack(appendReceipts(new TextDecoder().decode(bytes), chain.length, receipts));
@@ -88,7 +84,7 @@ function extend(existing: Input, payloads: unknown[]): SealedChain {
  * ```
  */
 export function seal(payload: Input | object, options: SealOptions = {}): Sealed {
-  checkOptions("seal", options, { append: "text or bytes" });
+  checkOptions("seal", options, { append: { kind: "document", help: "a chain to extend" } });
   return attempt(() => {
     const payloads = within("the payload", () => readPayloads(payload));
     return options.append === undefined ? sealNew(payloads) : extend(options.append, payloads);

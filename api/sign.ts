@@ -5,8 +5,10 @@ import { attempt, type Invalid, Refusal } from "../core/refusal.ts";
 import { writeEnvelope } from "../core/signature/dsse.ts";
 import { readPrivateKey, readPublicKey } from "../core/signature/keys.ts";
 import { type Subject, writeStatement } from "../core/signature/statement.ts";
+import { subjectOf } from "./pin.ts";
 import { type Source, sourceOf } from "./read/source.ts";
-import { subjectOf, verifySource } from "./verify.ts";
+import { VERIFY } from "./verify.ts";
+import { finish } from "./work.ts";
 
 /** A new Ed25519 key, in the PEM that OpenSSL reads and writes. */
 export interface KeyPair {
@@ -54,7 +56,7 @@ export function signSource(
   source: Source,
   privateKey: Input,
 ): { subject: Subject; text: string; fingerprint: string } {
-  const key = readPrivateKey(privateKey), result = verifySource(source, {});
+  const key = readPrivateKey(privateKey), result = finish(VERIFY.run([source], {}));
   if (!result.valid) {
     throw new Refusal(
       `cannot sign ${source.name ?? "the document"}: ${result.reason}`,

@@ -1,65 +1,70 @@
-/** What a command is, how it ends, and how its arguments are read. */
+/** What a command is, and how its words become a call. */
+import type { Operation } from "../api/operation.ts";
+import { isDocument, type ParametersOf } from "../core/parameters.ts";
+import { optionsHelp, readArguments, type Values } from "../host/arguments.ts";
 import { CannotRun } from "../host/exit.ts";
+import { readDocument } from "./input.ts";
+import { guardInputs } from "./output.ts";
 
-/** A switch, an option with one value, or one that may be repeated. */
-export type OptionKind = "switch" | "value" | "list";
-
-export interface Command {
-  help: string;
-  /** The least and the most operands. */
-  operands: [number, number];
-  options: Record<string, OptionKind>;
-  run(args: Arguments): number | Promise<number>;
+/** The options of a command that writes its data to standard output, or to a file. */
+export interface Out {
+  out?: string;
 }
 
-/** A command's words. `parseArgs` is not used: see `core/sha256.ts` on loading `node:` modules. */
-export class Arguments {
-  readonly operands: string[] = [];
-  readonly #values = new Map<string, string[]>();
+export interface Command<Options> {
+  /** What its help says before the options, and after them. */
+  about: string;
+  epilogue: string;
+  /** The least and the most operands. */
+  operands: [number, number];
+  parameters: ParametersOf<Options>;
+  /** The paths that it reads, besides its operands and its documents. */
+  reads?(options: Options): string[];
+  run(operands: string[], options: Options): number | Promise<number>;
+}
 
-  constructor(words: string[], options: Command["options"]) {
-    if (words.some((word) => /^(--[^=]+=)?$/.test(word))) {
-      throw new CannotRun("an argument is empty, perhaps from an unset variable");
-    }
-    const rest = [...words];
-    for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
-      if (word === "--") this.operands.push(...rest.splice(0));
-      else if (word === "-" || !word.startsWith("-")) this.operands.push(word);
-      else this.#option(word, rest, options);
-    }
-  }
+/** The help and the operands of the command for `operation`, which may add parameters. */
+export function commandFor<Options>(
+  { summary, required, operands }: Operation<Options, unknown>,
+): Pick<Command<Options>, "about" | "operands"> {
+  return { about: `${summary}.`, operands: [required, Object.keys(operands).length] };
+}
 
-  #option(word: string, rest: string[], options: Command["options"]): void {
-    const [, name = "", attached] = /^--([^=]+)(?:=(.*))?$/s.exec(word) ?? [];
-    if (!Object.hasOwn(options, name)) throw new CannotRun(`unknown option ${word}`);
-    const kind = options[name];
-    if (kind === "switch" && attached !== undefined) {
-      throw new CannotRun(`--${name} takes no value`);
-    }
-    if (kind === "value" && this.has(name)) throw new CannotRun(`--${name} is given twice`);
-    const value = kind === "switch"
-      ? ""
-      : attached ?? (rest[0]?.startsWith("--") ? undefined : rest.shift());
-    if (value === undefined) throw new CannotRun(`--${name} needs a value`);
-    this.#values.set(name, [...this.list(name), value]);
-  }
+export function helpOf(usage: string, { about, parameters, epilogue }: Command<object>): string {
+  const options = optionsHelp(parameters);
+  const parts = [about, `Usage: ${usage}${options && " [OPTION]…"}`, options, epilogue];
+  return parts.filter(Boolean).join("\n\n") + "\n";
+}
 
-  has(name: string): boolean {
-    return this.#values.has(name);
+function parse(name: string, command: Command<object>, words: string[]): [string[], Values] {
+  try {
+    const { operands, values } = readArguments(words, command.parameters);
+    const [least, most] = command.operands, given = operands.length;
+    if (given >= least && given <= most) return [operands, values];
+    const bound = given < least ? `at least ${least}` : `at most ${most}`;
+    throw new CannotRun(
+      `${name} takes ${least === most ? least : bound} path(s), but got ${given}`,
+    );
+  } catch (error) {
+    if (error instanceof CannotRun) error.message += `. See: ${name} --help`;
+    throw error;
   }
+}
 
-  value(name: string): string | undefined {
-    return this.list(name)[0];
+/** Runs `command`, once it is sure that `--out` is none of the inputs. */
+export function runCommand(
+  name: string,
+  command: Command<object>,
+  words: string[],
+): number | Promise<number> {
+  const [operands, values] = parse(name, command, words), options: Record<string, unknown> = values;
+  const documents = Object.entries(command.parameters)
+    .filter(([key, parameter]) => isDocument(parameter) && key in values)
+    .map(([key]) => [key, `${values[key]}`] as const);
+  if (typeof values.out === "string") {
+    const inputs = [...operands, ...documents.map(([, path]) => path)];
+    guardInputs(values.out, inputs.concat(command.reads?.(values) ?? []));
   }
-
-  list(name: string): string[] {
-    return this.#values.get(name) ?? [];
-  }
-
-  /** The value of an option that must be one of `choices`. */
-  choice<T extends string>(name: string, choices: readonly T[]): T | undefined {
-    const value = this.value(name), chosen = choices.find((choice) => choice === value);
-    if (value === chosen) return chosen;
-    throw new CannotRun(`--${name} must be one of ${choices.join(", ")}, not ${value}`);
-  }
+  for (const [key, path] of documents) options[key] = readDocument(path);
+  return command.run(operands, options);
 }

@@ -1,25 +1,21 @@
 /** The files, folders and standard input that a command reads. */
-import type { ByteSink, Source } from "../api/read/source.ts";
+import { type ByteSink, readWhole, type Source } from "../api/read/source.ts";
+import { finish } from "../api/work.ts";
 import { NotAChain } from "../core/chain/verifier.ts";
-import { checkDocumentSize, concat } from "../core/json/encoding.ts";
 import { sortByCodePoint } from "../core/json/string.ts";
 import { within } from "../core/refusal.ts";
+import { nudgeCollector } from "../host/collector.ts";
 import { CannotRun } from "../host/exit.ts";
 import { access } from "../host/files.ts";
 import { progress } from "../host/terminal.ts";
 
 const CHUNK = 128 * 1024;
 
-/** From this many bytes on, the runtime's SHA-256 repays the time that it takes to load. */
-const WORTH_NATIVE_HASH = 1024 * 1024;
-
 let stdinTaken = false;
 
 export interface PathSource extends Source {
   name: string;
   isFolder: boolean;
-  /** Whether it is cheap, and possible, to read it twice. */
-  isSmallFile: boolean;
 }
 
 function drain(
@@ -52,6 +48,7 @@ function feed(path: string, name: string, info: Deno.FileInfo | undefined, sink:
   let done = 0;
   const take = (chunk: Uint8Array): void => {
     sink.push(chunk);
+    nudgeCollector(chunk.length);
     report(done += chunk.length);
   };
   if (info === undefined) return drain(Deno.stdin, name, take, buffer);
@@ -68,36 +65,27 @@ function feed(path: string, name: string, info: Deno.FileInfo | undefined, sink:
 }
 
 /** The evidence at `path`, which is checked to exist but not yet read. */
-export async function openSource(path: string): Promise<PathSource> {
+export function openSource(path: string): PathSource {
   if (path === "-" && stdinTaken) throw new CannotRun("standard input (-) can be read only once");
   stdinTaken ||= path === "-";
   const info = path === "-" ? undefined : access("read", path, () => Deno.statSync(path));
-  const isSmallFile = info?.isFile === true && info.size < WORTH_NATIVE_HASH;
-  if (!isSmallFile) await import("../core/native_sha256.ts");
   const name = path === "-" ? "standard input" : path;
   return {
     name,
-    isSmallFile,
     isFolder: info?.isDirectory ?? false,
     feed: (sink) => feed(path, name, info, sink),
   };
 }
 
-/** All the bytes of one document. */
-export async function readWhole(path: string): Promise<Uint8Array> {
-  const source = await openSource(path), chunks: Uint8Array[] = [];
+/** As {@link openSource}, for what cannot be a folder. */
+export function openFile(path: string): PathSource {
+  const source = openSource(path);
   if (source.isFolder) throw new CannotRun(`cannot read ${path}: it is a folder`);
-  let size = 0;
-  within(source.name, () =>
-    source.feed({
-      push(chunk: Uint8Array): void {
-        checkDocumentSize(size += chunk.length);
-        chunks.push(chunk.slice());
-      },
-    }));
-  return concat(chunks);
+  return source;
 }
 
-export async function readOptional(path: string | undefined): Promise<Uint8Array | undefined> {
-  return path === undefined ? undefined : await readWhole(path);
+/** All the bytes of one document. */
+export function readDocument(path: string): Uint8Array {
+  const source = openFile(path);
+  return within(source.name, () => finish(readWhole(source)));
 }

@@ -1,20 +1,35 @@
 /** What `lean target` and `lean observe` share: their options, Ctrl-C, and the files they write. */
 import { fileText } from "../core/json/writer.ts";
 import type { Details } from "../core/lean/details.ts";
+import type { Parameter } from "../core/parameters.ts";
 import { CannotRun } from "../host/exit.ts";
 import { access, fileError, folderOf, statIfPresent } from "../host/files.ts";
+import { interruptible } from "../host/signals.ts";
 import { inform } from "../host/terminal.ts";
-import { NoLake, type Request, runSession, type Session } from "../observers/lean/session.ts";
+import {
+  NoLake,
+  runSession,
+  type Session,
+  type SessionRequest,
+} from "../observers/lean/session.ts";
 import { isByProduct } from "../observers/lean/sources.ts";
-import type { Arguments } from "./command.ts";
 import { besideRecord } from "./lean_files.ts";
-import { emit } from "./output.ts";
+import { emit, isFile } from "./output.ts";
 
 const DEFAULT_TIMEOUT = 3600;
 const HEARTBEAT_MS = 15_000;
 
-export const TIMEOUT_HELP =
-  `  --timeout SECONDS   give up after this long, ${DEFAULT_TIMEOUT} by default`;
+export const TIMEOUT: Parameter = {
+  kind: "count",
+  value: "SECONDS",
+  accepts: [
+    "a number of seconds, above 0 and at most a week",
+    { test: (text) => Number(text) > 0 && Number(text) <= 7 * 86400 },
+  ],
+  help: `give up after this long, ${DEFAULT_TIMEOUT} by default`,
+};
+
+export const NOT_BLANK: Parameter["accepts"] = ["more than white space", /\S/];
 
 export const RUNS_CODE =
   "Building runs the project's code with all your rights. Use a sandbox for one you do not trust.";
@@ -30,23 +45,11 @@ export function requirePermissions(): void {
   }
 }
 
-export function required(args: Arguments, name: string): string {
-  const value = args.value(name)?.trim();
-  if (!value) throw new CannotRun(`--${name} is required`);
-  return value;
-}
-
 /** A module's name, which may also be given as its file's path. */
 export function moduleName(given: string): string {
   const name = given.replace(/\.lean$/, "").replace(/[\\/]/g, ".");
   if (/^[\p{L}_][\p{L}\p{N}_'!?]*(\.[\p{L}\p{N}_'!?]+)*$/u.test(name)) return name;
   throw new CannotRun(`${JSON.stringify(given)} is not the name of a module, such as Demo.Main`);
-}
-
-function timeout(args: Arguments): number {
-  const seconds = Number(args.value("timeout") ?? DEFAULT_TIMEOUT);
-  if (seconds > 0 && seconds <= 7 * 86400) return seconds;
-  throw new CannotRun("--timeout must be a number of seconds, above 0 and at most a week");
 }
 
 export function checkProject(project: string): void {
@@ -62,38 +65,27 @@ export function checkProject(project: string): void {
 
 /** Runs a session, showing its progress. A signal ends it, and the command with it. */
 export async function look(
-  args: Arguments,
-  request: Omit<Request, "timeoutSeconds" | "interrupt" | "show">,
+  request: Omit<SessionRequest, "timeoutSeconds" | "interrupt" | "show">,
+  timeoutSeconds = DEFAULT_TIMEOUT,
 ): Promise<Session> {
-  const timeoutSeconds = timeout(args),
-    controller = new AbortController(),
-    start = performance.now();
-  const interrupt = (): void =>
-    controller.abort(new CannotRun("interrupted; the copy was removed and nothing was written"));
-  const signals: Deno.Signal[] = Deno.build.os === "windows"
-    ? ["SIGINT"]
-    : ["SIGINT", "SIGTERM", "SIGHUP"];
+  const start = performance.now();
   let status = `Copying ${request.project}`;
   const show = (next = status): void =>
     inform(`[${((performance.now() - start) / 1000).toFixed(0).padStart(3)} s] ${status = next}`);
   const heartbeat = setInterval(() => show(), HEARTBEAT_MS);
-  for (const signal of signals) Deno.addSignalListener(signal, interrupt);
   try {
-    show();
-    const session = await runSession({
-      ...request,
-      timeoutSeconds,
-      interrupt: controller.signal,
-      show,
-    });
-    controller.signal.throwIfAborted();
-    return session;
+    return await interruptible(
+      "interrupted; the copy was removed and nothing was written",
+      (interrupt) => {
+        show();
+        return runSession({ ...request, timeoutSeconds, interrupt, show });
+      },
+    );
   } catch (error) {
     if (error instanceof NoLake) throw new CannotRun(INSTALL);
     throw fileError("read", /'([^']+)'/.exec(`${error}`)?.[1] ?? request.project, error);
   } finally {
     clearInterval(heartbeat);
-    for (const signal of signals) Deno.removeSignalListener(signal, interrupt);
   }
 }
 
@@ -120,9 +112,8 @@ export function writeRecord(
  * The file that `--out` names, checked before a long build. It may lie inside the project, so it
  * may replace nothing but an earlier record.
  */
-export function recordPath(args: Arguments): string | undefined {
-  const out = args.value("out"), target = args.value("target");
-  if (out === undefined || out === "-") return undefined;
+export function recordPath(out: string | undefined, target?: string): string | undefined {
+  if (!isFile(out)) return undefined;
   if (!out.endsWith(".json")) throw new CannotRun("--out must name a .json file");
   access("write", out, () => Deno.statSync(folderOf(out)));
   for (const path of [out, besideRecord(out).details].filter(statIfPresent)) {

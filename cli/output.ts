@@ -1,40 +1,47 @@
 /** Where a command's data goes: standard output, or the file that `--out` names. */
+import { fstatSync } from "node:fs";
+import type { Parameter } from "../core/parameters.ts";
+import { writeWhole } from "../host/atomic.ts";
 import { CannotRun } from "../host/exit.ts";
-import { access, folderOf, statIfPresent } from "../host/files.ts";
-import { print } from "../host/terminal.ts";
-import type { Arguments } from "./command.ts";
+import { folderOf, statIfPresent } from "../host/files.ts";
+import { inform, print } from "../host/terminal.ts";
 
-/** The options whose values are paths to read. */
-const INPUT_OPTIONS = [
-  "context",
-  "context-a",
-  "context-b",
-  "inputs",
-  "policy",
-  "key",
-  "mac-key",
-];
+type FileId = Pick<Deno.FileInfo, "ino" | "dev">;
 
-function sameFile(a: Deno.FileInfo, b: Deno.FileInfo | undefined): boolean {
+export function outTo(what: string): Parameter {
+  return { kind: "text", help: `write ${what} to FILE` };
+}
+
+export function isFile(out: string | undefined): out is string {
+  return out !== undefined && out !== "-";
+}
+
+function sameFile(a: FileId, b: FileId | undefined): boolean {
   return a.ino !== null && a.ino === b?.ino && a.dev === b.dev;
 }
 
-/** The file that `--out` names, if any. It must not be one of the inputs. */
-export function outPath(args: Arguments): string | undefined {
-  const out = args.value("out");
-  if (out === undefined || out === "-") return undefined;
-  const existing = statIfPresent(out),
-    folder = existing && statIfPresent(folderOf(out));
-  for (const input of [...args.operands, ...INPUT_OPTIONS.flatMap((option) => args.list(option))]) {
-    const other = existing && input !== "-" ? statIfPresent(input) : undefined;
+/** Refuses an `out` that is one of `inputs`, a file in one, or the file behind standard input. */
+export function guardInputs(out: string, inputs: string[]): void {
+  const existing = isFile(out) ? statIfPresent(out) : undefined;
+  if (!existing?.isFile) return;
+  const folder = statIfPresent(folderOf(out));
+  for (const input of inputs) {
+    const other = input === "-" ? fstatSync(0) : statIfPresent(input);
     if (other && (input === out || sameFile(other, existing) || sameFile(other, folder))) {
       throw new CannotRun(`--out ${out} would overwrite an input. Name another file`);
     }
   }
-  return out;
 }
 
-export function emit(text: string, out: string | undefined, options?: Deno.WriteFileOptions): void {
-  if (out === undefined) print(text);
-  else access("write", out, () => Deno.writeTextFileSync(out, text, options));
+export function emit(
+  text: string,
+  out: string | undefined,
+  options?: { createNew: boolean },
+): void {
+  if (isFile(out)) writeWhole(out, new TextEncoder().encode(text), options);
+  else print(text);
+}
+
+export function warn(warnings: string[]): void {
+  for (const warning of warnings) inform(`Warning: ${warning}`);
 }

@@ -32,3 +32,16 @@ export function underSomeEdition<T>(check: (edition: Edition) => T): T {
 export function olderEdition(edition: Edition, today: string): string {
   return `It was made under edition ${edition} of the rules, which have since been corrected. Today ${today}.`;
 }
+
+export const NEWER = "made by a newer version of crosscheck";
+
+/** Whether a schema that is not known is one of ours all the same. */
+export function isNewer(schema: unknown): boolean {
+  return typeof schema === "string" && /^crosscheck\.[\w.-]{1,80}$/.test(schema);
+}
+
+/** Refuses a schema that is not known, if it is one of ours. */
+export function refuseNewer(schema: unknown, path = "schema"): void {
+  if (!isNewer(schema)) return;
+  throw new Refusal(`${path} is ${schema}, so it was ${NEWER}`, "Upgrade to read it.");
+}

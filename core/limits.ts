@@ -13,3 +13,6 @@ export const MAX_RECEIPT_BYTES = 64 * MIB;
 
 /** A document that is not a chain, and so is held whole. */
 export const MAX_DOCUMENT_BYTES = 256 * MIB;
+
+/** The rows of a comparison under a policy, over all its pairs of sides. */
+export const MAX_ROWS = 1_000_000;

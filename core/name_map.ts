@@ -49,11 +49,13 @@ export class NameMap<Value> extends Map<string, Value> {
   }
 
   override keys(): MapIterator<string> {
-    return super.keys().map(nameOf);
+    return this.#long ? Array.from(super.keys(), nameOf).values() : super.keys();
   }
 
   override entries(): MapIterator<[string, Value]> {
-    return super.entries().map(([key, value]) => [nameOf(key), value]);
+    if (!this.#long) return super.entries();
+    return Array.from(super.entries(), ([key, value]): [string, Value] => [nameOf(key), value])
+      .values();
   }
 
   override [Symbol.iterator](): MapIterator<[string, Value]> {

@@ -2,7 +2,7 @@
  * Writes a file all or nothing: the bytes are flushed to a draft beside it, which then takes its name.
  * Where no draft can, the file is written in place, in the order that loses least.
  */
-import { attempt } from "./attempt.ts";
+import { ifPossible } from "./if_possible.ts";
 import { access, folderOf } from "./files.ts";
 import { writeAll } from "./terminal.ts";
 
@@ -26,7 +26,7 @@ function granted(name: "read" | "write", path: string): boolean {
 /** Where the symbolic links at `path` lead, whether or not a file is there yet. */
 export function linkTarget(path: string): string {
   for (let links = 0; links < MAX_LINKS && !DESCRIPTOR.test(path); links++) {
-    const next = attempt(() => Deno.readLinkSync(path));
+    const next = ifPossible(() => Deno.readLinkSync(path));
     if (next === undefined) break;
     // From the real folder, because Deno would cancel a `..` against a linked one.
     path = /^(\w:)?[\\/]/.test(next) ? next : `${Deno.realPathSync(folderOf(path))}/${next}`;
@@ -38,12 +38,12 @@ function create(path: string, bytes: Uint8Array, mode?: number, like?: Deno.File
   const file = Deno.openSync(path, { write: true, createNew: true, mode: like ? 0o600 : mode });
   try {
     // Not every user may give a file away, and not every file system has modes.
-    if (like) attempt(() => Deno.chownSync(path, like.uid, like.gid));
-    if (like) attempt(() => Deno.chmodSync(path, like.mode! & 0o777));
+    if (like) ifPossible(() => Deno.chownSync(path, like.uid, like.gid));
+    if (like) ifPossible(() => Deno.chmodSync(path, like.mode! & 0o777));
     writeAll(file, bytes);
     file.syncSync();
   } catch (error) {
-    attempt(() => Deno.removeSync(path));
+    ifPossible(() => Deno.removeSync(path));
     throw error;
   } finally {
     file.close();
@@ -53,11 +53,11 @@ function create(path: string, bytes: Uint8Array, mode?: number, like?: Deno.File
 /** Grows the file before it overwrites any of it, so that a full disk leaves it as it was. */
 function overwrite(file: Deno.FsFile, bytes: Uint8Array): void {
   // A pipe or a device has no size, and is just written to.
-  const size = attempt(() => file.seekSync(0, Deno.SeekMode.End)) ?? 0;
+  const size = ifPossible(() => file.seekSync(0, Deno.SeekMode.End)) ?? 0;
   try {
     writeAll(file, bytes.subarray(size));
   } catch (error) {
-    attempt(() => file.truncateSync(size));
+    ifPossible(() => file.truncateSync(size));
     throw error;
   }
   if (size > 0) file.seekSync(0, Deno.SeekMode.Start);
@@ -83,11 +83,11 @@ function writeInPlace(path: string, bytes: Uint8Array, { createNew, mode }: Writ
 function writeByDraft(path: string, bytes: Uint8Array, options: WriteOptions): boolean {
   const draft = options.draft ?? `${folderOf(path)}crosscheck-${crypto.randomUUID().slice(0, 8)}`;
   if (DESCRIPTOR.test(path) || !granted("write", draft) || !granted("read", draft)) return false;
-  const before = attempt(() => Deno.lstatSync(path));
+  const before = ifPossible(() => Deno.lstatSync(path));
   if (before && (options.createNew || !before.isFile)) return false;
   // A rename would replace a read-only file.
   if (before) Deno.openSync(path, { write: true }).close();
-  if (options.draft) attempt(() => Deno.removeSync(draft));
+  if (options.draft) ifPossible(() => Deno.removeSync(draft));
   try {
     create(draft, bytes, options.mode, before);
   } catch (error) {
@@ -101,10 +101,10 @@ function writeByDraft(path: string, bytes: Uint8Array, options: WriteOptions): b
     // A file system without hard links, or a file that is a mount point.
     return false;
   } finally {
-    attempt(() => Deno.removeSync(draft));
+    ifPossible(() => Deno.removeSync(draft));
   }
-  const folder = attempt(() => Deno.openSync(folderOf(path)));
-  attempt(() => folder?.syncSync());
+  const folder = ifPossible(() => Deno.openSync(folderOf(path)));
+  ifPossible(() => folder?.syncSync());
   folder?.close();
   return true;
 }

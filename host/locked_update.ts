@@ -17,15 +17,15 @@ function lock(path: string): Deno.FsFile {
 }
 
 /** Replaces the file at `given` with what `update` returns, while no other writer can. */
-export async function updateFile(
+export function updateFile(
   given: string,
-  update: (exists: boolean) => Promise<Uint8Array>,
-): Promise<void> {
+  update: (exists: boolean) => Uint8Array,
+): void {
   // Through a symbolic link, the target is what is locked and replaced.
   const path = access("read", given, () => linkTarget(given));
   const lockPath = `${path}.crosscheck-lock`, held = access("write", given, () => lock(lockPath));
   try {
-    const bytes = await update(statIfPresent(path) !== undefined);
+    const bytes = update(statIfPresent(path) !== undefined);
     writeWhole(path, bytes, { draft: `${path}.crosscheck-new` });
   } catch (error) {
     throw fileError("write", given, error);

@@ -1,10 +1,10 @@
 /** Runs other programs, each in a process group of its own that ends when it does. */
 import { Buffer } from "node:buffer";
-import { attempt } from "./attempt.ts";
+import { ifPossible } from "./if_possible.ts";
 import { CannotRun } from "./exit.ts";
 
 /** A program and its arguments. No shell reads them. */
-export type Command = readonly [program: string, ...args: string[]];
+export type CommandLine = readonly [program: string, ...args: string[]];
 
 export interface StartOptions extends Pick<Deno.CommandOptions, "cwd" | "env" | "clearEnv"> {
   /** Ends the group, which Ctrl-C does not reach. If already aborted, its reason is thrown. */
@@ -49,22 +49,22 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 const DRAIN = { ticks: 20, everyMs: 25 };
 
 /** The command that has the system's shell run `line`. */
-export function shell(line: string): Command {
+export function shell(line: string): CommandLine {
   return Deno.build.os === "windows" ? ["cmd", "/d", "/s", "/c", `"${line}"`] : ["sh", "-c", line];
 }
 
 function killGroup(leader: number): void {
   const args = ["/T", "/F", "/PID", `${leader}`];
-  if (Deno.build.os !== "windows") attempt(() => Deno.kill(-leader, "SIGKILL"));
-  else attempt(() => new Deno.Command("taskkill", { args }).outputSync());
+  if (Deno.build.os !== "windows") ifPossible(() => Deno.kill(-leader, "SIGKILL"));
+  else ifPossible(() => new Deno.Command("taskkill", { args }).outputSync());
 }
 
 /** Reaches the groups that `timeout` and shells with job control make, where /proc shows them. */
 function killSession(leader: number): void {
   killGroup(leader);
   if (Deno.permissions.querySync({ name: "read", path: "/proc" }).state !== "granted") return;
-  for (const { name } of attempt(() => [...Deno.readDirSync("/proc")]) ?? []) {
-    const stat = /^\d/.test(name) && attempt(() => Deno.readTextFileSync(`/proc/${name}/stat`));
+  for (const { name } of ifPossible(() => [...Deno.readDirSync("/proc")]) ?? []) {
+    const stat = /^\d/.test(name) && ifPossible(() => Deno.readTextFileSync(`/proc/${name}/stat`));
     const [, group, session] = /^.*\) \S \d+ (\d+) (\d+)/s.exec(stat || "") ?? [];
     if (Number(session) === leader) killGroup(Number(group));
   }
@@ -72,7 +72,7 @@ function killSession(leader: number): void {
 
 /** Starts a program with three pipes, which the caller must drain. `undefined` if it is not found. */
 export function start(
-  [program, ...args]: Command,
+  [program, ...args]: CommandLine,
   options: StartOptions = {},
 ): Started | undefined {
   const { cwd, env, clearEnv, signal } = options;
@@ -134,7 +134,7 @@ async function gather(
 }
 
 /** Runs a program to its end. What it printed is kept however it ends. */
-export async function run(command: Command, options: RunOptions = {}): Promise<Finished> {
+export async function run(command: CommandLine, options: RunOptions = {}): Promise<Finished> {
   const { input, timeoutMs = Infinity, limit = MAX_OUTPUT, tail, signal } = options;
   const began = performance.now(), child = start(command, options), none = new Uint8Array();
   if (!child) return { ending: { kind: "not found" }, stdout: none, stderr: none, elapsedMs: 0 };

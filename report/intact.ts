@@ -8,7 +8,7 @@ import type { Report } from "./sections.ts";
 import { painter } from "./terminal.ts";
 
 /** One line of ASCII JSON. */
-export function verificationJson(result: Intact | Broken, path?: string): string {
+export function intactJson(result: Intact | Broken, path?: string): string {
   const json = JSON.stringify(path === undefined ? result : { path, ...result });
   return withoutLogCommands(json.replace(/[\x7f-\uffff]/g, escapeUnit)) + "\n";
 }
@@ -39,7 +39,7 @@ function failure({ reason, hint }: Broken, name: string): string {
   return `${name}: ${reason}.${hint ? ` ${hint}` : ""}`;
 }
 
-export function verificationText(result: Intact | Broken, name: string, colour: boolean): string {
+export function intactText(result: Intact | Broken, name: string, colour: boolean): string {
   const paint = painter(colour);
   if (!result.valid) return `${paint("INVALID", "INVALID")}: ${visible(failure(result, name))}\n`;
   return [
@@ -51,7 +51,7 @@ export function verificationText(result: Intact | Broken, name: string, colour: 
 }
 
 /** The result in the shape that the Markdown, JUnit and HTML formats take. */
-export function verificationReport(result: Intact | Broken, name: string): Report {
+export function intactReport(result: Intact | Broken, name: string): Report {
   const claim = "Intact hashes show neither who ran what nor that the numbers are right.";
   if (!result.valid) {
     return {

@@ -1,13 +1,7 @@
 /** A report as JUnit XML: one test for the verdict, and one for each row that has its own. */
+import type { Section, TableRow } from "../core/verdict/explanation.ts";
 import { escaped } from "./markup.ts";
-import {
-  hashLabel,
-  metricSection,
-  otherSections,
-  type Report,
-  type Section,
-  type TableRow,
-} from "./sections.ts";
+import { hashLabel, metricSection, otherSections, type Report } from "./sections.ts";
 
 interface Case {
   group: string;

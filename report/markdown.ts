@@ -1,8 +1,8 @@
 /** A report as GitHub's Markdown, short enough for a pull request comment. */
-import type { SideSummary } from "../core/verdict/explanation.ts";
+import type { Section, SideSummary } from "../core/verdict/explanation.ts";
 import { count } from "../core/wording.ts";
 import { fenced, inert, LONGEST } from "./markdown_text.ts";
-import { hashLabel, type Report, type Section, sections, tally } from "./sections.ts";
+import { hashLabel, type Report, sections, tally } from "./sections.ts";
 
 /** A comment holds 65,536 characters. The rest is left for whatever a pipeline puts around this. */
 const MOST_BYTES = 60_000;

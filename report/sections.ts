@@ -1,5 +1,5 @@
 /** An explanation as titled tables of plain text, which every format lays out in its own way. */
-import type { Explanation, MetricRow } from "../core/verdict/explanation.ts";
+import type { Column, Explanation, MetricRow, Section } from "../core/verdict/explanation.ts";
 import type { Verdict } from "../core/verdict/verdict.ts";
 import { count, percent } from "../core/wording.ts";
 
@@ -11,24 +11,6 @@ export type Report = Omit<Explanation, "verdict"> & {
 };
 
 export const NOT_COMPARED = "Not compared";
-
-export interface Column {
-  title: string;
-  numeric?: boolean;
-}
-
-export interface TableRow {
-  cells: string[];
-  verdict?: Verdict;
-}
-
-export interface Section {
-  title: string;
-  columns: Column[];
-  rows: TableRow[];
-  /** A line to go under the table. */
-  footer?: string;
-}
 
 /** Both values of a row to six digits, or to as many as it takes to tell divergent ones apart. */
 function shownValues({ a, b, verdict }: MetricRow): [string, string] {
@@ -125,8 +107,11 @@ export function metricSection({ rows, agreeingOmitted }: Report): Section {
 }
 
 /** The tables other than the metrics. Some may have no rows. */
-export function otherSections({ observations, differences, notCompared }: Report): Section[] {
+export function otherSections(
+  { sections, observations, differences, notCompared }: Report,
+): Section[] {
   return [
+    ...sections,
     {
       title: "Observations",
       columns: columns("field", "target", "A", "B", "verdict"),

@@ -1,8 +1,8 @@
 /** An explanation as text for a terminal or a log. */
 import { NameMap } from "../core/name_map.ts";
 import { visible } from "../core/text.ts";
-import type { SideSummary } from "../core/verdict/explanation.ts";
-import { NOT_COMPARED, type Report, type Section, sections } from "./sections.ts";
+import type { Section, SideSummary } from "../core/verdict/explanation.ts";
+import { NOT_COMPARED, type Report, sections } from "./sections.ts";
 import { type Paint, painter, width } from "./terminal.ts";
 
 /** A longer cell is printed whole, but does not widen its column for every other row. */

@@ -7,9 +7,9 @@ import { MIB } from "../core/limits.ts";
 import { Intake, type Limits } from "./intake.ts";
 import { evaluate } from "./job.ts";
 import { OPENAPI } from "./openapi.ts";
-import { OPERATIONS } from "./operations.ts";
 import { PAGE_CSP, PAGE_FILES } from "./page/mod.ts";
 import { Problem, respond } from "./problem.ts";
+import { ROUTES } from "./routes.ts";
 import { SCHEMAS } from "./schemas.ts";
 import { readSettings } from "./settings.ts";
 import { canUseWorkers, Workers } from "./workers.ts";
@@ -33,9 +33,9 @@ function requireToken(token: string): MiddlewareHandler {
 
 function addOperations(app: Hono, limits: Limits): void {
   const intake = new Intake(limits), workers = canUseWorkers() ? new Workers() : undefined;
-  for (const [path, operation] of Object.entries(OPERATIONS)) {
+  for (const [path, route] of Object.entries(ROUTES)) {
     app.post(path, (c) => {
-      const { format, gate, query } = readSettings(c, operation),
+      const { format, gate, query } = readSettings(c, route),
         contentType = c.req.header("content-type") ?? "";
       return intake.admit(c.req.raw, async (chunks, size) => {
         const job = { path, format, gate, query, contentType, chunks };
@@ -75,13 +75,13 @@ export function createApp(limits: Limits, token: string | undefined): Hono {
     const problem = method === undefined || method === "ALL"
       ? new Problem(404, "There is no such route. /openapi.json lists them.")
       : new Problem(405, `Use ${method}.`, { allow: method === "GET" ? "GET, HEAD" : method });
-    return respond(problem.answer);
+    return respond(problem.reply);
   });
   app.onError((error) => {
-    if (error instanceof Problem) return respond(error.answer);
+    if (error instanceof Problem) return respond(error.reply);
     console.error(error);
     return respond(
-      new Problem(500, "The request was not evaluated. Please report this defect.").answer,
+      new Problem(500, "The request was not evaluated. Please report this defect.").reply,
     );
   });
   return app;

@@ -1,5 +1,5 @@
 /** Stopping without losing a request. Deno's own `shutdown()` fails the uploads still arriving. */
-import type { Handler } from "./mod.ts";
+import type { Handler } from "./options.ts";
 import { Problem, respond } from "./problem.ts";
 
 export class Drain {
@@ -12,7 +12,7 @@ export class Drain {
       if (this.#onIdle !== undefined) {
         return respond(
           new Problem(503, "The server is stopping.", { "retry-after": "1", connection: "close" })
-            .answer,
+            .reply,
         );
       }
       this.#inFlight++;

@@ -57,22 +57,17 @@ export class Fields {
     return chunks.length === 1 ? chunks[0]! : concat(chunks);
   }
 
-  optionalBytes(name: string): Uint8Array | undefined {
-    return this.has(name) ? this.bytes(name) : undefined;
-  }
-
   /** A short field, such as a number or a name. */
-  text(name: string): string | undefined {
-    if (!this.has(name)) return undefined;
+  text(name: string): string {
     const bytes = this.bytes(name);
     if (bytes.length > 8192) throw new Problem(400, `The field ${name} is too long.`);
     return new TextDecoder().decode(bytes).trim();
   }
 
   /** Names, given as a JSON array of strings or as one bare name. */
-  list(name: string): string[] | undefined {
+  list(name: string): string[] {
     const text = this.text(name);
-    if (text === undefined || !text.startsWith("[")) return text === undefined ? undefined : [text];
+    if (!text.startsWith("[")) return [text];
     const items = attempt(() => parse(text));
     if (Array.isArray(items) && items.every((item) => typeof item === "string")) return items;
     throw new Problem(400, `The field ${name} must be a name, or a JSON array of names.`);
@@ -85,6 +80,12 @@ export class Fields {
     const twins = [...this.#fields.values()].filter((field) => field.fileName === fileName);
     return (twins.length > 1 ? `${name}/` : "") + fileName.slice(0, 255);
   }
+}
+
+/** The value of a switch. */
+export function isOn(name: string, text: string): boolean {
+  if (/^(1|0|true|false)$/.test(text)) return text === "1" || text === "true";
+  throw new Problem(400, `${name} must be 1 or 0.`);
 }
 
 function looksLikePath(bytes: Uint8Array): boolean {

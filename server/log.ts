@@ -1,7 +1,7 @@
 /** One line on standard error for each request: never its body, query or headers. */
 import { visible } from "../core/text.ts";
 import { writeAll } from "../host/terminal.ts";
-import type { Handler } from "./mod.ts";
+import type { Handler } from "./options.ts";
 
 /** Lines are written together, since a write for each would cost as much as a small request. */
 const FLUSH_MS = 25;

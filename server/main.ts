@@ -3,31 +3,56 @@
  *
  * @module
  */
-import { Arguments } from "../cli/command.ts";
 import { MIB } from "../core/limits.ts";
+import type { ParametersOf } from "../core/parameters.ts";
+import { optionsHelp, readArguments, wantsHelp } from "../host/arguments.ts";
 import { CannotRun, EXIT, underDeno } from "../host/exit.ts";
 import { access } from "../host/files.ts";
 import { inform, print } from "../host/terminal.ts";
 import { Drain } from "./drain.ts";
 import { flushLog, withLog } from "./log.ts";
 import { createHandler } from "./mod.ts";
+import { SERVER_PARAMETERS, type ServerOptions } from "./options.ts";
 import { canUseWorkers } from "./workers.ts";
 
 const TOKEN_VARIABLE = "CROSSCHECK_TOKEN";
 
 const LINGER_MS = 2000;
 
+interface Options extends Omit<ServerOptions, "token"> {
+  port?: string;
+  host?: string;
+  tokenFile?: string;
+  tokenEnv?: string;
+}
+
+const { token: _, ...LIMITS } = SERVER_PARAMETERS;
+
+const PARAMETERS: ParametersOf<Options> = {
+  port: {
+    kind: "text",
+    value: "N",
+    accepts: ["from 0 to 65535", { test: (text) => /^\d+$/.test(text) && Number(text) <= 65535 }],
+    help: "8787 by default; 0 picks a free one",
+  },
+  host: { kind: "text", value: "ADDRESS", help: "127.0.0.1 by default" },
+  tokenFile: {
+    kind: "text",
+    help: `demand this bearer token (needs -R); or set ${TOKEN_VARIABLE} (needs -E)`,
+  },
+  tokenEnv: {
+    kind: "text",
+    value: "NAME",
+    help: "take it from this variable, and refuse to start if that cannot be read",
+  },
+  ...LIMITS,
+};
+
 const HELP = `Serve verify, crosscheck, adapt and the Lean comparisons over HTTP.
 
 Usage: deno run -N server/main.ts [OPTION]…
 
-  --port N            8787 by default; 0 picks a free one
-  --host ADDRESS      127.0.0.1 by default
-  --token-file FILE   demand this bearer token (needs -R); or set ${TOKEN_VARIABLE} (needs -E)
-  --token-env NAME    take it from this variable, and refuse to start if that cannot be read
-  --max-body MIB      the largest body, 64 by default
-  --max-in-flight N   requests at once before 503, 128 by default
-  --stall SECONDS     how long an upload may make no progress, 10 by default
+${optionsHelp(PARAMETERS)}
 
 With -R, bodies of 1 MiB or more are evaluated on threads of their own.
 
@@ -35,19 +60,11 @@ Example:
   curl -F a=@a.json -F b=@b.json 'http://127.0.0.1:8787/v1/crosscheck?format=text'
 `;
 
-function positive(args: Arguments, name: string): number | undefined {
-  if (!args.has(name)) return undefined;
-  const value = Number(args.value(name));
-  if (value > 0 && Number.isFinite(value)) return value;
-  throw new CannotRun(`--${name} must be a number above 0`);
-}
-
 function mayRead(variable: string): boolean {
   return Deno.permissions.querySync({ name: "env", variable }).state === "granted";
 }
 
-function readToken(args: Arguments): string | undefined {
-  const file = args.value("token-file"), variable = args.value("token-env");
+function readToken(file: string | undefined, variable: string | undefined): string | undefined {
   if (file !== undefined) return access("read", file, () => Deno.readTextFileSync(file)).trim();
   const name = variable ?? TOKEN_VARIABLE, token = mayRead(name) ? Deno.env.get(name) : undefined;
   if (variable !== undefined && token === undefined) {
@@ -75,21 +92,11 @@ function announce({ hostname, port }: Deno.NetAddr, token: string | undefined): 
   if (!canUseWorkers()) inform("Large bodies share one thread. Add -R to give them their own.");
 }
 
-function serve(args: Arguments, drain: Drain): Deno.HttpServer {
-  if (args.operands.length > 0) {
-    throw new CannotRun(`unexpected argument ${args.operands[0]}. See --help`);
-  }
-  const port = args.value("port") ?? "8787", hostname = args.value("host") ?? "127.0.0.1";
-  if (!/^\d+$/.test(port) || Number(port) > 65535) {
-    throw new CannotRun("--port must be from 0 to 65535");
-  }
-  const token = readToken(args), maxBody = positive(args, "max-body");
-  const handler = createHandler({
-    token,
-    maxBodyBytes: maxBody && Math.floor(maxBody * MIB),
-    maxInFlight: positive(args, "max-in-flight"),
-    stallSeconds: positive(args, "stall"),
-  });
+function serve(options: Options, drain: Drain): Deno.HttpServer {
+  const { port = "8787", host: hostname = "127.0.0.1", tokenFile, tokenEnv, ...limits } = options;
+  const token = readToken(tokenFile, tokenEnv);
+  limits.maxBodyBytes &&= Math.floor(limits.maxBodyBytes * MIB);
+  const handler = createHandler({ token, ...limits });
   try {
     return Deno.serve({
       hostname,
@@ -105,10 +112,10 @@ function serve(args: Arguments, drain: Drain): Deno.HttpServer {
 }
 
 async function main(words: string[]): Promise<void> {
-  if (words.includes("--help") || words.includes("-h")) return print(HELP);
-  const names = ["port", "host", "token-file", "token-env", "max-body", "max-in-flight", "stall"];
-  const args = new Arguments(words, Object.fromEntries(names.map((name) => [name, "value"])));
-  const drain = new Drain(), server = serve(args, drain);
+  if (wantsHelp(words)) return print(HELP);
+  const { operands: [stray], values } = readArguments(words, PARAMETERS);
+  if (stray !== undefined) throw new CannotRun(`unexpected argument ${stray}. See --help`);
+  const drain = new Drain(), server = serve(values, drain);
   await new Promise<void>((stop) => {
     for (const signal of ["SIGTERM", "SIGINT"] as const) Deno.addSignalListener(signal, stop);
   });

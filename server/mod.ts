@@ -6,22 +6,9 @@
 import { MAX_DOCUMENT_BYTES, MIB } from "../core/limits.ts";
 import { checkOptions } from "../core/parameters.ts";
 import { createApp } from "./app.ts";
-import "../core/native_sha256.ts";
+import { type Handler, SERVER_PARAMETERS, type ServerOptions } from "./options.ts";
 
-/** Options for {@linkcode createHandler}. */
-export interface ServerOptions {
-  /** The bearer token that every `/v1/` route then demands. */
-  token?: string;
-  /** The largest body, 64 MiB by default and 256 MiB at most. */
-  maxBodyBytes?: number;
-  /** How many requests may be uploading or evaluating at once, 128 by default. */
-  maxInFlight?: number;
-  /** How long an upload may make no progress, 10 seconds by default. */
-  stallSeconds?: number;
-}
-
-/** Answers one request. */
-export type Handler = (request: Request) => Response | Promise<Response>;
+export type { Handler, ServerOptions };
 
 /**
  * A handler for all the server's routes.
@@ -37,13 +24,7 @@ export type Handler = (request: Request) => Response | Promise<Response>;
  * ```
  */
 export function createHandler(options: ServerOptions = {}): Handler {
-  const count = "a count";
-  checkOptions("createHandler", options, {
-    token: "a string",
-    maxBodyBytes: count,
-    maxInFlight: count,
-    stallSeconds: count,
-  });
+  checkOptions("createHandler", options, SERVER_PARAMETERS);
   const { token, maxBodyBytes = 64 * MIB, maxInFlight = 128, stallSeconds = 10 } = options;
   if (token !== undefined && !/^[\w.~+/-]+=*$/.test(token)) {
     throw new RangeError("the token must be letters, digits and -._~+/ only, and not empty");

@@ -1,7 +1,7 @@
 /** The OpenAPI 3.1 document, derived from the table of operations. */
+import type { Parameter } from "../core/parameters.ts";
 import { type Format, FORMATS } from "../report/formats.ts";
-import { FIELDS, ROUTES } from "./descriptions.ts";
-import { type Operation, OPERATIONS } from "./operations.ts";
+import { type Route, ROUTES } from "./routes.ts";
 import { SCHEMAS } from "./schemas.ts";
 
 const TEXT = { type: "string" };
@@ -41,27 +41,49 @@ function problem(description: string): object {
   return answer(description, "application/problem+json", reference("problem"));
 }
 
-function parameters({ formats, inQuery }: Operation): object[] {
+/** The schema of a short value, by its kind. */
+const VALUES: Partial<Record<Parameter["kind"], object>> = {
+  switch: { type: ["boolean", "string"] },
+  text: TEXT,
+  share: { type: ["number", "string"] },
+  list: { type: ["string", "array"], items: TEXT },
+};
+
+/** What a field is for and, unless it is a document, its schema. */
+function described(route: Route, field: string): { description: string; schema?: object } {
+  const parameter = route.parameters.get(field)?.[1];
+  const text = parameter?.help ?? route.operation.operands[field]!;
+  const { kind = "document", choices, accepts } = parameter ?? {}, test = accepts?.[1];
+  const more = kind === "list" ? ": one name, or one JSON array of names" : "";
+  return {
+    description: `${text[0]!.toUpperCase()}${text.slice(1)}${more}.`,
+    schema: VALUES[kind] &&
+      { ...VALUES[kind], enum: choices, pattern: test instanceof RegExp ? test.source : undefined },
+  };
+}
+
+function parameters(route: Route): object[] {
   return [
     {
       name: "format",
       description: "The format of the answer. It overrides Accept.",
-      schema: { type: "string", enum: formats, default: "json" },
+      schema: { type: "string", enum: route.operation.formats, default: "json" },
     },
     {
       name: "gate",
       description: "With 1 or true, anything but CONSISTENT or valid is 422.",
       schema: { type: "string", enum: ["1", "0", "true", "false"], default: "0" },
     },
-    ...inQuery.map((name) => ({ name, ...FIELDS[name] })),
+    ...route.inQuery.map((name) => ({ name, ...described(route, name) })),
   ].map((parameter) => ({ ...parameter, in: "query" }));
 }
 
-function requestBody({ required, optional, bare }: Operation): object {
-  const field = (name: string, document: object): object => ({
-    description: FIELDS[name]?.description,
-    ...FIELDS[name]?.schema ?? document,
-  });
+function requestBody(route: Route): object {
+  const { required, optional, bare } = route;
+  const field = (name: string, document: object): object => {
+    const { description, schema } = described(route, name);
+    return { description, ...schema ?? document };
+  };
   const fields = (document: object): object => ({
     type: "object",
     required,
@@ -84,7 +106,7 @@ function requestBody({ required, optional, bare }: Operation): object {
   };
 }
 
-function reports(formats: Format[], answers: string[]): object {
+function reports(formats: readonly Format[], answers: string[]): object {
   return Object.fromEntries(formats.map((format) => [
     FORMATS[format].mediaType,
     { schema: format === "json" ? { oneOf: answers.map(reference) } : TEXT },
@@ -92,14 +114,15 @@ function reports(formats: Format[], answers: string[]): object {
 }
 
 function post(path: string): object {
-  const operation = OPERATIONS[path]!, content = reports(operation.formats, ROUTES[path]!.answers);
+  const route = ROUTES[path]!, { formats, schemas, summary } = route.operation;
+  const content = reports(formats, schemas);
   return {
     post: {
       operationId: path.replace(/^\/v1\//, "").replaceAll("/", "_"),
-      summary: ROUTES[path]!.summary,
+      summary,
       security: [{}, { token: [] }],
-      parameters: parameters(operation),
-      requestBody: requestBody(operation),
+      parameters: parameters(route),
+      requestBody: requestBody(route),
       responses: {
         200: { description: "Evaluated. Without gate, this includes INVALID.", content },
         422: { description: "With gate: evaluated, but not CONSISTENT or valid.", content },
@@ -154,7 +177,7 @@ export const OPENAPI: object = {
     license: { name: "Apache-2.0", identifier: "Apache-2.0" },
   },
   servers: [{ url: "." }],
-  paths: { ...mapped(Object.keys(OPERATIONS), post), ...DOCUMENTS },
+  paths: { ...mapped(Object.keys(ROUTES), post), ...DOCUMENTS },
   components: {
     securitySchemes: {
       token: { type: "http", scheme: "bearer", description: "Only if the server was given one." },

@@ -12,18 +12,18 @@ const TITLES = {
 };
 
 /** A response as plain data, which a worker can send back. */
-export interface Answer {
+export interface Reply {
   status: number;
   headers: Record<string, string>;
   body: string;
 }
 
 export class Problem extends Error {
-  readonly answer: Answer;
+  readonly reply: Reply;
 
   constructor(status: keyof typeof TITLES, detail: string, headers: Record<string, string> = {}) {
     super(detail);
-    this.answer = {
+    this.reply = {
       status,
       headers: { "content-type": "application/problem+json", ...headers },
       body: JSON.stringify({ type: "about:blank", title: TITLES[status], status, detail }) + "\n",
@@ -31,6 +31,6 @@ export class Problem extends Error {
   }
 }
 
-export function respond({ status, headers, body }: Answer): Response {
+export function respond({ status, headers, body }: Reply): Response {
   return new Response(body, { status, headers });
 }

@@ -2,11 +2,12 @@
 import type { Context } from "hono";
 import { accepts } from "hono/accepts";
 import { type Format, FORMATS } from "../report/formats.ts";
+import { isOn } from "./fields.ts";
 import type { Job } from "./job.ts";
-import type { Operation } from "./operations.ts";
 import { Problem } from "./problem.ts";
+import type { Route } from "./routes.ts";
 
-function negotiate(c: Context, formats: Format[]): Format {
+function negotiate(c: Context, formats: readonly Format[]): Format {
   const accept = c.req.header("accept");
   if (accept === undefined || accept === "*/*") return "json";
   if (accept === "text/xml" && formats.includes("junit")) return "junit";
@@ -18,7 +19,7 @@ function negotiate(c: Context, formats: Format[]): Format {
 /** Reads the query strictly: a misspelt `gate` or `expect` must not pass for a check. */
 export function readSettings(
   c: Context,
-  { formats, inQuery }: Operation,
+  { operation: { formats }, inQuery }: Route,
 ): Pick<Job, "format" | "gate" | "query"> {
   const settings: Pick<Job, "format" | "gate" | "query"> = {
     format: negotiate(c, formats),
@@ -33,10 +34,8 @@ export function readSettings(
         throw new Problem(400, `format must be one of ${formats.join(", ")}.`);
       }
       settings.format = format;
-    } else if (name === "gate") {
-      if (!/^(1|0|true|false)$/.test(value!)) throw new Problem(400, "gate must be 1 or 0.");
-      settings.gate = value === "1" || value === "true";
-    } else if (inQuery.includes(name)) settings.query.push([name, value!]);
+    } else if (name === "gate") settings.gate = isOn(name, value!);
+    else if (inQuery.includes(name)) settings.query.push([name, value!]);
     else {throw new Problem(
         400,
         `Unknown parameter ${JSON.stringify(name)}. Use: ${

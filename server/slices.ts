@@ -1,4 +1,6 @@
 /** Long work on the server's own thread, cut into slices between which other requests are served. */
+import type { ByteSink, Source } from "../api/read/source.ts";
+import type { Work } from "../api/work.ts";
 
 const SLICE_BYTES = 128 * 1024;
 const TURN_MS = 4;
@@ -18,14 +20,20 @@ export class Turn {
   }
 }
 
+function* cut(chunks: Uint8Array[]): Generator<Uint8Array> {
+  for (const chunk of chunks) {
+    for (let at = 0; at < chunk.length; at += SLICE_BYTES) {
+      yield chunk.subarray(at, at + SLICE_BYTES);
+    }
+  }
+}
+
 /** The bytes of `chunks` in small slices, giving way every few milliseconds. */
 export async function* slices(chunks: Uint8Array[]): AsyncGenerator<Uint8Array> {
   const turn = new Turn();
-  for (const chunk of chunks) {
-    for (let at = 0; at < chunk.length; at += SLICE_BYTES) {
-      if (turn.isOver) await turn.giveWay();
-      yield chunk.subarray(at, at + SLICE_BYTES);
-    }
+  for (const slice of cut(chunks)) {
+    if (turn.isOver) await turn.giveWay();
+    yield slice;
   }
 }
 
@@ -41,7 +49,15 @@ export async function joined(chunks: Uint8Array[]): Promise<Uint8Array> {
   return whole;
 }
 
-/** Whether `chunks` are too little to be worth slicing. */
-export function isBrief(chunks: Uint8Array[]): boolean {
-  return chunks.length === 1 && chunks[0]!.length <= SLICE_BYTES;
+/** A source that gives way whenever `turn` is over. */
+export function slicedSource(name: string, chunks: Uint8Array[], turn: Turn): Source {
+  return {
+    name,
+    *feed(sink: ByteSink): Work<void> {
+      for (const slice of cut(chunks)) {
+        if (turn.isOver) yield turn.giveWay();
+        sink.push(slice, true);
+      }
+    },
+  };
 }

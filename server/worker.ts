@@ -1,5 +1,4 @@
 /** The thread that evaluates one large job. */
-import "../core/native_sha256.ts";
 import { evaluate, type Job } from "./job.ts";
 
 const scope = globalThis as unknown as Pick<Worker, "onmessage" | "postMessage">;

@@ -1,6 +1,6 @@
 /** Runs large jobs on threads of their own, where the runtime allows it. */
 import type { Job } from "./job.ts";
-import type { Answer } from "./problem.ts";
+import type { Reply } from "./problem.ts";
 
 const WORKER = new URL("./worker.ts", import.meta.url);
 
@@ -12,7 +12,7 @@ export function canUseWorkers(): boolean {
 }
 
 /** Each job gets a new worker, so that all its memory is returned afterwards. */
-async function inNewWorker(job: Job): Promise<Answer> {
+async function inNewWorker(job: Job): Promise<Reply> {
   const worker = new Worker(WORKER, { type: "module" });
   try {
     return await new Promise((resolve, reject) => {
@@ -33,7 +33,7 @@ export class Workers {
   #free = Math.max(2, navigator.hardwareConcurrency - 1);
   readonly #waiting: (() => void)[] = [];
 
-  async run(job: Job): Promise<Answer> {
+  async run(job: Job): Promise<Reply> {
     if (this.#free > 0) this.#free--;
     else await new Promise<void>((start) => this.#waiting.push(start));
     try {

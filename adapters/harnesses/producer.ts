@@ -1,4 +1,5 @@
 /** What an adapter is: the way from one producer's native record to an envelope, and back. */
+import type { Edition } from "../../core/edition.ts";
 import type { CanonicalBuffer } from "../../core/json/canonical_buffer.ts";
 import type { Json, JsonObject } from "../../core/json/value.ts";
 import type { Remarks } from "../../core/measure/remarks.ts";
@@ -24,9 +25,6 @@ export interface Inspection {
   uncovered: string[];
 }
 
-/** The part of an adapter that reading its envelopes takes. */
-export type Rechecker = Pick<Producer, "name" | "schema" | "recheck">;
-
 export interface Producer {
   /** The envelope's `harness`, and the value of `--as`. */
   name: string;
@@ -41,5 +39,5 @@ export interface Producer {
   /** The envelope's payload. `remarks` takes only what the envelope cannot hold. */
   adapt(record: Json, given: Given, remarks: Remarks): JsonObject;
   /** Refuses an envelope that its native record contradicts. */
-  recheck(envelope: JsonObject, remarks: Remarks, receipt: CanonicalBuffer): void;
+  recheck(envelope: JsonObject, remarks: Remarks, receipt: CanonicalBuffer, edition: Edition): void;
 }

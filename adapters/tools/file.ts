@@ -1,4 +1,5 @@
 /** From the bytes of a tool's file to its text, its values and its measurements. */
+import { type Edition, NEWEST } from "../../core/edition.ts";
 import { toBytes } from "../../core/json/encoding.ts";
 import { Reader } from "../../core/json/reader.ts";
 import { START } from "../../core/json/syntax_error.ts";
@@ -36,6 +37,7 @@ export function toolFile(text: string): ToolFile {
     const reader = new Reader(toBytes(text), START, true);
     try {
       do values.push(reader.value()); while (reader.peek() >= 0);
+      return { text, values, strict: values.length === 1 && !reader.forgave };
     } catch (error) {
       // A program's log may open with a line of JSON, and its benchmarks follow as text.
       const asText = { text, values: [] };
@@ -51,8 +53,14 @@ export function detectTool(file: ToolFile): Tool | undefined {
 }
 
 /** The measurements of `file`. What a `context` declares joins what the file does. */
-export function readRun(tool: Tool, file: ToolFile, remarks: Remarks, context?: JsonObject): Run {
-  const builder = new RunBuilder(remarks);
+export function readRun(
+  tool: Tool,
+  file: ToolFile,
+  remarks: Remarks,
+  context?: JsonObject,
+  edition: Edition = NEWEST,
+): Run {
+  const builder = new RunBuilder(remarks, edition);
   try {
     if (!tool.detect(file)) throw new Refusal("the file is not in this tool's format");
     tool.read(file, builder);

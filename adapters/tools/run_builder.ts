@@ -1,4 +1,5 @@
 /** What a tool's adapter writes its findings into. */
+import type { Edition } from "../../core/edition.ts";
 import { emptyObject, float } from "../../core/json/value.ts";
 import type { Remarks } from "../../core/measure/remarks.ts";
 import {
@@ -67,10 +68,12 @@ function measureOf(quantity: Quantity, observed: Observed): Measure {
 
 export class RunBuilder {
   readonly remarks: Remarks;
+  /** The edition of the rules to read by. */
+  readonly edition: Edition;
   readonly #run = emptyRun();
 
-  constructor(remarks: Remarks) {
-    this.remarks = remarks;
+  constructor(remarks: Remarks, edition: Edition) {
+    [this.remarks, this.edition] = [remarks, edition];
   }
 
   /** Adds a metric. A value that is not finite is kept as a failure; one given twice is refused. */

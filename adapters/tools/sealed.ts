@@ -9,9 +9,8 @@ import { checkContext } from "../../core/measure/context.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { sha256 } from "../../core/sha256.ts";
 import { asHex, asText, mustBe, mustEqual } from "../../core/shape.ts";
-import type { Rechecker } from "../harnesses/producer.ts";
 import { decodeText } from "./file.ts";
-import { TOOLS } from "./table.ts";
+import { toolNamed } from "./table.ts";
 import type { Tool } from "./tool.ts";
 
 const TOOL_SCHEMA = "crosscheck.tool-file.v1";
@@ -46,8 +45,7 @@ export function holdsFile(receipt: CanonicalBuffer): boolean {
 }
 
 export function openEnvelope(envelope: JsonObject): SealedFile {
-  const tool = TOOLS.find(({ name }) => name === envelope.harness) ??
-    mustBe("the name of a known tool", envelope.harness, "harness");
+  const tool = toolNamed(envelope.harness, "harness");
   if (envelope.results !== undefined) mustBe("absent", envelope.results, "results");
   const text = asText(envelope.native_text, "native_text");
   mustEqual(envelope.native_text_sha256, "native_text_sha256", sha256(text), "hashing native_text");
@@ -59,14 +57,12 @@ export function openEnvelope(envelope: JsonObject): SealedFile {
   };
 }
 
-export const sealedFile: Rechecker = {
-  name: TOOL_SCHEMA,
-  schema: TOOL_SCHEMA,
-  recheck: (envelope) => void openEnvelope(envelope),
-};
-
 /** Refuses unless `bytes` are the very file that was sealed, and says how they differ. */
-export function checkSource({ text, digest }: SealedFile, bytes: Uint8Array): void {
+export function checkSource(sealed: SealedFile | undefined, bytes: Uint8Array): void {
+  if (sealed === undefined) {
+    throw new Refusal("a source is given, but no tool's file is sealed here");
+  }
+  const { text, digest } = sealed;
   const found = sha256(bytes), now = decodeText(toUtf8(bytes));
   if (found === digest && now === text) return;
   const lines = (content: string): string => content.replace(/\r\n?/g, "\n");

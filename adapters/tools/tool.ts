@@ -10,6 +10,8 @@ export interface ToolFile {
    * `Infinity` is that number.
    */
   values: Json[];
+  /** Whether it is one JSON document, with nothing that the standard forbids. */
+  strict?: boolean;
 }
 
 export interface Tool {

@@ -1,14 +1,28 @@
-/** What some evidence is, if it is not an envelope chain: a harness's record, or a tool's file. */
+/** The one place that tells what a file is. */
+import { isUtf8 } from "node:buffer";
 import type { Producer } from "../../adapters/harnesses/producer.ts";
 import { producerNamed, PRODUCERS } from "../../adapters/table.ts";
 import { decodeText, detectTool, toolFile } from "../../adapters/tools/file.ts";
 import { TOOLS } from "../../adapters/tools/table.ts";
 import type { Tool, ToolFile } from "../../adapters/tools/tool.ts";
-import { dig, type Json } from "../../core/json/value.ts";
+import { dig, type Json, type JsonObject } from "../../core/json/value.ts";
 import { Refusal } from "../../core/refusal.ts";
-import { type DocumentEvidence, documentValue, type Evidence } from "./evidence.ts";
+import { type DocumentKind, documentKindOf } from "../documents.ts";
+import {
+  type ChainEvidence,
+  type DocumentEvidence,
+  documentValue,
+  type Evidence,
+} from "./evidence.ts";
 
-export type Identified = { producer: Producer; record: Json } | { tool: Tool; file: ToolFile };
+export type Classified =
+  | { is: "envelope"; evidence: ChainEvidence }
+  /** A harness's own output. A stdlib or plane chain is the array of its receipts. */
+  | { is: "record"; producer: Producer; record: Json }
+  | { is: "tool"; tool: Tool; file: ToolFile; evidence: DocumentEvidence }
+  | { is: "document"; kind: DocumentKind; document: JsonObject }
+  /** JSON, or an intact chain, that nothing reads. */
+  | { is: "unknown"; refusal: Refusal };
 
 const SEAL_HINT =
   "Save its numbers as CSV with the columns lane, metric and value, or put them in a payload and run seal.";
@@ -20,32 +34,38 @@ function unknown(record: Json, evidence: Evidence): Refusal {
       SEAL_HINT,
     );
   }
-  const schema = dig(record, "schema");
-  if (typeof schema === "string" && /^(szl\.(crosscheck|lean)|crosscheck\.)/.test(schema)) {
-    return new Refusal(
-      `it is a ${schema} document, not a measurement`,
-      "To check a receipt or a bundle, run verify.",
-    );
-  }
   if (dig(record, "context") !== undefined && dig(record, "results") !== undefined) {
     return new Refusal("it is a payload that has not been sealed", "Run seal on it first.");
   }
   return new Refusal("it is neither a chain nor the output of a known producer", SEAL_HINT);
 }
 
-/** The tool whose file a document is, if any. */
-export function asToolFile(
-  { bytes }: DocumentEvidence,
-  as?: string,
-): { tool: Tool; file: ToolFile } | undefined {
-  const file = toolFile(decodeText(bytes));
-  const tool = as === undefined ? detectTool(file) : TOOLS.find(({ name }) => name === as);
-  // A harness's own hashes must be checked, even where its record could pass for a tool's.
-  if (
-    tool !== undefined &&
-    (as !== undefined ||
-      !file.values.some((value) => PRODUCERS.some(({ detect }) => detect(value))))
-  ) return { tool, file };
+function asRecord(record: Json, evidence: Evidence, as: string | undefined): Classified {
+  const producer = as === undefined
+    ? PRODUCERS.find((candidate) => candidate.detect(record))
+    : producerNamed(as);
+  if (producer === undefined) return { is: "unknown", refusal: unknown(record, evidence) };
+  return { is: "record", producer, record };
+}
+
+function toolOf(file: ToolFile, as: string | undefined): Tool | undefined {
+  if (as !== undefined) return TOOLS.find(({ name }) => name === as);
+  // Hashes must be checked, even where what holds them could pass for a tool's file.
+  const hashed = (value: Json): boolean =>
+    documentKindOf(value) !== undefined || PRODUCERS.some(({ detect }) => detect(value));
+  return file.values.some(hashed) ? undefined : detectTool(file);
+}
+
+/** Detects the producer or the tool, unless it is named by `as`. The file is parsed once. */
+export function classify(evidence: Evidence, as?: string): Classified {
+  if ("chain" in evidence) {
+    const { chain, receipts } = evidence;
+    return chain.kind === "envelope"
+      ? { is: "envelope", evidence }
+      : asRecord(receipts, evidence, as);
+  }
+  const file = toolFile(decodeText(evidence.bytes)), tool = toolOf(file, as);
+  if (tool !== undefined) return { is: "tool", tool, file, evidence };
   if (file.values.length === 0 && /^\s*[^\s[]/.test(file.text)) {
     const start = JSON.stringify(file.text.trimStart().split(/[\r\n]/, 1)[0]!.slice(0, 40));
     throw new Refusal(
@@ -53,20 +73,20 @@ export function asToolFile(
       SEAL_HINT,
     );
   }
-  return undefined;
+  // Only tools are forgiven a text that is not exactly one JSON document in UTF-8.
+  const exact = file.strict && isUtf8(evidence.bytes) && evidence.bytes[0] !== 0xef;
+  const value = documentValue(evidence, exact ? file.values[0] : undefined),
+    kind = documentKindOf(value);
+  if (kind === undefined) return asRecord(value, evidence, as);
+  return { is: "document", kind, document: value as JsonObject };
 }
 
-/** Detects the producer or the tool, unless it is named by `as`. */
-export function identify(evidence: Evidence, as?: string): Identified {
-  if ("chain" in evidence && evidence.chain.kind === "envelope") {
-    throw new Refusal("it is already an envelope chain", "Give it straight to crosscheck.");
-  }
-  const found = "chain" in evidence ? undefined : asToolFile(evidence, as);
-  if (found !== undefined) return found;
-  const record = "chain" in evidence ? evidence.receipts : documentValue(evidence);
-  const producer = as === undefined
-    ? PRODUCERS.find((candidate) => candidate.detect(record))
-    : producerNamed(as);
-  if (producer === undefined) throw unknown(record, evidence);
-  return { producer, record };
+/** What some evidence is, if it holds measurements. */
+export function measured(found: Classified): Exclude<Classified, { is: "document" | "unknown" }> {
+  if (found.is === "unknown") throw found.refusal;
+  if (found.is !== "document") return found;
+  throw new Refusal(
+    `it is a ${found.document.schema} document, not a measurement`,
+    "use" in found.kind ? found.kind.use : "To check a receipt or a bundle, run verify.",
+  );
 }

@@ -2,19 +2,20 @@
  * Tells chains from other documents as their bytes arrive. A chain is verified on the way and not
  * kept; anything else is gathered whole.
  */
-import type { Rechecker } from "../../adapters/harnesses/producer.ts";
 import { recheckEnvelope } from "../../adapters/recheck.ts";
+import type { SealedFile } from "../../adapters/tools/sealed.ts";
 import { type ChainKind, ruleFor } from "../../core/chain/kinds.ts";
 import { Splitter } from "../../core/chain/splitter.ts";
 import { type Chain, ChainVerifier, NotAChain, type Visitor } from "../../core/chain/verifier.ts";
-import { checkDocumentSize, concat, Recoder } from "../../core/json/encoding.ts";
+import { checkDocumentSize, concat, type Input, Recoder } from "../../core/json/encoding.ts";
 import { readJson } from "../../core/json/reader.ts";
 import { MalformedJson } from "../../core/json/syntax_error.ts";
 import { isObject, type Json } from "../../core/json/value.ts";
 import { MAX_DOCUMENT_BYTES, MAX_RECEIPT_BYTES, MIB } from "../../core/limits.ts";
 import { Remarks } from "../../core/measure/remarks.ts";
 import { Refusal, within } from "../../core/refusal.ts";
-import type { ByteSink, Source } from "./source.ts";
+import { finish, type Work } from "../work.ts";
+import { type ByteSink, type Source, sourceOf } from "./source.ts";
 
 /** A chain that verified. */
 export interface ChainEvidence {
@@ -22,6 +23,10 @@ export interface ChainEvidence {
   remarks: Remarks;
   /** The receipts of a stdlib or plane chain, if they were asked for. */
   receipts: Json[];
+  /** The first and the last of the tools' files that it seals. */
+  files: SealedFile[];
+  /** Whether it is one bare object, as other documents are. */
+  lone: boolean;
 }
 
 /** A document that is not a chain. */
@@ -30,6 +35,7 @@ export interface DocumentEvidence {
   bytes: Uint8Array;
   /** Why it is not a chain. */
   refusal: Refusal;
+  remarks: Remarks;
 }
 
 export type Evidence = ChainEvidence | DocumentEvidence;
@@ -39,12 +45,16 @@ export interface ReadOptions {
   visit?: Visitor;
   /** Keep the receipts of a stdlib or plane chain, so that it can be adapted. */
   keepNative?: boolean;
+  /** Sees the bytes as they were saved. */
+  tap?(chunk: Uint8Array): void;
 }
 
 export class EvidenceReader implements ByteSink {
   readonly #verifier: ChainVerifier;
   readonly remarks: Remarks = new Remarks();
   readonly #receipts: Json[] = [];
+  readonly #files: SealedFile[] = [];
+  readonly #tap: ReadOptions["tap"];
   #recoder = new Recoder();
   #splitter: Splitter;
   /** The current file of a folder, and how many receipts came before it. */
@@ -54,12 +64,13 @@ export class EvidenceReader implements ByteSink {
   #size = 0;
   #notChain: Refusal | undefined;
 
-  /** `producers` are the adapters whose envelopes are re-checked. */
-  constructor(producers: readonly Rechecker[], options: ReadOptions = {}) {
+  constructor(options: ReadOptions = {}) {
+    this.#tap = options.tap;
     let kept = 0;
     this.#verifier = new ChainVerifier((receipt, index, kind) => {
       if (kind === "envelope") {
-        recheckEnvelope(producers, receipt, index, this.remarks);
+        const file = recheckEnvelope(receipt, index, this.remarks);
+        if (file !== undefined) this.#files[Math.min(1, this.#files.length)] = file;
       } else if (options.keepNative) {
         if ((kept += receipt.length) > MAX_RECEIPT_BYTES) {
           throw new Refusal(
@@ -94,13 +105,17 @@ export class EvidenceReader implements ByteSink {
   }
 
   push(chunk: Uint8Array, stable = false): void {
+    this.#tap?.(chunk);
     this.#inFile(() => this.#take(this.#recoder.push(chunk), stable));
   }
 
-  end(): Evidence {
+  *read(source: Source): Work<Evidence> {
+    yield* source.feed(this) ?? [];
     this.#endFile();
-    if (this.#notChain !== undefined) return { bytes: concat(this.#held), refusal: this.#notChain };
-    return { chain: this.#verifier.chain(), remarks: this.remarks, receipts: this.#receipts };
+    const { remarks } = this, refusal = this.#notChain;
+    if (refusal !== undefined) return { bytes: concat(this.#held), refusal, remarks };
+    const chain = this.#verifier.chain(), lone = chain.length === 1 && !this.#splitter.inArray;
+    return { chain, remarks, receipts: this.#receipts, files: this.#files, lone };
   }
 
   #endFile(): void {
@@ -123,7 +138,9 @@ export class EvidenceReader implements ByteSink {
     if (this.kind !== undefined) return void (this.#held = []);
     this.#size += bytes.length;
     if (this.#size > MAX_DOCUMENT_BYTES && this.#notChain instanceof MalformedJson) {
-      throw this.#notChain;
+      // A chain has no limit, so what is wrong with one is its first receipt.
+      const opening = new TextDecoder().decode((this.#held[0] ?? bytes).subarray(0, 65536));
+      if (/^\s*(\[\s*)?\{/.test(opening)) throw this.#notChain;
     }
     checkDocumentSize(this.#size);
     if (bytes.length > 0) this.#held.push(stable ? bytes : new Uint8Array(bytes));
@@ -144,21 +161,17 @@ export class EvidenceReader implements ByteSink {
   }
 }
 
-export function readEvidence(
-  source: Source,
-  producers: readonly Rechecker[],
-  options?: ReadOptions,
-): Evidence {
-  const reader = new EvidenceReader(producers, options);
-  source.feed(reader);
-  return reader.end();
+/** The chain that `input` holds. */
+export function readChain(input: Input, options?: ReadOptions): ChainEvidence {
+  const evidence = finish(new EvidenceReader(options).read(sourceOf(input)));
+  if ("chain" in evidence) return evidence;
+  throw evidence.refusal;
 }
 
-/** The value of a JSON document. A chain that could not be read as one is refused for that. */
-export function documentValue({ bytes, refusal }: DocumentEvidence): Json {
-  let value: Json;
+/** A JSON document's `value`, parsed unless given. What fails as a chain is refused for that. */
+export function documentValue({ bytes, refusal }: DocumentEvidence, value?: Json): Json {
   try {
-    value = readJson(bytes);
+    value ??= readJson(bytes);
   } catch (error) {
     // JSON Lines stop the reader at the second line, which is not what is wrong with them.
     const lines = error instanceof MalformedJson && refusal instanceof NotAChain &&

@@ -2,8 +2,24 @@
 import type { Given, Producer } from "../../adapters/harnesses/producer.ts";
 import { type Input, parse, toUtf8 } from "../../core/json/encoding.ts";
 import type { Json } from "../../core/json/value.ts";
+import type { Parameter } from "../../core/parameters.ts";
 import { Refusal, within } from "../../core/refusal.ts";
 import { shellPath } from "../../core/text.ts";
+
+export const INPUTS: Parameter = {
+  kind: "document",
+  help: "the captured {corpus, queries, qrels} of an HTTP retrieval run",
+};
+
+export const MAC_KEY: Parameter = {
+  kind: "document",
+  help: "the key of plane receipts' MACs, as 64 hex digits",
+};
+
+export function refuseStrayMacKey(key: unknown, kind: string | undefined): void {
+  if (key === undefined || kind === "plane") return;
+  throw new Refusal("a MAC key is given, but only plane receipts have MACs");
+}
 
 /** The value of an optional JSON document. A refusal is put down to `name`. */
 export function parseOptional(name: string, input: Input | undefined): Json | undefined {

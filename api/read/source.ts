@@ -1,5 +1,9 @@
-/** Where evidence comes from, whether memory, a file or a folder. */
-import { type Input, toBytes } from "../../core/json/encoding.ts";
+/** Where evidence comes from, whether memory, a stream, a file or a folder. */
+import { checkDocumentSize, concat, type Input, toBytes } from "../../core/json/encoding.ts";
+import type { Work } from "../work.ts";
+
+/** A stream of bytes, such as a `ReadableStream` or an open file's `readable`. */
+export type ByteStream = AsyncIterable<Uint8Array>;
 
 /** Takes the bytes of some evidence. */
 export interface ByteSink {
@@ -13,9 +17,35 @@ export interface ByteSink {
 
 export interface Source {
   name?: string;
-  feed(sink: ByteSink): void;
+  /** For a side of a bundle: the member that holds it, and the tool that the bundle names. */
+  stored?: { member: string; tool?: string };
+  feed(sink: ByteSink): Work<void> | void;
 }
 
-export function sourceOf(input: Input, name?: string): Source {
-  return { name, feed: (sink) => sink.push(toBytes(input), true) };
+export function sourceOf(input: Input): Source {
+  return { feed: (sink) => sink.push(toBytes(input), true) };
+}
+
+export function streamSource(stream: ByteStream): Source {
+  const drain = async (sink: ByteSink): Promise<void> => {
+    for await (const chunk of stream) sink.push(toBytes(chunk));
+  };
+  return {
+    *feed(sink: ByteSink): Work<void> {
+      yield drain(sink);
+    },
+  };
+}
+
+/** All the bytes of one document. */
+export function* readWhole(source: Source): Work<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  yield* source.feed({
+    push(chunk: Uint8Array, stable?: boolean): void {
+      checkDocumentSize(size += chunk.length);
+      chunks.push(stable ? chunk : chunk.slice());
+    },
+  }) ?? [];
+  return chunks.length === 1 ? chunks[0]! : concat(chunks);
 }

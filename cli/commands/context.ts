@@ -9,19 +9,29 @@ import { access } from "../../host/files.ts";
 import { describeCheckout } from "../../host/git.ts";
 import { describeMachine, runtimeVersion } from "../../host/machine.ts";
 import { inform } from "../../host/terminal.ts";
-import { Arguments, type Command } from "../command.ts";
-import { openSource, readWhole } from "../input.ts";
-import { emit, outPath } from "../output.ts";
+import type { Command, Out } from "../command.ts";
+import { openSource, readDocument } from "../input.ts";
+import { emit, outTo } from "../output.ts";
+
+interface Options extends Out {
+  input?: string[];
+  param?: string[];
+  runtime?: string[];
+  dataset?: string;
+  model?: string;
+  source?: string;
+  retrieval?: boolean;
+}
 
 /** The values of a repeated `--option NAME=VALUE`, by name. `bare` fills in for a name alone. */
 function named(
-  args: Arguments,
-  option: string,
+  options: Options,
+  option: "input" | "param" | "runtime",
   what: string,
   bare?: (name: string) => string,
 ): Record<string, string> {
   const values = emptyObject<string>();
-  for (const word of args.list(option)) {
+  for (const word of options[option] ?? []) {
     const [, name = "", given] = /^([^=]*)(?:=(.*))?$/s.exec(word)!;
     const value = name.trim() && (given ?? bare?.(name));
     if (!value) throw new CannotRun(`--${option} takes NAME=${what}, not ${word}`);
@@ -42,22 +52,24 @@ function parameter(name: string, text: string): Json {
   }
 }
 
-async function inputDigest(path: string): Promise<string> {
+function inputDigest(path: string): string {
   if (/\.json$/i.test(path)) {
-    const bytes = await readWhole(path);
+    const bytes = readDocument(path);
     return within(path, () => digest(parse(bytes)));
   }
-  const source = await openSource(path), hash = createHash("sha256");
+  const source = openSource(path), hash = createHash("sha256");
   if (source.isFolder) throw new CannotRun(`cannot read ${path}: it is a folder. Name its files`);
   source.feed({ push: (chunk: Uint8Array): void => void hash.update(chunk) });
   return hash.digest("hex");
 }
 
-function checkRetrievalOptions(args: Arguments, inputs: Record<string, string>): void {
+function checkRetrievalOptions(options: Options, inputs: Record<string, string>): void {
   const missing = [
     ...["corpus", "queries", "qrels"].filter((name) => !(name in inputs))
       .map((name) => `--input ${name}=FILE`),
-    ...["dataset", "model", "param"].filter((name) => !args.has(name)).map((name) => `--${name}`),
+    ...["dataset", "model", "param"].filter((name) => !(name in options)).map((name) =>
+      `--${name}`
+    ),
   ];
   if (missing.length > 0) throw new CannotRun(`--retrieval also needs ${missing.join(", ")}`);
 }
@@ -75,7 +87,7 @@ function unmarked(context: JsonObject, runtimes: Record<string, string>): JsonOb
   };
 }
 
-function sourceOf(folder: string): JsonObject | undefined {
+function checkoutOf(folder: string): JsonObject | undefined {
   if (!access("read", folder, () => Deno.statSync(folder)).isDirectory) {
     throw new CannotRun(`--source ${folder} is not a folder`);
   }
@@ -84,70 +96,63 @@ function sourceOf(folder: string): JsonObject | undefined {
   return source;
 }
 
-export const command: Command = {
-  help: `Describe this machine, the inputs and the source commit, as the context of a run.
-
-Usage: context [--input NAME=FILE]… [--param NAME=VALUE]… [--runtime NAME[=VERSION]]…
-               [--dataset REVISION] [--model REVISION] [--source DIR] [--retrieval] [--out FILE]
-
-It needs Deno's flags -RS --allow-run, and -W for --out.
-
-  --input NAME=FILE         record a digest: of the canonical form for .json, else of the bytes
-  --param NAME=VALUE        a JSON value where it is one (2 and 2.0 differ), otherwise text
-  --runtime NAME[=VERSION]  python, node and deno need no VERSION
-  --dataset REVISION        the name and version of the data
-  --model REVISION          the name and version of what is measured
-  --source DIR              the harness's git checkout; the current folder by default
-  --retrieval               write the unmarked kind, which the Python package also reads
-  --out FILE                write the context to FILE
+export const command: Command<Options> = {
+  about: "Describe this machine, the inputs and the source commit, as the context of a run.",
+  operands: [0, 0],
+  parameters: {
+    input: {
+      kind: "list",
+      value: "NAME=FILE",
+      help: "record a digest: of the canonical form for .json, else of the bytes",
+    },
+    param: {
+      kind: "list",
+      value: "NAME=VALUE",
+      help: "a JSON value where it is one (2 and 2.0 differ), otherwise text",
+    },
+    runtime: {
+      kind: "list",
+      value: "NAME[=VERSION]",
+      help: "python, node and deno need no VERSION",
+    },
+    dataset: { kind: "text", value: "REVISION", help: "the name and version of the data" },
+    model: { kind: "text", value: "REVISION", help: "the name and version of what is measured" },
+    source: { kind: "text", value: "DIR", help: "the harness's git checkout; . by default" },
+    retrieval: { kind: "switch", help: "write the unmarked kind, which Python's package reads" },
+    out: outTo("the context"),
+  },
+  epilogue: `It needs Deno's flags -RS --allow-run, and -W for --out.
 
 Examples:
   deno run -RS --allow-run cli.ts context --runtime deno --param top_k=10
-  deno run -RWS --allow-run cli.ts context --input prompts=prompts.txt --out context.json
-`,
-  operands: [0, 0],
-  options: {
-    input: "list",
-    param: "list",
-    runtime: "list",
-    dataset: "value",
-    model: "value",
-    source: "value",
-    retrieval: "switch",
-    out: "value",
-  },
-  async run(args: Arguments): Promise<number> {
-    const inputs = named(args, "input", "FILE");
-    // As operands, the inputs are kept from being overwritten like those of any other command.
-    const out = outPath(
-      new Arguments([`--out=${args.value("out") ?? "-"}`, "--", ...Object.values(inputs)], {
-        out: "value",
-      }),
-    );
-    if (args.has("retrieval")) checkRetrievalOptions(args, inputs);
+  deno run -RWS --allow-run cli.ts context --input prompts=prompts.txt --out context.json`,
+  reads: (options) => Object.values(named(options, "input", "FILE")),
+  run(_, options): number {
+    const inputs = named(options, "input", "FILE");
+    if (options.retrieval) checkRetrievalOptions(options, inputs);
     const parameters = emptyObject(), hashes = emptyObject();
-    for (const [name, text] of Object.entries(named(args, "param", "VALUE"))) {
+    for (const [name, text] of Object.entries(named(options, "param", "VALUE"))) {
       parameters[name] = parameter(name, text);
     }
-    const runtimes = named(args, "runtime", "VERSION", runtimeVersion);
+    const runtimes = named(options, "runtime", "VERSION", runtimeVersion);
     const marked: JsonObject = {
       schema: CONTEXT_SCHEMA,
       machine: describeMachine(),
       runtimes,
       input_hashes: hashes,
       parameters,
-      dataset_revision: args.value("dataset"),
-      model_revision: args.value("model"),
-      source: sourceOf(args.value("source") ?? "."),
+      dataset_revision: options.dataset,
+      model_revision: options.model,
+      source: checkoutOf(options.source ?? "."),
     };
-    const context = args.has("retrieval") ? unmarked(marked, runtimes) : marked;
-    for (const [name, path] of Object.entries(inputs)) hashes[name] = await inputDigest(path);
+    const context = options.retrieval ? unmarked(marked, runtimes) : marked;
+    for (const [name, path] of Object.entries(inputs)) hashes[name] = inputDigest(path);
     try {
       checkContext(context);
     } catch (error) {
       throw error instanceof Refusal ? new CannotRun(error.message) : error;
     }
-    emit(fileText(context), out);
+    emit(fileText(context), options.out);
     return EXIT.done;
   },
 };

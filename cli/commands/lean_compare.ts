@@ -1,33 +1,29 @@
-import { compareNamed } from "../../api/lean.ts";
-import { isTime } from "../../core/lean/time.ts";
-import { CannotRun } from "../../host/exit.ts";
-import type { Arguments, Command } from "../command.ts";
-import { readWhole } from "../input.ts";
-import { readDetailsBeside } from "../lean_files.ts";
-import { presenter, REPORT_HELP, REPORT_OPTIONS } from "../present.ts";
+/** The `lean compare` command. */
+import { compareLeanSources, LEAN_COMPARE, type LeanCompareOptions } from "../../api/lean.ts";
+import { finish } from "../../api/work.ts";
+import { type Command, commandFor } from "../command.ts";
+import { openFile, readDocument } from "../input.ts";
+import { besideRecord } from "../lean_files.ts";
+import { present, REPORT, type ReportOptions } from "../present.ts";
 
-export const command: Command = {
-  help: `Compare two harnesses' records of one Lean build.
+/** They only add names to an explanation, so any that cannot be read are done without. */
+function detailsBeside(path: string): Uint8Array | undefined {
+  try {
+    return readDocument(besideRecord(path).details);
+  } catch {
+    return undefined;
+  }
+}
 
-Usage: lean compare TARGET A B [--at TIME] [--format FORMAT] [--out FILE]
-
-  --at TIME         the receipt's generated_at; by default, when the later harness completed
-${REPORT_HELP}
-
-Example:
+export const command: Command<LeanCompareOptions & Omit<ReportOptions, "all">> = {
+  ...commandFor(LEAN_COMPARE),
+  parameters: { ...LEAN_COMPARE.parameters, ...REPORT },
+  epilogue: `Example:
   deno run -R cli.ts lean compare examples/lean-{target,a,b}.synthetic.json
 
-Exits by verdict. CONSISTENT does not mean that the proof is valid.
-`,
-  operands: [3, 3],
-  options: { at: "value", ...REPORT_OPTIONS },
-  async run(args: Arguments): Promise<number> {
-    const present = presenter(args), paths = args.operands;
-    if (args.has("at") && !isTime(args.value("at"))) {
-      throw new CannotRun("--at must be a date and time with a zone, such as 2026-09-06T12:00:00Z");
-    }
-    const inputs = await Promise.all(paths.map(readWhole));
-    const beside = await Promise.all(paths.map(readDetailsBeside));
-    return present(compareNamed(inputs, { generatedAt: args.value("at") }, paths, beside), paths);
+Exits by verdict. CONSISTENT does not mean that the proof is valid.`,
+  run(paths, options): number {
+    const work = compareLeanSources(paths.map(openFile), options, paths.map(detailsBeside));
+    return present(finish(work), paths, options);
   },
 };

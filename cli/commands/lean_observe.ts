@@ -9,17 +9,17 @@ import { machineIdentity } from "../../host/machine.ts";
 import { inform } from "../../host/terminal.ts";
 import { detailsOf, harnessRecord, identityOf } from "../../observers/lean/records.ts";
 import { OBSERVER_NAMES, OBSERVERS } from "../../observers/lean/table.ts";
-import type { Arguments, Command } from "../command.ts";
-import { readWhole } from "../input.ts";
+import type { Command, Out } from "../command.ts";
+import { readDocument } from "../input.ts";
 import {
   checkProject,
   look,
   moduleName,
+  NOT_BLANK,
   recordPath,
-  required,
   requirePermissions,
   RUNS_CODE,
-  TIMEOUT_HELP,
+  TIMEOUT,
   writeRecord,
 } from "../lean_session.ts";
 
@@ -29,26 +29,29 @@ function ownCommit(): string | undefined {
   return root && statIfPresent(`${root}/.git`) ? describeCheckout(root).source?.commit : undefined;
 }
 
-async function run(args: Arguments): Promise<number> {
-  const targetPath = required(args, "target");
-  required(args, "observer");
-  const name = args.choice("observer", OBSERVER_NAMES)!, observer = OBSERVERS[name];
+interface Options extends Out {
+  target: string;
+  observer: keyof typeof OBSERVERS;
+  runner?: string;
+  timeout?: number;
+}
+
+async function run([project = ""]: string[], options: Options): Promise<number> {
+  const { target: targetPath, observer: name } = options, observer = OBSERVERS[name];
   requirePermissions();
-  const project = args.operands[0]!, out = recordPath(args), bytes = await readWhole(targetPath);
+  const out = recordPath(options.out, targetPath), bytes = readDocument(targetPath);
   const target = within(targetPath, () => checkTarget(parse(bytes)));
   checkProject(project);
-  const runner = args.has("runner")
-    ? required(args, "runner")
-    : `machine:${machineIdentity().slice(0, 16)}`;
+  const runner = options.runner?.trim() ?? `machine:${machineIdentity().slice(0, 16)}`;
   const identity = await identityOf(name, observer, runner, ownCommit());
-  const session = await look(args, {
+  const session = await look({
     project,
     module: moduleName(target.entrypoint),
     theorem: target.theorem_name,
     leanVersion: target.lean_version,
     observer,
     checkKernel: true,
-  });
+  }, options.timeout);
   const record = checkHarness(harnessRecord(identity, session, target), "the record", target),
     details = detailsOf(session);
   writeRecord(record, out, details, session.log);
@@ -68,25 +71,32 @@ async function run(args: Arguments): Promise<number> {
   return problems.length === 0 ? EXIT.done : EXIT.INCOMPARABLE;
 }
 
-export const command: Command = {
-  help: `Build a Lean project in a fresh copy, and write one harness record for lean compare.
-
-Usage: lean observe PROJECT --target FILE --observer replay|olean [OPTION]…
-
-  --target FILE       what lean target wrote
-  --observer NAME     replay, a Lean program that replays the theorem's cone through the kernel,
-                      or olean, which reads the compiled files and runs leanchecker
-  --runner NAME       who ran it; by default this machine, so two records made here are INCOMPARABLE
-${TIMEOUT_HELP}
-  --out FILE          write the record to FILE, and its log and names beside it
-
-Example:
+export const command: Command<Options> = {
+  about: "Build a Lean project in a fresh copy, and write one harness record for lean compare.",
+  operands: [1, 1],
+  parameters: {
+    target: { kind: "text", required: true, help: "what lean target wrote" },
+    observer: {
+      kind: "text",
+      value: "NAME",
+      required: true,
+      choices: OBSERVER_NAMES,
+      help:
+        "whether to replay the theorem's cone through the kernel, or to read the compiled files and run leanchecker",
+    },
+    runner: {
+      kind: "text",
+      value: "NAME",
+      accepts: NOT_BLANK,
+      help: "who ran it; by default this machine, so two records made here are INCOMPARABLE",
+    },
+    timeout: TIMEOUT,
+    out: { kind: "text", help: "write the record to FILE, and its log and names beside it" },
+  },
+  epilogue: `Example:
   deno run -A cli.ts lean observe proof --target target.json --observer olean --out b.json
 
 Exits 0, or 4 if the record that it wrote has errors or is of other sources than the target's.
-${RUNS_CODE}
-`,
-  operands: [1, 1],
-  options: { target: "value", observer: "value", runner: "value", timeout: "value", out: "value" },
+${RUNS_CODE}`,
   run,
 };

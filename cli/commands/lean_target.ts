@@ -8,16 +8,16 @@ import type { Sighting } from "../../observers/lean/observer.ts";
 import { detailsOf, sorted } from "../../observers/lean/records.ts";
 import type { Session } from "../../observers/lean/session.ts";
 import { OBSERVER_NAMES, OBSERVERS } from "../../observers/lean/table.ts";
-import type { Arguments, Command } from "../command.ts";
+import type { Command, Out } from "../command.ts";
 import {
   checkProject,
   look,
   moduleName,
+  NOT_BLANK,
   recordPath,
-  required,
   requirePermissions,
   RUNS_CODE,
-  TIMEOUT_HELP,
+  TIMEOUT,
   writeRecord,
 } from "../lean_session.ts";
 
@@ -46,22 +46,24 @@ function declaredAxioms({ axioms }: Sighting, allowed: string[]): string[] {
   return declared;
 }
 
-async function run(args: Arguments): Promise<number> {
-  const module = moduleName(required(args, "module")), theorem = required(args, "theorem");
-  const observer = OBSERVERS[args.choice("observer", OBSERVER_NAMES) ?? "replay"];
+interface Options extends Out {
+  module: string;
+  theorem: string;
+  reference?: string;
+  allowAxiom?: string[];
+  observer?: keyof typeof OBSERVERS;
+  timeout?: number;
+}
+
+async function run([project = ""]: string[], options: Options): Promise<number> {
+  const module = moduleName(options.module.trim()), theorem = options.theorem.trim();
+  const observer = OBSERVERS[options.observer ?? "replay"];
   requirePermissions();
-  const project = args.operands[0]!,
-    reference = args.value("reference") ?? project,
-    out = recordPath(args);
+  const { reference = project } = options, out = recordPath(options.out);
   [project, reference].forEach(checkProject);
   const read = async (folder: string): Promise<Session> => {
-    const session = await look(args, {
-      project: folder,
-      module,
-      theorem,
-      observer,
-      checkKernel: false,
-    });
+    const request = { project: folder, module, theorem, observer, checkKernel: false };
+    const session = await look(request, options.timeout);
     if (session.errors.length > 0) {
       throw new CannotRun(`cannot read ${theorem} in ${folder}: ${session.errors.join("; ")}`);
     }
@@ -82,7 +84,7 @@ async function run(args: Arguments): Promise<number> {
     entrypoint: module,
     theorem_name: theorem,
     reference_statement_sha256: digest(details.statement),
-    declared_axioms: declaredAxioms(own.sighting!, args.list("allow-axiom")),
+    declared_axioms: declaredAxioms(own.sighting!, options.allowAxiom ?? []),
   });
   if (referred.artifact === own.artifact) {
     inform(
@@ -97,33 +99,44 @@ async function run(args: Arguments): Promise<number> {
   return EXIT.done;
 }
 
-export const command: Command = {
-  help: `Describe what a Lean build must show: its sources, Lean version, axioms and statement.
-
-Usage: lean target PROJECT --module M --theorem T [OPTION]…
-
-  --module M          the module to build, which holds or imports the theorem
-  --theorem T         the theorem's full name
-  --reference PROJECT a copy with the statement that you trust; its proof may be sorry
-  --allow-axiom NAME  declare an axiom beyond the three standard ones; repeat it for more
-  --observer NAME     what reads the statement: replay (default) or olean
-${TIMEOUT_HELP}
-  --out FILE          write the target to FILE, and the names behind its digest beside it
-
-Example:
+export const command: Command<Options> = {
+  about: "Describe what a Lean build must show: its sources, Lean version, axioms and statement.",
+  operands: [1, 1],
+  parameters: {
+    module: {
+      kind: "text",
+      value: "M",
+      required: true,
+      help: "the module to build, which holds or imports the theorem",
+    },
+    theorem: {
+      kind: "text",
+      value: "T",
+      required: true,
+      accepts: NOT_BLANK,
+      help: "the theorem's full name",
+    },
+    reference: {
+      kind: "text",
+      value: "PROJECT",
+      help: "a copy with the statement that you trust; its proof may be sorry",
+    },
+    allowAxiom: { kind: "list", value: "NAME", help: "declare an axiom beyond the standard three" },
+    observer: {
+      kind: "text",
+      value: "NAME",
+      choices: OBSERVER_NAMES,
+      help: "what reads the statement, the first by default",
+    },
+    timeout: TIMEOUT,
+    out: {
+      kind: "text",
+      help: "write the target to FILE, and the names behind its digest beside it",
+    },
+  },
+  epilogue: `Example:
   deno run -A cli.ts lean target proof --module Demo --theorem Demo.main --reference spec --out target.json
 
-${RUNS_CODE}
-`,
-  operands: [1, 1],
-  options: {
-    "module": "value",
-    "theorem": "value",
-    "reference": "value",
-    "allow-axiom": "list",
-    "observer": "value",
-    "timeout": "value",
-    "out": "value",
-  },
+${RUNS_CODE}`,
   run,
 };

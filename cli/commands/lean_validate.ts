@@ -1,24 +1,17 @@
-import { validateNamed } from "../../api/lean.ts";
-import type { Arguments, Command } from "../command.ts";
-import { readWhole } from "../input.ts";
-import { presenter, REPORT_HELP, REPORT_OPTIONS } from "../present.ts";
+/** The `lean validate` command. */
+import { LEAN_VALIDATE } from "../../api/lean.ts";
+import { finish } from "../../api/work.ts";
+import { type Command, commandFor } from "../command.ts";
+import { openFile } from "../input.ts";
+import { present, REPORT, type ReportOptions } from "../present.ts";
 
-export const command: Command = {
-  help: `Check a Lean comparison receipt, and derive its verdict afresh.
-
-Usage: lean validate RECEIPT [--format FORMAT] [--out FILE]
-
-${REPORT_HELP}
-
-Example:
+export const command: Command<Omit<ReportOptions, "all">> = {
+  ...commandFor(LEAN_VALIDATE),
+  parameters: REPORT,
+  epilogue: `Example:
   deno run -R cli.ts lean validate examples/lean-receipt.synthetic.json
 
-Exits by verdict. CONSISTENT does not mean that the proof is valid.
-`,
-  operands: [1, 1],
-  options: REPORT_OPTIONS,
-  async run(args: Arguments): Promise<number> {
-    const present = presenter(args), path = args.operands[0]!;
-    return present(validateNamed(await readWhole(path), path), [path]);
-  },
+Exits by verdict. CONSISTENT does not mean that the proof is valid.`,
+  run: (paths, options) =>
+    present(finish(LEAN_VALIDATE.run(paths.map(openFile), {})), paths, options),
 };

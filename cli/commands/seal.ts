@@ -7,9 +7,9 @@ import { count } from "../../core/wording.ts";
 import { CannotRun, EXIT } from "../../host/exit.ts";
 import { updateFile } from "../../host/locked_update.ts";
 import { inform } from "../../host/terminal.ts";
-import type { Arguments, Command } from "../command.ts";
-import { readWhole } from "../input.ts";
-import { emit, outPath } from "../output.ts";
+import type { Command, Out } from "../command.ts";
+import { readDocument } from "../input.ts";
+import { emit, isFile, warn } from "../output.ts";
 
 /** `text` in the encoding of `original`, with a byte order mark if that had one. */
 function encodeLike(original: Uint8Array, text: string): Uint8Array {
@@ -28,10 +28,10 @@ function sealOrRefuse(payload: Uint8Array, place: string, append?: Uint8Array): 
   throw new Refusal(`${place}: ${result.reason}`, result.hint);
 }
 
-async function append(payload: Uint8Array, name: string, chain: string): Promise<SealedChain> {
+function append(payload: Uint8Array, name: string, chain: string): SealedChain {
   let sealed: SealedChain;
-  await updateFile(chain, async (exists) => {
-    const original = exists ? await readWhole(chain) : undefined;
+  updateFile(chain, (exists) => {
+    const original = exists ? readDocument(chain) : undefined;
     sealed = sealOrRefuse(payload, `${name} onto ${chain}`, original);
     if (!exists && /\.(jsonl|ndjson)$/i.test(chain)) sealed.text = asLines(sealed.text);
     return encodeLike(original ?? new Uint8Array(), sealed.text);
@@ -43,39 +43,32 @@ function asLines(chain: string): string {
   return (parse(chain) as Json[]).map((receipt) => canonicalText(receipt) + "\n").join("");
 }
 
-export const command: Command = {
-  help: `Start a chain from a payload, or add the payload to the end of one.
-
-Usage: seal PAYLOAD [--append CHAIN | --out FILE]
-
-PAYLOAD holds a JSON object, or several in an array or one per line.
-
-  --append CHAIN    verify CHAIN and extend it in place, or start it if it does not exist;
-                    safe against crashes and against other writers
-  --out FILE        write a new chain to FILE, which must not exist
+export const command: Command<Out & { append?: string }> = {
+  about: "Start a chain from a payload, or add the payload to the end of one.",
+  operands: [1, 1],
+  parameters: {
+    append: {
+      kind: "text",
+      value: "CHAIN",
+      help:
+        "verify CHAIN and extend it in place, or start it if it does not exist; safe against crashes and against other writers",
+    },
+    out: { kind: "text", help: "write a new chain to FILE, which must not exist" },
+  },
+  epilogue: `PAYLOAD holds a JSON object, or several in an array or one per line.
 
 Examples:
   deno run -R cli.ts seal examples/payload.synthetic.json
-  my-benchmark | deno run -RW cli.ts seal - --append runs.jsonl
-`,
-  operands: [1, 1],
-  options: { append: "value", out: "value" },
-  async run(args: Arguments): Promise<number> {
-    const name = args.operands[0]!, chain = args.value("append"), out = outPath(args);
-    if (chain !== undefined && (args.has("out") || chain === "-")) {
+  my-benchmark | deno run -RW cli.ts seal - --append runs.jsonl`,
+  run([name = ""], { append: chain, out }): number {
+    if (chain !== undefined && (out !== undefined || chain === "-")) {
       throw new CannotRun("--append changes a file in place, so it takes neither - nor --out");
     }
-    const payload = await readWhole(name);
-    const sealed = chain === undefined
-      ? sealOrRefuse(payload, name)
-      : await append(payload, name, chain);
+    const payload = readDocument(name), place = chain ?? (isFile(out) ? out : "a chain");
+    const sealed = chain === undefined ? sealOrRefuse(payload, name) : append(payload, name, chain);
     if (chain === undefined) emit(sealed.text, out, { createNew: true });
-    inform(
-      `Sealed ${chain ?? out ?? "a chain"}: ${
-        count(sealed.length, "receipt")
-      }, terminal ${sealed.terminal}`,
-    );
-    for (const warning of sealed.warnings) inform(`Warning: ${warning}`);
+    inform(`Sealed ${place}: ${count(sealed.length, "receipt")}, terminal ${sealed.terminal}`);
+    warn(sealed.warnings);
     return EXIT.done;
   },
 };

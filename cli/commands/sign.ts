@@ -1,13 +1,14 @@
 import { signSource } from "../../api/sign.ts";
+import type { Input } from "../../core/json/encoding.ts";
 import { MIB } from "../../core/limits.ts";
 import { holdsPrivateKey } from "../../core/signature/keys.ts";
 import { count } from "../../core/wording.ts";
 import { CannotRun, EXIT } from "../../host/exit.ts";
 import { access, folderOf, statIfPresent } from "../../host/files.ts";
 import { inform } from "../../host/terminal.ts";
-import type { Arguments, Command } from "../command.ts";
-import { openSource, type PathSource, readWhole } from "../input.ts";
-import { emit, outPath } from "../output.ts";
+import type { Command, Out } from "../command.ts";
+import { openSource, type PathSource } from "../input.ts";
+import { emit, isFile, outTo } from "../output.ts";
 
 /** Refuses a place for the signature where it would destroy a key or break what it signs. */
 function checkPlace(out: string, source: PathSource): void {
@@ -24,30 +25,30 @@ function checkPlace(out: string, source: PathSource): void {
   }
 }
 
-export const command: Command = {
-  help: `Verify a document and, if it is intact, sign its kind, its hash and a chain's length.
-
-Usage: sign PATH --key PRIVATE.pem [--out FILE]
-
-PATH is a file, a folder of receipt files that chain in name order, or - for standard input.
-
-  --key FILE    an Ed25519 private key in PEM, from keygen or OpenSSL; - for standard input
-  --out FILE    write the signature, a DSSE envelope, to FILE instead of standard output
+export const command: Command<Out & { key?: Input }> = {
+  about: "Verify a document and, if it is intact, sign its kind, its hash and a chain's length.",
+  operands: [1, 1],
+  parameters: {
+    key: {
+      kind: "document",
+      value: "PRIVATE.pem",
+      help: "an Ed25519 private key in PEM, from keygen or OpenSSL; - for standard input",
+    },
+    out: outTo("the signature, a DSSE envelope,"),
+  },
+  epilogue:
+    `PATH is a file, a folder of receipt files that chain in name order, or - for standard input.
 
 Example:
   deno run -RW cli.ts sign examples/a.synthetic.json --key lab.pem --out a.sig.json
   deno run -R cli.ts verify examples/a.synthetic.json --signature a.sig.json --key lab.pub.pem
 
-Exits 0 if it signed, 5 if the document or the key was refused, and 2 if it could not run.
-`,
-  operands: [1, 1],
-  options: { key: "value", out: "value" },
-  async run(args: Arguments): Promise<number> {
-    const key = args.value("key");
+Exits 0 if it signed, 5 if the document or the key was refused, and 2 if it could not run.`,
+  run([path], { key, out }): number {
     if (key === undefined) throw new CannotRun("sign needs --key PRIVATE.pem. keygen makes one");
-    const out = outPath(args), source = await openSource(args.operands[0]!);
-    if (out !== undefined) checkPlace(out, source);
-    const { subject, text, fingerprint } = signSource(source, await readWhole(key));
+    const source = openSource(path!);
+    if (isFile(out)) checkPlace(out, source);
+    const { subject, text, fingerprint } = signSource(source, key);
     emit(text, out);
     const what = subject.length === undefined
       ? `${subject.kind}, hash`

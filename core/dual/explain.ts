@@ -10,6 +10,7 @@ import {
   queryNotes,
   withReasons,
 } from "../measure/native_remarks.ts";
+import { type ChainSide, LABELS } from "../measure/side.ts";
 import { differences } from "../shape.ts";
 import { causeFromRows, CLAIM, leftOut, toleranceWarnings } from "../verdict/cause.ts";
 import { signed } from "../verdict/delta.ts";
@@ -23,27 +24,19 @@ import {
 } from "../verdict/explanation.ts";
 import { WorstFirst } from "../verdict/worst_first.ts";
 import { bySide, count } from "../wording.ts";
-import type { DualReceipt, Side } from "./receipt.ts";
+import type { DualReceipt } from "./receipt.ts";
 
-function summary(label: string, { chain, measurements }: Side): SideSummary {
+function summary(label: string, { length, hash, measurements }: ChainSide): SideSummary {
   const source = measurements.sources.at(-1);
   const origin = source ? `, from ${source.repository} @ ${`${source.commit}`.slice(0, 12)}` : "";
-  const size = `${count(chain.length, "receipt")}, ${
-    count(measurements.lanes.size, "measured lane")
-  }`;
-  return { label, description: size + origin, hash: chain.terminal };
+  const size = `${count(length, "receipt")}, ${count(measurements.lanes.size, "measured lane")}`;
+  return { label, description: size + origin, hash };
 }
 
-/** A row with its signed delta. Integers too large for a double are also given exactly. */
-function metricRow(
-  row: Pick<MetricRow, "lane" | "metric" | "verdict" | "tolerance">,
-  a: JsonNumber,
-  b: JsonNumber,
-  size: number,
-): MetricRow {
+/** A row's values and signed delta. Integers too large for a double are also given exactly. */
+function valuesOf(a: JsonNumber, b: JsonNumber, size: number): Partial<MetricRow> {
   const big = typeof a === "bigint" || typeof b === "bigint";
   return {
-    ...row,
     a: toDouble(a),
     b: toDouble(b),
     delta: signed(size, a, b),
@@ -53,29 +46,22 @@ function metricRow(
 
 function rankRows(
   receipt: DualReceipt,
-  a: Measurements,
-  b: Measurements,
   limit: number,
-): WorstFirst {
+  a?: Measurements,
+  b?: Measurements,
+): Pick<Explanation, "rows" | "agreeingOmitted"> {
   const ranking = new WorstFirst(limit), tolerance = toDouble(receipt.tolerance);
   for (const { lane, deltas = {} } of receipt.lanes) {
     for (const metric of Object.keys(deltas)) {
-      const size = toDouble(deltas[metric]!);
-      const verdict = size <= tolerance ? "CONSISTENT" : "DIVERGENT";
-      ranking.offer(
-        verdict,
-        size,
-        () =>
-          metricRow(
-            { lane, metric, verdict, tolerance },
-            a.lanes.get(lane)![metric]!,
-            b.lanes.get(lane)![metric]!,
-            size,
-          ),
-      );
+      const delta = toDouble(deltas[metric]!);
+      const verdict = delta <= tolerance ? "CONSISTENT" : "DIVERGENT";
+      ranking.offer(verdict, delta, () => ({
+        ...{ lane, metric, verdict, tolerance, a: NaN, b: NaN, delta },
+        ...a && b && valuesOf(a.lanes.get(lane)![metric]!, b.lanes.get(lane)![metric]!, delta),
+      }));
     }
   }
-  return ranking;
+  return ranking.finish();
 }
 
 function contextDifferences(a: Measurements, b: Measurements): FieldRow[] {
@@ -86,7 +72,7 @@ function contextDifferences(a: Measurements, b: Measurements): FieldRow[] {
 
 function omissions(
   label: string,
-  { measurements: side, remarks }: Side,
+  { measurements: side, remarks }: ChainSide,
   other: Measurements,
 ): Omission[] {
   const unmeasured = side.unmeasured.map(({ lane, state, reason }) => ({
@@ -113,8 +99,8 @@ function failureWarnings({ lanes, unmeasured }: Measurements): string[] {
   ];
 }
 
-function independenceWarnings(a: Side, b: Side): string[] {
-  if (a.chain.terminal === b.chain.terminal) {
+function independenceWarnings(a: ChainSide, b: ChainSide): string[] {
+  if (a.hash === b.hash) {
     return ["Both sides are the same chain, so their agreement shows nothing."];
   }
   const commits = new Set(a.measurements.sources.map((source) => source?.commit));
@@ -149,12 +135,12 @@ function incomparableCause(
 
 export function explainDual(
   receipt: DualReceipt,
-  a: Side,
-  b: Side,
+  a: ChainSide,
+  b: ChainSide,
   maxAgreeing: number,
 ): Explanation {
   const left = a.measurements, right = b.measurements;
-  const ranked = rankRows(receipt, left, right, maxAgreeing).finish();
+  const ranked = rankRows(receipt, maxAgreeing, left, right);
   const notCompared = [...omissions("A", a, right), ...omissions("B", b, left)];
   const fields = contextDifferences(left, right);
   return explanation({
@@ -179,6 +165,33 @@ export function explainDual(
       ...queryNotes(ranked.rows, a.remarks, b.remarks),
       ...bySide(a.remarks.notes, b.remarks.notes),
       "The chains' ends are unpinned: receipts dropped from an end show only against a hash known from elsewhere.",
+    ],
+    hash: receipt.dual_receipt,
+    claim: CLAIM,
+  });
+}
+
+/** What a dual receipt shows without its chains. */
+export function explainDualAlone(receipt: DualReceipt, maxAgreeing: number): Explanation {
+  const { verdict, lanes, a_terminal, b_terminal } = receipt,
+    ranked = rankRows(receipt, maxAgreeing);
+  const open = lanes.find((row) => row.verdict === "INCOMPARABLE");
+  const why = open
+    ? `Lane ${open.lane}: ${open.reason}`
+    : `Nothing was compared: ${receipt.reason}`;
+  const total = ranked.rows.length + ranked.agreeingOmitted;
+  return explanation({
+    verdict,
+    cause: `${verdict === "INCOMPARABLE" ? why : causeFromRows(ranked.rows, total)}.`,
+    sides: [a_terminal, b_terminal].map((hash, index) => ({
+      label: LABELS[index]!,
+      description: "a chain",
+      hash,
+    })),
+    ...ranked,
+    warnings: toleranceWarnings(toDouble(receipt.tolerance)),
+    notes: [
+      "A dual receipt keeps the size of each delta, but not its sign, the values or what was left out.",
     ],
     hash: receipt.dual_receipt,
     claim: CLAIM,

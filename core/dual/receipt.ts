@@ -1,5 +1,4 @@
 /** The dual receipt, `szl.crosscheck.v2`. Every quoted string here is hashed. */
-import type { Chain } from "../chain/verifier.ts";
 import { sortByCodePoint, sortedKeys } from "../json/string.ts";
 import {
   emptyObject,
@@ -12,9 +11,8 @@ import {
 } from "../json/value.ts";
 import { digest } from "../json/writer.ts";
 import { pairLanes } from "../measure/lanes.ts";
-import type { Measurements } from "../measure/measurements.ts";
-import type { Remarks } from "../measure/remarks.ts";
-import { placed } from "../refusal.ts";
+import type { ChainSide } from "../measure/side.ts";
+import { NameMap } from "../name_map.ts";
 import { asArray, asHex, asNumber, asObject, checkOwnHash, mustBe, mustEqual } from "../shape.ts";
 import { relativeDelta } from "../verdict/delta.ts";
 import { readTolerance } from "../verdict/tolerance.ts";
@@ -23,13 +21,6 @@ import { HONESTY, type Outcome, overall } from "../verdict/verdict.ts";
 export const DUAL_SCHEMA = "szl.crosscheck.v2";
 const CONTEXTS_DIFFER = "machine, inputs, model, or parameters differ";
 const NO_SHARED_LANES = "no shared MEASURED lanes";
-
-/** A verified envelope chain and what it measured. */
-export interface Side {
-  chain: Chain;
-  measurements: Measurements;
-  remarks: Remarks;
-}
 
 export type LaneRow = {
   lane: string;
@@ -99,11 +90,8 @@ function assemble(subject: Subject, lanes: LaneRow[], sameContext: boolean): Dua
 }
 
 /** Compares two verified chains. */
-export function dualReceipt(a: Side, b: Side, tolerance: JsonNumber): DualReceipt {
+export function dualReceipt(a: ChainSide, b: ChainSide, tolerance: JsonNumber): DualReceipt {
   const left = a.measurements, right = b.measurements;
-  for (const [label, { breach }] of [["A", left], ["B", right]] as const) {
-    if (breach) throw placed(`chain ${label}`, breach);
-  }
   const sameContext = left.identity === right.identity, limit = toDouble(tolerance);
   const lanes = !sameContext ? [] : pairLanes(
     left.lanes,
@@ -112,12 +100,12 @@ export function dualReceipt(a: Side, b: Side, tolerance: JsonNumber): DualReceip
       laneRow(lane, metrics, (name) => relativeDelta(x[name]!, y[name]!), limit),
   );
   const sources = { a: left.sources, b: right.sources };
-  const terminals = { a_terminal: a.chain.terminal, b_terminal: b.chain.terminal };
+  const terminals = { a_terminal: a.hash, b_terminal: b.hash };
   return assemble({ tolerance, ...terminals, sources }, lanes, sameContext);
 }
 
 function rebuildLanes(stated: Json[], tolerance: number): LaneRow[] {
-  const rows = new Map(stated.map((item, index) => {
+  const rows = new NameMap(stated.map((item, index) => {
     const path = `lanes[${index}]`, { lane, deltas: given } = asObject(item, path);
     if (typeof lane !== "string" || lane === "") mustBe("a non-empty string", lane, `${path}.lane`);
     const deltas = asObject(given ?? {}, `${path}.deltas`);

@@ -19,6 +19,8 @@ export class Reader {
   /** The offset of the next byte to read. */
   at = 0;
   readonly #bytes: Uint8Array;
+  /** Whether it has read anything that JSON forbids. */
+  forgave = false;
   readonly #origin: Origin;
   readonly #nonFinite: boolean;
 
@@ -50,7 +52,11 @@ export class Reader {
     const byte = this.peek();
     if (byte === 0x22) return this.#string();
     if (this.#nonFinite && (byte === 0x2d || byte === 0x49 || byte === 0x4e)) {
-      for (const [word, value] of NON_FINITE) if (this.#take(word)) return value;
+      for (const [word, value] of NON_FINITE) {
+        if (!this.#take(word)) continue;
+        this.forgave = true;
+        return value;
+      }
     }
     if (byte === 0x2d || (byte >= 0x30 && byte <= 0x39)) return this.#number();
     if (byte === 0x7b || byte === 0x5b) {

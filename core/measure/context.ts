@@ -1,4 +1,5 @@
 /** The context of a measurement: where, on what and by which code it was made. */
+import { refuseNewer } from "../edition.ts";
 import { type Json, type JsonObject, without } from "../json/value.ts";
 import { canonicalText } from "../json/writer.ts";
 import { asHex, asObject, asText, mustBe } from "../shape.ts";
@@ -14,6 +15,7 @@ function checkSource(value: Json | undefined): void {
 
 /** The rules of the Python package, which suit only retrieval. */
 function checkUnmarked(context: JsonObject, machine: JsonObject): void {
+  if (machine.python === undefined) refuseNewer(context.schema, "context.schema");
   asText(machine.python, "context.machine.python");
   for (const key of ["dataset_revision", "model_revision"]) asText(context[key], `context.${key}`);
   if (Object.keys(asObject(context.parameters, "context.parameters")).length === 0) {

@@ -2,6 +2,7 @@
 import type { CanonicalBuffer } from "../json/canonical_buffer.ts";
 import { type Json, type JsonNumber, type JsonObject, without } from "../json/value.ts";
 import { brief } from "../json/writer.ts";
+import { NameMap } from "../name_map.ts";
 import { placed, Refusal } from "../refusal.ts";
 import { asArray, asNumber, asObject, differences, mustBe } from "../shape.ts";
 import { checkContext, identityOf } from "./context.ts";
@@ -15,7 +16,7 @@ export interface Unmeasured {
 }
 
 export class Measurements {
-  readonly lanes: Lanes<JsonNumber> = new Map();
+  readonly lanes: Lanes<JsonNumber> = new NameMap();
   readonly unmeasured: Unmeasured[] = [];
   /** The `context.source` of each measured result, in chain order. Null where it has none. */
   readonly sources: (JsonObject | null)[] = [];

@@ -1,5 +1,6 @@
 /** One side of a comparison under a policy, whichever tool or chain it came from. */
 import type { JsonNumber } from "../json/value.ts";
+import { NameMap } from "../name_map.ts";
 import type { Omission } from "../verdict/explanation.ts";
 import type { Lanes } from "./lanes.ts";
 
@@ -52,10 +53,10 @@ export interface Run {
 
 export function emptyRun(strict = false): Run {
   return {
-    lanes: new Map(),
-    failed: new Map(),
-    fields: new Map(),
-    laneFields: new Map(),
+    lanes: new NameMap(),
+    failed: new NameMap(),
+    fields: new NameMap(),
+    laneFields: new NameMap(),
     strict,
     skipped: [],
   };

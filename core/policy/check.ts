@@ -2,24 +2,18 @@
  * Checks a `crosscheck.report.v1` receipt whose inputs are not at hand. The sides are rebuilt as
  * far as the receipt shows them, and judged again by the functions that made it.
  */
+import { type Edition, NEWEST } from "../edition.ts";
 import { type Json, type JsonObject, without } from "../json/value.ts";
+import { LABELS } from "../measure/side.ts";
 import { NameMap } from "../name_map.ts";
 import { asArray, asHex, asObject, asText, checkOwnHash, mustBe, mustEqual } from "../shape.ts";
-import { NoiseTest } from "../stats/noise.ts";
-import { HONESTY, overall } from "../verdict/verdict.ts";
+import { overall } from "../verdict/verdict.ts";
 import { checkConditions } from "./check_conditions.ts";
 import { ANY_CAUSE, rebuildSides, type Shown, shownSides } from "./check_sides.ts";
-import { byLaneAndMetric, type Matched, matchSides } from "./pair.ts";
+import { type Matched, matchSides } from "./pair.ts";
 import { readPolicy } from "./policy.ts";
-import {
-  LABELS,
-  oddOneOut,
-  type Pair,
-  passes,
-  POLICY_RECEIPT_SCHEMA,
-  type PolicyReceipt,
-} from "./receipt.ts";
-import { isTested, judgeRow, TOO_NOISY } from "./row.ts";
+import { judgePairs, type Pair, type PolicyReceipt, receiptBody } from "./receipt.ts";
+import { TOO_NOISY } from "./row.ts";
 import { Rules } from "./rules.ts";
 import { readPair, rowKey } from "./stated_pair.ts";
 
@@ -53,15 +47,15 @@ function mustList(stated: Json[], path: string, expected: Json[]): void {
   }
 }
 
-function judgeAgain(
+function checkPair(
   pair: Pair,
-  { sides, candidates, wanting, one_sided }: Matched,
+  judged: Pair,
+  { candidates }: Matched,
   rules: Rules,
-  noise: NoiseTest,
   path: string,
 ): Pair {
-  const rows = candidates.map((candidate) => judgeRow(candidate, rules, noise)).concat(wanting)
-    .sort(byLaneAndMetric).map((row, index) => {
+  const { sides, one_sided } = judged,
+    rows = judged.rows.map((row, index) => {
       const { reason = "" } = pair.rows[index] ?? {};
       // A cause may hold any text, so nothing after the first one can be told from it.
       const cause = row.a === undefined ? row.reason!.indexOf(ANY_CAUSE) : -1;
@@ -76,17 +70,15 @@ function judgeAgain(
 }
 
 /** Tolerances and directions apply to rows alone. Other entries may have met what no row shows. */
-function unmatched(stated: Json[], rules: Rules): string[] {
+function unmatched(stated: Json[], unused: string[]): string[] {
   const listed = new NameMap(stated.map((entry) => [asText(entry, "unmatched"), true]));
-  return rules.unmatched().filter((entry) =>
-    /^(tolerances|directions) /.test(entry) || listed.has(entry)
-  );
+  return unused.filter((entry) => /^(tolerances|directions) /.test(entry) || listed.has(entry));
 }
 
 /** Checks a report's hash, its whole shape, and all that its own policy and rows determine. */
-export function checkPolicyReceipt(stated: JsonObject): PolicyReceipt {
+export function checkPolicyReceipt(stated: JsonObject, edition: Edition = NEWEST): PolicyReceipt {
   const hash = checkOwnHash(stated, "hash");
-  const policy = readPolicy(asObject(stated.policy, "policy")), rules = new Rules(policy);
+  const policy = readPolicy(asObject(stated.policy, "policy")), rules = new Rules(policy, edition);
   mustEqual(stated.policy, "policy", policy, "its effective form");
   const listed = asArray(stated.inputs, "inputs"), labels = [...LABELS.slice(0, listed.length)];
   if (listed.length < 2 || listed.length > LABELS.length) {
@@ -102,23 +94,13 @@ export function checkPolicyReceipt(stated: JsonObject): PolicyReceipt {
   );
   const shown = shownSides(given);
   const matched = given.map((pair, at) => matchAgain(pair, shown, rules, `pairs[${at}]`));
-  const noise = new NoiseTest(matched.flatMap((each) => each.candidates).filter(isTested).length);
-  const pairs = given.map((pair, at) => {
-    const expected = judgeAgain(pair, matched[at]!, rules, noise, `pairs[${at}]`);
-    mustEqual(pair, `pairs[${at}]`, expected, AGAIN);
+  const pairs = judgePairs(matched, rules).map((judged, at) => {
+    const expected = checkPair(given[at]!, judged, matched[at]!, rules, `pairs[${at}]`);
+    mustEqual(given[at], `pairs[${at}]`, expected, AGAIN);
     return expected;
   });
-  const body = {
-    schema: POLICY_RECEIPT_SCHEMA,
-    verdict: overall(pairs),
-    passed: passes(pairs, policy),
-    odd_one_out: oddOneOut(pairs),
-    inputs,
-    policy,
-    unmatched: unmatched(asArray(stated.unmatched, "unmatched"), rules),
-    pairs,
-    honesty: HONESTY,
-  };
+  const body = receiptBody(inputs, pairs, rules);
+  body.unmatched = unmatched(asArray(stated.unmatched, "unmatched"), body.unmatched);
   mustEqual(without(stated, "hash"), "", body, AGAIN);
   return { ...body, hash };
 }

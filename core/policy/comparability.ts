@@ -1,6 +1,7 @@
 /** Whether two sides ran under the same conditions, as far as each kind of metric depends on them. */
 import { sortByCodePoint } from "../json/string.ts";
 import type { Field, Fields, Kind, Run } from "../measure/run.ts";
+import { NameMap } from "../name_map.ts";
 import { coversField, type Rules } from "./rules.ts";
 
 export type FieldDifference = {
@@ -40,7 +41,7 @@ export class Comparability {
   readonly #a: Run;
   readonly #b: Run;
   readonly #rules: Rules;
-  readonly #reported = new Set<string>();
+  readonly #reported = new NameMap<true>();
   /** The fields that some lane has for itself. They are compared lane by lane. */
   readonly #ofLanes = new Set<string>();
   readonly #shared = new Map<Kind, string | undefined>();
@@ -115,6 +116,6 @@ export class Comparability {
   #report(difference: FieldDifference): void {
     const key = JSON.stringify([difference.lane, difference.field]);
     if (!this.#reported.has(key)) this.differences.push(difference);
-    this.#reported.add(key);
+    this.#reported.set(key, true);
   }
 }

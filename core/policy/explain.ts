@@ -1,6 +1,9 @@
 /** The explanation that goes beside a `crosscheck.report.v1` receipt. */
 import { toDouble } from "../json/value.ts";
 import { differentSubjects, factWarnings, queryNotes } from "../measure/native_remarks.ts";
+import { LABELS, type Side } from "../measure/side.ts";
+import { NameMap } from "../name_map.ts";
+import { NoiseTest } from "../stats/noise.ts";
 import { shellWord } from "../text.ts";
 import { causeFromRows, CLAIM, leftOut, toleranceWarnings } from "../verdict/cause.ts";
 import {
@@ -14,15 +17,9 @@ import {
 import { WorstFirst } from "../verdict/worst_first.ts";
 import { bySide, count, few, listed, percent } from "../wording.ts";
 import { explainRow } from "./explain_row.ts";
-import {
-  type Assessment,
-  LABELS,
-  type Pair,
-  type Participant,
-  type PolicyReceipt,
-} from "./receipt.ts";
+import type { Pair, PolicyReceipt } from "./receipt.ts";
 import { TOO_NOISY } from "./row.ts";
-import { type Selected, WHOLE_LANE } from "./select.ts";
+import { type SelectedRun, WHOLE_LANE } from "./select.ts";
 
 function subjectOf(lane: string, metric: string | undefined): string {
   return metric === undefined || metric === WHOLE_LANE ? lane : `${lane} / ${metric}`;
@@ -34,10 +31,11 @@ function pairName({ pairs }: PolicyReceipt, { sides }: Pair): string | undefined
 }
 
 function rank(
-  { receipt, noise }: Assessment,
+  receipt: PolicyReceipt,
   limit: number,
 ): Pick<Explanation, "rows" | "agreeingOmitted"> {
-  const ranking = new WorstFirst(limit);
+  const tested = receipt.pairs.flatMap(({ rows }) => rows.filter(({ interval }) => interval));
+  const ranking = new WorstFirst(limit), noise = new NoiseTest(tested.length);
   for (const pair of receipt.pairs) {
     const name = pairName(receipt, pair), gated = receipt.policy.gate === "worse";
     for (const row of pair.rows) {
@@ -62,7 +60,7 @@ function differences(receipt: PolicyReceipt): FieldRow[] {
   );
 }
 
-function omissions(receipt: PolicyReceipt, selected: Selected[]): Omission[] {
+function omissions(receipt: PolicyReceipt, selected: SelectedRun[]): Omission[] {
   const all: Omission[] = [
     ...receipt.pairs.flatMap(({ sides, one_sided }) =>
       sides.flatMap((label) => one_sided.filter(({ side }) => side === label)).map((
@@ -85,7 +83,7 @@ function omissions(receipt: PolicyReceipt, selected: Selected[]): Omission[] {
       })),
     ]),
   ];
-  return [...new Map(all.map((omission) => [JSON.stringify(omission), omission])).values()];
+  return [...new NameMap(all.map((omission) => [JSON.stringify(omission), omission])).values()];
 }
 
 function incomparableCause(receipt: PolicyReceipt, rows: MetricRow[]): string {
@@ -121,7 +119,7 @@ function incomparableCause(receipt: PolicyReceipt, rows: MetricRow[]): string {
 }
 
 function cause(
-  { receipt }: Assessment,
+  receipt: PolicyReceipt,
   { rows, agreeingOmitted }: Pick<Explanation, "rows" | "agreeingOmitted">,
 ): string {
   if (receipt.verdict === "INCOMPARABLE") return incomparableCause(receipt, rows);
@@ -139,7 +137,7 @@ function gateClause({ policy, verdict, passed }: PolicyReceipt): string {
 
 function warnings(
   { inputs, unmatched, policy }: PolicyReceipt,
-  participants: Participant[],
+  sides: Side[],
 ): string[] {
   const unsealed = inputs.filter(({ sealed }) => !sealed).map(({ side }) => side);
   const twins = inputs.filter(({ hash }) =>
@@ -163,14 +161,12 @@ function warnings(
       : [],
     ...unmatched.map((entry) => `This matches nothing: ${entry}.`),
     ...toleranceWarnings(Math.max(...relative.map(toDouble))),
-    ...participants.slice(1).flatMap(({ remarks }) =>
-      factWarnings(participants[0]!.remarks, remarks)
-    ),
-    ...bySide(...participants.map(({ remarks }) => remarks.warnings)),
+    ...sides.slice(1).flatMap(({ remarks }) => factWarnings(sides[0]!.remarks, remarks)),
+    ...bySide(...sides.map(({ remarks }) => remarks.warnings)),
   ];
 }
 
-function notes({ receipt, selected }: Assessment, participants: Participant[]): string[] {
+function notes(receipt: PolicyReceipt, sides: Side[], selected: SelectedRun[]): string[] {
   const { score, timing } = receipt.policy.defaults,
     rows = receipt.pairs.flatMap((pair) => pair.rows);
   const single =
@@ -212,40 +208,48 @@ function notes({ receipt, selected }: Assessment, participants: Participant[]): 
   ];
   return [
     ...remarks.filter(([applies]) => applies).map(([, text]) => text),
-    ...bySide(...participants.map((side) => side.remarks.notes)),
+    ...bySide(...sides.map((side) => side.remarks.notes)),
   ];
 }
 
 function summary(
-  { identity: { producer, sealed, hash }, run }: Participant,
-  index: number,
+  { side, producer, sealed, hash }: PolicyReceipt["inputs"][0],
+  read?: Side,
 ): SideSummary {
-  const description = `${producer}, ${sealed ? "sealed" : "unsealed"}, ${
-    count(run.lanes.size + run.failed.size, "lane")
-  }`;
-  return { label: LABELS[index]!, description, hash };
+  const size = read === undefined ? "" : `, ${count(laneCount(read), "lane")}`;
+  return {
+    label: side,
+    description: `${producer}, ${sealed ? "sealed" : "unsealed"}${size}`,
+    hash,
+  };
 }
 
+function laneCount(side: Side): number {
+  if ("run" in side) return side.run.lanes.size + side.run.failed.size;
+  const { lanes, unmeasured } = side.measurements;
+  return new Set([...lanes.keys(), ...unmeasured.map(({ lane }) => lane)]).size;
+}
+
+/** Without `sides` and `selected`, it says only what the receipt itself holds. */
 export function explainPolicyReceipt(
-  assessment: Assessment,
-  participants: Participant[],
+  receipt: PolicyReceipt,
   maxAgreeing: number,
+  sides: Side[] = [],
+  selected: SelectedRun[] = [],
 ): Explanation {
-  const { receipt, selected } = assessment,
-    ranked = rank(assessment, maxAgreeing),
-    notCompared = omissions(receipt, selected);
-  const [a, b] = participants.map(({ remarks }) => remarks), two = participants.length === 2;
+  const ranked = rank(receipt, maxAgreeing), notCompared = omissions(receipt, selected);
+  const [a, b] = sides.map(({ remarks }) => remarks), two = sides.length === 2;
   return explanation({
     verdict: receipt.verdict,
     cause: (two && receipt.verdict === "INCOMPARABLE" ? differentSubjects(a!, b!) : undefined) ??
-      `${cause(assessment, ranked)}${leftOut(notCompared.length)}${gateClause(receipt)}.`,
+      `${cause(receipt, ranked)}${leftOut(notCompared.length)}${gateClause(receipt)}.`,
     ...receipt.passed && receipt.verdict !== "CONSISTENT" && { excused: true },
-    sides: participants.map(summary),
+    sides: receipt.inputs.map((input, index) => summary(input, sides[index])),
     ...ranked,
     differences: differences(receipt),
     notCompared,
-    warnings: warnings(receipt, participants),
-    notes: [...two ? queryNotes(ranked.rows, a!, b!) : [], ...notes(assessment, participants)],
+    warnings: warnings(receipt, sides),
+    notes: [...two ? queryNotes(ranked.rows, a!, b!) : [], ...notes(receipt, sides, selected)],
     hash: receipt.hash,
     claim: CLAIM,
   });

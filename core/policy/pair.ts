@@ -1,16 +1,17 @@
 /** Matches up two sides: what can be judged, what failed, and what only one of them has. */
 import { byCodePoint, sortByCodePoint, sortedKeys } from "../json/string.ts";
 import { pairLanes } from "../measure/lanes.ts";
+import { NameMap } from "../name_map.ts";
 import { Comparability, type FieldDifference } from "./comparability.ts";
 import { type Candidate, kindOf, type Row } from "./row.ts";
 import { type Rules, selects } from "./rules.ts";
-import { type Selected, WHOLE_LANE } from "./select.ts";
+import { type SelectedRun, WHOLE_LANE } from "./select.ts";
 
 export type OneSided = { lane: string; metric?: string; side: string };
 
 export interface Labelled {
   label: string;
-  run: Selected;
+  run: SelectedRun;
 }
 
 export interface Matched {
@@ -32,7 +33,7 @@ export function byLaneAndMetric(
 
 /** Gathers the reasons for each lane and metric into one row. */
 class Wanting {
-  readonly #rows = new Map<string, Row>();
+  readonly #rows = new NameMap<Row>();
 
   add(lane: string, metric: string, reason: string): void {
     const key = JSON.stringify([lane, metric]), row = this.#rows.get(key);
@@ -48,7 +49,7 @@ class Wanting {
 /** Adds the failures of `side`, and gives what it has and `other` lacks. */
 function survey(
   { label, run }: Labelled,
-  other: Selected,
+  other: SelectedRun,
   rules: Rules,
   wanting: Wanting,
 ): OneSided[] {

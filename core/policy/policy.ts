@@ -1,6 +1,8 @@
 /** The policy of a comparison, `crosscheck.policy.v1`. The effective one is itself a valid file. */
+import { refuseNewer } from "../edition.ts";
 import { sortByCodePoint } from "../json/string.ts";
 import {
+  dig,
   emptyObject,
   float,
   type Json,
@@ -13,7 +15,7 @@ import { Refusal, within } from "../refusal.ts";
 import { asArray, asNumber, asObject, asText, mustBe, mustEqual } from "../shape.ts";
 import { readTolerance } from "../verdict/tolerance.ts";
 
-const POLICY_SCHEMA = "crosscheck.policy.v1";
+export const POLICY_SCHEMA = "crosscheck.policy.v1";
 const MAX_RULES = 1000;
 
 /** Patterns in which `*` stands for any text. */
@@ -110,6 +112,7 @@ export function readPolicy(
   tolerance?: JsonNumber,
   waive: readonly string[] = [],
 ): Policy {
+  if (dig(value, "schema") !== POLICY_SCHEMA) refuseNewer(dig(value, "schema"), "policy.schema");
   const file = members(value, "policy", [
     "$schema",
     "schema",

@@ -1,30 +1,18 @@
 /** The receipt of a comparison under a policy, `crosscheck.report.v1`. Its strings are hashed. */
+import type { Edition } from "../edition.ts";
 import { digest } from "../json/writer.ts";
-import type { Remarks } from "../measure/remarks.ts";
-import type { Run } from "../measure/run.ts";
+import { runOfChain } from "../measure/from_chain.ts";
+import { type Identity, LABELS, type Side } from "../measure/side.ts";
 import { NoiseTest } from "../stats/noise.ts";
 import { HONESTY, type Outcome, overall } from "../verdict/verdict.ts";
 import type { FieldDifference } from "./comparability.ts";
-import { byLaneAndMetric, matchSides, type OneSided } from "./pair.ts";
+import { byLaneAndMetric, type Matched, matchSides, type OneSided } from "./pair.ts";
 import type { Policy } from "./policy.ts";
 import { isNoWorse, isTested, judgeRow, type Row } from "./row.ts";
 import { Rules } from "./rules.ts";
-import { select, type Selected } from "./select.ts";
+import { select, type SelectedRun } from "./select.ts";
 
 export const POLICY_RECEIPT_SCHEMA = "crosscheck.report.v1";
-
-/** The labels of the sides, which also limit how many there may be. */
-export const LABELS = "ABCDEFGH";
-
-/** `hash` is a chain's terminal if it is sealed, and otherwise the SHA-256 of a file's text. */
-export type InputIdentity = { producer: string; sealed: boolean; hash: string };
-
-/** One input, read. */
-export interface Participant {
-  identity: InputIdentity;
-  run: Run;
-  remarks: Remarks;
-}
 
 export type Pair = {
   sides: [string, string];
@@ -41,20 +29,13 @@ export type PolicyReceipt = {
   /** Whether the policy's gate lets it through. */
   passed: boolean;
   odd_one_out?: string;
-  inputs: (InputIdentity & { side: string })[];
+  inputs: (Identity & { side: string })[];
   policy: Policy;
   unmatched: string[];
   pairs: Pair[];
   honesty: string;
   hash: string;
 };
-
-/** A receipt, and what its explanation needs besides. */
-export interface Assessment {
-  receipt: PolicyReceipt;
-  selected: Selected[];
-  noise: NoiseTest;
-}
 
 /** The side that diverges from each of the others, if there are two or more and those all agree. */
 export function oddOneOut(pairs: Pair[]): string | undefined {
@@ -75,30 +56,53 @@ export function passes(pairs: Pair[], { gate }: Policy): boolean {
   );
 }
 
-export function assess(participants: Participant[], policy: Policy): Assessment {
-  const rules = new Rules(policy), selected = select(participants.map(({ run }) => run), rules);
-  const sides = selected.map((run, index) => ({ label: LABELS[index]!, run }));
-  const matched = sides.flatMap((first, index) =>
-    sides.slice(index + 1).map((second) => matchSides(first, second, rules))
-  );
+export function judgePairs(matched: Matched[], rules: Rules): Pair[] {
   const noise = new NoiseTest(
     matched.reduce((sum, { candidates }) => sum + candidates.filter(isTested).length, 0),
   );
-  const pairs = matched.map(({ sides, candidates, wanting, ...rest }): Pair => {
+  return matched.map(({ sides, candidates, wanting, ...rest }) => {
     const rows = candidates.map((candidate) => judgeRow(candidate, rules, noise)).concat(wanting)
       .sort(byLaneAndMetric);
     return { sides, verdict: overall(rows), rows, ...rest };
   });
-  const body = {
+}
+
+export function receiptBody(
+  inputs: Identity[],
+  pairs: Pair[],
+  rules: Rules,
+): Omit<PolicyReceipt, "hash"> {
+  return {
     schema: POLICY_RECEIPT_SCHEMA,
     verdict: overall(pairs),
-    passed: passes(pairs, policy),
+    passed: passes(pairs, rules.policy),
     odd_one_out: oddOneOut(pairs),
-    inputs: participants.map(({ identity }, index) => ({ side: LABELS[index]!, ...identity })),
-    policy,
+    inputs: inputs.map(({ producer, sealed, hash }, index) => ({
+      side: LABELS[index]!,
+      producer,
+      sealed,
+      hash,
+    })),
+    policy: rules.policy,
     unmatched: rules.unmatched(),
     pairs,
     honesty: HONESTY,
   };
-  return { receipt: { ...body, hash: digest(body) }, selected, noise };
+}
+
+/** The receipt, and what the policy took from each side. */
+export function assess(
+  given: Side[],
+  policy: Policy,
+  edition: Edition,
+): { receipt: PolicyReceipt; selected: SelectedRun[] } {
+  const runs = given.map((side) => "run" in side ? side.run : runOfChain(side.measurements));
+  const rules = new Rules(policy, edition), selected = select(runs, rules);
+  const sides = selected.map((run, index) => ({ label: LABELS[index]!, run }));
+  const matched = sides.flatMap((first, index) =>
+    sides.slice(index + 1).map((second) => matchSides(first, second, rules))
+  );
+  const pairs = judgePairs(matched, rules);
+  const body = receiptBody(given, pairs, rules);
+  return { receipt: { ...body, hash: digest(body) }, selected };
 }

@@ -1,4 +1,5 @@
 /** A policy at work: what its patterns match, and which of them never matched anything. */
+import type { Edition } from "../edition.ts";
 import { toDouble } from "../json/value.ts";
 import type { Direction, Kind } from "../measure/run.ts";
 import type { Policy, Selector } from "./policy.ts";
@@ -34,10 +35,12 @@ export function spelled(list: string, { lane, metric }: Selector): string {
 
 export class Rules {
   readonly policy: Policy;
+  /** The edition of the rules to judge by. */
+  readonly edition: Edition;
   readonly #used = new Set<Selector | string>();
 
-  constructor(policy: Policy) {
-    this.policy = policy;
+  constructor(policy: Policy, edition: Edition) {
+    [this.policy, this.edition] = [policy, edition];
   }
 
   has(list: "include" | "ignore" | "require", lane: string, metric: string): boolean {

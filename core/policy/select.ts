@@ -2,6 +2,7 @@
 import { emptyObject } from "../json/value.ts";
 import type { Lanes } from "../measure/lanes.ts";
 import type { Measure, Run } from "../measure/run.ts";
+import { NameMap } from "../name_map.ts";
 import { Refusal } from "../refusal.ts";
 import type { Rules } from "./rules.ts";
 
@@ -9,7 +10,7 @@ import type { Rules } from "./rules.ts";
 export const WHOLE_LANE = "*";
 
 /** A side that holds only what is to be compared. */
-export interface Selected extends Run {
+export interface SelectedRun extends Run {
   /** The lanes and metrics that the policy ignores. */
   ignored: [lane: string, metric: string][];
   /** The names of the metrics that are not headline ones, and that the policy did not ask for. */
@@ -23,7 +24,7 @@ function renamedKeys<T>(
   list: "lanes" | "metrics",
   rules: Rules,
 ): Map<string, T> {
-  const renamed = new Map<string, T>();
+  const renamed = new NameMap<T>();
   for (const [name, value] of entries) {
     const alias = rules.renamed(list, name);
     if (renamed.has(alias)) {
@@ -56,11 +57,11 @@ function withAliases(run: Run, rules: Rules): Run {
 }
 
 /** A metric that is a headline one on any side is compared on all. */
-export function select(sides: Run[], rules: Rules): Selected[] {
+export function select(sides: Run[], rules: Rules): SelectedRun[] {
   const runs = sides.map((run) => withAliases(run, rules));
   return runs.map((run) => {
-    const lanes: Lanes<Measure> = new Map(),
-      ignored: Selected["ignored"] = [],
+    const lanes: Lanes<Measure> = new NameMap(),
+      ignored: SelectedRun["ignored"] = [],
       unasked = new Set<string>();
     const unaskedFailures = new Set<string>();
     const keeps = (lane: string, metric: string): boolean => {
@@ -68,7 +69,7 @@ export function select(sides: Run[], rules: Rules): Selected[] {
       ignored.push([lane, metric]);
       return false;
     };
-    const failed = new Map([...run.failed].filter(([lane]) => keeps(lane, WHOLE_LANE)));
+    const failed = new NameMap([...run.failed].filter(([lane]) => keeps(lane, WHOLE_LANE)));
     for (const [lane, metrics] of run.lanes) {
       let kept: Record<string, Measure> | undefined;
       for (const metric of Object.keys(metrics)) {

@@ -71,6 +71,34 @@ export interface Omission {
   reason: string;
 }
 
+/** A column of a {@linkcode Section}. */
+export interface Column {
+  /** Its heading. A column called `verdict` or `note` is laid out as one. */
+  title: string;
+  /** Whether it is aligned to the right. */
+  numeric?: boolean;
+}
+
+/** A row of a {@linkcode Section}. */
+export interface TableRow {
+  /** Plain text, one for each column. */
+  cells: string[];
+  /** Its own verdict, if it has one. */
+  verdict?: Verdict;
+}
+
+/** A titled table of plain text, which every format lays out in its own way. */
+export interface Section {
+  /** Its heading. */
+  title: string;
+  /** Its columns. */
+  columns: Column[];
+  /** Its rows. */
+  rows: TableRow[];
+  /** A line to go under it. */
+  footer?: string;
+}
+
 /** A verdict with its cause, its evidence and its limits. Its wording may change in any release. */
 export interface Explanation {
   /** The verdict. */
@@ -87,6 +115,8 @@ export interface Explanation {
   agreeingOmitted: number;
   /** For Lean builds, what each harness saw. */
   observations: Observation[];
+  /** Whatever else this kind of comparison has to show. */
+  sections: Section[];
   /** The context fields that differ. */
   differences: FieldRow[];
   /** All that was not compared. */
@@ -112,6 +142,7 @@ export function explanation(
     rows: [],
     agreeingOmitted: 0,
     observations: [],
+    sections: [],
     differences: [],
     notCompared: [],
     warnings: [],

@@ -5,7 +5,7 @@ import { type Build, CannotObserve, type Observer, type Sighting } from "./obser
 import { Runner } from "./runner.ts";
 import { copySources } from "./sources.ts";
 
-export interface Request {
+export interface SessionRequest {
   project: string;
   module: string;
   theorem: string;
@@ -116,7 +116,7 @@ async function locate(
 }
 
 async function buildAndObserve(
-  request: Request,
+  request: SessionRequest,
   session: Session,
   runner: Runner,
   folder: string,
@@ -148,11 +148,11 @@ async function buildAndObserve(
   }
 }
 
-export function runSession(request: Request): Promise<Session> {
+export function runSession(request: SessionRequest): Promise<Session> {
   return withTemporaryFolder("crosscheck-lean-", (scratch) => sessionIn(scratch, request));
 }
 
-async function sessionIn(scratch: string, request: Request): Promise<Session> {
+async function sessionIn(scratch: string, request: SessionRequest): Promise<Session> {
   const folder = `${scratch}/project`;
   const limit = new AbortController(), { interrupt, timeoutSeconds } = request;
   let timer: ReturnType<typeof setTimeout> | undefined;

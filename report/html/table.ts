@@ -1,8 +1,8 @@
 /** A section as a table, whose rows become cards on a narrow screen. */
-import type { MetricRow } from "../../core/verdict/explanation.ts";
+import type { Column, MetricRow, Section, TableRow } from "../../core/verdict/explanation.ts";
 import { count } from "../../core/wording.ts";
 import { escaped } from "../markup.ts";
-import { type Column, type Section, type TableRow, tally } from "../sections.ts";
+import { tally } from "../sections.ts";
 import { badge } from "./marks.ts";
 import { plot, PLOT_KEY, PLOT_TITLE, WHISKER_KEY } from "./plot.ts";
 

@@ -1,5 +1,5 @@
 /** The page's markup. Each control's name is the name of its field in the request. */
-import { LABELS } from "../../core/policy/receipt.ts";
+import { LABELS } from "../../core/measure/side.ts";
 import { REPORT_STYLE } from "../../report/html/style.ts";
 import { EXAMPLE } from "./example.ts";
 

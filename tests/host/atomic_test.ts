@@ -39,7 +39,7 @@ test("a file is replaced, and keeps its mode", (dir) => {
 });
 
 test("a link stays and its target is written, unless the file must be new", async (dir) => {
-  const append = (path, bytes) => updateFile(path, () => Promise.resolve(bytes));
+  const append = (path, bytes) => updateFile(path, () => bytes);
   for (const [name, write] of Object.entries({ writeWhole, append })) {
     const link = join(dir, `${name}-link`);
     Deno.symlinkSync(name, link);

@@ -151,7 +151,7 @@ const CASES = {
     "signatures": [],
     "signatures.0.sig": "not base64",
   }],
-  "problem": [() => new Problem(400, "The field a is missing.").answer.body, {
+  "problem": [() => new Problem(400, "The field a is missing.").reply.body, {
     "status": 200,
     "title": "",
     "detail": undefined,

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { fileText } from "../../core/json/writer.ts";
 import { visible } from "../../core/text.ts";
-import { verificationJson, verificationText } from "../../report/intact.ts";
+import { intactJson, intactText } from "../../report/intact.ts";
 import { renderReport } from "../../report/render.ts";
 import { filledWith, report, row } from "../support/reports.ts";
 
@@ -34,9 +34,9 @@ Deno.test("no report or message holds a command for CI", () => {
       report({ notCompared, rows: [row({ lane: "", metric: text })] }),
     ]
       .flatMap((each) => ["text", "markdown", "junit", "html"].map((to) => renderReport(each, to)))
-      .concat(visible(text), verificationText(broken, text, false));
+      .concat(visible(text), intactText(broken, text, false));
     for (const output of outputs) assert.deepEqual(obeyed(output), []);
-    for (const json of [verificationJson(broken), fileText(broken)]) {
+    for (const json of [intactJson(broken), fileText(broken)]) {
       assert.deepEqual([obeyed(json), JSON.parse(json)], [[], broken]);
     }
   }

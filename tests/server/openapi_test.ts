@@ -1,17 +1,21 @@
 import assert from "node:assert/strict";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { FIELDS, ROUTES } from "../../server/descriptions.ts";
-import { OPERATIONS } from "../../server/operations.ts";
+import { OPENAPI } from "../../server/openapi.ts";
+import { ROUTES } from "../../server/routes.ts";
 import { SCHEMAS } from "../../server/schemas.ts";
 import { form, json, SAMPLES, Upload, withServer } from "../support/listening.ts";
 
 const TOKEN = { authorization: "Bearer synthetic" };
 
 Deno.test("every route and field has a description, and no description is left over", () => {
-  const fields = Object.values(OPERATIONS).flatMap((o) => [...o.required, ...o.optional]);
-  assert.deepEqual(new Set(Object.keys(FIELDS)), new Set(fields));
-  assert.deepEqual(new Set(Object.keys(ROUTES)), new Set(Object.keys(OPERATIONS)));
-  for (const { description } of Object.values(FIELDS)) assert.match(description, /\w/);
+  const posts = Object.entries(OPENAPI.paths).filter(([, { post }]) => post);
+  assert.deepEqual(new Set(posts.map(([path]) => path)), new Set(Object.keys(ROUTES)));
+  for (const [path, { post }] of posts) {
+    const { properties } = post.requestBody.content["multipart/form-data"].schema;
+    const { required, optional } = ROUTES[path];
+    assert.deepEqual(new Set(Object.keys(properties)), new Set([...required, ...optional]));
+    for (const { description } of Object.values(properties)) assert.match(description, /\w/);
+  }
 });
 
 /** The served document, with its references resolved against the same server. */

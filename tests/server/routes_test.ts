@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { OPERATIONS } from "../../server/operations.ts";
+import { ROUTES } from "../../server/routes.ts";
 import {
   assertProblem,
   assertStillAnswers,
@@ -32,7 +32,7 @@ testWithShared(
 
 Deno.test("every route answers as the command line does, and gate changes only the status", (t) =>
   withServer({}, async (server) => {
-    assert.deepEqual([...new Set(SAMPLES.map(({ path }) => path))], Object.keys(OPERATIONS));
+    assert.deepEqual([...new Set(SAMPLES.map(({ path }) => path))], Object.keys(ROUTES));
     const runs = await Promise.all(SAMPLES.map(({ args }) => cli(args)));
     for (const [at, { title, path, files, values, passes, bare }] of SAMPLES.entries()) {
       await t.step(title, async () => {

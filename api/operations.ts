@@ -1,0 +1,16 @@
+/** The operations that the server offers. */
+import { ADAPT } from "./adapt.ts";
+import { BUNDLE } from "./bundle.ts";
+import { CROSSCHECK } from "./crosscheck.ts";
+import { LEAN_COMPARE, LEAN_VALIDATE } from "./lean.ts";
+import type { Operation } from "./operation.ts";
+import { VERIFY } from "./verify.ts";
+
+export const OPERATIONS: readonly Operation<object, unknown>[] = [
+  VERIFY,
+  CROSSCHECK,
+  BUNDLE,
+  ADAPT,
+  LEAN_VALIDATE,
+  LEAN_COMPARE,
+];

@@ -1,0 +1,102 @@
+/** Opens a stored receipt or bundle: recomputes it, under the edition that made it. */
+import { toolNamed } from "../adapters/tools/table.ts";
+import { NEWEST, olderEdition, underSomeEdition } from "../core/edition.ts";
+import { parse } from "../core/json/encoding.ts";
+import { dig, type JsonObject } from "../core/json/value.ts";
+import { canonicalText } from "../core/json/writer.ts";
+import { Refusal, within } from "../core/refusal.ts";
+import { asArray, asObject, checkOwnHash, mustBe, mustEqual } from "../core/shape.ts";
+import type { IntactReceipt } from "../core/verdict/intact.ts";
+import {
+  type Compared,
+  type Comparison,
+  explained,
+  type Explainer,
+  explanationOf,
+  warningsOf,
+} from "./comparison.ts";
+import { compareSources } from "./crosscheck.ts";
+import {
+  type BundleKind,
+  type DocumentKind,
+  documentKindOf,
+  type ReceiptKind,
+} from "./documents.ts";
+import type { Admit } from "./operation.ts";
+import { type Source, sourceOf } from "./read/source.ts";
+import { finish } from "./work.ts";
+
+/** A document that is intact. */
+export interface Opened {
+  kind: IntactReceipt["kind"];
+  hash: string;
+  result: Compared;
+  /** Set if only an older edition gives it. */
+  warning?: string;
+  /** What was checked, and what was not. */
+  notes: string[];
+}
+
+function outcomeOf(result: Comparison): string {
+  if (result.verdict === "INVALID") return `its evidence is INVALID: ${result.reason}`;
+  return `its evidence gives ${result.verdict}, which ${result.passed ? "passes" : "fails"}`;
+}
+
+function openReceipt(kind: ReceiptKind, stated: JsonObject): Opened {
+  let today = "";
+  return underSomeEdition((edition) => {
+    try {
+      const result = kind.check(stated, edition);
+      const warning = edition === NEWEST ? undefined : olderEdition(edition, today);
+      return { kind: kind.name, hash: result.hash, result, warning, notes: [kind.unchecked] };
+    } catch (error) {
+      today ||= `they find that ${(error as Error).message}`;
+      throw error;
+    }
+  });
+}
+
+function openBundle(kind: BundleKind, bundle: JsonObject, admit?: Admit): Opened {
+  const hash = checkOwnHash(bundle, kind.hash), path = kind.receipt;
+  const stated = asObject(bundle[path], path), inner = within(path, () => documentKindOf(stated));
+  const options = (inner && "check" in inner ? inner.options?.(stated, path) : undefined) ??
+    mustBe("that of a comparison's receipt", stated.schema, `${path}.schema`);
+  const sources = kind.sides(bundle).map(([member, side], index): Source => {
+    if (typeof side !== "string") return { ...sourceOf(canonicalText(side)), stored: { member } };
+    const input = asArray(stated.inputs, `${path}.inputs`)[index];
+    const { name } = toolNamed(dig(input, "producer"), `${path}.inputs[${index}].producer`);
+    return { ...sourceOf(side), stored: { member, tool: name } };
+  });
+  let today: Comparison | undefined;
+  return underSomeEdition((edition) => {
+    const { result, sides } = finish(compareSources(sources, options, { edition, admit }));
+    today ??= result;
+    if (result.verdict === "INVALID") throw new Refusal(result.reason, result.hint);
+    mustEqual(stated, path, parse(result.text), "comparing the sides");
+    const notes = new Set([
+      `Every side and receipt ${result.hash} were recomputed.`,
+      ...warningsOf(result),
+      ...sides.flatMap(({ remarks }) => [...remarks.notes]),
+    ]);
+    const warning = edition === NEWEST ? undefined : olderEdition(edition, outcomeOf(today));
+    return { kind: kind.name, hash, result, warning, notes: [...notes] };
+  });
+}
+
+export function openDocument(kind: DocumentKind, document: JsonObject, admit?: Admit): Opened {
+  if ("use" in kind) {
+    throw new Refusal(`it is a ${document.schema} document, which holds no verdict`, kind.use);
+  }
+  return "check" in kind ? openReceipt(kind, document) : openBundle(kind, document, admit);
+}
+
+/** The comparison that a document holds, explained with what opening it found. */
+export function storedResult({ kind, result, warning, notes }: Opened): Compared {
+  const explainer: Explainer = (maxAgreeing) => {
+    const whole = explanationOf(result, { maxAgreeing });
+    if (warning !== undefined) whole.warnings.unshift(warning);
+    whole.notes.unshift(notes[0]!);
+    return whole;
+  };
+  return explained(result, explainer, (paths) => `verify ${paths(`${kind}.json`)}`);
+}

@@ -1,0 +1,21 @@
+/**
+ * Work that reads evidence. It is written once, as a generator that yields whatever its sources
+ * wait for, and so serves files, streams and a server that must give way to other requests.
+ */
+
+export type Work<T> = Generator<Promise<unknown>, T, void>;
+
+/** The result of work whose sources never wait. */
+export function finish<T>(work: Work<T>): T {
+  const step = work.next();
+  if (step.done) return step.value;
+  throw new Error("A source waited during synchronous work");
+}
+
+export async function finishAsync<T>(work: Work<T>): Promise<T> {
+  let step = work.next();
+  while (!step.done) {
+    step = await step.value.then(() => work.next(), (error) => work.throw(error));
+  }
+  return step.value;
+}

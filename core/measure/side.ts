@@ -1,0 +1,27 @@
+/** One input of a comparison, once it is read. */
+import type { Json } from "../json/value.ts";
+import type { Measurements } from "./measurements.ts";
+import type { Remarks } from "./remarks.ts";
+import type { Run } from "./run.ts";
+
+/** The labels of the sides, which also limit how many there may be. */
+export const LABELS = "ABCDEFGH";
+
+/** `hash` is a chain's terminal if it is sealed, and otherwise the SHA-256 of a file's text. */
+export type Identity = { producer: string; sealed: boolean; hash: string };
+
+interface Read extends Identity {
+  remarks: Remarks;
+  /** Whether it took a context from the caller. */
+  tookContext?: boolean;
+  /** What a bundle holds for it, if that was asked for. */
+  content?: Json;
+}
+
+/** An envelope chain, with its results as it states them. */
+export interface ChainSide extends Read {
+  length: number;
+  measurements: Measurements;
+}
+
+export type Side = ChainSide | (Read & { run: Run });
