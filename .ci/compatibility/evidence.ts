@@ -166,9 +166,9 @@ export function* storedEvidence(maker: Library, folders: string[]): Generator<St
   }
   for (const files of folders.flatMap((folder) => [...groups(folder)])) {
     for (const { name, bytes } of files) {
-      // A report among the inputs may be a forgery that was once accepted, and no longer is.
-      const text = new TextDecoder().decode(bytes as Uint8Array), found = maker.verify(text);
-      if (found.valid && found.kind !== "report") yield* signature(name, text);
+      // These are forgeries that were once accepted, and must no longer be.
+      if (name.startsWith("report/")) continue;
+      yield* signature(name, new TextDecoder().decode(bytes as Uint8Array));
     }
     for (const made of fromGroup(maker, files)) {
       const { kind, from, text } = made, then = maker.verify(text);
