@@ -12,7 +12,7 @@ import { explainLean } from "../core/lean/explain.ts";
 import { checkLeanReceipt, type LeanReceipt, leanReceipt } from "../core/lean/receipt.ts";
 import { isTime } from "../core/lean/time.ts";
 import { checkOptions } from "../core/parameters.ts";
-import { attempt, within } from "../core/refusal.ts";
+import { attempt, placed } from "../core/refusal.ts";
 import { shellWord } from "../core/text.ts";
 import { FORMAT_NAMES } from "../report/formats.ts";
 import {
@@ -81,9 +81,15 @@ export function* compareLeanSources(
   beside: (Input | undefined)[] = [],
 ): Work<Comparison> {
   try {
-    const inputs: Uint8Array[] = [];
-    for (const source of sources) inputs.push(yield* readWhole(source));
-    const [target, a, b] = PARTS.map((part, index) => within(part, () => parse(inputs[index]!)));
+    const records: Json[] = [];
+    for (const [index, source] of sources.entries()) {
+      try {
+        records.push(parse(yield* readWhole(source)));
+      } catch (error) {
+        throw placed(PARTS[index]!, error);
+      }
+    }
+    const [target, a, b] = records;
     const receipt = leanReceipt(target, a, b, options.generatedAt);
     const at = `--at ${shellWord(receipt.generated_at)}`;
     return compared(

@@ -118,6 +118,7 @@ function* verifySource(
       throw evidence.refusal;
     } else {
       const what = classify(evidence);
+      if (what.is === "unknown") documentValue(evidence);
       if (what.is === "record") taken = "native";
       if (what.is === "document" && "name" in what.kind) taken = what.kind.name;
       found = intactDocument(what, evidence.refusal.hint, admit);

@@ -19,7 +19,7 @@ export interface Command<Options> {
   operands: [number, number];
   parameters: ParametersOf<Options>;
   /** The paths that it reads, besides its operands and its documents. */
-  reads?(options: Options): string[];
+  reads?(operands: string[], options: Options): string[];
   run(operands: string[], options: Options): number | Promise<number>;
 }
 
@@ -63,7 +63,7 @@ export function runCommand(
     .map(([key]) => [key, `${values[key]}`] as const);
   if (typeof values.out === "string") {
     const inputs = [...operands, ...documents.map(([, path]) => path)];
-    guardInputs(values.out, inputs.concat(command.reads?.(values) ?? []));
+    guardInputs(values.out, inputs.concat(command.reads?.(operands, values) ?? []));
   }
   for (const [key, path] of documents) options[key] = readDocument(path);
   return command.run(operands, options);

@@ -6,7 +6,7 @@ import { sortByCodePoint } from "../core/json/string.ts";
 import { within } from "../core/refusal.ts";
 import { nudgeCollector } from "../host/collector.ts";
 import { CannotRun } from "../host/exit.ts";
-import { access } from "../host/files.ts";
+import { access, filesIn } from "../host/files.ts";
 import { progress } from "../host/terminal.ts";
 
 const CHUNK = 128 * 1024;
@@ -31,8 +31,7 @@ function drain(
 
 /** The receipt files of a folder, in name order. */
 function receiptFiles(folder: string, sink: ByteSink): string[] {
-  const names = access("read", folder, () => [...Deno.readDirSync(folder)])
-    .map(({ name }) => name).filter((name) => !name.startsWith("."));
+  const names = filesIn(folder);
   const isReceipt = (name: string): boolean => /\.(json|jsonl|ndjson)$/i.test(name);
   const others = sortByCodePoint(names.filter((name) => !isReceipt(name)));
   if (others.length === names.length) {

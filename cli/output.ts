@@ -3,7 +3,7 @@ import { fstatSync } from "node:fs";
 import type { Parameter } from "../core/parameters.ts";
 import { writeWhole } from "../host/atomic.ts";
 import { CannotRun } from "../host/exit.ts";
-import { folderOf, statIfPresent } from "../host/files.ts";
+import { filesIn, statIfPresent } from "../host/files.ts";
 import { inform, print } from "../host/terminal.ts";
 
 type FileId = Pick<Deno.FileInfo, "ino" | "dev">;
@@ -24,12 +24,13 @@ function sameFile(a: FileId, b: FileId | undefined): boolean {
 export function guardInputs(out: string, inputs: string[]): void {
   const existing = isFile(out) ? statIfPresent(out) : undefined;
   if (!existing?.isFile) return;
-  const folder = statIfPresent(folderOf(out));
-  for (const input of inputs) {
-    const other = input === "-" ? fstatSync(0) : statIfPresent(input);
-    if (other && (input === out || sameFile(other, existing) || sameFile(other, folder))) {
-      throw new CannotRun(`--out ${out} would overwrite an input. Name another file`);
-    }
+  const isOut = (path: string): boolean =>
+    path === out || sameFile(existing, path === "-" ? fstatSync(0) : statIfPresent(path));
+  const holdsOut = (path: string): boolean =>
+    path !== "-" && statIfPresent(path)?.isDirectory === true &&
+    filesIn(path, true).some((name) => isOut(`${path}/${name}`));
+  if (inputs.some((input) => isOut(input) || holdsOut(input))) {
+    throw new CannotRun(`--out ${out} would overwrite an input. Name another file`);
   }
 }
 

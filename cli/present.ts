@@ -30,12 +30,16 @@ export const ALL: Parameter = {
 };
 
 /** Gives the exit code. */
-export function present(result: Comparison, names: string[], options: ReportOptions): number {
+export function present(
+  result: Comparison,
+  sources: { name: string }[],
+  options: ReportOptions,
+): number {
   const { out, all } = options,
     format = options.format ??
       FORMAT_NAMES.find((name) => out?.toLowerCase().endsWith(FORMATS[name].extension)) ?? "text";
   const maxAgreeing = all ? Infinity : FORMATS[format].agreeing;
-  const shown = explanationOf(result, { names, maxAgreeing });
+  const shown = explanationOf(result, { names: sources.map(({ name }) => name), maxAgreeing });
   if (format === "json") emit(result.text, out);
   else if (format === "text") emit(textReport(shown, !isFile(out) && wantsColour()), out);
   else emit(renderReport(shown, format), out);

@@ -92,7 +92,9 @@ export function faultIn(declared: Declared, given: object, spell: Spelling): str
     const value = Reflect.get(given, name), { choices, accepts } = parameter;
     if (value === undefined) continue;
     if (choices !== undefined && !choices.includes(value)) {
-      return `${spell(name, parameter)} must be one of ${choices.join(", ")}`;
+      return `${spell(name, parameter)} must be one of ${choices.join(", ")}, not ${
+        value.slice(0, 80)
+      }`;
     }
     if (accepts !== undefined && !accepts[1].test(`${value}`)) {
       return `${spell(name, parameter)} must be ${accepts[0]}`;

@@ -41,3 +41,14 @@ export function statIfPresent(path: string): Deno.FileInfo | undefined {
     throw fileError("read", path, error);
   }
 }
+
+/** The paths in `folder`, and if `deep` in its own folders, but for hidden ones. */
+export function filesIn(folder: string, deep = false): string[] {
+  return access("read", folder, () => [...Deno.readDirSync(folder)])
+    .filter(({ name }) => !name.startsWith("."))
+    .flatMap(({ name, isDirectory }) =>
+      deep && isDirectory
+        ? filesIn(`${folder}/${name}`, true).map((inner) => `${name}/${inner}`)
+        : [name]
+    );
+}

@@ -68,10 +68,8 @@ export function classify(evidence: Evidence, as?: string): Classified {
   if (tool !== undefined) return { is: "tool", tool, file, evidence };
   if (file.values.length === 0 && /^\s*[^\s[]/.test(file.text)) {
     const start = JSON.stringify(file.text.trimStart().split(/[\r\n]/, 1)[0]!.slice(0, 40));
-    throw new Refusal(
-      `it is neither JSON nor the text of a known tool: it begins ${start}`,
-      SEAL_HINT,
-    );
+    const reason = `it is neither JSON nor the text of a known tool: it begins ${start}`;
+    return { is: "unknown", refusal: new Refusal(reason, SEAL_HINT) };
   }
   // Only tools are forgiven a text that is not exactly one JSON document in UTF-8.
   const exact = file.strict && isUtf8(evidence.bytes) && evidence.bytes[0] !== 0xef;

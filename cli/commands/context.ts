@@ -126,7 +126,7 @@ export const command: Command<Options> = {
 Examples:
   deno run -RS --allow-run cli.ts context --runtime deno --param top_k=10
   deno run -RWS --allow-run cli.ts context --input prompts=prompts.txt --out context.json`,
-  reads: (options) => Object.values(named(options, "input", "FILE")),
+  reads: (_, options) => Object.values(named(options, "input", "FILE")),
   run(_, options): number {
     const inputs = named(options, "input", "FILE");
     if (options.retrieval) checkRetrievalOptions(options, inputs);

@@ -22,7 +22,7 @@ Exits 0 for CONSISTENT, 3 for DIVERGENT, 4 for INCOMPARABLE and 5 for INVALID.`,
     const sources = paths.map(openSource);
     return present(
       finish(CROSSCHECK.run(sources, options)),
-      sources.map(({ name }) => name),
+      sources,
       options,
     );
   },

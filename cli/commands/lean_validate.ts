@@ -12,6 +12,8 @@ export const command: Command<Omit<ReportOptions, "all">> = {
   deno run -R cli.ts lean validate examples/lean-receipt.synthetic.json
 
 Exits by verdict. CONSISTENT does not mean that the proof is valid.`,
-  run: (paths, options) =>
-    present(finish(LEAN_VALIDATE.run(paths.map(openFile), {})), paths, options),
+  run(paths, options): number {
+    const sources = paths.map(openFile);
+    return present(finish(LEAN_VALIDATE.run(sources, {})), sources, options);
+  },
 };

@@ -34,3 +34,15 @@ test("a write that fails leaves the earlier file, and nothing that blocks the ne
   ]]);
   assert.equal(shell(dir, "cli seal payload.json --out new.json").code, 0);
 });
+
+test("--out does not overwrite what a folder links to, or what lies beside a Lean record", (dir) => {
+  put(dir, "real.json", example("a"));
+  for (const name of ["target", "a", "b"]) put(dir, `${name}.json`, example(`lean-${name}`));
+  put(dir, "a.details.json", "{}");
+  for (
+    const line of [
+      'mkdir runs; ln -s ../real.json runs; cli crosscheck runs "$B" --out real.json',
+      "cli lean compare target.json a.json b.json --out a.details.json",
+    ]
+  ) assert.match(shell(dir, line).stderr, /would overwrite an input/);
+});
