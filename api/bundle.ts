@@ -44,6 +44,8 @@ export const BUNDLE: Operation<CrosscheckOptions, Bundle | Invalid> = {
     return attempt((): Bundle => {
       if (result.verdict === "INVALID") throw new Refusal(result.reason, result.hint);
       const { verdict, passed } = result, contents = sides.map(({ content }) => content);
+      // A receipt that is too large alone is refused before it is parsed.
+      checkDocumentSize(result.text.length);
       const body = { schema: BUNDLE_SCHEMA, receipt: parse(result.text), sides: contents };
       const hash = digest(body), text = fileText({ ...body, hash });
       checkDocumentSize(text.length);

@@ -1,5 +1,5 @@
 /** The result of any comparison, and its explanation. */
-import { fileText } from "../core/json/writer.ts";
+import { fileText, withinLongestString } from "../core/json/writer.ts";
 import { invalid } from "../core/refusal.ts";
 import { CLI, shellPath } from "../core/text.ts";
 import { type Explanation, explanation } from "../core/verdict/explanation.ts";
@@ -124,6 +124,12 @@ export function warningsOf(result: Comparison): string[] {
 
 export function comparisonAnswer(result: Comparison, format: Format, names: string[]): Answer {
   const shown = explanationOf(result, { names, maxAgreeing: FORMATS[format].agreeing });
-  const body = format === "json" ? result.text : renderReport(shown, format);
-  return { passed: result.passed, body, warnings: shown.warnings.length };
+  try {
+    const body = format === "json"
+      ? result.text
+      : withinLongestString(() => renderReport(shown, format));
+    return { passed: result.passed, body, warnings: shown.warnings.length };
+  } catch (error) {
+    return comparisonAnswer(refused(error), format, names);
+  }
 }

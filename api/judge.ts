@@ -44,11 +44,11 @@ function rowsOf(side: Side, { include, require }: Policy): number {
 
 /** The load of `total` sides, of which these are read. A pair has its larger side's rows. */
 export function loadOf(sides: Side[], terms: Terms, total: number): Load {
-  if (isDual(sides, terms, total)) return { rows: 0, patterns: 0 };
   const { policy } = terms, sizes = sides.map((side) => rowsOf(side, policy)).sort((a, b) => b - a);
   return {
     rows: sizes.reduce((rows, size, index) => rows + size * (total - 1 - index), 0),
     patterns: Object.values(policy).filter(Array.isArray).flat().length,
+    dual: isDual(sides, terms, total),
   };
 }
 

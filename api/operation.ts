@@ -13,17 +13,23 @@ export interface Load {
   rows: number;
   /** The policy's patterns, each of which is held against every row. */
   patterns: number;
+  /** Whether it is heading for a dual receipt, on which the Python package sets no limit. */
+  dual: boolean;
 }
 
 /** Throws to stop a comparison before its work begins. */
 export type Admit = (load: Load) => void;
 
-export const withinLimit: Admit = ({ rows }) => {
-  if (rows <= MAX_ROWS) return;
-  throw new Refusal(
-    `the comparison has at least ${count(rows, "row")}, and the limit is ${count(MAX_ROWS, "row")}`,
-    "Every pair of sides has its own rows. Compare fewer sides at once, or split the files.",
-  );
+export const SPLIT_HINT =
+  "Every pair of sides has its own rows. Compare fewer sides at once, or split the files.";
+
+export function tooManyRows(rows: number, limit: number): string {
+  return `has at least ${count(rows, "row")}, and the limit is ${count(limit, "row")}`;
+}
+
+export const withinLimit: Admit = ({ rows, dual }) => {
+  if (dual || rows <= MAX_ROWS) return;
+  throw new Refusal(`the comparison ${tooManyRows(rows, MAX_ROWS)}`, SPLIT_HINT);
 };
 
 /** A result in one format. */

@@ -84,10 +84,23 @@ function write(value: unknown, style: Style, depth: number, margin: string): str
   return isList ? `[${body}${end}]` : `{${body}${end}}`;
 }
 
+/** Refuses a text that is longer than the runtime's longest string. */
+export function withinLongestString(make: () => string): string {
+  try {
+    return make();
+  } catch (error) {
+    if (!(error instanceof RangeError && /string length/.test(error.message))) throw error;
+    throw new Refusal(
+      "the result is too large to write: it passes 512 MiB, the longest text that the runtime holds",
+      "Compare fewer sides at once, or split the files.",
+    );
+  }
+}
+
 /** The canonical text of `value`. Refuses what JSON cannot hold. */
 export function canonicalText(value: unknown, form: CanonicalForm = "compact-ascii"): string {
   if (!Object.hasOwn(FORMS, form)) throw new TypeError(`Unknown canonical form: ${form}`);
-  return write(value, FORMS[form], 0, "");
+  return withinLongestString(() => write(value, FORMS[form], 0, ""));
 }
 
 /** The SHA-256 of the canonical text of `value`. */
@@ -97,7 +110,7 @@ export function digest(value: unknown, form: CanonicalForm = "compact-ascii"): s
 
 /** `value` as an indented ASCII file that reads back to the same hashes. */
 export function fileText(value: unknown): string {
-  return withoutLogCommands(write(value, INDENTED, 0, "\n")) + "\n";
+  return withinLongestString(() => withoutLogCommands(write(value, INDENTED, 0, "\n")) + "\n");
 }
 
 /** Canonical equality, under which `1`, `1.0` and `true` all differ. Absence equals nothing. */
