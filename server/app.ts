@@ -3,19 +3,14 @@ import { Hono, type MiddlewareHandler } from "hono";
 import { bearerAuth } from "hono/bearer-auth";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
-import { MIB } from "../core/limits.ts";
 import { Intake, type Limits } from "./intake.ts";
-import { evaluate } from "./job.ts";
 import { OPENAPI } from "./openapi.ts";
 import { PAGE_CSP, PAGE_FILES } from "./page/mod.ts";
 import { Problem, respond } from "./problem.ts";
 import { ROUTES } from "./routes.ts";
 import { SCHEMAS } from "./schemas.ts";
 import { readSettings } from "./settings.ts";
-import { canUseWorkers, Workers } from "./workers.ts";
-
-/** From this size on, a body is worth the start of a worker. */
-const LARGE = MIB;
+import { Workers } from "./workers.ts";
 
 function requireToken(token: string): MiddlewareHandler {
   const check = bearerAuth({ token });
@@ -32,14 +27,14 @@ function requireToken(token: string): MiddlewareHandler {
 }
 
 function addOperations(app: Hono, limits: Limits): void {
-  const intake = new Intake(limits), workers = canUseWorkers() ? new Workers() : undefined;
+  const intake = new Intake(limits), workers = new Workers();
   for (const [path, route] of Object.entries(ROUTES)) {
     app.post(path, (c) => {
       const { format, gate, query } = readSettings(c, route),
         contentType = c.req.header("content-type") ?? "";
       return intake.admit(c.req.raw, async (chunks, size) => {
-        const job = { path, format, gate, query, contentType, chunks };
-        return respond(await (workers && size >= LARGE ? workers.run(job) : evaluate(job)));
+        const job = { path, format, gate, query, contentType, chunks, maxRows: limits.maxRows };
+        return respond(await workers.run(job, size, c.req.raw));
       });
     });
   }

@@ -5,6 +5,7 @@ import { Turn } from "./slices.ts";
 export interface Limits {
   maxBodyBytes: number;
   maxInFlight: number;
+  maxRows: number;
   stallSeconds: number;
 }
 
@@ -12,7 +13,7 @@ export interface Limits {
 const BODIES_HELD = 4;
 
 /** A whole upload may take this many times the longest stall, so that a trickle ends too. */
-const STALLS_IN_ALL = 30;
+export const STALLS_IN_ALL = 30;
 
 /** A body that declares at most this is taken in one call, which is much cheaper than a stream. */
 const SMALL = 64 * 1024;

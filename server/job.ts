@@ -2,10 +2,11 @@
 import { finishAsync } from "../api/work.ts";
 import { faultIn, fieldOf, isDocument, type Parameter } from "../core/parameters.ts";
 import { type Format, FORMATS } from "../report/formats.ts";
+import { admitting, Costly, LARGE_DOCUMENT, valueCounter } from "./cost.ts";
 import { type Fields, isOn, readFields } from "./fields.ts";
 import { Problem, type Reply } from "./problem.ts";
 import { type Route, ROUTES } from "./routes.ts";
-import { slicedSource, Turn } from "./slices.ts";
+import { type Client, type Inspect, slicedSource, Turn } from "./slices.ts";
 
 export interface Job {
   path: string;
@@ -15,7 +16,11 @@ export interface Job {
   query: [name: string, value: string][];
   contentType: string;
   chunks: Uint8Array[];
+  maxRows: number;
 }
+
+/** An answer this long is sent as bytes, which are outside the heap and have a known length. */
+const LONG_ANSWER = 64 * 1024;
 
 function headersFor(format: Format): Record<string, string> {
   if (format === "json") return { "content-type": FORMATS.json.mediaType };
@@ -42,18 +47,33 @@ function optionsOf(fields: Fields, { parameters, operation }: Route): object {
   return options;
 }
 
+/** With `cheapOnly`, throws {@link Costly} before any costly step. */
 export async function evaluate(
-  { path, format, gate, query, contentType, chunks }: Job,
+  { path, format, gate, query, contentType, chunks, maxRows }: Job,
+  client?: Client,
+  cheapOnly = false,
 ): Promise<Reply> {
+  const costly = (): void => {
+    if (cheapOnly) throw new Costly();
+  };
+  const inspect = (field: string): Inspect => (size, isChain) => {
+    // A chain that is only verified is not kept.
+    if (size < LARGE_DOCUMENT || (isChain && path === "/v1/verify")) return undefined;
+    costly();
+    return valueCounter(`the field ${field}`, isChain);
+  };
   try {
     const route = ROUTES[path]!, { operation } = route;
-    const fields = await readFields(chunks, contentType, route), turn = new Turn();
+    const fields = await readFields(chunks, contentType, route), turn = new Turn(client);
     for (const [name, value] of query) {
       fields.add(name, { chunks: [new TextEncoder().encode(value)] });
     }
     const sources = Object.keys(operation.operands).filter((field) => fields.has(field))
-      .map((field) => slicedSource(fields.label(field), fields.get(field).chunks, turn));
-    const result = await finishAsync(operation.run(sources, optionsOf(fields, route)));
+      .map((field) =>
+        slicedSource(fields.label(field), fields.get(field).chunks, turn, inspect(field))
+      );
+    const admit = admitting(maxRows, costly);
+    const result = await finishAsync(operation.run(sources, optionsOf(fields, route), admit));
     const { passed, body, warnings } = operation.answer(
       result,
       format,
@@ -61,7 +81,9 @@ export async function evaluate(
     );
     const headers = headersFor(format);
     if (warnings !== undefined) headers["crosscheck-warnings"] = `${warnings}`;
-    return { status: gate && !passed ? 422 : 200, headers, body };
+    const sent = body.length < LONG_ANSWER ? body : new TextEncoder().encode(body);
+    if (sent !== body) headers["content-length"] = `${sent.length}`;
+    return { status: gate && !passed ? 422 : 200, headers, body: sent };
   } catch (error) {
     if (error instanceof Problem) return error.reply;
     throw error;

@@ -12,7 +12,7 @@ import { inform, print } from "../host/terminal.ts";
 import { Drain } from "./drain.ts";
 import { flushLog, withLog } from "./log.ts";
 import { createHandler } from "./mod.ts";
-import { SERVER_PARAMETERS, type ServerOptions } from "./options.ts";
+import { SERVER_PARAMETERS, type ServerOptions, STALL_SECONDS } from "./options.ts";
 import { canUseWorkers } from "./workers.ts";
 
 const TOKEN_VARIABLE = "CROSSCHECK_TOKEN";
@@ -54,7 +54,7 @@ Usage: deno run -N server/main.ts [OPTION]…
 
 ${optionsHelp(PARAMETERS)}
 
-With -R, bodies of 1 MiB or more are evaluated on threads of their own.
+With -R, large or costly requests are evaluated on threads of their own.
 
 Example:
   curl -F a=@a.json -F b=@b.json 'http://127.0.0.1:8787/v1/crosscheck?format=text'
@@ -89,7 +89,7 @@ function announce({ hostname, port }: Deno.NetAddr, token: string | undefined): 
       );
     }
   }
-  if (!canUseWorkers()) inform("Large bodies share one thread. Add -R to give them their own.");
+  if (!canUseWorkers()) inform("Costly requests share one thread. Add -R to give them their own.");
 }
 
 function serve(options: Options, drain: Drain): Deno.HttpServer {
@@ -115,7 +115,8 @@ async function main(words: string[]): Promise<void> {
   if (wantsHelp(words)) return print(HELP);
   const { operands: [stray], values } = readArguments(words, PARAMETERS);
   if (stray !== undefined) throw new CannotRun(`unexpected argument ${stray}. See --help`);
-  const drain = new Drain(), server = serve(values, drain);
+  const options: Options = values, drain = new Drain(options.stallSeconds ?? STALL_SECONDS);
+  const server = serve(options, drain);
   await new Promise<void>((stop) => {
     for (const signal of ["SIGTERM", "SIGINT"] as const) Deno.addSignalListener(signal, stop);
   });

@@ -3,10 +3,10 @@
  *
  * @module
  */
-import { MAX_DOCUMENT_BYTES, MIB } from "../core/limits.ts";
+import { MAX_DOCUMENT_BYTES, MAX_ROWS, MIB } from "../core/limits.ts";
 import { checkOptions } from "../core/parameters.ts";
 import { createApp } from "./app.ts";
-import { type Handler, SERVER_PARAMETERS, type ServerOptions } from "./options.ts";
+import { type Handler, SERVER_PARAMETERS, type ServerOptions, STALL_SECONDS } from "./options.ts";
 
 export type { Handler, ServerOptions };
 
@@ -25,14 +25,16 @@ export type { Handler, ServerOptions };
  */
 export function createHandler(options: ServerOptions = {}): Handler {
   checkOptions("createHandler", options, SERVER_PARAMETERS);
-  const { token, maxBodyBytes = 64 * MIB, maxInFlight = 128, stallSeconds = 10 } = options;
+  const { token, maxBodyBytes = 64 * MIB, maxInFlight = 128, maxRows = 250_000 } = options;
+  const { stallSeconds = STALL_SECONDS } = options;
   if (token !== undefined && !/^[\w.~+/-]+=*$/.test(token)) {
     throw new RangeError("the token must be letters, digits and -._~+/ only, and not empty");
   }
   if (maxBodyBytes > MAX_DOCUMENT_BYTES) {
     throw new RangeError(`the body limit must be at most ${MAX_DOCUMENT_BYTES / MIB} MiB`);
   }
+  if (maxRows > MAX_ROWS) throw new RangeError(`the row limit must be at most ${MAX_ROWS}`);
   if (stallSeconds > 86400) throw new RangeError("the stall limit must be at most a day");
-  const app = createApp({ maxBodyBytes, maxInFlight, stallSeconds }, token);
+  const app = createApp({ maxBodyBytes, maxInFlight, maxRows, stallSeconds }, token);
   return (request) => app.fetch(request);
 }

@@ -14,7 +14,7 @@ const PROBLEMS = {
   400: "A field or parameter is missing, unknown or malformed, or the body was cut short.",
   401: "The server has a token, and the request does not bear it.",
   408: "The upload stalled or took too long.",
-  413: "The body is larger than the server's limit.",
+  413: "The body, the comparison's rows or the memory that it needs is past the server's limit.",
   500: "A defect of the server. Nothing was evaluated.",
   503: "The server is at its limit of work in flight.",
 };

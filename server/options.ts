@@ -9,9 +9,13 @@ export interface ServerOptions {
   maxBodyBytes?: number;
   /** How many requests may be uploading or evaluating at once, 128 by default. */
   maxInFlight?: number;
+  /** The most rows of one comparison, 250,000 by default and 1,000,000 at most. */
+  maxRows?: number;
   /** How long an upload may make no progress, 10 seconds by default. */
   stallSeconds?: number;
 }
+
+export const STALL_SECONDS = 10;
 
 /** Answers one request. */
 export type Handler = (request: Request) => Response | Promise<Response>;
@@ -30,5 +34,6 @@ export const SERVER_PARAMETERS: ParametersOf<ServerOptions> = {
   token: { kind: "text", help: "the bearer token" },
   maxBodyBytes: limit("MIB", "the largest body, 64 by default", "max-body"),
   maxInFlight: limit("N", "requests at once before 503, 128 by default"),
+  maxRows: limit("N", "the most rows of one comparison, 250000 by default"),
   stallSeconds: limit("SECONDS", "how long an upload may make no progress, 10 by default", "stall"),
 };

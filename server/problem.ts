@@ -15,7 +15,7 @@ const TITLES = {
 export interface Reply {
   status: number;
   headers: Record<string, string>;
-  body: string;
+  body: string | Uint8Array<ArrayBuffer>;
 }
 
 export class Problem extends Error {
@@ -29,6 +29,11 @@ export class Problem extends Error {
       body: JSON.stringify({ type: "about:blank", title: TITLES[status], status, detail }) + "\n",
     };
   }
+}
+
+/** Nobody reads this answer, but the log shows it. */
+export function clientLeft(): Problem {
+  return new Problem(400, "The client left before its answer.");
 }
 
 export function respond({ status, headers, body }: Reply): Response {

@@ -1,26 +1,42 @@
 /** Long work on the server's own thread, cut into slices between which other requests are served. */
+import { EvidenceReader } from "../api/read/evidence.ts";
 import type { ByteSink, Source } from "../api/read/source.ts";
 import type { Work } from "../api/work.ts";
+import { clientLeft } from "./problem.ts";
 
 const SLICE_BYTES = 128 * 1024;
 const TURN_MS = 4;
 
+/** Work this short is finished without asking whether its client is still there. */
+const BRIEF_TURNS = 2;
+
+/** Who waits for an answer. Deno makes a request's signal only when it is asked for. */
+export type Client = Pick<Request, "signal">;
+
 /** One request's turn on the thread. */
 export class Turn {
   #due = performance.now() + TURN_MS;
+  #taken = 0;
+  readonly #client: Client | undefined;
+
+  constructor(client?: Client) {
+    this.#client = client;
+  }
 
   get isOver(): boolean {
     return performance.now() > this.#due;
   }
 
-  /** Lets the runtime serve other connections, and starts the next turn. */
+  /** Lets the runtime serve other connections, and starts the next turn unless the client has left. */
   async giveWay(): Promise<void> {
+    const signal = ++this.#taken > BRIEF_TURNS ? this.#client?.signal : undefined;
     await new Promise((resume) => setTimeout(resume, 1));
+    if (signal?.aborted) throw clientLeft();
     this.#due = performance.now() + TURN_MS;
   }
 }
 
-function* cut(chunks: Uint8Array[]): Generator<Uint8Array> {
+export function* cut(chunks: Uint8Array[]): Generator<Uint8Array> {
   for (const chunk of chunks) {
     for (let at = 0; at < chunk.length; at += SLICE_BYTES) {
       yield chunk.subarray(at, at + SLICE_BYTES);
@@ -49,15 +65,29 @@ export async function joined(chunks: Uint8Array[]): Promise<Uint8Array> {
   return whole;
 }
 
+/** Asked once a source is read, before it is parsed. It may give a check to run over the bytes. */
+export type Inspect = (size: number, isChain: boolean) => ((slice: Uint8Array) => void) | undefined;
+
 /** A source that gives way whenever `turn` is over. */
-export function slicedSource(name: string, chunks: Uint8Array[], turn: Turn): Source {
+export function slicedSource(
+  name: string,
+  chunks: Uint8Array[],
+  turn: Turn,
+  inspect: Inspect,
+): Source {
+  function* each(take: (slice: Uint8Array) => void): Work<void> {
+    for (const slice of cut(chunks)) {
+      if (turn.isOver) yield turn.giveWay();
+      take(slice);
+    }
+  }
   return {
     name,
     *feed(sink: ByteSink): Work<void> {
-      for (const slice of cut(chunks)) {
-        if (turn.isOver) yield turn.giveWay();
-        sink.push(slice, true);
-      }
+      yield* each((slice) => sink.push(slice, true));
+      const size = chunks.reduce((sum, { length }) => sum + length, 0);
+      const check = inspect(size, sink instanceof EvidenceReader && sink.kind !== undefined);
+      if (check !== undefined) yield* each(check);
     },
   };
 }

@@ -1,47 +1,87 @@
-/** Runs large jobs on threads of their own, where the runtime allows it. */
-import type { Job } from "./job.ts";
-import type { Reply } from "./problem.ts";
+/** Runs costly jobs a few at a time, on threads of their own where the runtime allows it. */
+import { Worker } from "node:worker_threads";
+import { MIB } from "../core/limits.ts";
+import { Costly, HEAP_BYTES, LARGE_BODY, outOfMemory } from "./cost.ts";
+import { evaluate, type Job } from "./job.ts";
+import { clientLeft, type Reply } from "./problem.ts";
+import type { Client } from "./slices.ts";
+import type { Posted } from "./worker.ts";
 
 const WORKER = new URL("./worker.ts", import.meta.url);
 
-/** Deno needs read permission to start a worker from a local file, and Node has no `Worker`. */
+/** Deno needs read permission to start a worker from a local file, and a build has no such file. */
 export function canUseWorkers(): boolean {
   if (typeof Deno === "undefined" || !import.meta.url.endsWith(".ts")) return false;
   return WORKER.protocol !== "file:" ||
     Deno.permissions.querySync({ name: "read", path: new URL("..", WORKER) }).state === "granted";
 }
 
-/** Each job gets a new worker, so that all its memory is returned afterwards. */
-async function inNewWorker(job: Job): Promise<Reply> {
-  const worker = new Worker(WORKER, { type: "module" });
+/**
+ * Each job gets a new worker, so that all its memory is returned afterwards. It is Node's kind,
+ * since a web worker that fills its heap ends the whole process.
+ */
+async function inNewWorker(job: Job, { signal }: Client): Promise<Reply> {
+  // Node's kind takes no remote URL.
+  const entry = WORKER.protocol === "file:"
+    ? WORKER
+    : new URL(`data:text/javascript,${encodeURIComponent(`import "${WORKER}";`)}`);
+  const worker = new Worker(entry, {
+    resourceLimits: { maxOldGenerationSizeMb: Math.floor(HEAP_BYTES / MIB) },
+  });
   try {
     return await new Promise((resolve, reject) => {
-      worker.onmessage = ({ data }) => resolve(data);
-      worker.onerror = (event) => {
-        event.preventDefault();
-        reject(new Error(event.message));
-      };
-      worker.postMessage(job, [...new Set(job.chunks.map(({ buffer }) => buffer as ArrayBuffer))]);
+      signal.addEventListener("abort", () => reject(clientLeft()));
+      worker.on("message", ({ body, ...reply }) => {
+        resolve({ ...reply, body: typeof body === "string" ? body : new Uint8Array(body) });
+      });
+      worker.on("error", (error: Error & { code?: string }) => {
+        reject(error.code === "ERR_WORKER_OUT_OF_MEMORY" ? outOfMemory("The request") : error);
+      });
+      // A heap that fills inside an async function raises no error: the worker just runs out of work.
+      worker.on("exit", () => reject(outOfMemory("The request")));
+      const chunks: Posted[1] = job.chunks
+        .map(({ buffer, byteOffset, length }) => [buffer as ArrayBuffer, byteOffset, length]);
+      const buffers = new Set(chunks.map(([buffer]) => buffer));
+      worker.postMessage([{ ...job, chunks: [] }, chunks], [...buffers]);
     });
   } finally {
     worker.terminate();
   }
 }
 
-/** Runs a few jobs at once, and the rest in the order that they came. */
+/** Without threads, costly jobs share one heap, and so run one at a time. */
 export class Workers {
-  #free = Math.max(2, navigator.hardwareConcurrency - 1);
-  readonly #waiting: (() => void)[] = [];
+  readonly #threads = canUseWorkers();
+  #free = this.#threads ? Math.max(2, navigator.hardwareConcurrency - 1) : 1;
+  readonly #waiting = new Set<() => void>();
 
-  async run(job: Job): Promise<Reply> {
-    if (this.#free > 0) this.#free--;
-    else await new Promise<void>((start) => this.#waiting.push(start));
+  /** Begins a job at once on this thread, and again in its turn if it proves costly. */
+  async run(job: Job, size: number, client: Client): Promise<Reply> {
     try {
-      return await inNewWorker(job);
+      if (!this.#threads || size < LARGE_BODY) return await evaluate(job, client, true);
+    } catch (error) {
+      if (!(error instanceof Costly)) throw error;
+    }
+    await this.#turn(client);
+    try {
+      return await (this.#threads ? inNewWorker : evaluate)(job, client);
     } finally {
-      const next = this.#waiting.shift();
+      const [next] = this.#waiting;
       if (next === undefined) this.#free++;
       else next();
     }
+  }
+
+  #turn({ signal }: Client): Promise<void> | void {
+    if (signal.aborted) throw clientLeft();
+    if (this.#free > 0) return void this.#free--;
+    return new Promise((resolve, reject) => {
+      const start = (): void => {
+        this.#waiting.delete(start);
+        resolve();
+      };
+      this.#waiting.add(start);
+      signal.addEventListener("abort", () => this.#waiting.delete(start) && reject(clientLeft()));
+    });
   }
 }
