@@ -56,4 +56,5 @@ export type { Input } from "./core/json/encoding.ts";
 export type { CanonicalForm } from "./core/json/writer.ts";
 export type { Invalid } from "./core/refusal.ts";
 export type { Format } from "./report/formats.ts";
+export type { Gate } from "./core/verdict/gate.ts";
 export type { Verdict } from "./core/verdict/verdict.ts";

@@ -1,17 +1,18 @@
 /** From a producer's native record to a sealed envelope chain. */
 import { createHash } from "node:crypto";
 import type { Given } from "../adapters/harnesses/producer.ts";
-import { ADAPTER_NAMES } from "../adapters/table.ts";
 import { readRun } from "../adapters/tools/file.ts";
 import { optionalContext, toolPayload } from "../adapters/tools/sealed.ts";
 import type { Input } from "../core/json/encoding.ts";
 import type { JsonObject } from "../core/json/value.ts";
 import { checkOptions } from "../core/parameters.ts";
 import { invalid, Refusal } from "../core/refusal.ts";
+import { sha256 } from "../core/sha256.ts";
 import { madeAnswer, type Operation } from "./operation.ts";
 import { classify, measured } from "./read/classify.ts";
 import { type Evidence, EvidenceReader } from "./read/evidence.ts";
 import {
+  AS,
   checkNeeds,
   INPUTS,
   MAC_KEY,
@@ -67,7 +68,12 @@ function payloadOf(
     );
   }
   readRun(tool, file, remarks, context);
-  return toolPayload({ tool, text: file.text, digest: saved, context });
+  return toolPayload({
+    tool,
+    text: file.text,
+    digest: found.evidence.wasFolder ? sha256(file.text) : saved,
+    context,
+  });
 }
 
 export const ADAPT: Operation<AdaptOptions, Sealed> = {
@@ -76,12 +82,7 @@ export const ADAPT: Operation<AdaptOptions, Sealed> = {
   operands: { record: "a harness's native output, or a tool's file" },
   required: 1,
   parameters: {
-    as: {
-      kind: "text",
-      value: "PRODUCER",
-      choices: ADAPTER_NAMES,
-      help: "skip detection and use this adapter",
-    },
+    as: AS,
     context: { kind: "document", help: "the machine, inputs, parameters and source of the run" },
     inputs: INPUTS,
     metrics: {
@@ -97,12 +98,16 @@ export const ADAPT: Operation<AdaptOptions, Sealed> = {
   *run([source], options): Work<Sealed> {
     try {
       const saved = createHash("sha256");
-      const reader = new EvidenceReader({ keepNative: true, tap: (chunk) => saved.update(chunk) });
+      const reader = new EvidenceReader({
+        keepNative: true,
+        toolFolders: true,
+        tap: (chunk) => saved.update(chunk),
+      });
       const evidence = yield* reader.read(source!);
       const sealed = sealNew([payloadOf(evidence, options, saved.digest("hex"), source!.name)]);
       return {
         ...sealed,
-        warnings: [...new Set([...reader.remarks.warnings, ...sealed.warnings])],
+        warnings: [...new Set([...evidence.remarks.warnings, ...sealed.warnings])],
       };
     } catch (error) {
       return invalid(error);

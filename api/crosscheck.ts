@@ -7,13 +7,15 @@ import { canonicalText } from "../core/json/writer.ts";
 import { LABELS, type Side } from "../core/measure/side.ts";
 import { checkOptions, flagsFor, type ParametersOf } from "../core/parameters.ts";
 import { readPolicy } from "../core/policy/policy.ts";
+import { askedOf } from "../core/policy/rules.ts";
 import { placed, Refusal, within } from "../core/refusal.ts";
+import { type Gate, GATES } from "../core/verdict/gate.ts";
 import { readTolerance } from "../core/verdict/tolerance.ts";
 import { FORMAT_NAMES } from "../report/formats.ts";
 import { type Comparison, comparisonAnswer, refused } from "./comparison.ts";
 import { judge, loadOf, type Terms } from "./judge.ts";
 import { type Admit, type Operation, withinLimit } from "./operation.ts";
-import { INPUTS, parseOptional } from "./read/given.ts";
+import { AS, INPUTS, parseOptional } from "./read/given.ts";
 import { readSide } from "./read/side.ts";
 import { type Source, sourceOf } from "./read/source.ts";
 import { finish, type Work } from "./work.ts";
@@ -29,6 +31,12 @@ export interface CrosscheckOptions {
   policy?: Input | object;
   /** Fields that may differ without making metrics INCOMPARABLE. */
   waive?: readonly string[];
+  /** What fails the comparison: `any` difference by default. It replaces the policy's. */
+  gate?: Gate;
+  /** Whether every lane of the first side must be on the others. */
+  requireAll?: boolean;
+  /** The producer or tool of each side that is not a chain, if it should not be detected. */
+  as?: string;
   /** The context, as JSON, for each side that is a harness's native output and has none. */
   context?: Input;
   /** The context for the first side alone. */
@@ -62,6 +70,15 @@ const PARAMETERS: ParametersOf<CrosscheckOptions> = {
     value: "FIELD",
     help: "compare although this field differs, and record that",
   },
+  gate: {
+    kind: "text",
+    value: "GATE",
+    choices: GATES,
+    help:
+      "what fails: any difference (the default), whatever may be worse, or only a demonstrated regression",
+  },
+  requireAll: { kind: "switch", help: "fail unless every lane of A is on the other sides too" },
+  as: { ...AS, help: "read each file as this, such as json for any JSON of numbers" },
   context: {
     kind: "document",
     help: "the context for each side that is a harness's native output",
@@ -81,15 +98,16 @@ export function sidesAndOptions(
 }
 
 function termsOf(options: CrosscheckOptions, edition: Edition): Terms {
-  const { policy, waive, tolerance: given } = options;
+  const { policy, waive, gate, requireAll, tolerance: given } = options;
   const file = policy === undefined
     ? undefined
     : within("policy", () => parse(isInput(policy) ? policy : canonicalText(policy)));
   const tolerance = given === undefined ? undefined : readTolerance(given);
   return {
-    policy: readPolicy(file, tolerance, waive),
+    policy: readPolicy(file, { tolerance, waive, gate, requireAll }),
     tolerance,
-    underPolicy: policy !== undefined || Boolean(waive?.length),
+    underPolicy: policy !== undefined || Boolean(waive?.length || requireAll) ||
+      (gate ?? "any") !== "any",
     edition,
     flags: flagsFor(PARAMETERS, { ...options, tolerance: undefined }),
   };
@@ -134,8 +152,9 @@ export function* compareSources(
     );
     for (const [index, source] of sources.entries()) {
       try {
-        const context = contexts[index];
-        sides.push(yield* readSide(source, { edition, keep, context, sharedContext, inputs }));
+        const given = { context: contexts[index], sharedContext, inputs, as: options.as };
+        const asked = askedOf(terms.policy, LABELS[index]!);
+        sides.push(yield* readSide(source, { ...given, asked, edition, keep }));
       } catch (error) {
         return blame(index, error);
       }

@@ -15,7 +15,6 @@ let stdinTaken = false;
 
 export interface PathSource extends Source {
   name: string;
-  isFolder: boolean;
 }
 
 function drain(
@@ -71,15 +70,20 @@ export function openSource(path: string): PathSource {
   const name = path === "-" ? "standard input" : path;
   return {
     name,
-    isFolder: info?.isDirectory ?? false,
     feed: (sink) => feed(path, name, info, sink),
+    ...info?.isDirectory && {
+      folder: {
+        paths: () => filesIn(path, true),
+        read: (inner) => readDocument(`${path}/${inner}`),
+      },
+    },
   };
 }
 
 /** As {@link openSource}, for what cannot be a folder. */
 export function openFile(path: string): PathSource {
   const source = openSource(path);
-  if (source.isFolder) throw new CannotRun(`cannot read ${path}: it is a folder`);
+  if (source.folder) throw new CannotRun(`cannot read ${path}: it is a folder`);
   return source;
 }
 

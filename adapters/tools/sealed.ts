@@ -9,7 +9,7 @@ import { checkContext } from "../../core/measure/context.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { sha256 } from "../../core/sha256.ts";
 import { asHex, asText, mustBe, mustEqual } from "../../core/shape.ts";
-import { decodeText } from "./file.ts";
+import { decodeText } from "./parse.ts";
 import { toolNamed } from "./table.ts";
 import type { Tool } from "./tool.ts";
 

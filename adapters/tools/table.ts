@@ -4,10 +4,17 @@ import type { Json } from "../../core/json/value.ts";
 import { brief } from "../../core/json/writer.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { SCORE_TOOLS } from "./scores/table.ts";
+import { SUITE_TOOLS } from "./suites/table.ts";
+import { TABLE_TOOLS } from "./tables/table.ts";
 import { TIMING_TOOLS } from "./timings/table.ts";
 import type { Tool } from "./tool.ts";
 
-export const TOOLS: readonly Tool[] = [...TIMING_TOOLS, ...SCORE_TOOLS];
+export const TOOLS: readonly Tool[] = [
+  ...TIMING_TOOLS,
+  ...SUITE_TOOLS,
+  ...SCORE_TOOLS,
+  ...TABLE_TOOLS,
+];
 
 /** The tool that a stored document names at `path`. */
 export function toolNamed(name: Json | undefined, path: string): Tool {

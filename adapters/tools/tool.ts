@@ -1,6 +1,8 @@
 /** What an adapter for a benchmark tool's own file is. */
+import type { Edition } from "../../core/edition.ts";
 import type { Json } from "../../core/json/value.ts";
-import type { RunBuilder } from "./run_builder.ts";
+import type { RunBuilder } from "../../core/measure/run_builder.ts";
+import type { Refusal } from "../../core/refusal.ts";
 
 export interface ToolFile {
   /** The whole file, without a byte order mark. Its line ends are as they were saved. */
@@ -12,11 +14,25 @@ export interface ToolFile {
   values: Json[];
   /** Whether it is one JSON document, with nothing that the standard forbids. */
   strict?: boolean;
+  /** The edition of the rules to detect and read it by. */
+  edition: Edition;
+  /** The lines that stand around the JSON. */
+  logLines?: string[];
+  /** The refusal for a key that an object has twice. The later value is under `KEY#2`. */
+  repeatedKey?: Refusal;
+  /** For a folder, the text of each file, by its path. */
+  files?: Map<string, string>;
 }
 
 export interface Tool {
   /** The value of `--as`. */
   name: string;
+  /** Set if it is never detected, but must be asked for. */
+  onlyByName?: boolean;
+  /** Set if the tool itself writes a key twice. */
+  repeatsKeys?: boolean;
+  /** For a tool that writes a folder, the paths in it that it reads. */
+  paths?: RegExp;
   detect(file: ToolFile): boolean;
   /** Refuses what it cannot read, naming the line or the field. */
   read(file: ToolFile, run: RunBuilder): void;

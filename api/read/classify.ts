@@ -2,10 +2,13 @@
 import { isUtf8 } from "node:buffer";
 import type { Producer } from "../../adapters/harnesses/producer.ts";
 import { producerNamed, PRODUCERS } from "../../adapters/table.ts";
-import { decodeText, detectTool, toolFile } from "../../adapters/tools/file.ts";
+import { detectTool, toolFile } from "../../adapters/tools/file.ts";
+import { decodeText } from "../../adapters/tools/parse.ts";
 import { TOOLS } from "../../adapters/tools/table.ts";
 import type { Tool, ToolFile } from "../../adapters/tools/tool.ts";
-import { dig, type Json, type JsonObject } from "../../core/json/value.ts";
+import { ruleFor } from "../../core/chain/kinds.ts";
+import { type Edition, NEWEST } from "../../core/edition.ts";
+import { dig, isObject, type Json, type JsonObject } from "../../core/json/value.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { type DocumentKind, documentKindOf } from "../documents.ts";
 import {
@@ -41,30 +44,35 @@ function unknown(record: Json, evidence: Evidence): Refusal {
 }
 
 function asRecord(record: Json, evidence: Evidence, as: string | undefined): Classified {
-  const producer = as === undefined
+  const producer = as === undefined || TOOLS.some(({ name }) => name === as)
     ? PRODUCERS.find((candidate) => candidate.detect(record))
     : producerNamed(as);
   if (producer === undefined) return { is: "unknown", refusal: unknown(record, evidence) };
   return { is: "record", producer, record };
 }
 
+function hasHashes(value: Json): boolean {
+  const first = Array.isArray(value) ? value[0] : value;
+  return documentKindOf(value) !== undefined || PRODUCERS.some(({ detect }) => detect(value)) ||
+    (isObject(first) && ruleFor((key) => key in first) !== undefined);
+}
+
 function toolOf(file: ToolFile, as: string | undefined): Tool | undefined {
-  if (as !== undefined) return TOOLS.find(({ name }) => name === as);
+  const named = TOOLS.find(({ name }) => name === as);
+  if (as !== undefined && !named?.onlyByName) return named;
   // Hashes must be checked, even where what holds them could pass for a tool's file.
-  const hashed = (value: Json): boolean =>
-    documentKindOf(value) !== undefined || PRODUCERS.some(({ detect }) => detect(value));
-  return file.values.some(hashed) ? undefined : detectTool(file);
+  return file.values.some(hasHashes) ? undefined : named ?? detectTool(file);
 }
 
 /** Detects the producer or the tool, unless it is named by `as`. The file is parsed once. */
-export function classify(evidence: Evidence, as?: string): Classified {
+export function classify(evidence: Evidence, as?: string, edition: Edition = NEWEST): Classified {
   if ("chain" in evidence) {
     const { chain, receipts } = evidence;
     return chain.kind === "envelope"
       ? { is: "envelope", evidence }
       : asRecord(receipts, evidence, as);
   }
-  const file = toolFile(decodeText(evidence.bytes)), tool = toolOf(file, as);
+  const file = toolFile(decodeText(evidence.bytes), edition), tool = toolOf(file, as);
   if (tool !== undefined) return { is: "tool", tool, file, evidence };
   if (file.values.length === 0 && /^\s*[^\s[]/.test(file.text)) {
     const start = JSON.stringify(file.text.trimStart().split(/[\r\n]/, 1)[0]!.slice(0, 40));

@@ -13,8 +13,11 @@ import { MalformedJson } from "../../core/json/syntax_error.ts";
 import { isObject, type Json } from "../../core/json/value.ts";
 import { MAX_DOCUMENT_BYTES, MAX_RECEIPT_BYTES, MIB } from "../../core/limits.ts";
 import { Remarks } from "../../core/measure/remarks.ts";
+import type { Recorded } from "../../core/measure/side.ts";
 import { Refusal, within } from "../../core/refusal.ts";
 import { finish, type Work } from "../work.ts";
+import { folderBytes } from "./folder.ts";
+import { type Recorder, recorderFor } from "./recordings.ts";
 import { type ByteSink, type Source, sourceOf } from "./source.ts";
 
 /** A chain that verified. */
@@ -25,6 +28,8 @@ export interface ChainEvidence {
   receipts: Json[];
   /** The first and the last of the tools' files that it seals. */
   files: SealedFile[];
+  /** What it holds, if one of our observers recorded it. */
+  recorded?: Recorded;
   /** Whether it is one bare object, as other documents are. */
   lone: boolean;
 }
@@ -36,6 +41,8 @@ export interface DocumentEvidence {
   /** Why it is not a chain. */
   refusal: Refusal;
   remarks: Remarks;
+  /** Set if the bytes stand for a folder. */
+  wasFolder?: boolean;
 }
 
 export type Evidence = ChainEvidence | DocumentEvidence;
@@ -45,6 +52,8 @@ export interface ReadOptions {
   visit?: Visitor;
   /** Keep the receipts of a stdlib or plane chain, so that it can be adapted. */
   keepNative?: boolean;
+  /** Take a folder that holds no chain as a tool's. */
+  toolFolders?: boolean;
   /** Sees the bytes as they were saved. */
   tap?(chunk: Uint8Array): void;
 }
@@ -54,7 +63,8 @@ export class EvidenceReader implements ByteSink {
   readonly remarks: Remarks = new Remarks();
   readonly #receipts: Json[] = [];
   readonly #files: SealedFile[] = [];
-  readonly #tap: ReadOptions["tap"];
+  readonly #options: ReadOptions;
+  #recorder: Recorder | undefined;
   #recoder = new Recoder();
   #splitter: Splitter;
   /** The current file of a folder, and how many receipts came before it. */
@@ -65,10 +75,14 @@ export class EvidenceReader implements ByteSink {
   #notChain: Refusal | undefined;
 
   constructor(options: ReadOptions = {}) {
-    this.#tap = options.tap;
+    this.#options = options;
     let kept = 0;
     this.#verifier = new ChainVerifier((receipt, index, kind) => {
       if (kind === "envelope") {
+        if (index === 0) this.#recorder = recorderFor(receipt.value("schema"));
+        if (this.#recorder) {
+          within(`receipt ${index}`, () => this.#recorder!.add(receipt.object(), index));
+        }
         const file = recheckEnvelope(receipt, index, this.remarks);
         if (file !== undefined) this.#files[Math.min(1, this.#files.length)] = file;
       } else if (options.keepNative) {
@@ -105,17 +119,26 @@ export class EvidenceReader implements ByteSink {
   }
 
   push(chunk: Uint8Array, stable = false): void {
-    this.#tap?.(chunk);
+    this.#options.tap?.(chunk);
     this.#inFile(() => this.#take(this.#recoder.push(chunk), stable));
   }
 
   *read(source: Source): Work<Evidence> {
-    yield* source.feed(this) ?? [];
-    this.#endFile();
+    try {
+      yield* source.feed(this) ?? [];
+      this.#endFile();
+    } catch (error) {
+      const mayBeTools = this.#options.toolFolders && this.kind === undefined;
+      const bytes = mayBeTools && error instanceof Refusal && source.folder &&
+        folderBytes(source.folder);
+      if (!bytes) throw error;
+      return { bytes, refusal: error, remarks: new Remarks(), wasFolder: true };
+    }
     const { remarks } = this, refusal = this.#notChain;
     if (refusal !== undefined) return { bytes: concat(this.#held), refusal, remarks };
     const chain = this.#verifier.chain(), lone = chain.length === 1 && !this.#splitter.inArray;
-    return { chain, remarks, receipts: this.#receipts, files: this.#files, lone };
+    const recorded = this.#recorder?.finish(remarks);
+    return { chain, remarks, receipts: this.#receipts, files: this.#files, recorded, lone };
   }
 
   #endFile(): void {

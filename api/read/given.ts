@@ -1,10 +1,18 @@
 /** What a caller supplies beside a native record, and what each producer needs of it. */
 import type { Given, Producer } from "../../adapters/harnesses/producer.ts";
+import { ADAPTER_NAMES } from "../../adapters/table.ts";
 import { type Input, parse, toUtf8 } from "../../core/json/encoding.ts";
 import type { Json } from "../../core/json/value.ts";
 import type { Parameter } from "../../core/parameters.ts";
 import { Refusal, within } from "../../core/refusal.ts";
 import { shellPath } from "../../core/text.ts";
+
+export const AS: Parameter = {
+  kind: "text",
+  value: "PRODUCER",
+  choices: ADAPTER_NAMES,
+  help: "skip detection and use this adapter",
+};
 
 export const INPUTS: Parameter = {
   kind: "document",

@@ -9,6 +9,7 @@ import type { Json } from "../../core/json/value.ts";
 import { canonicalText } from "../../core/json/writer.ts";
 import { Measurements } from "../../core/measure/measurements.ts";
 import type { Remarks } from "../../core/measure/remarks.ts";
+import type { Asked } from "../../core/measure/run_builder.ts";
 import type { Side } from "../../core/measure/side.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { sha256 } from "../../core/sha256.ts";
@@ -21,6 +22,8 @@ import { type Source, sourceOf } from "./source.ts";
 /** What a side is read with. */
 export interface SideOptions extends Given {
   edition: Edition;
+  as?: string;
+  asked?: Asked;
   /** The context for every side that needs one and is given none of its own. */
   sharedContext?: Json;
   /** Whether the side comes with its content, for a bundle. */
@@ -28,11 +31,12 @@ export interface SideOptions extends Given {
 }
 
 function sealedSide(
-  { chain, remarks, files }: ChainEvidence,
+  { chain, remarks, files, recorded }: ChainEvidence,
   measurements: Measurements,
-  edition: Edition,
+  { edition, asked }: SideOptions,
 ): Side {
   const [file, another] = files, sealed = { sealed: true, hash: chain.terminal, remarks };
+  if (recorded !== undefined) return { ...sealed, ...recorded };
   if (file === undefined) {
     return { ...sealed, producer: "envelope", length: chain.length, measurements };
   }
@@ -43,7 +47,7 @@ function sealedSide(
       "Give each sealed file a chain of its own.",
     );
   }
-  const run = readRun(file.tool, toolFile(file.text), remarks, file.context, edition);
+  const run = readRun(file.tool, toolFile(file.text, edition), remarks, file.context, asked);
   return { ...sealed, producer: file.tool.name, run };
 }
 
@@ -52,7 +56,7 @@ function toolSide(
   reading: SideOptions,
 ): Side {
   const { text } = file, context = optionalContext(reading.context ?? reading.sharedContext);
-  const run = readRun(tool, file, remarks, context, reading.edition);
+  const run = readRun(tool, file, remarks, context, reading.asked);
   const side = { producer: tool.name, run, remarks };
   if (context === undefined) return { ...side, sealed: false, hash: sha256(text), content: text };
   const payload = toolPayload({ tool, text, digest: sha256(bytes), context });
@@ -84,6 +88,7 @@ export function* readSide(source: Source, reading: SideOptions): Work<Side> {
   let size = 0;
   const evidence = yield* new EvidenceReader({
     keepNative: true,
+    toolFolders: true,
     visit(receipt, index, kind): void {
       if (kind !== "envelope") return;
       measurements.add(receipt, index);
@@ -92,8 +97,8 @@ export function* readSide(source: Source, reading: SideOptions): Work<Side> {
       content.push(receipt.object());
     },
   }).read(source);
-  const found = measured(classify(evidence, source.stored?.tool));
+  const found = measured(classify(evidence, source.stored?.tool ?? reading.as, reading.edition));
   if (found.is === "tool") return toolSide(found, reading);
   if (found.is === "record") return recordSide(found, evidence.remarks, reading, source.name);
-  return { ...sealedSide(found.evidence, measurements, reading.edition), content };
+  return { ...sealedSide(found.evidence, measurements, reading), content };
 }

@@ -19,6 +19,8 @@ export interface Source {
   name?: string;
   /** For a side of a bundle: the member that holds it, and the tool that the bundle names. */
   stored?: { member: string; tool?: string };
+  /** For a folder, all that is in it. `feed` gives only the files that a chain may be in. */
+  folder?: { paths(): string[]; read(path: string): Uint8Array };
   feed(sink: ByteSink): Work<void> | void;
 }
 

@@ -58,7 +58,7 @@ function inputDigest(path: string): string {
     return within(path, () => digest(parse(bytes)));
   }
   const source = openSource(path), hash = createHash("sha256");
-  if (source.isFolder) throw new CannotRun(`cannot read ${path}: it is a folder. Name its files`);
+  if (source.folder) throw new CannotRun(`cannot read ${path}: it is a folder. Name its files`);
   source.feed({ push: (chunk: Uint8Array): void => void hash.update(chunk) });
   return hash.digest("hex");
 }

@@ -17,7 +17,7 @@ function checkPlace(out: string, source: PathSource): void {
     existing?.isFile && existing.size <= MIB &&
     holdsPrivateKey(access("read", out, () => Deno.readTextFileSync(out)))
   ) throw new CannotRun(`--out ${out} would overwrite a private key. Name another file`);
-  if (!source.isFolder) return;
+  if (!source.folder) return;
   const real = (path: string): string => access("read", path, () => Deno.realPathSync(path));
   const parent = folderOf(out);
   if (statIfPresent(parent) && real(parent) === real(source.name)) {

@@ -1,5 +1,6 @@
 /** UTF-8 JSON to values, losing nothing that a hash depends on. It words every syntax error. */
 import { MAX_DEPTH, MAX_NUMBER_LENGTH } from "../limits.ts";
+import type { Refusal } from "../refusal.ts";
 import { asciiText, internedText } from "./ascii.ts";
 import { exponentEnd, fractionEnd, integerEnd, numberFromToken } from "./number.ts";
 import { shortestValue } from "./shortest.ts";
@@ -18,18 +19,19 @@ const NON_FINITE: [string, Json][] = [["NaN", NaN], ["Infinity", Infinity], [
 export class Reader {
   /** The offset of the next byte to read. */
   at = 0;
-  readonly #bytes: Uint8Array;
-  /** Whether it has read anything that JSON forbids. */
+  /** Whether it has read anything that JSON forbids, and the refusal for a key that came twice. */
   forgave = false;
+  repeatedKey: Refusal | undefined;
+  readonly #bytes: Uint8Array;
   readonly #origin: Origin;
-  readonly #nonFinite: boolean;
+  readonly #forgiving: boolean;
 
   /**
-   * `origin` is where `bytes` begin in their file, for messages. With `nonFinite`, the
-   * bare NaN and Infinity that benchmark tools write are read too.
+   * `origin` is where `bytes` begin in their file, for messages. With `forgiving`, the
+   * bare NaN and Infinity that benchmark tools write are read too, and a key that comes twice is kept as `KEY#2`.
    */
-  constructor(bytes: Uint8Array, origin: Origin = START, nonFinite = false) {
-    this.#nonFinite = nonFinite;
+  constructor(bytes: Uint8Array, origin: Origin = START, forgiving = false) {
+    this.#forgiving = forgiving;
     this.#bytes = bytes;
     this.#origin = origin;
   }
@@ -51,7 +53,7 @@ export class Reader {
   value(depth = 0): Json {
     const byte = this.peek();
     if (byte === 0x22) return this.#string();
-    if (this.#nonFinite && (byte === 0x2d || byte === 0x49 || byte === 0x4e)) {
+    if (this.#forgiving && (byte === 0x2d || byte === 0x49 || byte === 0x4e)) {
       for (const [word, value] of NON_FINITE) {
         if (!this.#take(word)) continue;
         this.forgave = true;
@@ -111,19 +113,23 @@ export class Reader {
     do {
       if (this.peek() !== 0x22) this.expected("a key in double quotes");
       const keyAt = this.at;
-      const key = this.#string();
-      if (object[key] !== undefined) {
-        this.at = keyAt;
-        this.#fail(
-          `duplicate key ${JSON.stringify(key.slice(0, 80))}`,
-          "Two readers could see two values. Keep one of them.",
-        );
-      }
+      let key = this.#string();
+      if (object[key] !== undefined) key = this.#repeated(object, key, keyAt);
       if (this.peek() !== 0x3a) this.expected("':'");
       this.at++;
       object[key] = this.value(depth);
     } while (this.#more(0x7d));
     return object;
+  }
+
+  #repeated(object: JsonObject, key: string, at: number): string {
+    const refusal = this.repeatedKey ?? syntaxError(this.#bytes, at, this.#origin, {
+      problem: `duplicate key ${JSON.stringify(key.slice(0, 80))}`,
+      hint: "Two readers could see two values. Keep one of them.",
+    });
+    if (!this.#forgiving || object[`${key}#2`] !== undefined) throw refusal;
+    [this.forgave, this.repeatedKey] = [true, refusal];
+    return `${key}#2`;
   }
 
   #string(): string {

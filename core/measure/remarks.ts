@@ -1,5 +1,6 @@
 /** What is learnt about one input while it is read, for the explanation. None of it is hashed. */
 import type { JsonObject } from "../json/value.ts";
+import { NameMap } from "../name_map.ts";
 import type { Omission } from "../verdict/explanation.ts";
 
 export class Remarks {
@@ -9,6 +10,8 @@ export class Remarks {
   readonly unmapped: Omission[] = [];
   /** What the native record says of its own inputs. Where both sides say, they should agree. */
   readonly facts: Map<string, string> = new Map();
+  /** What the user declared of each lane or of the whole run, such as a commit or a parameter. */
+  readonly declared: Map<string, Map<string, string>> = new NameMap();
   /** For each lane, the metrics of each query. */
   readonly perQuery: Map<string, JsonObject> = new Map();
   /** What kind of thing it measures, such as "rounding of logits". */

@@ -25,6 +25,8 @@ export interface Measure {
   stderr?: number;
   /** How many items of the data set were scored. */
   items?: number;
+  /** The score of each, by its id. */
+  byItem?: Map<string, number>;
   /** Why it has no usable value. */
   failure?: string;
 }
@@ -34,9 +36,14 @@ export interface Field {
   /** Absent where the file does not say. */
   value: string | undefined;
   affects: Kind | "all";
+  /** For an amount, the share by which two may differ and still count as equal. */
+  slack?: number;
 }
 
 export type Fields = Map<string, Field>;
+
+/** Stands for a lane where a failure or a setting belongs to the whole run. */
+export const WHOLE_RUN = "(the whole run)";
 
 export interface Run {
   lanes: Lanes<Measure>;

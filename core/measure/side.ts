@@ -24,4 +24,7 @@ export interface ChainSide extends Read {
   measurements: Measurements;
 }
 
-export type Side = ChainSide | (Read & { run: Run });
+/** What a tool's file or one of our own recordings holds. */
+export type Recorded = { producer: string; run: Run };
+
+export type Side = ChainSide | (Read & Recorded);

@@ -3,7 +3,6 @@ import { refuseNewer } from "../edition.ts";
 import { sortByCodePoint } from "../json/string.ts";
 import {
   dig,
-  emptyObject,
   float,
   type Json,
   type JsonNumber,
@@ -12,18 +11,20 @@ import {
 } from "../json/value.ts";
 import type { Direction } from "../measure/run.ts";
 import { Refusal, within } from "../refusal.ts";
-import { asArray, asNumber, asObject, asText, mustBe, mustEqual } from "../shape.ts";
+import { asNumber, asText, mustBe, mustEqual } from "../shape.ts";
+import { type Gate, readGate } from "../verdict/gate.ts";
 import { readTolerance } from "../verdict/tolerance.ts";
+import { listOf, members, renames } from "./members.ts";
+import { READING_MEMBERS, type ReadingPolicy, readReadingPolicy } from "./reading.ts";
 
 export const POLICY_SCHEMA = "crosscheck.policy.v1";
-const MAX_RULES = 1000;
 
 /** Patterns in which `*` stands for any text. */
 export type Selector = { lane: string; metric: string };
 
 export type ToleranceRule = Selector & { relative?: JsonNumber; absolute?: JsonNumber };
 
-export type Policy = {
+export type Policy = ReadingPolicy & {
   schema: string;
   defaults: { score: JsonNumber; timing: JsonNumber };
   tolerances: ToleranceRule[];
@@ -33,31 +34,12 @@ export type Policy = {
   require_fields: string[];
   waive: string[];
   aliases: { lanes: Record<string, string>; metrics: Record<string, string> };
-  gate: "any" | "worse";
+  gate: Gate;
+  /** Whether every lane of the first side must be on the others. Absent if not. */
+  require_all?: true;
   /** Absent if there are none. */
   directions?: (Selector & { better: Direction })[];
 };
-
-/** An object that may be absent, and may hold no key but the `known` ones. */
-function members(value: Json | undefined, path: string, known: string[]): JsonObject {
-  const object = value === undefined ? {} : asObject(value, path);
-  const unknown = Object.keys(object).find((key) => !known.includes(key));
-  if (unknown === undefined) return object;
-  throw new Refusal(
-    `${path} has the unknown key ${JSON.stringify(unknown)}`,
-    `Use: ${known.join(", ")}.`,
-  );
-}
-
-function listOf<T>(
-  value: Json | undefined,
-  path: string,
-  read: (item: Json, path: string) => T,
-): T[] {
-  const items = value === undefined ? [] : asArray(value, path);
-  if (items.length > MAX_RULES) throw new Refusal(`${path} has more than ${MAX_RULES} entries`);
-  return items.map((item, index) => read(item, `${path}[${index}]`));
-}
 
 /** Always a float, so that `0`, `0.0` and `"0%"` give one receipt. */
 function share(value: Json | undefined, path: string): JsonNumber {
@@ -94,24 +76,21 @@ function direction(value: Json, path: string): Selector & { better: Direction } 
   return { ...patterns(rule, path), better };
 }
 
-function renames(value: Json | undefined, path: string): Record<string, string> {
-  const names = emptyObject<string>();
-  for (const [from, to] of Object.entries(value === undefined ? {} : asObject(value, path))) {
-    names[from] = asText(to, `${path}.${from}`);
-  }
-  return names;
-}
-
 function distinct(names: string[]): string[] {
   return sortByCodePoint([...new Set(names)]);
 }
 
-/** The effective policy: a file's, if any, with a `tolerance` for both defaults and more waivers. */
-export function readPolicy(
-  value: Json | undefined,
-  tolerance?: JsonNumber,
-  waive: readonly string[] = [],
-): Policy {
+/** What options add to a policy's file, or replace in it. `tolerance` is for both defaults. */
+export interface Overrides {
+  tolerance?: JsonNumber;
+  waive?: readonly string[];
+  gate?: Gate;
+  requireAll?: boolean;
+}
+
+/** The effective policy: a file's, if any, with `overrides`. */
+export function readPolicy(value: Json | undefined, overrides: Overrides = {}): Policy {
+  const { tolerance, waive = [] } = overrides;
   if (dig(value, "schema") !== POLICY_SCHEMA) refuseNewer(dig(value, "schema"), "policy.schema");
   const file = members(value, "policy", [
     "$schema",
@@ -126,15 +105,17 @@ export function readPolicy(
     "aliases",
     "gate",
     "directions",
+    "require_all",
+    ...READING_MEMBERS,
   ]);
   if (file.schema !== undefined) mustEqual(file.schema, "policy.schema", POLICY_SCHEMA);
   const { score = 0.01, timing = 0.05 } = members(file.defaults, "policy.defaults", [
     "score",
     "timing",
   ]);
-  const aliases = members(file.aliases, "policy.aliases", ["lanes", "metrics"]),
-    { gate = "any" } = file;
-  if (gate !== "any" && gate !== "worse") mustBe('"any" or "worse"', gate, "policy.gate");
+  const aliases = members(file.aliases, "policy.aliases", ["lanes", "metrics"]);
+  const gate = readGate(file.gate ?? "any", "policy.gate"), { require_all: all = false } = file;
+  if (typeof all !== "boolean") mustBe("true or false", all, "policy.require_all");
   const defaults = {
     score: share(score, "policy.defaults.score"),
     timing: share(timing, "policy.defaults.timing"),
@@ -155,7 +136,9 @@ export function readPolicy(
       lanes: renames(aliases.lanes, "policy.aliases.lanes"),
       metrics: renames(aliases.metrics, "policy.aliases.metrics"),
     },
-    gate,
+    gate: readGate(overrides.gate ?? gate, "gate"),
+    ...(all || overrides.requireAll) && { require_all: true },
+    ...readReadingPolicy(file),
     ...directions.length > 0 && { directions },
   };
 }

@@ -2,6 +2,7 @@
 import type { Edition } from "../edition.ts";
 import { toDouble } from "../json/value.ts";
 import type { Direction, Kind } from "../measure/run.ts";
+import type { Asked } from "../measure/run_builder.ts";
 import type { Policy, Selector } from "./policy.ts";
 
 /** Whether `text` fits `pattern`, in which `*` stands for any text. It never backtracks. */
@@ -100,4 +101,14 @@ export class Rules {
     for (const rule of found) this.#used.add(rule);
     return found;
   }
+}
+
+/** What `policy` asks of the reading of the side called `label`. */
+export function askedOf({ columns, sides, exit_codes = [] }: Policy, label: string): Asked {
+  return {
+    columns,
+    root: sides?.[label]?.root,
+    accepts: (lane, code) =>
+      exit_codes.some((rule) => rule.accept.includes(code) && fits(rule.lane, lane)),
+  };
 }

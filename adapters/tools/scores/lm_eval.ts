@@ -2,10 +2,10 @@
 import { dig, isObject, type Json, type JsonObject } from "../../../core/json/value.ts";
 import { sha256 } from "../../../core/sha256.ts";
 import { asObject } from "../../../core/shape.ts";
-import type { RunBuilder } from "../run_builder.ts";
+import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
 import { Groups } from "./lm_eval_groups.ts";
-import { namedApart } from "./names.ts";
+import { namedApart } from "../../../core/measure/names.ts";
 import { numberOf, setOfSorted, textOf } from "./shared.ts";
 
 const NOT_A_SCORE = /^(\s*|alias|name|samples|sample_len|sample_count)$|_stderr$/;

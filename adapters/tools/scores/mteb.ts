@@ -1,9 +1,9 @@
 /** MTEB's file for one task: `scores` by split and subset, or before 1.11 the splits themselves. */
 import { isNumber, isObject, type JsonObject, without } from "../../../core/json/value.ts";
 import { asArray, asObject, asText } from "../../../core/shape.ts";
-import type { RunBuilder } from "../run_builder.ts";
+import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
-import { namedApart } from "./names.ts";
+import { namedApart } from "../../../core/measure/names.ts";
 import { numberOf, textOf } from "./shared.ts";
 
 type Scored = [split: string, subset: string, scores: JsonObject];

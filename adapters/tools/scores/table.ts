@@ -1,8 +1,7 @@
-/** The tools that score a model or a system. A plain table comes last, as it detects the most. */
+/** The tools that score a model or a system. */
 import type { Tool } from "../tool.ts";
-import { csv } from "./csv.ts";
 import { lmEval } from "./lm_eval.ts";
 import { mteb } from "./mteb.ts";
 import { trecEval } from "./trec_eval.ts";
 
-export const SCORE_TOOLS: readonly Tool[] = [trecEval, mteb, lmEval, csv];
+export const SCORE_TOOLS: readonly Tool[] = [trecEval, mteb, lmEval];

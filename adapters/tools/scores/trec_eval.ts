@@ -1,9 +1,9 @@
 /** trec_eval's text: a measure, a query or `all`, and a value on each line. */
 import { NameMap } from "../../../core/name_map.ts";
 import { Refusal, within } from "../../../core/refusal.ts";
-import type { RunBuilder } from "../run_builder.ts";
+import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
-import { namedApart } from "./names.ts";
+import { namedApart } from "../../../core/measure/names.ts";
 import { setOf } from "./shared.ts";
 
 type Measures = Map<string, string>;

@@ -2,7 +2,7 @@
 import { dig, type JsonObject } from "../../../core/json/value.ts";
 import { NameMap } from "../../../core/name_map.ts";
 import { asObject, asText } from "../../../core/shape.ts";
-import type { RunBuilder } from "../run_builder.ts";
+import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
 import { append, numbering } from "./lanes.ts";
 import { amount, isAbsent, objects, onlyDocument, scalar } from "./values.ts";

@@ -1,6 +1,6 @@
 /** The text that `go test -bench` prints. */
 import { NameMap } from "../../../core/name_map.ts";
-import type { Quantity } from "../run_builder.ts";
+import type { Quantity } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
 import { GoLog } from "./go_log.ts";
 import { cost, counter, counterName, declareMachines, rate } from "./vocabulary.ts";

@@ -1,7 +1,7 @@
 /** Follows the output of `go test -bench` line by line, through its packages, logs and failures. */
 import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
-import type { RunBuilder } from "../run_builder.ts";
+import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import { holdsResult, isBareResult, isResult, readResult, RERUN, splitName } from "./go_lines.ts";
 import { append } from "./lanes.ts";
 import type { Conditions } from "./vocabulary.ts";

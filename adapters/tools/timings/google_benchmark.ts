@@ -3,7 +3,7 @@ import { dig, isNumber, isObject, type Json, type JsonObject } from "../../../co
 import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { asText, mustBe } from "../../../core/shape.ts";
-import type { Quantity, RunBuilder } from "../run_builder.ts";
+import type { Quantity, RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
 import { append, numbering } from "./lanes.ts";
 import { amount, count, meanWithSpread, number, objects, onlyDocument, scalar } from "./values.ts";

@@ -1,7 +1,7 @@
 /** `hyperfine --export-json`: `times` up to 1.x, and `measurements` from schema version 2. */
 import { dig, type Json, type JsonObject } from "../../../core/json/value.ts";
 import { asArray, asObject, asText, mustBe } from "../../../core/shape.ts";
-import type { RunBuilder } from "../run_builder.ts";
+import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
 import { append, laneName, numbering, type Parameter, parametersOf } from "./lanes.ts";
 import { amount, amounts, isAbsent, number, objects, onlyDocument, scalar } from "./values.ts";

@@ -2,9 +2,9 @@
 import { dig, type Json, type JsonObject } from "../../../core/json/value.ts";
 import { NameMap } from "../../../core/name_map.ts";
 import { asArray, asObject, asText, mustBe } from "../../../core/shape.ts";
-import type { Observed, RunBuilder } from "../run_builder.ts";
+import type { Observed, RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
-import { readUnit } from "../units.ts";
+import { readUnit } from "../../../core/measure/units.ts";
 import { laneName, parametersOf } from "./lanes.ts";
 import { amount, count, firstRow, number, rows, scalar } from "./values.ts";
 import {

@@ -1,7 +1,7 @@
 /** pytest-benchmark's `--benchmark-json` and `--benchmark-save` files. */
 import { dig, isObject, type JsonObject } from "../../../core/json/value.ts";
 import { asObject, asText } from "../../../core/shape.ts";
-import type { Observed } from "../run_builder.ts";
+import type { Observed } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
 import { numbering } from "./lanes.ts";
 import {

@@ -1,6 +1,6 @@
 /** `vllm bench serve --save-result`, and `benchmark_serving.py` before it. */
 import { dig, type JsonObject } from "../../../core/json/value.ts";
-import type { Quantity, RunBuilder } from "../run_builder.ts";
+import type { Quantity, RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
 import { append, type Configured, laneName, sweepLanes } from "./lanes.ts";
 import { amount, count, firstRow, isAbsent, rows, scalar } from "./values.ts";

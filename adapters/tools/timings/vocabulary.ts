@@ -1,6 +1,6 @@
 /** The quantities and conditions that timing tools share, so that their files meet. */
 import { sortByCodePoint } from "../../../core/json/string.ts";
-import type { Quantity, RunBuilder } from "../run_builder.ts";
+import type { Quantity, RunBuilder } from "../../../core/measure/run_builder.ts";
 
 /** Something of which less is better. */
 export function cost(unit: string, headline = false): Quantity {

@@ -1,6 +1,6 @@
 /** Inputs so large that a reader which took quadratic time would not finish. */
 import assert from "node:assert/strict";
-import { describe } from "../../../adapters/tools/scores/csv_quantity.ts";
+import { describe } from "../../../core/measure/quantity.ts";
 import { goBench } from "../../../adapters/tools/timings/go_bench.ts";
 import { sha } from "../../support/chains.ts";
 import { read } from "../../support/scores.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { named } from "../../../adapters/tools/scores/names.ts";
+import { named } from "../../../core/measure/names.ts";
 import { shared, testWithShared } from "../../support/mod.ts";
 import { compare, read } from "../../support/scores.ts";
 

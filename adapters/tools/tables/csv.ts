@@ -1,12 +1,12 @@
 /** A table of lane, metric, value and optional unit, as a spreadsheet saves it. */
 import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
-import type { Observed, RunBuilder } from "../run_builder.ts";
+import type { Observed, RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool, ToolFile } from "../tool.ts";
 import { ANNOTATION, findLayout, type Layout, STDDEV } from "./csv_layout.ts";
-import { describe } from "./csv_quantity.ts";
+import { describe } from "../../../core/measure/quantity.ts";
 import { gather, type Series } from "./csv_series.ts";
-import type { Named } from "./names.ts";
+import type { Named } from "../../../core/measure/names.ts";
 
 /** The columns that a score does not depend on. */
 const MACHINE = /^(cpu|gpu|runtime|os|host|machine)$/;

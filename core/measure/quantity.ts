@@ -1,5 +1,5 @@
 /** What a table's metric is. A unit can tell its kind, but only a known name tells a direction. */
-import type { Direction } from "../../../core/measure/run.ts";
+import type { Direction } from "./run.ts";
 import { type Named, named } from "./names.ts";
 
 const COST = "time|latency|duration|elapsed|runtime|walltime|ttft|tpot|cycles|memory|rss";

@@ -1,5 +1,5 @@
 /** Numbers as spreadsheets of any locale write them. */
-import { isUnit } from "../units.ts";
+import { isUnit } from "../../../core/measure/units.ts";
 
 export type Mark = "." | ",";
 

@@ -1,18 +1,26 @@
 /** What a tool's adapter writes its findings into. */
-import type { Edition } from "../../core/edition.ts";
-import { emptyObject, float } from "../../core/json/value.ts";
-import type { Remarks } from "../../core/measure/remarks.ts";
+import type { Edition } from "../edition.ts";
+import { emptyObject, float } from "../json/value.ts";
+import { NameMap } from "../name_map.ts";
+import type { Columns } from "../policy/reading.ts";
+import { Refusal } from "../refusal.ts";
+import { summarise } from "../stats/noise.ts";
+import { count } from "../wording.ts";
+import type { Remarks } from "./remarks.ts";
 import {
   type Direction,
   emptyRun,
   type Field,
+  type Fields,
   type Kind,
   type Measure,
   type Run,
-} from "../../core/measure/run.ts";
-import { Refusal } from "../../core/refusal.ts";
-import { summarise } from "../../core/stats/noise.ts";
+  WHOLE_RUN,
+} from "./run.ts";
 import { readUnit } from "./units.ts";
+
+/** V8 hashes no longer key in full, so many such names would take quadratic time. */
+const MAX_METRIC_LENGTH = 16_000;
 
 /** What a metric is. */
 export interface Quantity {
@@ -24,8 +32,9 @@ export interface Quantity {
   headline?: boolean;
 }
 
-/** Repetitions of a measurement, why it has no value, or one value and its uncertainty. */
+/** Repetitions, each item's score by its id, why there is no value, or one and its uncertainty. */
 export type Observed =
+  | { byItem: Map<string, number> }
   | { samples: readonly number[] }
   | { failure: string }
   | { value: number; stddev?: number; n?: number; stderr?: number; items?: number };
@@ -45,6 +54,11 @@ function measureOf(quantity: Quantity, observed: Observed): Measure {
     headline: quantity.headline ?? true,
   };
   if ("failure" in observed) return { ...measure, failure: observed.failure };
+  if ("byItem" in observed) {
+    const { spread: _, ...mean } = measureOf(quantity, { samples: [...observed.byItem.values()] });
+    const byItem = new NameMap([...observed.byItem].map(([id, score]) => [id, convert(score)]));
+    return mean.failure === undefined ? { ...mean, items: byItem.size, byItem } : mean;
+  }
   const { mean, spread } = "samples" in observed ? summarise(observed.samples) : {
     mean: observed.value,
     spread: observed.stddev !== undefined && finite(observed.n) && observed.n >= 2
@@ -66,14 +80,29 @@ function measureOf(quantity: Quantity, observed: Observed): Measure {
   return measure;
 }
 
+/** What a policy asks of the reading of one side. */
+export interface Asked {
+  columns?: Columns;
+  /** Where in a file of JSON its numbers are, as a dotted path. */
+  root?: string;
+  /** Whether an exit code other than 0 is intended. */
+  accepts?(lane: string, code: number): boolean;
+}
+
 export class RunBuilder {
   readonly remarks: Remarks;
   /** The edition of the rules to read by. */
   readonly edition: Edition;
+  readonly asked: Asked;
   readonly #run = emptyRun();
 
-  constructor(remarks: Remarks, edition: Edition) {
-    [this.remarks, this.edition] = [remarks, edition];
+  constructor(remarks: Remarks, edition: Edition, asked: Asked = {}) {
+    [this.remarks, this.edition, this.asked] = [remarks, edition, asked];
+  }
+
+  /** Marks what an edition added, as in `run.since(2)?.fail(lane, reason)`. */
+  since(edition: Edition): this | undefined {
+    return this.edition >= edition ? this : undefined;
   }
 
   /** Adds a metric. A value that is not finite is kept as a failure; one given twice is refused. */
@@ -86,12 +115,20 @@ export class RunBuilder {
         "Give each benchmark its own name.",
       );
     }
+    if (metric.length > MAX_METRIC_LENGTH && this.edition >= 2) {
+      throw new Refusal(`a metric's name is longer than ${count(MAX_METRIC_LENGTH, "character")}`);
+    }
     metrics[metric] = measureOf(quantity, observed);
   }
 
   /** Marks a lane as failed. None of its values is then used. */
   fail(lane: string, reason: string): void {
     if (!this.#run.failed.has(lane)) this.#run.failed.set(lane, reason);
+  }
+
+  /** Marks the run as cut short or failed, where no one lane is to blame. */
+  failRun(reason: string): void {
+    this.fail(WHOLE_RUN, reason);
   }
 
   /** Names something that was skipped on purpose, and so is neither a value nor a failure. */
@@ -101,11 +138,31 @@ export class RunBuilder {
 
   /** Declares a condition of the run, or of one `lane`. Without a value, it is listed as unknown. */
   field(name: string, value: string | undefined, affects: Field["affects"], lane?: string): void {
+    this.#fieldsOf(lane).set(name, { value: value?.trim() || undefined, affects });
+  }
+
+  /** A field that is an amount, such as of output. Two within `slack`, a share, count as equal. */
+  amount(
+    name: string,
+    value: number,
+    slack: number,
+    affects: Field["affects"],
+    lane?: string,
+  ): void {
+    this.#fieldsOf(lane).set(name, { value: `${value}`, affects, slack });
+  }
+
+  /** Something that the user declared. It may just be a commit, so a difference only warns. */
+  declare(name: string, value: string | undefined, lane?: string): void {
+    if (value === undefined) return;
+    const { declared } = this.remarks, key = lane ?? WHOLE_RUN;
+    (declared.get(key) ?? declared.set(key, new NameMap()).get(key)!).set(name, value);
+  }
+
+  #fieldsOf(lane: string | undefined): Fields {
     const { fields, laneFields } = this.#run;
-    const target = lane === undefined
-      ? fields
-      : laneFields.get(lane) ?? laneFields.set(lane, new Map()).get(lane)!;
-    target.set(name, { value: value?.trim() || undefined, affects });
+    if (lane === undefined) return fields;
+    return laneFields.get(lane) ?? laneFields.set(lane, new NameMap()).get(lane)!;
   }
 
   finish(): Run {

@@ -1,6 +1,6 @@
 /** The one table of metric names: which are the same quantity, and which way each is better. */
-import { NameMap } from "../../../core/name_map.ts";
-import type { Direction, Kind } from "../../../core/measure/run.ts";
+import { NameMap } from "../name_map.ts";
+import type { Direction, Kind } from "./run.ts";
 
 export interface Named {
   name: string;

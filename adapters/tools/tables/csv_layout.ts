@@ -1,10 +1,10 @@
 /** Finds a table's delimiter and header, and what each column is for. */
 import { attempt, Refusal } from "../../../core/refusal.ts";
-import { isUnit } from "../units.ts";
+import { isUnit } from "../../../core/measure/units.ts";
 import { isNumeric } from "./csv_number.ts";
 import { type Row, rowsOf } from "./csv_rows.ts";
 import { type StatusColumn, statusColumns } from "./csv_status.ts";
-import { named } from "./names.ts";
+import { named } from "../../../core/measure/names.ts";
 
 export interface Layout {
   delimiter: string;

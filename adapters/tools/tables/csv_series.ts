@@ -1,13 +1,13 @@
 /** Gathers a table's rows into series: the values that share a lane, a metric and all conditions. */
 import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
-import type { RunBuilder } from "../run_builder.ts";
-import { readUnit, type Unit } from "../units.ts";
+import type { RunBuilder } from "../../../core/measure/run_builder.ts";
+import { readUnit, type Unit } from "../../../core/measure/units.ts";
 import { heading, type Layout, splitUnit } from "./csv_layout.ts";
 import { type Cell, isNumeric, type Mark, readCell } from "./csv_number.ts";
 import { type Row, rowsOf } from "./csv_rows.ts";
 import { endingOf } from "./csv_status.ts";
-import { named } from "./names.ts";
+import { named } from "../../../core/measure/names.ts";
 
 export interface Series {
   lane: string;
