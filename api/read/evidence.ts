@@ -13,11 +13,11 @@ import { MalformedJson } from "../../core/json/syntax_error.ts";
 import { isObject, type Json } from "../../core/json/value.ts";
 import { MAX_DOCUMENT_BYTES, MAX_RECEIPT_BYTES, MIB } from "../../core/limits.ts";
 import { Remarks } from "../../core/measure/remarks.ts";
-import type { Recorded } from "../../core/measure/side.ts";
+import type { Recorded, Recorder } from "../../core/measure/side.ts";
 import { Refusal, within } from "../../core/refusal.ts";
 import { finish, type Work } from "../work.ts";
 import { folderBytes } from "./folder.ts";
-import { type Recorder, recorderFor } from "./recordings.ts";
+import { recorderFor } from "./recordings.ts";
 import { type ByteSink, type Source, sourceOf } from "./source.ts";
 
 /** A chain that verified. */

@@ -1,14 +1,6 @@
 /** The chains that our own observers record, by the `schema` of their first receipt. */
-import type { Json, JsonObject } from "../../core/json/value.ts";
-import type { Remarks } from "../../core/measure/remarks.ts";
-import type { Recorded } from "../../core/measure/side.ts";
-
-/** Takes the receipts of one recording in turn, and refuses any that break its format. */
-export interface Recorder {
-  add(receipt: JsonObject, index: number): void;
-  /** What it holds. One that is cut short is refused. */
-  finish(remarks: Remarks): Recorded;
-}
+import type { Json } from "../../core/json/value.ts";
+import type { Recorder } from "../../core/measure/side.ts";
 
 const RECORDERS: Record<string, () => Recorder> = {};
 

@@ -1,5 +1,5 @@
 /** One input of a comparison, once it is read. */
-import type { Json } from "../json/value.ts";
+import type { Json, JsonObject } from "../json/value.ts";
 import type { Measurements } from "./measurements.ts";
 import type { Remarks } from "./remarks.ts";
 import type { Run } from "./run.ts";
@@ -28,3 +28,10 @@ export interface ChainSide extends Read {
 export type Recorded = { producer: string; run: Run };
 
 export type Side = ChainSide | (Read & Recorded);
+
+/** Takes the receipts of one recording in turn, and refuses any that break its format. */
+export interface Recorder {
+  add(receipt: JsonObject, index: number): void;
+  /** What it holds. One that is cut short is refused. */
+  finish(remarks: Remarks): Recorded;
+}
