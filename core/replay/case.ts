@@ -1,0 +1,264 @@
+/** Judges one case from its trial on each side. The search and the verdict both ask here. */
+import { isNumber, isObject } from "../json/value.ts";
+import { type Ladder, lostInTranslation, rungOf, sameButForType } from "./ladder.ts";
+import { areForeign } from "./languages.ts";
+import {
+  type Implementation,
+  PATIENCE,
+  type Pin,
+  type Rung,
+  RUNGS,
+  type Settings,
+  type Trial,
+} from "./model.ts";
+import { isAnswer, type Outcome, type Returned, type Threw } from "./outcome.ts";
+import { parseCase, tagOf, type Value } from "./value.ts";
+
+/** The kinds of difference, most telling first. */
+export const KINDS = [
+  "value",
+  "unexpected",
+  "arguments",
+  "printed",
+  "type",
+  "throws",
+  "crashes",
+  "hangs",
+  "accepts",
+  "error",
+] as const;
+export type Kind = typeof KINDS[number];
+
+export interface Rules {
+  settings: Settings;
+  sides: readonly Pick<Implementation, "language" | "role" | "versions">[];
+}
+
+export interface Differs {
+  status: "differs";
+  kind: Kind;
+  /** The place of `kind` in {@link KINDS}. */
+  rank: number;
+  /** The loosest rung that was tried. */
+  rung: Rung;
+  /** Whether the sides that differ each did the same again in a fresh process. */
+  confirmed: boolean;
+  /** Witnesses that share this are of a kind. */
+  signature: string;
+  /** The sides that the invariant or a majority supports. */
+  supported: number[];
+}
+
+export type Judgement =
+  /** `sides` are those that answered, and `threw` is set if they all did so by throwing. */
+  | { status: "agreed"; rung: Rung; sides: number[]; threw: boolean }
+  | Differs
+  /** These sides disagree with themselves. */
+  | { status: "unstable"; sides: number[] }
+  /** The invariant rejects these sides' answers, and no side has another. */
+  | { status: "rejected"; sides: number[] }
+  /** The corpus holds it for other versions. */
+  | { status: "skipped" }
+  /** Without a `reason`, too few sides answered. */
+  | { status: "undecided"; reason?: string };
+
+type Pair = { rung: Rung } | { kind: Kind } | { reason?: string };
+
+const OTHER_ERRORS = "the sides threw different exceptions on a generated input";
+
+function looser(a: Rung, b: Rung): Rung {
+  return RUNGS.indexOf(a) < RUNGS.indexOf(b) ? b : a;
+}
+
+function compareEffects(
+  a: Returned | Threw,
+  b: Returned | Threw,
+  input: string,
+  ladder: Ladder,
+): Pair {
+  let rung: Rung | undefined = "exact";
+  if (a.args || b.args || a.kwargs || b.kwargs) {
+    const before = parseCase(input);
+    const after = ({ args = before.args, kwargs = before.kwargs ?? {} }: typeof a): Value => ({
+      args: { ...args } as Value,
+      kwargs: { $: "object", class: "", v: kwargs },
+    });
+    rung = rungOf(after(a), after(b), ladder);
+    if (rung === undefined) return { kind: "arguments" };
+  }
+  return (a.printed ?? "") === (b.printed ?? "") ? { rung } : { kind: "printed" };
+}
+
+/** Two answers, with no invariant. */
+function compareAnswers(
+  a: Returned | Threw,
+  b: Returned | Threw,
+  { input, origin }: Trial,
+  ladder: Ladder,
+): Pair {
+  if (a.kind === "threw" && b.kind === "threw") {
+    if (areForeign(...ladder.languages)) return { rung: "exact" };
+    if (origin === "generated") {
+      return a.error === b.error ? { rung: "exact" } : { reason: OTHER_ERRORS };
+    }
+    return a.error === b.error ? compareEffects(a, b, input, ladder) : { kind: "error" };
+  }
+  if (a.kind === "threw" || b.kind === "threw") return { kind: "throws" };
+  const rung = rungOf(a.value, b.value, ladder);
+  if (rung === undefined) {
+    if (lostInTranslation(a.value, b.value, ladder)) {
+      return { reason: "the languages have no common form for what was returned" };
+    }
+    return { kind: sameButForType(a.value, b.value) ? "type" : "value" };
+  }
+  const effects = compareEffects(a, b, input, ladder);
+  return "rung" in effects ? { rung: looser(rung, effects.rung) } : effects;
+}
+
+function runsOf({ outcome, reruns = [] }: Trial): Outcome[] {
+  return [outcome, ...reruns];
+}
+
+/** What a side did: its first answer, since a call that ran out of time may get one when rerun. */
+export function settled(trial: Trial): Outcome {
+  return trial.reruns === undefined ? trial.outcome : runsOf(trial).find(isAnswer) ?? trial.outcome;
+}
+
+/** Two answers that one side gave to one case, if they differ. */
+export function wavering(trial: Trial, side: number, rules: Rules): [Outcome, Outcome] | undefined {
+  if (trial.reruns === undefined || trial.holds) return undefined;
+  const [first, ...rest] = runsOf(trial).filter(isAnswer), { language } = rules.sides[side]!;
+  const ladder: Ladder = { settings: rules.settings, languages: [language, language] };
+  const other = rest.find((next) => "kind" in compareAnswers(first!, next, trial, ladder));
+  return other && [first!, other];
+}
+
+function isReproduced(trial: Trial): boolean {
+  const runs = runsOf(trial), outcome = settled(trial);
+  if (isAnswer(outcome)) return runs.filter(isAnswer).length > 1;
+  return runs.length > 1 && runs.every(({ kind }) => kind === outcome.kind) &&
+    (outcome.kind !== "timed out" || (trial.patience ?? 1) >= PATIENCE);
+}
+
+function comparePair(trials: readonly Trial[], i: number, j: number, rules: Rules): Pair {
+  const { settings, sides } = rules, x = trials[i]!, y = trials[j]!;
+  const a = settled(x), b = settled(y);
+  if (!isAnswer(a) || !isAnswer(b)) {
+    const [answer, { slow }, { kind }] = isAnswer(a) ? [a, x, b] : [b, y, a];
+    if (!isAnswer(answer)) return {};
+    // Rejecting an input in one way or another is like throwing different exceptions.
+    if (kind === "crashed" && (answer.kind === "returned" || x.origin !== "generated")) {
+      return { kind: "crashes" };
+    }
+    return kind === "timed out" && !slow ? { kind: "hangs" } : {};
+  }
+  const languages = [sides[i]!.language, sides[j]!.language] as const;
+  const plain = compareAnswers(a, b, x, { settings, languages });
+  const base = sides[i]!.role === "base" ? x : sides[j]!.role === "base" ? y : undefined;
+  if (settings.invariant === undefined || a.kind === "threw" || b.kind === "threw") {
+    const accepts = "kind" in plain && plain.kind === "throws" && base &&
+      settled(base).kind === "threw";
+    if (!accepts) return plain;
+    return settings.intended && (x.holds || y.holds) ? { rung: "invariant" } : { kind: "accepts" };
+  }
+  if (x.holds && y.holds) return { rung: "invariant" };
+  if (x.holds !== false && y.holds !== false) {
+    return "rung" in plain ? plain : { reason: "the invariant could not judge an answer" };
+  }
+  if (base?.holds === false) {
+    if (!x.holds && !y.holds) return { reason: "the invariant rejects base's answer too" };
+    if (settings.intended) return { rung: "invariant" };
+  }
+  // One answer cannot be both right and wrong, and two wrong ones that agree are no divergence.
+  const opposed = x.holds !== undefined && y.holds !== undefined;
+  const alike = "rung" in plain && (plain.rung === "exact" || x.holds === y.holds);
+  return opposed && !alike ? { kind: "value" } : {};
+}
+
+/** Whether the sides have the versions that a case of the corpus holds for. */
+export function holdsFor({ versions = {} }: Pin, sides: Rules["sides"]): boolean {
+  return Object.entries(versions).every(([name, version]) =>
+    sides.some((side) => side.versions?.[name] === version)
+  );
+}
+
+function shapeOf(outcome: Outcome): string {
+  if (outcome.kind !== "returned") return outcome.kind === "threw" ? outcome.error : outcome.kind;
+  const { value } = outcome;
+  if (isObject(value)) return tagOf(value) ?? "object";
+  return value === null ? "null" : isNumber(value) ? "number" : typeof value;
+}
+
+function supportedOf(trials: readonly Trial[], pairs: Pair[][], rules: Rules): number[] {
+  const all = [...trials.keys()];
+  if (rules.settings.invariant !== undefined) return all.filter((side) => trials[side]!.holds);
+  const agreeing = (i: number, j: number): boolean =>
+    i === j || "rung" in pairs[Math.max(i, j)]![Math.min(i, j)]!;
+  const voters = all.filter((i) => !["refused", "unavailable"].includes(settled(trials[i]!).kind));
+  const most = all.filter((i) => 2 * all.filter((j) => agreeing(i, j)).length > voters.length);
+  const united = most.every((i) => most.every((j) => agreeing(i, j)));
+  return united && most.length < voters.length && 2 * most.length > voters.length ? most : [];
+}
+
+/** The sides that answered otherwise than the corpus expects. */
+function unexpected(trials: readonly Trial[], { settings, sides }: Rules): number[] {
+  const { pin } = trials[0]!, expected = pin?.expected;
+  if (!expected || !isAnswer(expected) || settings.invariant !== undefined) return [];
+  if (!holdsFor(pin, sides)) return [];
+  // The expectation may have come from any of the sides.
+  const first = sides[0]!.language;
+  const language = sides.every((side) => side.language === first) ? first : "other";
+  const ladder: Ladder = { settings, languages: [language, language] };
+  return [...trials.keys()].filter((side) => {
+    const outcome = settled(trials[side]!);
+    return isAnswer(outcome) && "kind" in compareAnswers(expected, outcome, trials[side]!, ladder);
+  });
+}
+
+/** `trials` has one for each side. */
+export function judgeCase(trials: readonly Trial[], rules: Rules): Judgement {
+  const all = [...trials.keys()], { settings } = rules;
+  const unstable = all.filter((side) => wavering(trials[side]!, side, rules));
+  if (unstable.length > 0) return { status: "unstable", sides: unstable };
+
+  const pairs = all.map((j) => all.slice(0, j).map((i) => comparePair(trials, i, j, rules)));
+  const found: { kind: Kind; confirmed: boolean }[] = [], agreeing = new Set<number>();
+  let rung: Rung = "exact", reason: string | undefined;
+  for (const [j, row] of pairs.entries()) {
+    for (const [i, pair] of row.entries()) {
+      if ("kind" in pair) {
+        found.push({ ...pair, confirmed: isReproduced(trials[i]!) && isReproduced(trials[j]!) });
+      } else if ("rung" in pair) {
+        rung = looser(rung, pair.rung);
+        agreeing.add(i).add(j);
+      } else if (pair.reason !== undefined && !(reason! < pair.reason)) reason = pair.reason;
+    }
+  }
+  for (const side of found.length === 0 ? unexpected(trials, rules) : []) {
+    found.push({ kind: "unexpected", confirmed: isReproduced(trials[side]!) });
+  }
+  if (found.length > 0) {
+    const { kind, confirmed } = found.sort((a, b) =>
+      +b.confirmed - +a.confirmed || KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind)
+    )[0]!;
+    return {
+      status: "differs",
+      kind,
+      rank: KINDS.indexOf(kind),
+      rung: settings.invariant === undefined ? settings.compare ?? "tolerance" : "invariant",
+      confirmed,
+      signature: `${kind}: ${trials.map((trial) => shapeOf(settled(trial))).join(", ")}`,
+      supported: kind === "unexpected" ? [] : supportedOf(trials, pairs, rules),
+    };
+  }
+  const { pin } = trials[0]!;
+  if (pin !== undefined && !holdsFor(pin, rules.sides)) return { status: "skipped" };
+  const rejected = all.filter((side) => trials[side]!.holds === false);
+  if (rejected.length > 0 && !rejected.some((side) => rules.sides[side]!.role === "base")) {
+    return { status: "rejected", sides: rejected };
+  }
+  if (reason !== undefined || agreeing.size === 0) return { status: "undecided", reason };
+  const sides = [...agreeing].sort();
+  const threw = sides.every((side) => settled(trials[side]!).kind === "threw");
+  return { status: "agreed", rung, sides, threw };
+}

@@ -1,0 +1,65 @@
+/**
+ * The corpus, `crosscheck.replay-corpus.v1`: an envelope chain that only grows. Each receipt is one
+ * entry. Of several for one case and the same versions, the last is in force.
+ */
+import { LINK, RULES } from "../chain/kinds.ts";
+import { type JsonObject, without } from "../json/value.ts";
+import { canonicalText } from "../json/writer.ts";
+import { asText, mustEqual } from "../shape.ts";
+import { holdsFor, type Rules } from "./case.ts";
+import { objectOf } from "./members.ts";
+import type { Pin } from "./model.ts";
+import { PIN } from "./recording.ts";
+import { readInput } from "./value.ts";
+
+export const CORPUS_SCHEMA = "crosscheck.replay-corpus.v1";
+
+export type Entry = Pin & {
+  function: string;
+  /** Its `caseText`. */
+  input: string;
+  /** Where it came from: a seed, such as `seed 7`, or a note. */
+  from: string;
+  /** What it protects, in a few words. */
+  protects: string;
+};
+
+const entryMembers = objectOf<Entry>({
+  function: asText,
+  input: readInput,
+  from: asText,
+  protects: asText,
+  ...PIN,
+});
+
+/** The entry in a verified receipt. */
+export function readEntry(receipt: JsonObject): Entry {
+  mustEqual(receipt.schema, "schema", CORPUS_SCHEMA);
+  return entryMembers(without(receipt, "schema", LINK, RULES.envelope.member), "");
+}
+
+/** One entry for each case of a function: the last that holds for these sides, or else the last. */
+export function entriesInForce(
+  entries: readonly Entry[],
+  name: string,
+  sides: Rules["sides"],
+): Entry[] {
+  const own = entries.filter((entry) => entry.function === name);
+  return [...Map.groupBy(own, ({ input }) => input).values()].map((all) =>
+    all.findLast((entry) => holdsFor(entry, sides)) ?? all.at(-1)!
+  );
+}
+
+/** The payloads to seal and append for those of `found` that say something new. */
+export function additions(entries: readonly Entry[], found: readonly Entry[]): JsonObject[] {
+  const keyOf = (entry: Entry): string =>
+    canonicalText([entry.function, entry.input, entry.versions ?? {}]);
+  const expectation = ({ expected }: Entry): string =>
+    canonicalText(expected?.kind === "threw" ? { ...expected, message: "" } : expected ?? null);
+  const known = new Map(entries.map((entry) => [keyOf(entry), expectation(entry)]));
+  return found.filter((entry) => {
+    const key = keyOf(entry), before = known.get(key);
+    if (before !== undefined && (!entry.expected || before === expectation(entry))) return false;
+    return known.set(key, expectation(entry));
+  }).map((entry) => ({ schema: CORPUS_SCHEMA, ...entry }));
+}

@@ -1,0 +1,58 @@
+/** Readers of the members of replay's documents. An unknown member is refused, never passed over. */
+import type { Json, JsonObject } from "../json/value.ts";
+import { brief } from "../json/writer.ts";
+import { Refusal } from "../refusal.ts";
+import { asArray, asObject, mustBe } from "../shape.ts";
+
+export type Read<T> = (value: Json | undefined, path: string) => T;
+
+export const string: Read<string> = (value, path) =>
+  typeof value === "string" ? value : mustBe("a string", value, path);
+
+export const boolean: Read<boolean> = (value, path) =>
+  typeof value === "boolean" ? value : mustBe("true or false", value, path);
+
+export const natural: Read<number> = (value, path) =>
+  Number.isSafeInteger(value) && (value as number) >= 0
+    ? value as number
+    : mustBe("a whole number that is not negative", value, path);
+
+export function oneOf<const T extends string>(choices: readonly T[]): Read<T> {
+  return (value, path) =>
+    choices.find((choice) => choice === value) ??
+      mustBe(choices.map((choice) => `"${choice}"`).join(" or "), value, path);
+}
+
+export function optional<T>(read: Read<T>): Read<T | undefined> {
+  return (value, path) => value === undefined ? undefined : read(value, path);
+}
+
+export function listOf<T>(read: Read<T>): Read<T[]> {
+  return (value, path) => asArray(value, path).map((item, at) => read(item, `${path}[${at}]`));
+}
+
+/** An object under any keys. */
+export function tableOf<T>(read: Read<T>): Read<Record<string, T>> {
+  return (value, path) => {
+    const table = asObject(value, path);
+    for (const key of Object.keys(table)) read(table[key], `${path}.${key}`);
+    return table as Record<string, T>;
+  };
+}
+
+/** An object with these members and no others. */
+export function objectOf<T>(members: { [K in keyof T]-?: Read<T[K]> }): Read<T> {
+  const readers = Object.entries<Read<unknown>>(members);
+  return (value, path) => {
+    const given: JsonObject = asObject(value, path || "it"), read: Record<string, unknown> = {};
+    for (const key of Object.keys(given)) {
+      if (given[key] === undefined || Object.hasOwn(members, key)) continue;
+      throw new Refusal(`${path || "it"} has the unknown member ${brief(key)}`);
+    }
+    for (const [key, reader] of readers) {
+      const member = reader(given[key], path === "" ? key : `${path}.${key}`);
+      if (member !== undefined) read[key] = member;
+    }
+    return read as T;
+  };
+}

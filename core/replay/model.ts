@@ -1,0 +1,100 @@
+/** What a recording says of one side: facts alone, from which the verdict is decided. */
+import type { JsonNumber } from "../json/value.ts";
+import type { Outcome } from "./outcome.ts";
+import type { Language } from "./value.ts";
+
+export const RUNGS = ["exact", "tolerance", "unordered", "enclosure", "invariant"] as const;
+export type Rung = typeof RUNGS[number];
+
+/** How one function is judged. Every side records the same. */
+export type Settings = {
+  /** The loosest rung, `tolerance` by default. The two looser ones include that. */
+  compare?: Exclude<Rung, "invariant">;
+  /** Relative. Without it, floats may differ by rounding alone, and integers not at all. */
+  tolerance?: JsonNumber;
+  /** The name of the user's invariant. */
+  invariant?: string;
+  /** Set if it was changed on purpose. */
+  intended?: boolean;
+};
+
+/** Versions by name, such as `{python: "3.11.2", sympy: "1.11.1"}`. */
+export type Versions = Record<string, string>;
+
+/** What a side is. */
+export type Implementation = {
+  /** As the user named it, such as `a.py:f` or `main`. */
+  name: string;
+  language: Language;
+  /** The runtime with its version, unless there is none. */
+  runtime?: string;
+  /** The SHA-256 of its source. */
+  digest?: string;
+  commit?: string;
+  /** Against a base, head is the suspect. */
+  role?: "base" | "head";
+  /** What the corpus's versions are held against. */
+  versions?: Versions;
+};
+
+/** `given` is the user's own, or from a doctest or a test. A shrunk case is `generated`. */
+export const ORIGINS = ["given", "corpus", "generated"] as const;
+
+/** What the corpus says of a case. */
+export type Pin = { expected?: Outcome; versions?: Versions };
+
+/** How many times the usual limit confirms a time-out. */
+export const PATIENCE = 5;
+
+/** One case on one side. Every side has the same `input`, `origin` and `pin`, in the same order. */
+export type Trial = {
+  /** Its `caseText`. */
+  input: string;
+  origin: typeof ORIGINS[number];
+  pin?: Pin;
+  outcome: Outcome;
+  /** Its outcomes when it was run again, each in a fresh process. */
+  reruns?: Outcome[];
+  /** How many times the usual time limit the reruns had. */
+  patience?: number;
+  /** Set if it answered, but was not quick: another side's time-out then proves nothing. */
+  slow?: boolean;
+  /** Whether the invariant accepts what it returned. Absent if the invariant could not say. */
+  holds?: boolean;
+};
+
+/** `unavailable` is a missing runtime; `uncallable`, a function that no case can be made for. */
+export const ABSENCES = ["missing", "not loading", "unavailable", "uncallable"] as const;
+export type Absence = { kind: typeof ABSENCES[number]; reason: string };
+
+/** Something that was not compared, with how many cases it stands for. */
+export type Gap = { reason: string; cases: number };
+
+/** Of the `changed` lines of a function, the numbers of those that no case reached. */
+export type Reach = { changed: number; unreached: number[] };
+
+/** One function on one side. Every side has the same names and settings, in the same order. */
+export type Subject = {
+  name: string;
+  settings: Settings;
+  /** Its words on `replay`'s command line, such as `["a.py:f"]` or `["--base", "main"]`. */
+  target: string[];
+  /** Why this side could not run it. It then has no trials. */
+  absent?: Absence;
+  /** Cases that were not sent, because a side cannot receive them or they are not `valid`. */
+  unsent?: Gap[];
+  reach?: Reach;
+  trials: Trial[];
+};
+
+/** Something that should have been checked and was not, such as a file that cannot be run. */
+export type Unchecked = { subject: string; reason: string };
+
+export type Recording = {
+  side: Implementation;
+  seed?: number;
+  /** The options that rerunning one case needs, such as `["--plan", "plan.json"]`. */
+  flags?: string[];
+  unchecked?: Unchecked[];
+  functions: Subject[];
+};

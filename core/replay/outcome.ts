@@ -1,0 +1,38 @@
+/** What came of one call. Nothing in it depends on a temporary path, an address or a clock. */
+import { asObject } from "../shape.ts";
+import { listOf, objectOf, oneOf, optional, type Read, string, tableOf } from "./members.ts";
+import { readValue, type Value } from "./value.ts";
+
+/** `args` and `kwargs` are the arguments afterwards, and are there only if the call changed them. */
+type Effects = { args?: Value[]; kwargs?: Record<string, Value>; printed?: string };
+
+export type Returned = { kind: "returned"; value: Value } & Effects;
+export type Threw = { kind: "threw"; error: string; message: string } & Effects;
+type Failed = { kind: "refused" | "crashed" | "unavailable"; reason: string };
+
+export type Outcome = Returned | Threw | Failed | { kind: "timed out" };
+
+const kind = oneOf(["returned", "threw", "refused", "timed out", "crashed", "unavailable"]);
+const EFFECTS = {
+  kind,
+  args: optional(listOf(readValue)),
+  kwargs: optional(tableOf(readValue)),
+  printed: optional(string),
+};
+const shape = objectOf<Record<string, unknown>>, FAILED = shape({ kind, reason: string });
+const SHAPES = {
+  returned: shape({ ...EFFECTS, value: readValue }),
+  threw: shape({ ...EFFECTS, error: string, message: string }),
+  refused: FAILED,
+  "timed out": shape({ kind }),
+  crashed: FAILED,
+  unavailable: FAILED,
+};
+
+export const readOutcome: Read<Outcome> = (value, path) =>
+  SHAPES[kind(asObject(value, path).kind, `${path}.kind`)](value, path) as Outcome;
+
+/** Whether the call ran to its end. */
+export function isAnswer(outcome: Outcome): outcome is Returned | Threw {
+  return outcome.kind === "returned" || outcome.kind === "threw";
+}

@@ -1,0 +1,128 @@
+/**
+ * What a function takes and gives: JSON, in which `1`, `1.0` and `-0.0` differ, and an object with
+ * the tag `$` for whatever JSON would hide. docs/replay-format.md lists the tags.
+ */
+import { parse } from "../json/encoding.ts";
+import { isObject, type Json, type JsonObject } from "../json/value.ts";
+import { canonicalText } from "../json/writer.ts";
+import { within } from "../refusal.ts";
+import { mustBe } from "../shape.ts";
+import {
+  boolean,
+  listOf,
+  natural,
+  objectOf,
+  oneOf,
+  optional,
+  type Read,
+  string,
+  tableOf,
+} from "./members.ts";
+
+export type Value = Json;
+
+/** The arguments of one call. */
+export type Case = { args: Value[]; kwargs?: Record<string, Value> };
+
+export const LANGUAGES = ["python", "javascript", "other"] as const;
+export type Language = typeof LANGUAGES[number];
+
+export function tagOf(value: Value | undefined): string | undefined {
+  return isObject(value) ? value.$ as string | undefined : undefined;
+}
+
+function matching(pattern: RegExp, wanted: string): Read<string> {
+  return (value, path) =>
+    typeof value === "string" && pattern.test(value) ? value : mustBe(wanted, value, path);
+}
+
+const values = listOf(readValue);
+const pair: Read<Value[]> = (value, path) =>
+  Array.isArray(value) && value.length === 2
+    ? values(value, path)
+    : mustBe("a key and a value", value, path);
+
+function tagged(members: Record<string, Read<unknown>>): Read<unknown> {
+  return objectOf<Record<string, unknown>>({ $: string, class: optional(string), ...members });
+}
+
+const COLLECTION = tagged({ v: values }), SCALAR = tagged({ v: readValue });
+const TAGS: Record<string, Read<unknown>> = {
+  float: tagged({ v: oneOf(["nan", "inf", "-inf"]) }),
+  undefined: tagged({}),
+  bigint: tagged({ v: matching(/^-?\d+$/, "decimal digits") }),
+  bytes: tagged({ v: matching(/^[0-9a-f]*$/, "lowercase hex digits") }),
+  tuple: COLLECTION,
+  set: COLLECTION,
+  frozenset: COLLECTION,
+  map: tagged({ v: listOf(pair) }),
+  decimal: SCALAR,
+  fraction: SCALAR,
+  complex: SCALAR,
+  date: SCALAR,
+  datetime: SCALAR,
+  time: SCALAR,
+  timedelta: SCALAR,
+  regex: SCALAR,
+  object: tagged({ class: string, v: tableOf(readValue) }),
+  generator: tagged({ v: values, more: boolean }),
+  cycle: tagged({ v: natural }),
+};
+const readTag = oneOf(Object.keys(TAGS));
+
+/** `value`, if all its tags are well formed. */
+export function readValue(value: Json | undefined, path: string): Value {
+  if (value === undefined) return mustBe("a value", value, path);
+  if (Array.isArray(value)) {
+    value.forEach((item, at) => typeof item === "object" && readValue(item, `${path}[${at}]`));
+  } else if (isObject(value)) {
+    if (value.$ === undefined) tableOf(readValue)(value, path);
+    else TAGS[readTag(value.$, `${path}.$`)]!(value, path);
+  }
+  return value;
+}
+
+const namedCase = objectOf<Partial<Case>>({
+  args: optional(values),
+  kwargs: optional(tableOf(readValue)),
+});
+
+/** A case as users write it: an array of arguments, or `{"args": […], "kwargs": {…}}`. */
+export function readCase(value: Json | undefined, path: string): Case {
+  if (Array.isArray(value)) return { args: values(value, path) };
+  if (!isObject(value)) mustBe("an array of arguments, or an object with args", value, path);
+  const { args = [], kwargs = {} } = namedCase(value, path);
+  return Object.keys(kwargs).length === 0 ? { args } : { args, kwargs };
+}
+
+/** Compact JSON with keys in their own order, which a function can see and canonical text loses. */
+export function valueText(value: Value): string {
+  if (Array.isArray(value)) return `[${value.map(valueText).join(",")}]`;
+  if (!isObject(value)) return canonicalText(value);
+  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
+  return `{${keys.map((key) => `${canonicalText(key)}:${valueText(value[key]!)}`).join(",")}}`;
+}
+
+/** What identifies a case in recordings and the corpus, and what `--example` takes. */
+export function caseText({ args, kwargs = {} }: Case): string {
+  return valueText(Object.keys(kwargs).length === 0 ? args : { args, kwargs });
+}
+
+export function parseCase(text: string, path = "input"): Case {
+  return readCase(within(path, () => parse(text)), path);
+}
+
+/** The text of a case, if it is one. */
+export const readInput: Read<string> = (value, path) => {
+  parseCase(string(value, path), path);
+  return value as string;
+};
+
+/** The values directly inside `value`. */
+export function partsOf(value: Value): Value[] {
+  if (Array.isArray(value)) return value;
+  if (!isObject(value)) return [];
+  if (value.$ === undefined) return Object.values(value) as Value[];
+  if (value.$ === "object") return Object.values(value.v as JsonObject) as Value[];
+  return Array.isArray(value.v) ? value.v : [];
+}
