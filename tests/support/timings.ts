@@ -3,13 +3,14 @@ import assert from "node:assert/strict";
 import { detectTool, readRun, toolFile } from "../../adapters/tools/file.ts";
 import { toDouble } from "../../core/json/value.ts";
 import { Remarks } from "../../core/measure/remarks.ts";
+import { WHOLE_RUN } from "../../core/measure/run.ts";
 import { crosscheck } from "../../mod.ts";
 
 const textOf = (input) => typeof input === "string" ? input : JSON.stringify(input);
 
 /** Detects and reads a text, or a value as JSON. */
-export function read(input) {
-  const file = toolFile(textOf(input)), tool = detectTool(file), remarks = new Remarks();
+export function read(input, edition?) {
+  const file = toolFile(textOf(input), edition), tool = detectTool(file), remarks = new Remarks();
   assert.ok(tool, "no tool detects it");
   const run = readRun(tool, file, remarks);
   return {
@@ -18,6 +19,7 @@ export function read(input) {
     remarks,
     names: [...run.lanes.keys()],
     failures: Object.fromEntries(run.failed),
+    declared: (lane = WHOLE_RUN) => Object.fromEntries(remarks.declared.get(lane) ?? []),
     metrics: (lane) => Object.keys(run.lanes.get(lane)),
     measure: (lane, metric = "time") => run.lanes.get(lane)[metric],
     field: (name) => run.fields.get(name).value,

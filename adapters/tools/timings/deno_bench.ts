@@ -39,6 +39,7 @@ function readResult(run: RunBuilder, lane: string, result: JsonObject, at: strin
   }
   const stats = asObject(result.ok, `${at}.ok`);
   run.add(lane, "time", cost("ns", true), { value: amount(stats.avg, `${at}.ok.avg`) });
+  run.declare("usedExplicitTimers", scalar(stats.usedExplicitTimers), lane);
   for (const key of ["min", "p75", "p99"]) {
     if (isAbsent(stats[key])) continue;
     run.add(lane, `${key}_time`, cost("ns"), { value: amount(stats[key], `${at}.ok.${key}`) });

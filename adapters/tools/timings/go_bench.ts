@@ -1,8 +1,11 @@
-/** The text that `go test -bench` prints. */
+/** The text that `go test -bench` prints, as it is or wrapped by `-json`. */
 import { NameMap } from "../../../core/name_map.ts";
-import type { Quantity } from "../../../core/measure/run_builder.ts";
-import type { Tool } from "../tool.ts";
+import type { Quantity, RunBuilder } from "../../../core/measure/run_builder.ts";
+import type { Tool, ToolFile } from "../tool.ts";
+import { isGoEvents, printedBy } from "./go_events.ts";
+import { undecorated, unglued } from "./go_lines.ts";
 import { GoLog } from "./go_log.ts";
+import { distinct } from "./lanes.ts";
 import { cost, counter, counterName, declareMachines, rate } from "./vocabulary.ts";
 
 const KNOWN = new Map<string, [string, Quantity]>([
@@ -20,13 +23,48 @@ const SIGNS = [
   /^goos: \w+\s+goarch: \w/m,
 ];
 
+/** Also a result in any unit, as other programs write, or the header after printed text. */
+const CORRECTED_SIGNS = [
+  ...SIGNS,
+  /goos: \w{1,20}\r?\ngoarch: \w/,
+  /^Benchmark(?!\p{Ll})\S+[ \t]+\d+([ \t]+[\d.]+[ \t]+[^\s\d.,;]\S*)+[ \t]*$/mu,
+];
+
+function detect(file: ToolFile): boolean {
+  const corrected = file.edition >= 2;
+  if (file.values.length > 0) return corrected && isGoEvents(file);
+  const text = corrected ? undecorated(file.text) : file.text;
+  return (corrected ? CORRECTED_SIGNS : SIGNS).some((sign) => sign.test(text));
+}
+
+function follow(file: ToolFile, run: RunBuilder): GoLog {
+  const text = file.values.length > 0 ? printedBy(file, run) : file.text, log = new GoLog(run);
+  const corrected = run.edition >= 2;
+  const lines = (corrected ? undecorated(text) : text).split(/\r\n|\r|\n/);
+  // Where every line has a prefix, results would be found and failures missed.
+  const parted = corrected && lines.some((line) => line.startsWith("goarch: "));
+  for (const [index, line] of lines.entries()) {
+    for (const part of parted ? unglued(line) : [line]) {
+      log.read(part, index + 1, index + 1 === lines.length);
+    }
+  }
+  log.finish();
+  return log;
+}
+
+/** Go puts it at the end of every name, unless it is 1. A sweep with `-cpu` has no one value. */
+function declareProcessors(run: RunBuilder, lanes: string[]): void {
+  const counts = new Set(lanes.map((lane) => /-(\d+)$/.exec(lane)?.[1] ?? "1"));
+  if (counts.size === 1) run.since(2)?.field("gomaxprocs", [...counts][0], "timing");
+}
+
 export const goBench: Tool = {
   name: "go-bench",
-  detect: ({ text, values }) => values.length === 0 && SIGNS.some((sign) => sign.test(text)),
-  read({ text }, run) {
-    const log = new GoLog(run), lines = text.split(/\r\n|\r|\n/);
-    lines.forEach((line, index) => log.read(line, index + 1, index + 1 === lines.length));
-    log.finish();
+  detect,
+  read(file, run) {
+    const log = follow(file, run);
+    for (const [key, values] of log.declared) run.declare(key, distinct(values).join(" and "));
+    declareProcessors(run, [...log.benchmarks.keys()]);
     for (const [lane, benchmark] of log.benchmarks) {
       // A benchmark that leaves its time out is about its own metrics.
       const timed = benchmark.samples.has("ns/op") || benchmark.samples.has("sec/op");

@@ -7,6 +7,32 @@ const STANDARD_UNITS = ["ns/op", "B/op", "allocs/op", "MB/s"];
 
 export const RERUN = "Run the benchmark again, or remove the line.";
 
+/** Colours, and the time that a CI log puts before each line. */
+// deno-lint-ignore no-control-regex
+const DECORATION = /\x1b\[[\d;]*[A-Za-z]|^\d{4}-\d\d-\d\dT[\d:.]+Z /gm;
+
+export function undecorated(text: string): string {
+  return text.replace(DECORATION, "");
+}
+
+/** Where Go's own words start, after something that was printed with no line end. */
+const GO_RESUMES = /(?=goos: \w+$|--- (?:FAIL|SKIP): Benchmark|Benchmark\S{1,500} *\t)/;
+
+/** The parts of a line, where a benchmark's printing and Go's own run together. */
+export function unglued(line: string): string[] {
+  if (/^\s*(\S+\.go:\d+: |ok\s|FAIL\s)/.test(line)) return [line];
+  const own = /^\s*Benchmark\S*/.exec(line)?.[0] ?? "";
+  const [first, ...rest] = line.slice(own.length).split(GO_RESUMES);
+  return [own + first, ...rest];
+}
+
+/** The result that `text` ends in, without what the benchmark printed before it. */
+export function afterPrinting(text: string): string {
+  // After another name, it would be that benchmark's.
+  if (text.includes("Benchmark")) return text;
+  return /(?<!\d)\d+\t *([\d.]+|NaN) \S+\/\S.*/.exec(text)?.[0] ?? text;
+}
+
 /** Reads `ITERATIONS VALUE UNIT [VALUE UNIT…]`. `cut` says that the file ends within this line. */
 export function readResult(text: string, line: number, cut: boolean): Map<string, number> {
   const [iterations = "", ...words] = text.trim().split(/\s+/), values = new NameMap<number>();
@@ -34,6 +60,11 @@ export function readResult(text: string, line: number, cut: boolean): Map<string
 /** Whether it is the numbers of a result, parted from their name by what the benchmark printed. */
 export function isBareResult(text: string): boolean {
   return /^\d+\s+[\d.]+\s+\S+\/\S/.test(text);
+}
+
+/** Whether it is what Go prints for a benchmark that skipped itself after its trial iteration. */
+export function isLateSkip(text: string): boolean {
+  return /^0\s+NaN ns\/op/.test(text);
 }
 
 /** Whether a line that is not a result holds the remains of one. */

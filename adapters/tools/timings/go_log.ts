@@ -2,8 +2,17 @@
 import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
-import { holdsResult, isBareResult, isResult, readResult, RERUN, splitName } from "./go_lines.ts";
-import { append } from "./lanes.ts";
+import {
+  afterPrinting,
+  holdsResult,
+  isBareResult,
+  isLateSkip,
+  isResult,
+  readResult,
+  RERUN,
+  splitName,
+} from "./go_lines.ts";
+import { append, distinct } from "./lanes.ts";
 import type { Conditions } from "./vocabulary.ts";
 
 export interface GoBenchmark {
@@ -20,7 +29,10 @@ export class GoLog {
   readonly benchmarks: Map<string, GoBenchmark> = new NameMap();
   /** What `Unit` lines say is better. */
   readonly directions: Map<string, "higher" | "lower"> = new NameMap();
+  /** Every value of each configuration line that is the user's own. */
+  readonly declared: Map<string, string[]> = new NameMap();
   readonly #run: RunBuilder;
+  readonly #corrected: boolean;
   readonly #settings = new NameMap<string>();
   #changed: { key: string; line: number } | undefined;
   #machine: Conditions = {};
@@ -29,14 +41,18 @@ export class GoLog {
   #open: { name: string; line: number; announced: boolean } | undefined;
   /** They wait for the package's name, which Go prints only before its first result. */
   #outcomes: { name?: string; failure?: string }[] = [];
+  readonly #skipped: string[] = [];
+  /** Whether Go's header has come, and its closing PASS or FAIL has not. */
+  #running = false;
+  #hasResults = false;
   /** A name on its own is a line cut short, unless the file shows that it was made with `-v`. */
-  #stray: Refusal | undefined;
+  #stray: string | undefined;
   #verbose = false;
   #failed = false;
   #saidFail = false;
 
   constructor(run: RunBuilder) {
-    this.#run = run;
+    [this.#run, this.#corrected] = [run, run.edition >= 2];
   }
 
   /** `cut` says that no line end follows. */
@@ -46,21 +62,57 @@ export class GoLog {
     if (name !== undefined && rest !== undefined) {
       this.#close(name);
       this.#open = { name, line, announced: rest === "" && !raw.endsWith("\t") };
+      if (this.#printedResult(rest, line, cut)) return;
       if (isResult(rest)) this.#result(rest, line, cut);
       else this.#event(rest);
-    } else if (this.#open !== undefined && isBareResult(text)) this.#result(text, line, cut);
-    else if (holdsResult(text) && !/^\S+\.go:\d+: /.test(text)) {
-      throw new Refusal(`line ${line}: a result is mixed with other text, or has no name`, RERUN);
+      return;
+    }
+    const logged = /^\S+\.go:\d+: /.test(text);
+    if (!logged && this.#printedResult(text, line, cut)) return;
+    if (this.#open !== undefined && isBareResult(text)) this.#result(text, line, cut);
+    else if (holdsResult(text) && !logged) {
+      this.#unreadable(`line ${line}: a result is mixed with other text, or has no name`);
     } else if (!this.#event(text)) this.#setting(text, line);
+  }
+
+  /** Takes a result in Go's exact layout, whatever the benchmark printed before it. */
+  #printedResult(text: string, line: number, cut: boolean): boolean {
+    if (!this.#corrected || !this.#isWaiting()) return false;
+    const result = afterPrinting(text);
+    if (isLateSkip(result)) {
+      this.#outcomes.push({ name: this.#open!.name });
+      this.#open = undefined;
+    } else if (result !== text) this.#result(result, line, cut);
+    else return false;
+    return true;
+  }
+
+  /** Fails the open benchmark, or else the package. Edition 1 refuses the whole file. */
+  #unreadable(failure: string): void {
+    if (!this.#corrected) throw new Refusal(failure, RERUN);
+    this.#outcomes.push({ name: this.#open?.name, failure });
+    this.#open = undefined;
+  }
+
+  #stop(): void {
+    if (this.#running) {
+      this.#run.since(2)?.failRun("the log stops with no PASS or FAIL, so it was cut short");
+    }
   }
 
   finish(): void {
     if (this.#open !== undefined) this.#open.announced = false;
     this.#close();
-    if (this.#stray !== undefined && !this.#verbose) throw this.#stray;
+    if (this.#stray !== undefined && !this.#verbose) this.#unreadable(this.#stray);
     const explained = this.#failed || this.#outcomes.some(({ failure }) => failure !== undefined);
     if (this.#saidFail && !explained) this.#outcomes.push({ failure: "go test reported FAIL" });
     this.#settle(this.#package);
+    this.#stop();
+    for (const lane of this.#corrected ? distinct(this.#skipped) : this.#skipped) {
+      if (this.#corrected && this.benchmarks.has(lane)) {
+        this.#run.fail(lane, "some of its repetitions were skipped");
+      } else this.#run.skip(lane, "skipped");
+    }
   }
 
   #isWaiting(): boolean {
@@ -71,24 +123,29 @@ export class GoLog {
   #close(next = ""): void {
     if (this.#open === undefined) return;
     const { name, line, announced } = this.#open;
-    const refusal = (): Refusal =>
-      new Refusal(`line ${line}: ${JSON.stringify(name)} has no readable result`, RERUN);
-    if (!announced) throw refusal();
+    const problem = `line ${line}: ${JSON.stringify(name)} has no readable result`;
+    if (!announced) return this.#unreadable(problem);
     if (next.startsWith(name) && /^(-\d+$|\/|$)/.test(next.slice(name.length))) {
       this.#verbose = true;
     } else {
-      this.#stray ??= refusal();
+      this.#stray ??= problem;
       this.#outcomes.push({ name });
     }
     this.#open = undefined;
   }
 
   #result(text: string, line: number, cut: boolean): void {
-    const values = readResult(text, line, cut), lane = qualified(this.#package, this.#open!.name);
-    const machine = this.#machine;
+    let values: Map<string, number>;
+    try {
+      values = readResult(text, line, cut);
+    } catch (error) {
+      if (error instanceof Refusal) return this.#unreadable(error.message);
+      throw error;
+    }
+    const lane = qualified(this.#package, this.#open!.name), machine = this.#machine;
     const benchmark = this.benchmarks.get(lane) ?? { line, machine, samples: new NameMap() };
     this.benchmarks.set(lane, benchmark);
-    this.#open = undefined;
+    [this.#open, this.#hasResults] = [undefined, true];
     const clash = (what: string): Refusal =>
       new Refusal(
         `line ${line}: ${JSON.stringify(lane)} ${what} on line ${benchmark.line}`,
@@ -98,7 +155,9 @@ export class GoLog {
       if (benchmark.machine[field] !== machine[field]) throw clash(`had another ${field}`);
     }
     if (line > benchmark.line && benchmark.samples.has("ns/op") !== values.has("ns/op")) {
-      throw clash(values.has("ns/op") ? "had no ns/op" : "has no ns/op, but had it");
+      const refusal = clash(values.has("ns/op") ? "had no ns/op" : "has no ns/op, but had it");
+      if (!this.#corrected) throw refusal;
+      return this.#run.fail(lane, refusal.message);
     }
     if (this.#changed !== undefined && this.#changed.line > benchmark.line) {
       this.#run.remarks.warnings.add(
@@ -119,7 +178,7 @@ export class GoLog {
       this.#open = undefined;
     } else if (/^(panic: |fatal error: |signal: |SIG[A-Z]+: |\*\*\* Test killed)/.test(text)) {
       this.#outcomes.push({ name: this.#open?.name, failure: text.slice(0, 200) });
-      this.#open = undefined;
+      [this.#open, this.#running] = [undefined, false];
     } else if ((match = /^(ok|FAIL)\s+(\S+)\s+(\d[\d.]*s|\(cached\)|\[.*\])/.exec(text))) {
       const [, verdict, name, detail] = match;
       if (verdict === "FAIL" && !this.#outcomes.some(({ failure }) => failure !== undefined)) {
@@ -127,12 +186,17 @@ export class GoLog {
         this.#outcomes.push({ name: this.#open?.name, failure });
         this.#open = undefined;
       }
+      // With no PASS before it, the benchmark that was announced last ended the process.
+      if (this.#running && this.#open !== undefined) this.#open.announced = false;
       this.#close();
       this.#settle(name);
-      this.#package = undefined;
-    } else if (text === "PASS") this.#close();
-    else if (/^FAIL(\s|$)|^exit status [1-9]/.test(text)) this.#saidFail = true;
-    else return false;
+      [this.#package, this.#running] = [undefined, false];
+    } else if (text === "PASS") {
+      this.#close();
+      this.#running = false;
+    } else if (/^FAIL(\s|$)|^exit status [1-9]/.test(text)) {
+      [this.#saidFail, this.#running] = [true, false];
+    } else return false;
     return true;
   }
 
@@ -140,6 +204,12 @@ export class GoLog {
     const [, unit, better] = /^Unit\s+(\S+)\s(?:.*\s)?better=(higher|lower)\b/.exec(text) ?? [];
     if (unit !== undefined) this.directions.set(unit, better as "higher" | "lower");
     const [, key, rest] = /^([a-z][^\sA-Z:]*):(\s.*|)$/.exec(text) ?? [], value = rest?.trim();
+    if (key === "goos" && this.#corrected) {
+      // Another run starts, so nothing more will come of the one before.
+      if (this.#isWaiting()) this.#close();
+      if (this.#hasResults) this.#stop();
+      [this.#running, this.#hasResults] = [true, false];
+    }
     if (key === undefined || this.#isWaiting()) return;
     if (key === "pkg") {
       if (this.#package !== undefined) this.#settle(this.#package);
@@ -147,6 +217,8 @@ export class GoLog {
     } else if (FIELDS.has(key)) this.#machine = { ...this.#machine, [FIELDS.get(key)!]: value };
     else {
       if ((this.#settings.get(key) ?? value) !== value) this.#changed = { key, line };
+      // The go command tells of its downloads in the same form.
+      if (key !== "go" && this.#settings.get(key) !== value) append(this.declared, key, value!);
       this.#settings.set(key, value!);
     }
   }
@@ -154,7 +226,7 @@ export class GoLog {
   #settle(packageName: string | undefined): void {
     for (const { name, failure } of this.#outcomes.splice(0)) {
       const lane = name === undefined ? packageName ?? "go test" : qualified(packageName, name);
-      if (failure === undefined) this.#run.skip(lane, "skipped");
+      if (failure === undefined) this.#skipped.push(lane);
       else this.#run.fail(lane, failure);
       this.#failed ||= failure !== undefined;
     }

@@ -4,7 +4,7 @@ import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { asText, mustBe } from "../../../core/shape.ts";
 import type { Quantity, RunBuilder } from "../../../core/measure/run_builder.ts";
-import type { Tool } from "../tool.ts";
+import type { Tool, ToolFile } from "../tool.ts";
 import { append, numbering } from "./lanes.ts";
 import { amount, count, meanWithSpread, number, objects, onlyDocument, scalar } from "./values.ts";
 import { cost, counter, counterName, declareMachine, rate } from "./vocabulary.ts";
@@ -37,8 +37,25 @@ const KNOWN = new Map<string, [string, Quantity]>([
   ["max_bytes_used", ["peak_memory", cost("B")]],
 ]);
 
+/** What the library itself puts in the context. The rest is from `--benchmark_context`. */
+const OWN_CONTEXT =
+  /^(date|host_name|executable|num_cpus|mhz_per_cpu|caches|load_avg|library_build_type|json_schema_version)$/;
+
 function metricOf(key: string): [string, Quantity] {
   return KNOWN.get(key) ?? [counterName(key), counter()];
+}
+
+/** A counter may repeat one of a row's keys, and then follows them all. Any other repeat is damage. */
+function checkRepeats({ repeatedKey }: ToolFile, document: JsonObject): void {
+  if (repeatedKey === undefined) return;
+  const repeats = (key: string): boolean => key.endsWith("#2");
+  if (Object.keys(document).some(repeats)) throw repeatedKey;
+  for (const [row] of objects(document.benchmarks, "benchmarks")) {
+    const keys = Object.keys(row), counters = keys.indexOf("time_unit");
+    if (keys.some((key, at) => repeats(key) && (at < counters || !isNumber(row[key])))) {
+      throw repeatedKey;
+    }
+  }
 }
 
 /** A row's times in seconds, and its counters. */
@@ -50,7 +67,8 @@ function valuesOf([row, at]: Row): Map<string, number> {
     if (key === "cpu_time") values.set(key, amount(row[key], `${at}.${key}`) / per);
     else if (key === "real_time" || BOOKKEEPING.has(key)) continue;
     else if (KNOWN.has(key) || isNumber(row[key])) {
-      values.set(key, number(row[key], `${at}.${key}`));
+      const repeated = key.endsWith("#2") && row[key.slice(0, -2)] !== undefined;
+      values.set(repeated ? `counter.${key.slice(0, -2)}` : key, number(row[key], `${at}.${key}`));
     }
   }
   return values;
@@ -92,16 +110,20 @@ function gather(document: JsonObject): Iterable<Benchmark> {
   return benchmarks.values();
 }
 
+function tooFew(n: number, planned: number): string {
+  return `only ${n} of ${planned} repetitions gave a result`;
+}
+
 function readAggregates(run: RunBuilder, lane: string, aggregates: Map<string, Row>): void {
   const mean = aggregates.get("mean"), stddev = aggregates.get("stddev");
   if (mean === undefined) {
     throw new Refusal(`${JSON.stringify(lane)} has neither repetitions nor a mean`);
   }
-  // Where both are written, `iterations` counts the repetitions that succeeded.
+  // `iterations` counts repetitions. In 1.7 and 1.9.5, at least, it counts the failed ones too.
   const [{ repetitions, iterations }, at] = mean;
   const planned = repetitions === undefined ? 0 : count(repetitions, `${at}.repetitions`);
   const n = planned === 0 ? 0 : Math.min(planned, count(iterations ?? planned, `${at}.iterations`));
-  if (n < planned) run.fail(lane, `only ${n} of ${planned} repetitions gave a result`);
+  if (n < planned) run.fail(lane, tooFew(n, planned));
   const spreads = stddev && valuesOf(stddev);
   for (const [key, value] of valuesOf(mean)) {
     run.add(lane, ...metricOf(key), meanWithSpread(value, spreads?.get(key), n));
@@ -114,11 +136,14 @@ function readBenchmark(run: RunBuilder, lane: string, benchmark: Benchmark): voi
   if (failed !== undefined) {
     return run.fail(lane, scalar(failed[0].error_message) || "an error occurred");
   }
+  run.declare("label", scalar((repetitions[0] ?? aggregates.get("mean"))?.[0].label), lane);
   if (repetitions.length === 0) return readAggregates(run, lane, aggregates);
   const measured = repetitions.filter(([row]) => row.skipped !== true);
   if (measured.length === 0) {
     return run.skip(lane, `skipped: ${scalar(repetitions[0]![0].skip_message) || "no reason"}`);
   }
+  const planned = Math.max(repetitions.length, Number(scalar(measured[0]![0].repetitions)) || 0);
+  if (measured.length < planned) run.since(2)?.fail(lane, tooFew(measured.length, planned));
   const series = new Map<string, number[]>();
   for (const row of measured) for (const [key, value] of valuesOf(row)) append(series, key, value);
   for (const [key, samples] of series) run.add(lane, ...metricOf(key), { samples });
@@ -134,6 +159,7 @@ function caches(value: Json | undefined): string | undefined {
 
 export const googleBenchmark: Tool = {
   name: "google-benchmark",
+  repeatsKeys: true,
   detect({ values: [first] }) {
     const benchmarks = dig(first, "benchmarks"), context = dig(first, "context");
     return Array.isArray(benchmarks) &&
@@ -142,8 +168,16 @@ export const googleBenchmark: Tool = {
   },
   read(file, run) {
     const document = onlyDocument(file), { context } = document, numbered = numbering();
+    checkRepeats(file, document);
+    for (const [key, value] of Object.entries(isObject(context) ? context : {})) {
+      if (!OWN_CONTEXT.test(key)) run.declare(key, scalar(value));
+    }
     for (const benchmark of gather(document)) {
       readBenchmark(run, numbered(benchmark.name), benchmark);
+      if (benchmark.repetitions.length > 0) continue;
+      run.remarks.notes.add(
+        "Where Google Benchmark reports only aggregates, a failed repetition may not show.",
+      );
     }
     declareMachine(run, {
       cores: scalar(dig(context, "num_cpus")),

@@ -15,10 +15,18 @@ const NAMES = new Map([
   ["memory_peak_resident", "peak_memory"],
 ]);
 
+const RUNNING_MAXIMUM = "hyperfine 1.20's peak_memory is a running maximum over its commands, " +
+  "so after the first it may be an earlier command's.";
+
 /** A null is a run that a signal ended. */
 function checkExits(run: RunBuilder, lane: string, codes: (Json | undefined)[], at: string): void {
-  const bad = codes.filter((code) => code === null || number(code, `${at}: an exit code`) !== 0);
-  if (bad.length === 0) return;
+  const intended = (code: number): boolean => code === 0 || !!run.asked.accepts?.(lane, code);
+  const bad = codes.filter((code) =>
+    code === null || !intended(number(code, `${at}: an exit code`))
+  );
+  if (bad.length === 0) {
+    return run.declare("exit code", [...new Set(codes.map(scalar))].sort().join(" and "), lane);
+  }
   const how = bad[0] === null ? "ended by a signal" : `exit code ${scalar(bad[0])}`;
   run.fail(lane, `${bad.length} of ${codes.length} runs failed (${how})`);
 }
@@ -31,6 +39,13 @@ function readTimes(run: RunBuilder, lane: string, result: JsonObject, at: string
   const time = isAbsent(result.times)
     ? { value: read("mean") }
     : { samples: amounts(result.times, `${at}.times`) };
+  // hyperfine takes the shell's start off each time, and stops at zero.
+  if (time.samples?.length && time.samples.every((sample) => sample === 0)) {
+    run.since(2)?.fail(
+      lane,
+      "every run took 0 s, less than the shell's start: run hyperfine with -N",
+    );
+  }
   run.add(lane, "time", cost("s", true), time);
   if (!isAbsent(result.user) && !isAbsent(result.system)) {
     run.add(lane, "cpu_time", cost("s"), { value: read("user") + read("system") });
@@ -40,6 +55,7 @@ function readTimes(run: RunBuilder, lane: string, result: JsonObject, at: string
   if (!isAbsent(result.memory_usage_byte)) {
     const samples = amounts(result.memory_usage_byte, `${at}.memory_usage_byte`);
     run.add(lane, "peak_memory", cost("B"), { samples });
+    if (at !== "results[0]") run.remarks.notes.add(RUNNING_MAXIMUM);
   }
 }
 
@@ -95,6 +111,7 @@ export const hyperfine: Tool = {
         ...parametersOf(result.environment, `${at}.environment`)
           .map(([name, value]): Parameter => [`env.${name}`, value]),
       ]));
+      if (key === "name") run.declare("command", scalar(result.command), lane);
       if (result.measurements === undefined) readTimes(run, lane, result, at);
       else readMeasurements(run, lane, result, at, document.primary_metric);
     }

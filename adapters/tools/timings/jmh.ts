@@ -1,6 +1,7 @@
 /** JMH's `-rf json`. */
 import { dig, type Json, type JsonObject } from "../../../core/json/value.ts";
 import { NameMap } from "../../../core/name_map.ts";
+import { Refusal } from "../../../core/refusal.ts";
 import { asArray, asObject, asText, mustBe } from "../../../core/shape.ts";
 import type { Observed, RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
@@ -69,6 +70,19 @@ function observe(run: RunBuilder, metric: JsonObject, at: string): Observed {
   return { samples: samples.map(([sum, weight]) => sum / weight) };
 }
 
+/** JMH keeps the iterations before an exception, and the forks that had any, and exits with 0. */
+function checkComplete(run: RunBuilder, lane: string, result: JsonObject): void {
+  const { primaryMetric: metric } = result,
+    planned = (key: string): number => Number(scalar(result[key])) || 0;
+  const forks = dig(metric, "rawDataHistogram") ?? dig(metric, "rawData");
+  if (!Array.isArray(forks) || forks.length === 0) return;
+  const done = forks.flat().length;
+  // With no fork, it runs once in JMH's own process.
+  const all = Math.max(planned("forks"), forks.length) * planned("measurementIterations");
+  if (done >= all) return;
+  run.since(2)?.fail(lane, `only ${done} of ${all} iterations gave a result, as when it throws`);
+}
+
 function readPrimary(run: RunBuilder, lane: string, value: Json | undefined, at: string): void {
   const metric = asObject(value, at), unit = asText(metric.scoreUnit, `${at}.scoreUnit`);
   const { base } = readUnit(unit), observed = observe(run, metric, at);
@@ -95,17 +109,36 @@ function readSecondary(run: RunBuilder, lane: string, value: Json | undefined, a
 }
 
 /** Heap, collector and compiler options. The rest hold paths and ports that change between runs. */
-function jvmOptions(args: Json | undefined): string | undefined {
-  if (!Array.isArray(args)) return undefined;
-  return args.filter((arg) => typeof arg === "string" && /^-X[^/\\]*$/.test(arg)).join(" ") ||
-    "none";
+const JVM_OPTION = /^-X[^/\\]*$/;
+
+/** Settings that change a score without making it another benchmark's. */
+const DECLARED = ["jmhVersion", "warmupIterations", "warmupTime", "measurementTime"];
+
+function readSettings(run: RunBuilder, lane: string, result: JsonObject): void {
+  const args = Array.isArray(result.jvmArgs)
+    ? result.jvmArgs.filter((arg) => typeof arg === "string")
+    : undefined;
+  const those = (options: boolean): string | undefined =>
+    args && (args.filter((arg) => JVM_OPTION.test(arg) === options).join(" ") || "none");
+  run.field("jvm_options", those(true), "timing", lane);
+  run.declare("jvmArgs", those(false), lane);
+  for (const key of DECLARED) run.declare(key, scalar(result[key]), lane);
 }
+
+const CONSOLE_TABLE = /^Benchmark +(\(\S+\) +)*Mode +(Cnt +|Samples +)?Score +Error +Units\b/m;
 
 export const jmh: Tool = {
   name: "jmh",
   detect: (file) =>
-    ["benchmark", "primaryMetric"].every((key) => dig(firstRow(file), key) !== undefined),
+    ["benchmark", "primaryMetric"].every((key) => dig(firstRow(file), key) !== undefined) ||
+    file.edition >= 2 && file.values.length === 0 && CONSOLE_TABLE.test(file.text),
   read(file, run) {
+    if (file.values.length === 0) {
+      throw new Refusal(
+        "this is JMH's console table, which rounds its scores and hides a benchmark that threw",
+        "Run JMH with -rf json, and give that file.",
+      );
+    }
     const machines = new NameMap<Conditions>();
     for (const [result, at] of rows(file)) {
       const unlessOne = (key: string): string | undefined =>
@@ -118,7 +151,8 @@ export const jmh: Tool = {
       ]);
       readPrimary(run, lane, result.primaryMetric, `${at}.primaryMetric`);
       readSecondary(run, lane, result.secondaryMetrics, `${at}.secondaryMetrics`);
-      run.field("jvm_options", jvmOptions(result.jvmArgs), "timing", lane);
+      checkComplete(run, lane, result);
+      readSettings(run, lane, result);
       machines.set(lane, {
         runtime: scalar(result.vmName),
         java_version: scalar(result.jdkVersion),

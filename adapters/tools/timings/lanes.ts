@@ -79,6 +79,10 @@ export function sweepLanes<T extends Configured>(results: T[]): Map<string, T[]>
   return lanes;
 }
 
+export function distinct(names: string[]): string[] {
+  return [...new NameMap(names.map((name) => [name, true])).keys()];
+}
+
 export function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
   const list = lists.get(key);
   if (list === undefined) lists.set(key, [item]);

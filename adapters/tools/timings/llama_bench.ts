@@ -71,6 +71,8 @@ export const llamaBench: Tool = {
       for (const [key, value] of settings) {
         if (!NOT_A_LANE_FIELD.includes(key)) run.field(key, value, "timing", lane);
       }
+      // Two sets of weights may have one type and one size.
+      run.declare("model_filename", settings.get("model_filename"), lane);
       const runtime = settings.get("backends");
       machines.set(lane, {
         cpu: settings.get("cpu"),

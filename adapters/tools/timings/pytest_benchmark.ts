@@ -1,7 +1,7 @@
 /** pytest-benchmark's `--benchmark-json` and `--benchmark-save` files. */
-import { dig, isObject, type JsonObject } from "../../../core/json/value.ts";
+import { dig, isObject, type Json, type JsonObject } from "../../../core/json/value.ts";
 import { asObject, asText } from "../../../core/shape.ts";
-import type { Observed } from "../../../core/measure/run_builder.ts";
+import type { Observed, RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
 import { numbering } from "./lanes.ts";
 import {
@@ -23,6 +23,15 @@ function rounds(stats: JsonObject, at: string): Observed {
   return meanWithSpread(mean, n === 1 ? undefined : amount(stats.stddev, `${at}.stddev`), n);
 }
 
+/** Each value in a test's parameters, by its path. An object's address changes with every run. */
+function declareAll(run: RunBuilder, lane: string, value: Json | undefined, path: string): void {
+  if (isObject(value) || Array.isArray(value)) {
+    for (const [key, member] of Object.entries(value)) {
+      declareAll(run, lane, member, `${path}.${key}`);
+    }
+  } else run.declare(path, scalar(value)?.replace(/ at 0x[\da-f]+/gi, ""), lane);
+}
+
 export const pytestBenchmark: Tool = {
   name: "pytest-benchmark",
   detect: ({ values: [first] }) =>
@@ -41,6 +50,8 @@ export const pytestBenchmark: Tool = {
         run.add(lane, `${key}_${metric}`, cost("s"), { value });
       }
       run.field("disable_gc", scalar(dig(test, "options", "disable_gc")), "timing", lane);
+      for (const key of ["params", "extra_info"]) declareAll(run, lane, test[key], key);
+      run.declare("warmup", scalar(dig(test, "options", "warmup")), lane);
     }
     const info = (...path: string[]): string | undefined =>
       scalar(dig(document.machine_info, ...path));

@@ -1,4 +1,5 @@
 /** `vllm bench serve --save-result`, and `benchmark_serving.py` before it. */
+import type { Edition } from "../../../core/edition.ts";
 import { dig, type JsonObject } from "../../../core/json/value.ts";
 import type { Quantity, RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
@@ -9,6 +10,8 @@ import { cost, declareMachine, rate } from "./vocabulary.ts";
 interface Serving extends Configured {
   row: JsonObject;
   at: string;
+  /** Where the file counts its requests. */
+  sent: number | undefined;
 }
 
 const RATES = new Map<string, [string, Quantity]>([
@@ -42,7 +45,22 @@ function metricOf(key: string, row: JsonObject): [string, Quantity] | undefined 
   return name === undefined ? RATES.get(key) : [name, cost("ms", HEADLINE.test(name))];
 }
 
-function serving([row, at]: [JsonObject, string]): Serving {
+/** Sampling moves the length of the output a little. More than this share is other work. */
+const OUTPUT_SLACK = 0.05;
+
+/** The texts that are read as something else, or that differ in every run. The rest is metadata. */
+const NOT_METADATA = /^(date|timestamp|model_id|backend|endpoint_type|request_rate)$/;
+
+/** `num_prompts` is only the flag: a data set may hold fewer, and -1 asks for them all. */
+function requestsSent(row: JsonObject, at: string, edition: Edition): number | undefined {
+  if (edition < 2) return undefined;
+  if (Array.isArray(row.errors) && row.errors.length > 0) return row.errors.length;
+  if (isAbsent(row.failed) && row.num_prompts !== -1) return undefined;
+  return count(row.completed, `${at}.completed`) + count(row.failed ?? 0, `${at}.failed`);
+}
+
+function serving([row, at]: [JsonObject, string], edition: Edition): Serving {
+  const sent = requestsSent(row, at, edition);
   const name = laneName("serving", [
     ["request_rate", scalar(row.request_rate)?.replace("Infinity", "inf")],
     ["max_concurrency", scalar(row.max_concurrency)],
@@ -50,23 +68,27 @@ function serving([row, at]: [JsonObject, string]): Serving {
   const settings = new Map([
     ["model", scalar(row.model_id)],
     ["backend", scalar(row.backend ?? row.endpoint_type)],
-    ["num_prompts", scalar(row.num_prompts)],
+    ["num_prompts", scalar(isAbsent(row.num_prompts) ? undefined : sent ?? row.num_prompts)],
     // The file's only trace of the data set.
     ["total_input_tokens", scalar(row.total_input_tokens)],
   ]);
   for (const key of OPTIONAL) if (!isAbsent(row[key])) settings.set(key, scalar(row[key]));
-  return { name, settings, row, at };
+  return { name, settings, row, at, sent };
 }
 
 /** The figures cover only the requests that succeeded, so losing the slow ones improves them. */
-function failureOf({ row, at }: Serving): string | undefined {
+function failureOf({ row, at, sent: counted }: Serving): string | undefined {
   const completed = count(row.completed, `${at}.completed`);
   const sent = Math.max(
-    count(row.num_prompts ?? 0, `${at}.num_prompts`),
+    counted ?? count(row.num_prompts ?? 0, `${at}.num_prompts`),
     completed + count(row.failed ?? 0, `${at}.failed`),
   );
   if (completed === 0) return "no request completed";
   return completed < sent ? `only ${completed} of ${sent} requests completed` : undefined;
+}
+
+function isOneToken({ row }: Serving): boolean {
+  return scalar(row.total_output_tokens) === scalar(row.completed);
 }
 
 /** Appended runs may differ in their metadata or output length, which are not settings here. */
@@ -86,6 +108,30 @@ function warnOfPooling(run: RunBuilder, runs: Serving[]): void {
   }
 }
 
+/** The amount of output, and what the user said of the run. */
+function describe(run: RunBuilder, lane: string, runs: Serving[]): void {
+  const first = runs[0]!.row;
+  for (const [key, value] of Object.entries(first)) {
+    if (typeof value === "string" && !NOT_METADATA.test(key)) run.declare(key, value, lane);
+  }
+  if (
+    runs.some(({ row, sent }) =>
+      row.num_prompts === -1 && isAbsent(row.failed) && sent === row.completed
+    )
+  ) {
+    run.remarks.notes.add(
+      "This vLLM file does not count its requests, so a failed one may not show.",
+    );
+  }
+  const tokens = runs.map(({ row }) => Number(scalar(row.total_output_tokens)));
+  if (!tokens.every(Number.isFinite)) return;
+  if (tokens.includes(0) && first.output_throughput !== undefined) {
+    run.fail(lane, "no token was generated");
+  }
+  const mean = tokens.reduce((sum, own) => sum + own) / tokens.length;
+  run.amount("total_output_tokens", Math.round(mean), OUTPUT_SLACK, "timing", lane);
+}
+
 function readLane(run: RunBuilder, lane: string, runs: Serving[]): void {
   const failure = runs.map(failureOf).find((reason) => reason !== undefined);
   if (failure !== undefined) return run.fail(lane, failure);
@@ -99,9 +145,16 @@ function readLane(run: RunBuilder, lane: string, runs: Serving[]): void {
     }
   }
   for (const [metric, samples] of series) {
-    run.add(lane, metric, quantities.get(metric)!, { samples });
+    const quantity = quantities.get(metric)!;
+    // vLLM writes 0 for a latency that it never saw.
+    if (run.edition < 2 || quantity.unit !== "ms" || !samples.includes(0)) {
+      run.add(lane, metric, quantity, { samples });
+    } else if (/_(tpot|itl)$/.test(metric) && runs.every(isOneToken)) {
+      run.skip(`${lane} / ${metric}`, "no request had a second token");
+    } else run.add(lane, metric, quantity, { failure: "it is 0, so nothing was timed" });
   }
   for (const [key, value] of runs[0]!.settings) run.field(key, value, "timing", lane);
+  if (run.edition >= 2) describe(run, lane, runs);
   warnOfPooling(run, runs);
 }
 
@@ -110,7 +163,8 @@ export const vllmServing: Tool = {
   detect: (file) =>
     ["completed", "request_throughput"].every((key) => dig(firstRow(file), key) !== undefined),
   read(file, run) {
-    for (const [lane, runs] of sweepLanes(rows(file).map(serving))) readLane(run, lane, runs);
+    const all = rows(file).map((row) => serving(row, run.edition));
+    for (const [lane, runs] of sweepLanes(all)) readLane(run, lane, runs);
     declareMachine(run, { gpu: undefined });
   },
 };

@@ -39,6 +39,27 @@ Deno.test("hyperfine lanes hold parameters and environment, and number namesakes
   refuses(lines({ results: [named] }, { results: [named] }), /2 JSON documents/);
 });
 
+Deno.test("a policy may accept one of hyperfine's exit codes, but no signal", () => {
+  const policy = JSON.stringify({ exit_codes: [{ lane: "grep*", accept: [1] }] });
+  const verdict = (command, code, options = { policy }) => {
+    const file = { results: [{ command, times: [1, 1], exit_codes: [1, code] }] };
+    return compare(file, file, options).verdict;
+  };
+  assert.equal(verdict("grep x", 1), "CONSISTENT");
+  for (const args of [["grep x", 2], ["grep x", null], ["diff", 1], ["grep x", 1, {}]]) {
+    assert.equal(verdict(...args), "INCOMPARABLE");
+  }
+});
+
+Deno.test("hyperfine's times of 0 are a failure, and its running maximum is told of", () => {
+  const result = { command: "x", times: [0, 0], exit_codes: [0, 0], memory_usage_byte: [9, 9] };
+  assert.match(read({ results: [result] }).failures.x, /-N/);
+  assert.deepEqual(read({ results: [result] }, 1).failures, {});
+  const notes = (...results) => [...read({ results }).remarks.notes].join();
+  assert.equal(notes(result), "");
+  assert.match(notes(result, result), /running maximum/);
+});
+
 Deno.test("pytest-benchmark's raw data is preferred, and a CPU timer is not wall time", () => {
   const stats = { mean: 9, stddev: 0, rounds: 1 };
   const run = read({
@@ -110,6 +131,23 @@ Deno.test("Google Benchmark's error row is a failure, and its zero is not used",
   refuses(google(timed("x", 1, { time_unit: "?" })), /benchmarks\[0\]\.time_unit/);
 });
 
+Deno.test("a Google benchmark that lost some repetitions has failed", () => {
+  const row = timed("x", 1, { repetitions: 2 });
+  for (const file of [google(row, { ...row, skipped: true }), google(row)]) {
+    assert.deepEqual(read(file).failures, { x: "only 1 of 2 repetitions gave a result" });
+    assert.deepEqual(read(file, 1).failures, {});
+  }
+});
+
+Deno.test("a Google counter may repeat a key, and nothing else may", () => {
+  const text = JSON.stringify(google(timed("x", 1)));
+  const run = read(text.replace('"us"', '"us","real_time":7'));
+  near(run.measure("x"), 1e-6);
+  near(run.measure("x", "counter.real_time"), 7);
+  refuses(text.replace('"real_time":1', '"real_time":1,"real_time":7'), /duplicate key/);
+  refuses(text.replace(/}$/, ',"benchmarks":[]}'), /duplicate key/);
+});
+
 const jmh = (mode, scoreUnit, data, more = {}) => ({
   benchmark: "B.m",
   mode,
@@ -160,6 +198,18 @@ Deno.test("JMH's heap options decide comparability, and its paths do not", () =>
   assert.equal(compare(file("-Xmx1G"), file()).differences[0].field, "jvm_options");
 });
 
+Deno.test("a JMH benchmark that lost iterations or forks has failed", () => {
+  const file = (forks, data) => [jmh("avgt", "s/op", data, { forks, measurementIterations: 2 })];
+  const reasons = (...args) => Object.values(read(file(...args)).failures).join();
+  assert.match(reasons(2, { rawData: [[1, 1], [1]] }), /only 3 of 4/);
+  assert.match(reasons(2, { rawData: [[1, 1]] }), /only 2 of 4/);
+  assert.match(reasons(0, { rawDataHistogram: [[[[1, 3], [2, 3]]]] }), /only 1 of 2/);
+  assert.equal(reasons(0, { rawData: [[1, 1]] }) + reasons(2, { score: 1, rawData: [] }), "");
+  assert.deepEqual(read(file(2, { rawData: [[1]] }), 1).failures, {});
+  const table = "Benchmark  (n)  Mode  Cnt  Score   Error  Units\nB.m  1  avgt  2  3.1  ms/op\n";
+  refuses(table, /JMH's console table/);
+});
+
 Deno.test("deno bench lanes do not depend on where the checkout is", () => {
   const file = (root) => ({
     runtime: "Deno/2.0.0 aarch64-apple-darwin",
@@ -207,6 +257,31 @@ Deno.test("a vLLM run that lost requests is a failure", () => {
   refuses(serving({ output_throughput: null }), /output_throughput must be a number/);
 });
 
+Deno.test("the amount of a vLLM run's output is a field, with slack", () => {
+  const file = (total_output_tokens) => serving({ total_output_tokens });
+  assert.equal(compare(file(12_796), file(12_800)).verdict, "CONSISTENT");
+  assert.equal(compare(file(2000), file(4000)).differences[0].field, "total_output_tokens");
+  const waive = ["total_output_tokens"];
+  assert.equal(compare(file(2000), file(4000), { waive }).verdict, "CONSISTENT");
+  assert.deepEqual(Object.values(read(file(0)).failures), ["no token was generated"]);
+});
+
+Deno.test("a vLLM latency of 0 is no value", () => {
+  const lane = "serving [request_rate=inf]";
+  const file = (total_output_tokens) => serving({ total_output_tokens, median_tpot_ms: 0 });
+  assert.deepEqual(read(file(10)).skipped.map(({ subject }) => subject), [`${lane} / median_tpot`]);
+  assert.match(read(file(99)).measure(lane, "median_tpot").failure, /nothing was timed/);
+  near(read(file(10), 1).measure(lane, "median_tpot"), 0);
+});
+
+Deno.test("vLLM's num_prompts is only what was asked for", () => {
+  for (const more of [{ num_prompts: -1 }, { num_prompts: 1000, failed: 0 }]) {
+    assert.equal(compare(serving(), serving(more)).verdict, "CONSISTENT");
+  }
+  const lost = serving({ num_prompts: -1, completed: 1, errors: ["", "timeout"] });
+  assert.deepEqual(Object.values(read(lost).failures), ["only 1 of 2 requests completed"]);
+});
+
 const llama = (more = {}) => ({
   model_type: "7B",
   n_threads: 8,
@@ -244,4 +319,30 @@ Deno.test("llama-bench's settings are fields, and name the lanes of a sweep", ()
     model_filename: "/x/m.gguf",
   });
   assert.equal(compare([llama({ build_commit: "a" })], [later]).verdict, "CONSISTENT");
+});
+
+Deno.test("what the user declared is kept, without what differs in every run", () => {
+  const pytest = {
+    machine_info: {},
+    benchmarks: [{
+      fullname: "t",
+      params: { cfg: { rows: 10 }, f: "UNSERIALIZABLE[<function f at 0x7f3a>]" },
+      stats: { data: [1] },
+    }],
+  };
+  assert.deepEqual(read(pytest).declared("t"), {
+    "params.cfg.rows": "10",
+    "params.f": "UNSERIALIZABLE[<function f>]",
+  });
+  const context = { num_cpus: 2, date: "today", host_name: "h", dataset: "small" };
+  assert.deepEqual(read({ context, benchmarks: [timed("x", 1)] }).declared(), { dataset: "small" });
+  const jvmArgs = ["-Xmx1G", "-Dsize=50"];
+  assert.deepEqual(read([jmh("ss", "s/op", { score: 1 }, { jvmArgs })]).declared("B.m [mode=ss]"), {
+    jvmArgs: "-Dsize=50",
+  });
+  const vllm = read(serving({ date: "today", tp: "2" }));
+  assert.deepEqual(vllm.declared("serving [request_rate=inf]"), { tp: "2" });
+  assert.deepEqual(read([llama({ model_filename: "/x/m.gguf" })]).declared("tg16"), {
+    model_filename: "m.gguf",
+  });
 });
