@@ -192,3 +192,11 @@ Deno.test("Go text is read from UTF-16, and with a byte order mark", () => {
     assert.equal(crosscheck(bytes, "BenchmarkA 1 6 ns/op").verdict, "DIVERGENT");
   }
 });
+
+Deno.test("a Go log that is cut anywhere before its PASS never agrees with the whole", () => {
+  const whole = `${header("a")}${OK}BenchmarkB-2 \tx  5\t 10 ns/op\t 16 B/op\n${OK}PASS\n`;
+  assert.equal(crosscheck(whole, whole).verdict, "CONSISTENT");
+  for (let length = 0; length < whole.length - 1; length++) {
+    assert.notEqual(crosscheck(whole, whole.slice(0, length)).verdict, "CONSISTENT", `${length}`);
+  }
+});
