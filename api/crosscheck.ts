@@ -4,7 +4,7 @@ import { type Edition, NEWEST } from "../core/edition.ts";
 import { type Input, isInput, parse } from "../core/json/encoding.ts";
 import type { Json } from "../core/json/value.ts";
 import { canonicalText } from "../core/json/writer.ts";
-import { LABELS, type Side } from "../core/measure/side.ts";
+import { type AnySide, LABELS } from "../core/measure/side.ts";
 import { checkOptions, flagsFor, type ParametersOf } from "../core/parameters.ts";
 import { readPolicy } from "../core/policy/policy.ts";
 import { askedOf } from "../core/policy/rules.ts";
@@ -103,17 +103,18 @@ function termsOf(options: CrosscheckOptions, edition: Edition): Terms {
     ? undefined
     : within("policy", () => parse(isInput(policy) ? policy : canonicalText(policy)));
   const tolerance = given === undefined ? undefined : readTolerance(given);
+  const beyondGate = policy !== undefined || Boolean(waive?.length || requireAll);
   return {
     policy: readPolicy(file, { tolerance, waive, gate, requireAll }),
     tolerance,
-    underPolicy: policy !== undefined || Boolean(waive?.length || requireAll) ||
-      (gate ?? "any") !== "any",
+    underPolicy: beyondGate || (gate ?? "any") !== "any",
+    beyondGate,
     edition,
     flags: flagsFor(PARAMETERS, { ...options, tolerance: undefined }),
   };
 }
 
-function warnOfUnusedContexts(sides: Side[], own: (Json | undefined)[], shared?: Json): void {
+function warnOfUnusedContexts(sides: AnySide[], own: (Json | undefined)[], shared?: Json): void {
   const sharedUnused = shared !== undefined && !sides.some((side) => side.tookContext);
   for (const [index, side] of sides.entries()) {
     if (side.tookContext || (own[index] === undefined && !sharedUnused)) continue;
@@ -132,10 +133,10 @@ export function* compareSources(
     admit?: Admit;
     keep?: boolean;
   },
-): Work<{ result: Comparison; sides: Side[] }> {
-  const sides: Side[] = [], total = sources.length;
+): Work<{ result: Comparison; sides: AnySide[] }> {
+  const sides: AnySide[] = [], total = sources.length;
   // A refusal opens with `chain A`, as the Python package's do, unless the side is no chain.
-  const blame = (index: number, error: unknown): { result: Comparison; sides: Side[] } => {
+  const blame = (index: number, error: unknown): { result: Comparison; sides: AnySide[] } => {
     const { name, stored } = sources[index]!,
       what = error instanceof BadToolFile ? "side" : "chain";
     const place = stored?.member ?? `${what} ${LABELS[index]}`;
@@ -181,7 +182,7 @@ export const CROSSCHECK: Operation<CrosscheckOptions, Comparison> = {
   required: 2,
   parameters: PARAMETERS,
   formats: FORMAT_NAMES,
-  schemas: ["dual-receipt", "report", "invalid"],
+  schemas: ["dual-receipt", "report", "replay", "invalid"],
   *run(sources, options, admit): Work<Comparison> {
     return (yield* compareSources(sources, options, { admit })).result;
   },

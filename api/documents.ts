@@ -13,7 +13,11 @@ import { checkPolicyReceipt } from "../core/policy/check.ts";
 import { explainPolicyReceipt } from "../core/policy/explain.ts";
 import { POLICY_SCHEMA } from "../core/policy/policy.ts";
 import { POLICY_RECEIPT_SCHEMA } from "../core/policy/receipt.ts";
+import { checkReplayReceipt } from "../core/replay/check.ts";
+import { explainReplay } from "../core/replay/explain.ts";
+import { REPLAY_SCHEMA } from "../core/replay/receipt.ts";
 import { asArray, asNumber, asObject } from "../core/shape.ts";
+import { type Gate, readGate } from "../core/verdict/gate.ts";
 import type { IntactReceipt } from "../core/verdict/intact.ts";
 import { type Compared, compared } from "./comparison.ts";
 
@@ -25,7 +29,7 @@ export interface ReceiptKind {
   /** What that leaves open. */
   unchecked: string;
   /** For one that a bundle may hold at `path`, the options that it was made with. */
-  options?(stated: JsonObject, path: string): { policy?: object; tolerance?: string };
+  options?(stated: JsonObject, path: string): { policy?: object; tolerance?: string; gate?: Gate };
 }
 
 /** A receipt with its sides. `hash` and `receipt` name members. */
@@ -75,6 +79,21 @@ const KINDS: Record<string, DocumentKind> = {
       "The chains were not seen: the hash and the verdict were recomputed, but the deltas were not.",
     options: ({ tolerance }, path) => ({
       tolerance: spellNumber(asNumber(tolerance, `${path}.tolerance`)),
+    }),
+  },
+  [REPLAY_SCHEMA]: {
+    name: "replay",
+    check(stated): Compared {
+      const receipt = checkReplayReceipt(stated);
+      return compared(receipt, receipt.hash, () => explainReplay(receipt));
+    },
+    unchecked:
+      "The recordings were not seen: the hash, the witnesses and the verdict were recomputed, but the counts were not.",
+    options: ({ tolerance, gate = null }, path) => ({
+      tolerance: tolerance === undefined
+        ? undefined
+        : spellNumber(asNumber(tolerance, `${path}.tolerance`)),
+      gate: readGate(gate, `${path}.gate`),
     }),
   },
   [LEAN_SCHEMA]: {

@@ -1,5 +1,6 @@
 /** A report as one HTML file, with no script, no style attribute and nothing to load. */
 import type { SideSummary } from "../core/verdict/explanation.ts";
+import { exhibitSection } from "./html/exhibit.ts";
 import { icon } from "./html/marks.ts";
 import { REPORT_STYLE } from "./html/style.ts";
 import { tableSection } from "./html/table.ts";
@@ -46,7 +47,9 @@ export function htmlReport(report: Report): string {
     banner(report),
     ...report.warnings.map((text) => `<p class="warning"><b>Warning</b> ${escaped(text)}</p>`),
     tableSection(metricSection(report), report.rows),
-    ...otherSections(report).map((each) => tableSection(each)),
+    ...otherSections(report).map((each) =>
+      each.code === undefined ? tableSection(each) : exhibitSection(each)
+    ),
     section("Evidence", sides && `<div class="sides">${sides}</div>`),
     recompute(report),
     limits(report),

@@ -1,6 +1,7 @@
 /** A report as GitHub's Markdown, short enough for a pull request comment. */
 import type { Section, SideSummary } from "../core/verdict/explanation.ts";
 import { count } from "../core/wording.ts";
+import { exhibitLines } from "./exhibit.ts";
 import { fenced, inert, LONGEST } from "./markdown_text.ts";
 import { hashLabel, type Report, sections, tally } from "./sections.ts";
 
@@ -86,6 +87,27 @@ function table({ title, columns, rows, footer }: Section): List {
   };
 }
 
+/** The sections that show code, each kept or cut whole. */
+function exhibits(shown: Section[]): List {
+  const again = (command: string): string =>
+    command.length > 4 * LONGEST
+      ? "The command that runs it again is too long to fit. The HTML report has it."
+      : fenced("sh", command);
+  return {
+    lines: shown.map((section) =>
+      paragraphs(
+        `### ${inert(section.title)}`,
+        fenced("text", ...exhibitLines(section)),
+        section.footer && inert(section.footer),
+        section.command && again(section.command),
+      ) + "\n"
+    ),
+    overhead: RESERVE,
+    write: (kept) =>
+      paragraphs(kept.join("\n").trimEnd(), cutNotice(shown.length - kept.length, "case")),
+  };
+}
+
 /** Shares `room` bytes among the lists, shortest first, so that a long one crowds out no other. */
 function fitted(lists: List[], room: number): string[] {
   const written: string[] = [];
@@ -106,7 +128,7 @@ function side({ label, name, description, hash }: SideSummary): string {
 }
 
 function recompute(command: string): string {
-  const block = fenced(command);
+  const block = fenced("sh", command);
   return block.length > 4 * LONGEST
     ? "The command that recomputes this is too long to fit. The HTML report has it."
     : paragraphs("Recompute it:", block);
@@ -121,9 +143,11 @@ export function markdownReport(report: Report): string {
     command && recompute(command),
     inert(claim),
   );
+  const all = sections(report);
   const lists = [
     bullets("Warnings", "warning", report.warnings.map(inert)),
-    ...sections(report).map(table),
+    exhibits(all.filter(({ code }) => code !== undefined)),
+    ...all.filter(({ code }) => code === undefined).map(table),
     bullets("Evidence", "side", report.sides.map(side)),
     bullets("Notes", "note", report.notes.map(inert)),
   ];

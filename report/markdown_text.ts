@@ -31,9 +31,10 @@ export function inert(text: string): string {
     .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
 }
 
-/** One line of shell in a fence that it cannot close. */
-export function fenced(command: string): string {
-  const longest = (command.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+/** Lines in a fence that they cannot close. */
+export function fenced(language: string, ...lines: string[]): string {
+  const text = lines.map(visible).join("\n");
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longest + 1);
-  return `${fence}sh\n${visible(command)}\n${fence}`;
+  return `${fence}${language}\n${text}\n${fence}`;
 }

@@ -16,6 +16,9 @@ import payload from "../schemas/payload.json" with { type: "json" };
 import planeChain from "../schemas/plane-chain.json" with { type: "json" };
 import policy from "../schemas/policy.json" with { type: "json" };
 import problem from "../schemas/problem.json" with { type: "json" };
+import replay from "../schemas/replay.json" with { type: "json" };
+import replayCorpus from "../schemas/replay-corpus.json" with { type: "json" };
+import replayRecording from "../schemas/replay-recording.json" with { type: "json" };
 import report from "../schemas/report.json" with { type: "json" };
 import scifactBundle from "../schemas/scifact-bundle.json" with { type: "json" };
 import signature from "../schemas/signature.json" with { type: "json" };
@@ -42,6 +45,9 @@ export const SCHEMAS: Record<string, object> = {
   "plane-chain": planeChain,
   "policy": policy,
   "problem": problem,
+  "replay": replay,
+  "replay-corpus": replayCorpus,
+  "replay-recording": replayRecording,
   "report": report,
   "scifact-bundle": scifactBundle,
   "signature": signature,

@@ -13,7 +13,7 @@ import { MalformedJson } from "../../core/json/syntax_error.ts";
 import { isObject, type Json } from "../../core/json/value.ts";
 import { MAX_DOCUMENT_BYTES, MAX_RECEIPT_BYTES, MIB } from "../../core/limits.ts";
 import { Remarks } from "../../core/measure/remarks.ts";
-import type { Recorded, Recorder } from "../../core/measure/side.ts";
+import type { Recorded, Recorder, Replayed } from "../../core/measure/side.ts";
 import { Refusal, within } from "../../core/refusal.ts";
 import { finish, type Work } from "../work.ts";
 import { folderBytes } from "./folder.ts";
@@ -29,7 +29,7 @@ export interface ChainEvidence {
   /** The first and the last of the tools' files that it seals. */
   files: SealedFile[];
   /** What it holds, if one of our observers recorded it. */
-  recorded?: Recorded;
+  recorded?: Recorded | Replayed;
   /** Whether it is one bare object, as other documents are. */
   lone: boolean;
 }

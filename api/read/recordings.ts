@@ -1,8 +1,11 @@
 /** The chains that our own observers record, by the `schema` of their first receipt. */
 import type { Json } from "../../core/json/value.ts";
 import type { Recorder } from "../../core/measure/side.ts";
+import { RECORDING_SCHEMA, ReplayRecorder } from "../../core/replay/recording.ts";
 
-const RECORDERS: Record<string, () => Recorder> = {};
+const RECORDERS: Record<string, () => Recorder> = {
+  [RECORDING_SCHEMA]: () => new ReplayRecorder(),
+};
 
 export function recorderFor(schema: Json | undefined): Recorder | undefined {
   return typeof schema === "string" && Object.hasOwn(RECORDERS, schema)

@@ -10,7 +10,7 @@ import { canonicalText } from "../../core/json/writer.ts";
 import { Measurements } from "../../core/measure/measurements.ts";
 import type { Remarks } from "../../core/measure/remarks.ts";
 import type { Asked } from "../../core/measure/run_builder.ts";
-import type { Side } from "../../core/measure/side.ts";
+import type { AnySide } from "../../core/measure/side.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { sha256 } from "../../core/sha256.ts";
 import { finish, type Work } from "../work.ts";
@@ -34,7 +34,7 @@ function sealedSide(
   { chain, remarks, files, recorded }: ChainEvidence,
   measurements: Measurements,
   { edition, asked }: SideOptions,
-): Side {
+): AnySide {
   const [file, another] = files, sealed = { sealed: true, hash: chain.terminal, remarks };
   if (recorded !== undefined) return { ...sealed, ...recorded };
   if (file === undefined) {
@@ -54,7 +54,7 @@ function sealedSide(
 function toolSide(
   { tool, file, evidence: { bytes, remarks } }: Classified & { is: "tool" },
   reading: SideOptions,
-): Side {
+): AnySide {
   const { text } = file, context = optionalContext(reading.context ?? reading.sharedContext);
   const run = readRun(tool, file, remarks, context, reading.asked);
   const side = { producer: tool.name, run, remarks };
@@ -70,7 +70,7 @@ function recordSide(
   remarks: Remarks,
   { sharedContext, ...reading }: SideOptions,
   name?: string,
-): Side {
+): AnySide {
   if (producer.needs.includes("context")) reading.context ??= sharedContext;
   checkNeeds(producer, reading, name);
   const content = sealPayloads([producer.adapt(record, reading, remarks)]).receipts;
@@ -83,7 +83,7 @@ function recordSide(
   return { ...side, content, tookContext: reading.context !== undefined };
 }
 
-export function* readSide(source: Source, reading: SideOptions): Work<Side> {
+export function* readSide(source: Source, reading: SideOptions): Work<AnySide> {
   const measurements = new Measurements(), content: Json[] = [];
   let size = 0;
   const evidence = yield* new EvidenceReader({

@@ -1,5 +1,6 @@
 /** One input of a comparison, once it is read. */
 import type { Json, JsonObject } from "../json/value.ts";
+import type { Recording } from "../replay/model.ts";
 import type { Measurements } from "./measurements.ts";
 import type { Remarks } from "./remarks.ts";
 import type { Run } from "./run.ts";
@@ -27,11 +28,17 @@ export interface ChainSide extends Read {
 /** What a tool's file or one of our own recordings holds. */
 export type Recorded = { producer: string; run: Run };
 
+/** A side that measured something. */
 export type Side = ChainSide | (Read & Recorded);
+
+/** What a replay's recording holds, which compares only with its like. */
+export type Replayed = { producer: string; recording: Recording };
+
+export type AnySide = Side | (Read & Replayed);
 
 /** Takes the receipts of one recording in turn, and refuses any that break its format. */
 export interface Recorder {
   add(receipt: JsonObject, index: number): void;
   /** What it holds. One that is cut short is refused. */
-  finish(remarks: Remarks): Recorded;
+  finish(remarks: Remarks): Recorded | Replayed;
 }

@@ -77,6 +77,8 @@ export interface Column {
   title: string;
   /** Whether it is aligned to the right. */
   numeric?: boolean;
+  /** Whether it holds the values that a section with `code` sets side by side. */
+  code?: boolean;
 }
 
 /** A row of a {@linkcode Section}. */
@@ -85,6 +87,10 @@ export interface TableRow {
   cells: string[];
   /** Its own verdict, if it has one. */
   verdict?: Verdict;
+  /** Set if that is not CONSISTENT, but the gate lets it through. */
+  excused?: boolean;
+  /** Where its cell of `code` first differs from the other rows', as an index into that text. */
+  mark?: number;
 }
 
 /** A titled table of plain text, which every format lays out in its own way. */
@@ -97,6 +103,10 @@ export interface Section {
   rows: TableRow[];
   /** A line to go under it. */
   footer?: string;
+  /** A line of code, such as a call, of which the rows are the outcomes. */
+  code?: string;
+  /** The shell command that runs that code again. */
+  command?: string;
 }
 
 /** A verdict with its cause, its evidence and its limits. Its wording may change in any release. */

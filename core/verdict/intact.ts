@@ -28,7 +28,7 @@ export interface IntactChain extends IntactBase {
 /** A receipt or a bundle that is intact. */
 export interface IntactReceipt extends IntactBase {
   /** The kind of document. */
-  kind: "bundle" | "dual-receipt" | "report" | "lean-receipt";
+  kind: "bundle" | "dual-receipt" | "report" | "lean-receipt" | "replay";
   /** The verdict that it holds. */
   verdict: "CONSISTENT" | "DIVERGENT" | "INCOMPARABLE";
 }

@@ -81,6 +81,19 @@ tr.DIVERGENT, tr.INCOMPARABLE { background: color-mix(in srgb, var(--tone) 5%, v
 .mark { overflow: visible; fill: var(--tone); }
 .hollow { fill: var(--card); stroke: var(--tone); stroke-width: 2; }
 
+.call { padding: .8rem 1rem; }
+.call code { font-size: 1rem; font-weight: 600; }
+.panels { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(16rem, 100%), 1fr)); }
+.panels > div { padding: .7rem 1rem; border-top: 1px solid var(--rule); }
+.panels p { color: var(--soft); font-size: .8125rem; }
+.panels b { color: var(--ink); margin-right: .3rem; }
+.panels code { font-size: .9375rem; unicode-bidi: isolate; }
+mark {
+  background: color-mix(in srgb, var(--bad) 18%, var(--card)); color: inherit;
+  border-bottom: 2px solid var(--bad);
+}
+.exhibit dl { border-top: 1px solid var(--rule); padding: .65rem 1rem; }
+
 .sides { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(21rem, 100%), 1fr)); gap: .75rem; }
 .side { display: flex; gap: .8rem; padding: .9rem 1rem; }
 .side h3 { font-size: .95rem; }

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { adapt, bundle, crosscheck, seal, validateLeanBuildReceipt, verify } from "../../mod.ts";
+import { additions } from "../../core/replay/corpus.ts";
 import { Problem } from "../../server/problem.ts";
 import { SCHEMAS } from "../../server/schemas.ts";
 import {
@@ -13,6 +14,7 @@ import {
   testWithShared,
   vectors,
 } from "../support/mod.ts";
+import { portAndOriginal } from "../support/replay.ts";
 
 const FILES = [...Deno.readDirSync(join(ROOT, "schemas"))].map(({ name }) => name);
 const load = (file) => JSON.parse(Deno.readTextFileSync(join(ROOT, "schemas", file)));
@@ -135,6 +137,24 @@ const CASES = {
     "pairs.0.rows.0.a.stddev": undefined,
     "pairs.0.rows.0.interval": [0],
   }],
+  "replay": [() => crosscheck(portAndOriginal(), { tolerance: 1e-6 }).text, {
+    "passed": undefined,
+    "inputs.length": 1,
+    "functions.0.status": "fine",
+    "functions.0.counts.exact": -1,
+    "functions.0.witnesses.0.sides.0.outcome.value": { $: "float", v: "big" },
+  }],
+  "replay-recording": [() => `[${portAndOriginal()[1].trim().replaceAll("\n", ",")}]`, {
+    "length": 3,
+    "0.side.language": "perl",
+    "1.function.settings.compare": "invariant",
+    "2.trials.0.outcome.kind": "threw",
+    "2.trials.0.input": [1],
+  }],
+  "replay-corpus": [() => {
+    const entry = { function: "f", input: "[1]", from: "seed 7", protects: "another value" };
+    return JSON.stringify([JSON.parse(seal(additions([], [entry])[0]).text)].flat());
+  }, { "0.from": undefined, "0.versions": { sympy: 1 }, "0.expected": { kind: "returned" } }],
   "tool-envelope": [() => JSON.stringify(JSON.parse(adapt(example("before.csv")).text)[0]), {
     "results": [],
     "native_text": undefined,
@@ -218,6 +238,7 @@ Deno.test("the schemas accept reports and bundles of every kind of side and row"
     accepts("report", crosscheck(sides, options).text);
     accepts("bundle", bundle(sides, options).text);
   }
+  accepts("bundle", bundle(portAndOriginal()).text);
   assert.equal(ajv.validate("bundle.json", edited(bundle(old, fresh).text, "sides.0", 1)), false);
 });
 

@@ -1,0 +1,249 @@
+/** A replay's receipt for a reader: witnesses first, then each function, then all that was left out. */
+import { spellNumber } from "../json/number.ts";
+import { LABELS } from "../measure/side.ts";
+import {
+  type Explanation,
+  explanation,
+  type Omission,
+  type SideSummary,
+} from "../verdict/explanation.ts";
+import { count, few, listed } from "../wording.ts";
+import { KINDS } from "./case.ts";
+import {
+  clipped,
+  doubtSection,
+  labelOf,
+  support,
+  wavered,
+  witnessSection,
+} from "./explain_case.ts";
+import { RUNGS } from "./model.ts";
+import type { Input, ReplayReceipt } from "./receipt.ts";
+import { type Counts, STATUSES } from "./status.ts";
+
+type Judged = ReplayReceipt["functions"][number];
+
+const COUNTED: Record<keyof Counts, string> = {
+  exact: "exactly the same",
+  tolerance: "within the tolerance",
+  unordered: "the same but for order",
+  enclosure: "inside the other's interval",
+  invariant: "accepted by the invariant",
+  threw: "threw alike",
+  diverged: "diverged, and reproduced",
+  unconfirmed: "differed, and not rerun",
+  unstable: "changed when rerun",
+  rejected: "rejected by the invariant",
+  skipped: "skipped",
+  undecided: "not compared",
+  unavailable: "had a side unavailable",
+  unmatched: "not in every recording",
+};
+
+function sum(functions: Judged[], ...keys: (keyof Counts)[]): number {
+  return functions.reduce((total, it) => keys.reduce((n, key) => n + it.counts[key], total), 0);
+}
+
+function agreeing(...functions: Judged[]): number {
+  return sum(functions, ...RUNGS, "threw");
+}
+
+function digits(amount: number): string {
+  return count(amount, "", "").trim();
+}
+
+function gapText(receipt: ReplayReceipt, { side, reason }: Judged["gaps"][number]): string {
+  return side === undefined ? reason : `${labelOf(receipt, side)} ${reason}`;
+}
+
+function absences(receipt: ReplayReceipt, { absent }: Judged): string {
+  const byReason = Map.groupBy(absent.keys(), (side) => absent[side]?.reason);
+  return [...byReason].filter(([reason]) => reason !== undefined).map(([reason, sides]) =>
+    `${listed(sides.map((side) => labelOf(receipt, side)))}: ${clipped(reason!, 600)}`
+  ).join("; ").replace(/\.$/, "");
+}
+
+/** A function's status in words. */
+function why(receipt: ReplayReceipt, judged: Judged): string {
+  const { counts, cases, answered } = judged;
+  const commonest = (gaps: Judged["gaps"]): string => {
+    const [gap] = gaps.toSorted((a, b) => b.cases - a.cases);
+    return gap ? ` (${gapText(receipt, gap)})` : "";
+  };
+  switch (judged.status) {
+    case "agreed":
+      return `${count(agreeing(judged), "case agrees", "cases agree")}`;
+    case "diverged":
+      return `differs on ${digits(counts.diverged + counts.unconfirmed)} of ${
+        count(cases, "case")
+      }`;
+    case "gone":
+      return `base has it and head does not (${absences(receipt, judged)})`;
+    case "no longer loads":
+      return `it loaded at base and no longer does (${absences(receipt, judged)})`;
+    case "new":
+      return "it is new, so there is nothing to compare it with";
+    case "absent":
+    case "uncallable":
+      return absences(receipt, judged) ||
+        `a side became unavailable${
+          commonest(judged.gaps.filter(({ reason }) => reason.startsWith("unavailable")))
+        }`;
+    case "unmatched":
+      return judged.mismatch ??
+        `the recordings are of different cases: ${digits(counts.unmatched)} not in all of them`;
+    case "unstable": {
+      const names = wavered(receipt, judged).map(([side]) => labelOf(receipt, side));
+      return `${
+        listed(names)
+      } gave different answers to one input, as with a clock, randomness or state kept between calls`;
+    }
+    case "intended":
+      return "changed on purpose, with no invariant to judge the change";
+    case "rejected":
+      return `the invariant rejects an answer in ${
+        count(counts.rejected, "case")
+      }, and no side has a better one`;
+    case "unconfirmed":
+      return `${
+        count(counts.unconfirmed, "case")
+      } differed, but none was reproduced in fresh processes`;
+    case "unreached":
+      return "no case reached a changed line";
+    case "unanswered": {
+      if (cases === 0) return `no case was run${commonest(judged.gaps)}`;
+      if (counts.threw === cases) return "every case threw on every side";
+      if (counts.skipped === cases) return "every case is pinned to other versions";
+      const silent = [...answered.keys()].filter((side) => answered[side] === 0);
+      return `no case got an answer from ${
+        silent.length < answered.length
+          ? listed(silent.map((side) => labelOf(receipt, side)))
+          : answered.length > 2
+          ? "two sides"
+          : "both sides"
+      }${commonest(judged.gaps)}`;
+    }
+  }
+}
+
+function omissions(receipt: ReplayReceipt, judged: Judged): Omission[] {
+  const { name, counts, gaps, reach } = judged;
+  const some = (cases: number, reason: string): Omission[] =>
+    cases > 0 ? [{ subject: `${name}, ${count(cases, "case")}`, reason }] : [];
+  const lines = reach?.unreached.map(String) ?? [];
+  return [
+    ...judged.cases === 0 && judged.verdict === "INCOMPARABLE"
+      ? [{ subject: name, reason: why(receipt, judged) }]
+      : [],
+    ...gaps.flatMap((gap) => some(gap.cases, gapText(receipt, gap))),
+    ...some(counts.skipped, "skipped: the corpus pins it to other versions"),
+    ...some(counts.unmatched, "not in every recording"),
+    ...some(counts.unstable, "a side disagrees with itself"),
+    ...lines.length === 0 ? [] : [{
+      subject: `${name}, ${lines.length > 1 ? "lines" : "line"} ${few(lines)}`,
+      reason: "changed, and reached by no case",
+    }],
+  ];
+}
+
+function summary(input: Input, side: number): SideSummary {
+  const { name, role, runtime, commit, versions = {}, hash } = input;
+  const facts = [
+    role && role !== name ? `${role} ${name}` : name,
+    runtime ?? input.language,
+    commit && `commit ${commit.slice(0, 12)}`,
+    ...Object.entries(versions).filter(([, version]) => !runtime?.includes(version))
+      .map((pair) => pair.join(" ")),
+  ];
+  return { label: LABELS[side]!, description: facts.filter(Boolean).join(", "), hash };
+}
+
+function causeOf(receipt: ReplayReceipt, functions: Judged[]): string {
+  const { verdict, unchecked, passed, gate } = receipt, [worst] = functions;
+  if (verdict === "CONSISTENT") {
+    const others = functions.reduce((total, { cases }) => total + cases, -agreeing(...functions));
+    return `${count(agreeing(...functions), "case")} of ${
+      functions.length > 1 ? count(functions.length, "function") : worst!.name
+    } ${agreeing(...functions) === 1 ? "agrees" : "agree"}${
+      others > 0 ? `, and ${digits(others)} more could not be compared` : ""
+    }. This is not a proof: other inputs may differ.`;
+  }
+  const alike = functions.filter((it) => it.verdict === verdict).length - 1;
+  const more = alike > 0
+    ? ` ${count(alike, "more function is", "more functions are")} ${verdict}.`
+    : "";
+  if (worst?.status === "diverged") {
+    return `${worst.name} ${why(receipt, worst)}. ${support(receipt, worst.witnesses[0]!)}${more}`;
+  }
+  const first = worst?.verdict === verdict
+    ? `${worst.name}: ${why(receipt, worst)}.${more}`
+    : unchecked[0]
+    ? `${unchecked[0].subject}: ${unchecked[0].reason.replace(/\.$/, "")}.`
+    : "There is no function to compare.";
+  return passed ? `${first} The gate "${gate}" lets that through.` : first;
+}
+
+export function explainReplay(receipt: ReplayReceipt): Explanation {
+  const { verdict, passed, inputs, hash, tolerance } = receipt, order = Object.keys(STATUSES);
+  const rank = ({ witnesses: [first] }: Judged): number => first ? KINDS.indexOf(first.kind) : 0;
+  const size = ({ witnesses: [first] }: Judged): number => first?.input.length ?? 0;
+  const functions = receipt.functions.toSorted((a, b) =>
+    order.indexOf(a.status) - order.indexOf(b.status) || rank(a) - rank(b) || size(a) - size(b)
+  );
+  const exhibits = functions.flatMap((judged) => [
+    ...judged.witnesses.map((witness) => witnessSection(receipt, judged, witness)),
+    ...judged.doubt ? [doubtSection(receipt, judged)] : [],
+  ]);
+  const seeds = [...new Set(inputs.flatMap(({ seed }) => seed === undefined ? [] : [`${seed}`]))];
+  const enclosed = sum(functions, "enclosure");
+  return explanation({
+    verdict,
+    cause: causeOf(receipt, functions),
+    excused: passed && verdict !== "CONSISTENT" || undefined,
+    sides: inputs.map(summary),
+    sections: [...exhibits, {
+      title: "Functions",
+      columns: [
+        { title: "function" },
+        ...["cases", "agree", "differ"].map((title) => ({ title, numeric: true })),
+        { title: "verdict" },
+        { title: "note" },
+      ],
+      rows: functions.map((judged) => ({
+        verdict: judged.verdict,
+        excused: judged.passed && judged.verdict !== "CONSISTENT" || undefined,
+        cells: [
+          judged.name,
+          ...[judged.cases, agreeing(judged), sum([judged], "diverged", "unconfirmed")].map(digits),
+          judged.verdict,
+          judged.status === "agreed" ? "" : why(receipt, judged),
+        ],
+      })),
+    }, {
+      title: "Cases",
+      columns: [{ title: "result" }, { title: "cases", numeric: true }],
+      rows: (Object.keys(COUNTED) as (keyof Counts)[]).filter((key) => sum(functions, key) > 0)
+        .map((key) => ({ cells: [COUNTED[key], digits(sum(functions, key))] })),
+    }],
+    notCompared: [...functions.flatMap((it) => omissions(receipt, it)), ...receipt.unchecked],
+    warnings: [
+      ...enclosed === 0 ? [] : [
+        `In ${
+          count(enclosed, "case")
+        } a value only lies inside the other side's interval, which is not conclusive.`,
+      ],
+      ...new Set(inputs.map((input) => input.hash)).size === inputs.length
+        ? []
+        : ["Two of the sides are the same recording, so their agreement shows little."],
+    ],
+    notes: [
+      ...seeds.length > 0 ? [`Seed ${listed(seeds)}.`] : [],
+      ...tolerance === undefined
+        ? []
+        : [`Numbers may differ by ${spellNumber(tolerance)}, relatively.`],
+    ],
+    hash,
+    claim:
+      "Only the recorded cases were compared: agreement is not a proof, and sides that agree may all be wrong.",
+  });
+}

@@ -1,0 +1,193 @@
+/** One case for a reader: the call, what each side did, and the command that runs it again. */
+import { spellNumber } from "../json/number.ts";
+import { LABELS } from "../measure/side.ts";
+import { shellWord, visible } from "../text.ts";
+import type { Section, TableRow } from "../verdict/explanation.ts";
+import { listed } from "../wording.ts";
+import { type Kind, settled, wavering } from "./case.ts";
+import type { Ladder } from "./ladder.ts";
+import { isAnswer, type Outcome } from "./outcome.ts";
+import type { ReplayReceipt } from "./receipt.ts";
+import { firstDifference, MARK, type Path, spell, spellCall } from "./spell.ts";
+import { type Exhibit, type Findings, rolesOf, trialsOf, type Witness } from "./status.ts";
+import { type Case, type Language, parseCase, type Value } from "./value.ts";
+
+/** How much of a value is shown before its mark, and in all. */
+const BEFORE = 40, WIDTH = 80;
+
+const TITLES: Record<Kind, string> = {
+  value: "another value",
+  unexpected: "not what the corpus expects",
+  arguments: "the arguments are left different",
+  printed: "other printed output",
+  type: "another type",
+  throws: "an exception instead of a value",
+  crashes: "a crash",
+  hangs: "no answer in time",
+  accepts: "accepted where it used to throw",
+  error: "another exception",
+};
+
+/** An outcome, and whose it is. */
+interface Line {
+  label: string;
+  language: Language;
+  outcome: Outcome;
+  note?: string;
+}
+
+export function labelOf({ inputs }: ReplayReceipt, side: number): string {
+  return rolesOf(inputs) ? inputs[side]!.role! : LABELS[side]!;
+}
+
+export function clipped(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
+}
+
+/** What is shown of an outcome: a verb, and a value or plain text. */
+function aspect(outcome: Outcome, kind: Kind | undefined, call: Case): [string, Value, boolean?] {
+  if (!isAnswer(outcome)) return [outcome.kind, "reason" in outcome ? outcome.reason : "", true];
+  if (kind === "printed") return ["printed", outcome.printed ?? ""];
+  if (kind === "arguments") {
+    const { args = call.args, kwargs = call.kwargs } = outcome;
+    const all = [...args, ...Object.values(kwargs ?? {})];
+    return ["left", all.length === 1 ? all[0]! : { $: "tuple", v: all }];
+  }
+  if (outcome.kind === "returned") return [outcome.kind, outcome.value];
+  return [outcome.kind, outcome.error + (outcome.message && `: ${outcome.message}`), true];
+}
+
+function rowsOf(lines: Line[], call: Case, { settings }: Findings, kind?: Kind): TableRow[] {
+  const shown = lines.map(({ outcome }) => aspect(outcome, kind, call));
+  const values = [...shown.keys()].filter((at) => !shown[at]![2]);
+  const texts = shown.map(([, value, plain], at) => {
+    if (plain) return (value as string).replaceAll(MARK, " ");
+    // Of all the others, the one that it parts from deepest says the most.
+    const path = values.filter((other) => other !== at).map((other): Path => {
+      const ladder: Ladder = { settings, languages: [lines[at]!.language, lines[other]!.language] };
+      return firstDifference(value, shown[other]![1], ladder);
+    }).sort((a, b) => b.length - a.length)[0];
+    return spell(value, lines[at]!.language, path);
+  });
+  // Within strings and numbers, the mark moves on to the first character that differs.
+  const tails = values.map((at) => texts[at]!.split(MARK)[1]?.replace(/^'/, '"') ?? "");
+  let same = 0;
+  if (tails.every((tail) => /^["\d-]/.test(tail))) {
+    while (same < tails[0]!.length && tails.every((tail) => tail[same] === tails[0]![same])) same++;
+    if (tails.every((tail) => tail.length === same)) same = 0;
+    if (/[\ud800-\udbff]/.test(tails[0]?.[same - 1] ?? "")) same--;
+  }
+  return lines.map(({ label, note = "" }, at) => {
+    const found = texts[at]!.indexOf(MARK), whole = texts[at]!.replace(MARK, "");
+    const mark = found + same, cut = found >= 0 && whole.length > WIDTH && mark > BEFORE;
+    const text = cut ? `…${whole.slice(mark - BEFORE + 1).toWellFormed()}` : whole;
+    return {
+      cells: [label, shown[at]![0], clipped(text, found < 0 ? 2 * WIDTH : WIDTH), note],
+      mark: found < 0 ? undefined : cut ? BEFORE : mark,
+    };
+  });
+}
+
+function rerun(receipt: ReplayReceipt, { targets }: Findings, input: string): string | undefined {
+  if (targets.every((words) => words.length === 0)) return undefined;
+  const { inputs, tolerance } = receipt;
+  const words = [
+    ...targets.flat(),
+    ...inputs[0]!.flags ?? [],
+    ...tolerance === undefined ? [] : ["--tol", spellNumber(tolerance)],
+    ...["--example", input, "--sweep", "0"],
+  ];
+  const command = `deno run -A cli.ts replay ${words.map(shellWord).join(" ")}`;
+  // A report escapes control characters, which would make it another command.
+  return visible(command) === command || visible(input) !== input ? command : undefined;
+}
+
+function sectionOf(
+  receipt: ReplayReceipt,
+  findings: Findings,
+  { input }: Exhibit,
+  { title, lines, kind, footer }: { title: string; lines: Line[]; kind?: Kind; footer?: string },
+): Section {
+  const call = parseCase(input);
+  return {
+    title: `${findings.name}: ${title}`,
+    code: clipped(spellCall(findings.name, call, lines[0]!.language), 5 * WIDTH),
+    columns: [{ title: "side" }, { title: "outcome" }, { title: "value", code: true }, {
+      title: "note",
+    }],
+    rows: rowsOf(lines, call, findings, kind),
+    footer,
+    command: rerun(receipt, findings, input),
+  };
+}
+
+function linesOf(receipt: ReplayReceipt, exhibit: Exhibit, supported: number[] = []): Line[] {
+  return trialsOf(exhibit).map((trial, side) => ({
+    label: labelOf(receipt, side),
+    language: receipt.inputs[side]!.language,
+    outcome: settled(trial),
+    note: supported.includes(side) ? "supported" : trial.holds === false ? "rejected" : undefined,
+  }));
+}
+
+/** Which side the evidence is for, if any. */
+export function support(receipt: ReplayReceipt, { supported, rung, kind }: Witness): string {
+  const names = listed(supported.map((side) => labelOf(receipt, side)));
+  if (names) return `${rung === "invariant" ? "The invariant" : "The majority"} supports ${names}.`;
+  if (kind === "unexpected") return "The sides or the expectation may be wrong.";
+  if (rung === "invariant") return "The invariant supports no side.";
+  if (rolesOf(receipt.inputs)) return "Head is the suspect.";
+  return `${receipt.inputs.length > 2 ? "Any" : "Either"} side may be the wrong one.`;
+}
+
+export function witnessSection(
+  receipt: ReplayReceipt,
+  findings: ReplayReceipt["functions"][number],
+  witness: Witness,
+): Section {
+  const { kind, rung, pin, supported } = witness, lines = linesOf(receipt, witness, supported);
+  if (kind === "unexpected") {
+    lines.unshift({ label: "corpus", language: lines[0]!.language, outcome: pin!.expected! });
+  }
+  const intended = findings.status === "intended";
+  const decided = ["value", "type"].includes(kind) ? `, and judged at the ${rung} rung` : "";
+  return sectionOf(receipt, findings, witness, {
+    title: intended ? `changed on purpose, ${TITLES[kind]}` : TITLES[kind],
+    lines,
+    kind,
+    footer: `Reproduced in fresh processes${decided}.${
+      intended ? "" : ` ${support(receipt, witness)}`
+    }`,
+  });
+}
+
+/** The sides that disagree with themselves in a function's doubt, each with two of its answers. */
+export function wavered(receipt: ReplayReceipt, findings: Findings): [number, Outcome[]][] {
+  const rules = { settings: findings.settings, sides: receipt.inputs };
+  return trialsOf(findings.doubt!).flatMap((trial, side) => {
+    const answers = wavering(trial, side, rules);
+    return answers ? [[side, answers] as [number, Outcome[]]] : [];
+  });
+}
+
+export function doubtSection(
+  receipt: ReplayReceipt,
+  findings: ReplayReceipt["functions"][number],
+): Section {
+  const doubt = findings.doubt!, lines = linesOf(receipt, doubt);
+  if (findings.status !== "unstable") {
+    const title = findings.status === "rejected"
+      ? "an answer that the invariant rejects"
+      : "a difference that was not confirmed";
+    return sectionOf(receipt, findings, doubt, { title, lines });
+  }
+  const [side, [first, next]] = wavered(receipt, findings)[0]!, { label, language } = lines[side]!;
+  return sectionOf(receipt, findings, doubt, {
+    title: `${label} disagrees with itself`,
+    lines: [{ label, language, outcome: first! }, { label: "again", language, outcome: next! }],
+    kind: [first, next].every((it) => isAnswer(it!)) &&
+        (first as { printed?: string }).printed !== (next as { printed?: string }).printed
+      ? "printed"
+      : undefined,
+  });
+}

@@ -1,0 +1,93 @@
+/**
+ * The receipt of a replay, `crosscheck.replay.v1`: counts and witnesses, not every case. `hash` is
+ * the digest of all the other members.
+ */
+import { float, type JsonNumber, toDouble } from "../json/value.ts";
+import { digest } from "../json/writer.ts";
+import type { Gate } from "../verdict/gate.ts";
+import { HONESTY, type Outcome as Verdict, overall } from "../verdict/verdict.ts";
+import { findingsOf } from "./findings.ts";
+import type { Implementation, Recording, Unchecked } from "./model.ts";
+import { conclude, type Conclusion, type Findings, rolesOf, type Witness } from "./status.ts";
+
+export const REPLAY_SCHEMA = "crosscheck.replay.v1";
+
+/** A side, with the terminal of its recording. */
+export type Input = Implementation & Pick<Recording, "seed" | "flags"> & { hash: string };
+
+/** All that the verdict follows from. */
+export type Grounds = {
+  gate: Gate;
+  /** The caller's, which replaces each function's own. */
+  tolerance?: JsonNumber;
+  inputs: Input[];
+  functions: Findings[];
+  unchecked: Unchecked[];
+};
+
+export type ReplayReceipt = Omit<Grounds, "functions"> & {
+  schema: string;
+  verdict: Verdict;
+  passed: boolean;
+  functions: (Findings & Conclusion)[];
+  honesty: string;
+  hash: string;
+};
+
+export function receiptOf(grounds: Grounds): ReplayReceipt {
+  const { gate, tolerance, inputs, unchecked } = grounds;
+  const functions = grounds.functions.map(({ name, ...rest }) => ({
+    name,
+    ...conclude({ name, ...rest }, inputs, gate),
+    ...rest,
+  }));
+  const verdict = overall([
+    ...functions,
+    ...unchecked.map(() => ({ verdict: "INCOMPARABLE" as const })),
+  ]);
+  // Only a change can rightly have no function to compare.
+  const excusable = gate === "regression" && (functions.length > 0 || !!rolesOf(inputs));
+  const passed = functions.every((it) => it.passed) &&
+    (excusable || (functions.length > 0 && unchecked.length === 0));
+  const body = { verdict, passed, gate, tolerance, inputs, functions, unchecked, honesty: HONESTY };
+  const whole = { schema: REPLAY_SCHEMA, ...body };
+  return { ...whole, hash: digest(whole) };
+}
+
+function findingsOfAll(recordings: Recording[], tolerance?: JsonNumber): Findings[] {
+  const sides = recordings.map(({ side }) => side);
+  const byName = recordings.map(({ functions }) => new Map(functions.map((it) => [it.name, it])));
+  return [...new Set(byName.flatMap((subjects) => [...subjects.keys()]))].map((name) =>
+    findingsOf(byName.map((subjects) => subjects.get(name)), sides, tolerance)
+  );
+}
+
+export function judgeRecordings(
+  sides: { hash: string; recording: Recording }[],
+  gate: Gate,
+  given?: JsonNumber,
+): ReplayReceipt {
+  // Always a float, so that `0`, `0.0` and `0%` give one receipt.
+  const tolerance = given === undefined ? undefined : float(Math.abs(toDouble(given)));
+  const recordings = sides.map(({ recording }) => recording);
+  const unchecked = recordings.flatMap((recording) => recording.unchecked ?? []);
+  return receiptOf({
+    gate,
+    tolerance,
+    inputs: sides.map(({ hash, recording: { side, seed, flags } }) => (
+      { ...side, seed, flags, hash }
+    )),
+    functions: findingsOfAll(recordings, tolerance),
+    unchecked: [...new Map(unchecked.map((item) => [digest(item), item])).values()],
+  });
+}
+
+/** The witnesses that a comparison of these recordings reports. */
+export function witnessesOf(
+  recordings: Recording[],
+  tolerance?: JsonNumber,
+): (Witness & { function: string })[] {
+  return findingsOfAll(recordings, tolerance).flatMap(({ name, witnesses }) =>
+    witnesses.map((witness) => ({ function: name, ...witness }))
+  );
+}
