@@ -1,4 +1,5 @@
 /** What a table's metric is. A unit can tell its kind, but only a known name tells a direction. */
+import { type Edition, NEWEST } from "../edition.ts";
 import type { Direction } from "./run.ts";
 import { type Named, named } from "./names.ts";
 
@@ -37,8 +38,7 @@ function directionOf(words: string, unit: string): Direction | undefined {
   return workRate || isSpeed(words) ? "higher" : undefined;
 }
 
-/** `unit` is a base unit. The kind is absent where neither it nor the name tells. */
-export function describe(metric: string, unit: string): Named {
+function describeWhole(metric: string, unit: string): Named {
   const common = named(metric), { name } = common;
   if (common.kind === "score" && !/^[sB](\/|$)|\/s$/.test(unit)) return common;
   const words = name.replace(/([a-z])([A-Z][a-z])/g, "$1_$2").toLowerCase().replace(
@@ -52,4 +52,25 @@ export function describe(metric: string, unit: string): Named {
   // A throughput in seconds, or a time in operations a second, is not what its name says.
   const agreed = better === (ofUnit ?? better) ? better : undefined;
   return timing ? { name, kind: "timing", better: agreed } : { name };
+}
+
+/** Words that say on which split, or by which average, a metric was taken. */
+const QUALIFIER = "eval|test|val|valid|validation|dev|train|predict|mean|avg|average|median" +
+  "|macro|micro|weighted|best|final|overall";
+const QUALIFIERS = new RegExp(`^((${QUALIFIER})[_ ./-]){1,3}|([_ ./-](${QUALIFIER})){1,3}$`, "gi");
+const SUCCESS =
+  /^(is_)?(correct|pass(ed)?|success|solved|resolved|(pass|success)_rate|f1_score|auc_roc|roc_auc|auroc|top_?\d_acc(uracy)?)$/;
+const WORK_RATE = /^(samples|steps|items|images|rows|records|bytes)_per_s(ec|econd)?$/;
+const STATISTIC =
+  /^(mean|median|avg|average|min|max|total|wall|real|user|sys|system)(_(ns|us|ms|s|sec|seconds))?$/;
+
+/** `unit` is a base unit. The kind is absent where neither it nor the name tells. */
+export function describe(metric: string, unit: string, edition: Edition = NEWEST): Named {
+  const whole = describeWhole(metric, unit), { name } = whole;
+  if (edition < 2 || whole.better !== undefined) return whole;
+  const stem = metric.replace(QUALIFIERS, ""), words = stem.toLowerCase().replace(/[ -]/g, "_");
+  if (unit === "" && SUCCESS.test(words)) return { name, kind: "score", better: "higher" };
+  if (unit === "s" && STATISTIC.test(metric.toLowerCase())) return { ...whole, better: "lower" };
+  const inner = describeWhole(WORK_RATE.test(words) ? "throughput" : stem, unit);
+  return inner.better === undefined ? whole : { ...inner, name };
 }

@@ -1,121 +1,45 @@
-/** A table of lane, metric, value and optional unit, as a spreadsheet saves it. */
-import { NameMap } from "../../../core/name_map.ts";
+/** A table as a spreadsheet saves it, with one value a row or a column for each metric. */
 import { Refusal } from "../../../core/refusal.ts";
-import type { Observed, RunBuilder } from "../../../core/measure/run_builder.ts";
-import type { Tool, ToolFile } from "../tool.ts";
-import { ANNOTATION, findLayout, type Layout, STDDEV } from "./csv_layout.ts";
-import { describe } from "../../../core/measure/quantity.ts";
-import { gather, type Series } from "./csv_series.ts";
-import type { Named } from "../../../core/measure/names.ts";
+import type { Tool } from "../tool.ts";
+import { columnsOf } from "./columns.ts";
+import { findLayout, heading, type Layout, NoValueColumn } from "./csv_layout.ts";
+import { ID, isMeasured, WHEN } from "./headings.ts";
+import { readLong } from "./long.ts";
+import { findSheet, type Sheet } from "./sheet.ts";
+import { readWide } from "./wide.ts";
 
-/** The columns that a score does not depend on. */
-const MACHINE = /^(cpu|gpu|runtime|os|host|machine)$/;
-/** Columns that are expected to differ between the sides, and so are no fields. */
-const LABEL = /^(commit|sha|revision|branch|version|description|count)$/;
-/** What is listed as unknown without a column, and for which kind of metric. */
-const DECLARED = { model: "score", dataset: "score", cpu: "timing", runtime: "timing" } as const;
-
-/** The indexes of the conditions that differ between rows of one lane and metric. */
-function tellingConditions(all: Series[], { conditions }: Layout): number[] {
-  if (conditions.length === 0) return [];
-  const firsts = new NameMap<Series>(), telling = new Set<number>();
-  for (const series of all) {
-    const key = JSON.stringify([series.lane, series.metric]);
-    const first = firsts.get(key) ?? firsts.set(key, series).get(key)!;
-    for (const [index, cell] of series.conditions.entries()) {
-      if (cell !== first.conditions[index]) telling.add(index);
-    }
+/** Whether a column such as `score` is only one of several metrics, and not the table's value. */
+function isWide({ metric, header, conditions }: Layout, sheet: Sheet): boolean {
+  if (metric >= 0 || sheet.headings.map(heading).join() !== header.join()) return false;
+  // An item that has not `passed` scores 0, and is no failed run.
+  if (header.includes("passed") && header.some((name) => name !== "id" && ID.test(name))) {
+    return true;
   }
-  return [...telling].sort((a, b) => conditions[a]![0] < conditions[b]![0] ? -1 : 1);
-}
-
-/**
- * A condition joins the lane's name if it tells rows apart, and is a field of the lane anyway.
- * The series in `unsure` are of no known kind, so their lanes depend on every condition.
- */
-function applyConditions(
-  all: Series[],
-  unsure: Set<Series>,
-  layout: Layout,
-  run: RunBuilder,
-): void {
-  const names = layout.conditions.map(([name]) => name), telling = tellingConditions(all, layout);
-  for (const [name, kind] of Object.entries(DECLARED)) {
-    if (!names.includes(name)) run.field(name, undefined, unsure.size > 0 ? "all" : kind);
-  }
-  if (names.length === 0) return;
-  for (const index of telling) {
-    run.remarks.notes.add(
-      `The column ${names[index]} tells rows apart, so it is part of each lane's name. ` +
-        "If it only numbers repetitions, name it run.",
-    );
-  }
-  const lanes = new NameMap<Series[]>();
-  for (const series of all) {
-    for (const index of telling) series.lane += `/${names[index]}=${series.conditions[index]}`;
-    (lanes.get(series.lane) ?? lanes.set(series.lane, []).get(series.lane)!).push(series);
-  }
-  for (const [lane, members] of lanes) {
-    const sure = !members.some((series) => unsure.has(series));
-    for (const [index, name] of names.entries()) {
-      if (LABEL.test(name)) continue;
-      const cells = new Set(members.map(({ conditions }) => conditions[index]!).filter(Boolean));
-      run.field(
-        name,
-        [...cells].sort().join(", "),
-        sure && MACHINE.test(name) ? "timing" : "all",
-        lane,
-      );
-    }
-  }
-}
-
-function observed({ samples, failure, stddev, count }: Series): Observed {
-  if (failure !== undefined) return { failure };
-  return samples.length === 1 ? { value: samples[0]!, stddev, n: count } : { samples };
-}
-
-function noteSpread({ header, stddev, count }: Layout, run: RunBuilder): void {
-  const alone = header.find((name) => STDDEV.includes(name));
-  if (count >= 0) {
-    run.remarks.notes.add(
-      `The column ${header[count]} was read as the count of repetitions behind ${header[stddev]}.`,
-    );
-  } else if (alone !== undefined) {
-    run.remarks.notes.add(`The column ${alone} was not used: it needs a count, in a column n.`);
-  }
-}
-
-function layoutOf({ text, values }: ToolFile): ReturnType<typeof findLayout> {
-  return values.length === 0 ? findLayout(text) : undefined;
+  const others = conditions.filter(([name, at]) =>
+    !WHEN.test(name) && isMeasured(sheet.headings[at]!)
+  );
+  if (others.length === 0) return false;
+  const columns = columnsOf(sheet);
+  return others.some(([, at]) => columns[at]!.holds !== "text");
 }
 
 export const csv: Tool = {
   name: "csv",
-  detect: (file) => layoutOf(file) !== undefined,
-  read(file, run) {
-    const layout = layoutOf(file)!;
-    if (layout instanceof Refusal) throw layout;
-    if (layout.header.length === 0) {
-      run.remarks.notes.add("It has no header, and was read as lane, metric, value and unit.");
-    }
-    const all = gather(file.text, layout, run), names = new NameMap<Named>();
-    const about = ({ metric, unit: [base] = ["", 0] }: Series): Named => {
-      // Without a metric column, a value in a unit of time is a time.
-      if (layout.metric < 0 && base === "s") return { ...describe("time", base), name: metric };
-      const key = `${base}\n${metric}`;
-      return names.get(key) ?? names.set(key, describe(metric, base)).get(key)!;
-    };
-    const unsure = all.filter((series) => series.unit && about(series).kind === undefined);
-    applyConditions(all, new Set(unsure), layout, run);
-    noteSpread(layout, run);
-    const ignored = layout.header.filter((name) => name !== "" && ANNOTATION.test(name));
-    if (ignored.length > 0 && all.some(({ samples }) => samples.length > 1)) {
-      run.remarks.notes.add(`Rows that differ only in ${ignored.join(", ")} were read as samples.`);
-    }
-    for (const series of all) {
-      const { name, kind = "score", better } = about(series);
-      run.add(series.lane, name, { unit: series.unit?.[0], kind, better }, observed(series));
-    }
+  detect: ({ text, values, edition }) =>
+    values.length === 0 &&
+    (findLayout(text) !== undefined || (edition >= 2 && isResults(findSheet(text)))),
+  read({ text }, run) {
+    const layout = findLayout(text), sheet = run.since(2) && findSheet(text);
+    if (layout instanceof Refusal && !(sheet && layout instanceof NoValueColumn)) throw layout;
+    if (layout === undefined || layout instanceof Refusal) return readWide(sheet!, run);
+    const headed = sheet !== undefined && layout.header.length > 0;
+    if (headed && (run.asked.columns !== undefined || isWide(layout, sheet))) readWide(sheet, run);
+    else readLong(text, layout, run);
   },
 };
+
+/** Prose and logs have commas too, so a table that is not plainly one must say what it holds. */
+function isResults(sheet: Sheet | undefined): boolean {
+  return sheet?.above.length === 0 &&
+    sheet.headings.some((name) => ID.test(heading(name)) || isMeasured(name));
+}

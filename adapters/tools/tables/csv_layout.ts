@@ -13,6 +13,12 @@ export interface Layout {
   /** Empty for a file without one. */
   header: string[];
   width: number;
+  /** How many cells the header was written with, the empty ones at its end included. */
+  written?: number;
+  /** The column that may tell the items of a data set apart, and whether it is known to. */
+  item?: { index: number; certain: boolean };
+  /** Set if the rows were made from a wider table, and name their metrics as they are to stay. */
+  melted?: boolean;
   /** The indexes of the columns, or -1. */
   lane: number;
   metric: number;
@@ -30,7 +36,7 @@ export interface Layout {
 }
 
 /** In order of preference. */
-const SYNONYMS = {
+export const SYNONYMS = {
   lane: "lane benchmark benchmark_name bench test test_name task case scenario name query dataset",
   metric: "metric metric_name measure",
   value: "value metric_value result score measurement",
@@ -47,9 +53,13 @@ export const ANNOTATION = new RegExp(
 );
 const DELIMITERS = ["\t", ";", ",", "|"];
 const HEAD_LINES = 100;
+const STATED = /^"?sep=([^\r\n])/i;
 
 const COLUMNS_HINT =
-  "Give it the header lane,metric,value,unit (unit is optional) and one value a row.";
+  "Give it the header lane,metric,value,unit (unit is optional), or a heading for each column.";
+
+/** The refusal of a table that may yet have a column for each metric. */
+export class NoValueColumn extends Refusal {}
 
 /** Splits `Time (ms)` or `time [ms]` into its name and its unit. */
 export function splitUnit(text: string): [name: string, unit: string] {
@@ -63,7 +73,7 @@ export function heading(cell: string): string {
   return splitUnit(cell)[0].toLowerCase().replace(/^#\s*(?=\w)/, "").replace(/[\s-]+/g, "_");
 }
 
-interface Line extends Row {
+export interface Line extends Row {
   /** The offset of the next line. */
   next: number;
 }
@@ -80,8 +90,14 @@ function headOf(text: string, delimiter: string): Line[] {
   return lines;
 }
 
-function fromHeader({ cells, line, next }: Line, delimiter: string): Layout | Refusal | undefined {
-  const header = cells.map(heading);
+/** The first lines as each possible delimiter splits them. */
+export function headsOf(text: string): (readonly [delimiter: string, lines: Line[]])[] {
+  const stated = STATED.exec(text)?.[1];
+  return (stated ? [stated] : DELIMITERS).map((mark) => [mark, headOf(text, mark)] as const);
+}
+
+function fromHeader(first: Line, delimiter: string): Layout | Refusal | undefined {
+  const { cells, line, next, written = cells.length } = first, header = cells.map(heading);
   const [lane, metric, value, unit, ...spread] = Object.values(SYNONYMS).map((names) =>
     names.split(" ").map((name) => header.indexOf(name)).find((index) => index >= 0) ?? -1
   ) as [number, number, number, number, number, number];
@@ -108,6 +124,7 @@ function fromHeader({ cells, line, next }: Line, delimiter: string): Layout | Re
     start,
     header,
     width: header.length,
+    written,
     ...roles,
     ...units,
     statuses,
@@ -140,8 +157,7 @@ function headerless(delimiter: string, before: Line | undefined): Layout {
 
 /** Gives nothing for a text that is no table, and a refusal for a table that cannot be read. */
 export function findLayout(text: string): Layout | Refusal | undefined {
-  const stated = /^"?sep=([^\r\n])/i.exec(text)?.[1];
-  const heads = (stated ? [stated] : DELIMITERS).map((mark) => [mark, headOf(text, mark)] as const);
+  const stated = STATED.test(text), heads = headsOf(text);
   for (const [delimiter, lines] of heads) {
     for (const [index, line] of lines.entries()) {
       const layout = fromHeader(line, delimiter);
@@ -166,7 +182,7 @@ export function findLayout(text: string): Layout | Refusal | undefined {
       continue;
     }
     const cells = JSON.stringify(first!.cells.join(", ").slice(0, 80));
-    return new Refusal(
+    return new NoValueColumn(
       `no header names a value column and a lane or metric column: line ${
         first!.line
       } has ${cells}`,

@@ -57,3 +57,11 @@ export function readCell(text: string): Cell | undefined {
 export function isNumeric(text: string | undefined): boolean {
   return !Number.isNaN(readCell(text ?? "")?.value ?? NaN);
 }
+
+/** Splits `0.91 ± 0.02` into its value and its spread. */
+export function splitSpread(text: string): [value: string, spread?: string] {
+  const [value, spread] = text.split(/±|\+\/-/, 2).map((part) => part.trim());
+  if (!isNumeric(spread) || !isNumeric(value)) return [text];
+  const { unit } = readCell(spread!)!;
+  return [unit && !readCell(value!)!.unit ? `${value} ${unit}` : value!, spread];
+}

@@ -6,6 +6,8 @@ export interface Row {
   line: number;
   /** Trimmed, and without the empty ones at the end. Never empty. */
   cells: string[];
+  /** How many cells were written, if empty ones at the end were dropped. */
+  written?: number;
 }
 
 const QUOTE = 0x22, LF = 0x0a, CR = 0x0d, SPACE = 0x20;
@@ -59,6 +61,7 @@ export function* rowsOf(text: string, delimiter: string, at = 0, line = 1): Gene
     } while (code === separator);
     if (code === CR && text.charCodeAt(at) === LF) at++;
     line++;
+    if (cells[cells.length - 1] === "") row.written = cells.length;
     while (cells.length > 0 && cells[cells.length - 1] === "") cells.pop();
     if (cells.length > 0) yield row;
   }

@@ -1,11 +1,11 @@
 /** Gathers a table's rows into series: the values that share a lane, a metric and all conditions. */
 import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
-import type { RunBuilder } from "../../../core/measure/run_builder.ts";
+import type { Edition } from "../../../core/edition.ts";
 import { readUnit, type Unit } from "../../../core/measure/units.ts";
 import { heading, type Layout, splitUnit } from "./csv_layout.ts";
 import { type Cell, isNumeric, type Mark, readCell } from "./csv_number.ts";
-import { type Row, rowsOf } from "./csv_rows.ts";
+import type { Row } from "./csv_rows.ts";
 import { endingOf } from "./csv_status.ts";
 import { named } from "../../../core/measure/names.ts";
 
@@ -21,19 +21,51 @@ export interface Series {
   count?: number;
   /** The standard deviation that the last row states, in the base unit. */
   stddev?: number;
+  /** The sum, over the rows, of the variance that each states for its own mean. */
+  variance: number;
+  /** The item of each row, where the layout has such a column. */
+  items: string[];
   /** The first row that failed or has no value. */
   failure?: string;
 }
 
-const SUMMARY = /^(grand |sub)?(totals?|sum|average|mean)\b/i;
+export interface Gathered {
+  series: Series[];
+  /** The rows that give no value, and why. */
+  skipped: [subject: string, reason: string][];
+}
+
+export const SUMMARY = /^(grand |sub)?(totals?|sum|average|mean)\b/i;
+const FREE_TEXT = /^(notes?|comments?|remarks?|description)$/;
 const QUOTE_HINT = "Quote a number that holds a comma, and give every column a heading.";
 
-function refuse(line: number, reason: string, hint: string): never {
+export function refuse(line: number, reason: string, hint: string): never {
   throw new Refusal(`line ${line}: ${reason}`, hint);
 }
 
-function shown(text: string): string {
+export function shown(text: string): string {
   return JSON.stringify(text.slice(0, 60));
+}
+
+/** Refuses a row that is too long, or in which a comma has split the number at one of `values`. */
+export function checkWidth(
+  { line, cells, written = cells.length }: Row,
+  table: Pick<Layout, "delimiter" | "header" | "width" | "written">,
+  values: number[],
+): void {
+  if (cells.length > table.width) {
+    refuse(line, `it has ${cells.length} cells for ${table.width} columns`, QUOTE_HINT);
+  }
+  if (table.delimiter !== ",") return;
+  for (const index of values) {
+    const room = written > (table.written ?? written) ||
+      FREE_TEXT.test(table.header[index + 1] ?? "");
+    if (!room) continue;
+    const joined = `${cells[index]},${cells[index + 1]}`;
+    if (/^[-+]?[\d.]+,\d/.test(joined) && isNumeric(joined)) {
+      refuse(line, `${shown(joined)} may be one number that its comma has split`, QUOTE_HINT);
+    }
+  }
 }
 
 /** `Time` and `time` are one metric. Other spellings of a name stay apart, and are not pooled. */
@@ -44,38 +76,42 @@ function metricOf(written: string): [name: string, unit: string] {
 
 class Gatherer {
   readonly series: Series[] = [];
+  readonly skipped: Gathered["skipped"] = [];
   /** The decimal marks that some value proves. */
   readonly proven: Set<Mark> = new Set();
   /** For each mark, the first value that could be read both ways. */
   readonly doubts: Map<Mark, [line: number, text: string]> = new Map();
   readonly #layout: Layout;
-  readonly #run: RunBuilder;
+  readonly #edition: Edition;
   readonly #thousands: Mark | undefined;
   readonly #byLane = new NameMap<Map<string, Series>>();
   readonly #units = new NameMap<Unit>();
   readonly #metrics = new NameMap<[name: string, unit: string]>();
 
-  constructor(text: string, layout: Layout, run: RunBuilder, thousands?: Mark) {
-    [this.#layout, this.#run, this.#thousands] = [layout, run, thousands];
-    for (const row of rowsOf(text, layout.delimiter, ...layout.start)) this.#add(row);
+  constructor(rows: Iterable<Row>, layout: Layout, edition: Edition, thousands?: Mark) {
+    [this.#layout, this.#edition, this.#thousands] = [layout, edition, thousands];
+    for (const row of rows) this.#add(row);
   }
 
-  #add({ line, cells }: Row): void {
+  #add(row: Row): void {
+    const { line, cells } = row, corrected = this.#edition >= 2;
     const layout = this.#layout, text = cells[layout.value] ?? "";
     const lane = layout.lane < 0 ? "all" : cells[layout.lane] ?? "";
     const written = layout.metric < 0 ? "value" : cells[layout.metric] ?? "";
-    const cell = readCell(text), missing = Number.isNaN(cell?.value);
+    const cell = readCell(text), missing = cell ? Number.isNaN(cell.value) : corrected;
     if (missing && cells.length === 1 && /^(#|```)/.test(cells[0]!)) return;
-    if (missing && heading(text) === layout.header[layout.value]) {
+    if (missing && !layout.melted && heading(text) === layout.header[layout.value]) {
       if (cells.map(heading).join() === layout.header.join()) return;
       refuse(line, "a second header has other columns", "Keep one table in a file.");
     }
-    if (cells.length > layout.width) {
-      refuse(line, `it has ${cells.length} cells for ${layout.width} columns`, QUOTE_HINT);
-    }
+    checkWidth(row, layout, corrected ? [layout.value] : []);
     if (lane === "" || written === "") {
       if (written === "" && SUMMARY.test(lane || cells[0]!)) {
-        if (this.#thousands === undefined) this.#run.skip(`line ${line}`, "a summary row");
+        this.skipped.push([`line ${line}`, "a summary row"]);
+        return;
+      }
+      if (corrected && cells.length === 1 && /^\S+ \S+ \S/.test(cells[0]!)) {
+        this.skipped.push([`line ${line}`, `a line of text: ${shown(cells[0]!)}`]);
         return;
       }
       const reason = `${shown(cells.join(layout.delimiter))} has no ${lane ? "metric" : "lane"}`;
@@ -83,18 +119,17 @@ class Gatherer {
     }
     const ending = endingOf(layout.statuses, cells);
     if (ending === "skipped") {
-      if (this.#thousands === undefined) {
-        this.#run.skip(`${lane} / ${written}`, `skipped on line ${line}`);
-      }
+      this.skipped.push([`${lane} / ${written}`, `skipped on line ${line}`]);
       return;
     }
-    if (cell === undefined) {
+    if (cell === undefined && !corrected) {
       refuse(line, `${shown(text)} is not a number`, "Write it plainly, such as 1234.5.");
     }
     const [metric, metricUnit] = this.#metrics.get(written) ??
-      this.#metrics.set(written, metricOf(written)).get(written)!;
+      this.#metrics.set(written, layout.melted ? [written, ""] : metricOf(written)).get(written)!;
     const series = this.#seriesOf(lane, metric, cells);
-    if (missing || ending !== undefined) {
+    if (layout.item) series.items.push(cells[layout.item.index] ?? "");
+    if (cell === undefined || missing || ending !== undefined) {
       const what = ending
         ? `the ${ending[0]} ${shown(cells[ending[1]] ?? "")}`
         : text
@@ -117,7 +152,7 @@ class Gatherer {
       );
     }
     series.samples.push(this.#number(cell, text, line) * unit.times / unit.per);
-    if (layout.count >= 0) {
+    if (layout.melted ? cells[layout.stddev] : layout.count >= 0) {
       this.#addSpread(series, { line, cells }, this.#unit(stated || cell.unit || "", line));
     }
   }
@@ -151,6 +186,9 @@ class Gatherer {
       );
     }
     series.stddev = stddev === undefined ? undefined : stddev * unit.times / unit.per;
+    if (count! >= 2 && series.stddev! > 0) {
+      series.variance += series.stddev! * series.stddev! / count!;
+    }
     const unusable = count !== undefined && !(count >= 1)
       ? columns.count
       : Number.isNaN(stddev) && count !== 1
@@ -184,7 +222,7 @@ class Gatherer {
     const key = conditions.length === 0 ? metric : JSON.stringify([metric, conditions]);
     let series = ofLane.get(key);
     if (series === undefined) {
-      ofLane.set(key, series = { lane, metric, conditions, samples: [] });
+      ofLane.set(key, series = { lane, metric, conditions, samples: [], variance: 0, items: [] });
       this.series.push(series);
     }
     return series;
@@ -192,12 +230,12 @@ class Gatherer {
 }
 
 /** Refuses a number such as `1,234` unless the rest of the file shows which mark is decimal. */
-export function gather(text: string, layout: Layout, run: RunBuilder): Series[] {
-  const { series, proven, doubts } = new Gatherer(text, layout, run);
+export function gather(rows: () => Iterable<Row>, layout: Layout, edition: Edition): Gathered {
+  const first = new Gatherer(rows(), layout, edition), { proven, doubts } = first;
   // A comma between the cells leaves the point as the decimal mark, unless a value says otherwise.
   if (proven.size === 0 && layout.delimiter === "," && !doubts.has(",")) proven.add(".");
   const [doubt] = doubts.has(",") ? [doubts.get(",")] : doubts.values();
-  if (doubt === undefined) return series;
+  if (doubt === undefined) return first;
   if (proven.size !== 1) {
     const [line, value] = doubt;
     refuse(
@@ -207,5 +245,5 @@ export function gather(text: string, layout: Layout, run: RunBuilder): Series[] 
     );
   }
   const thousands = proven.has(".") ? "," : ".";
-  return doubts.has(thousands) ? new Gatherer(text, layout, run, thousands).series : series;
+  return doubts.has(thousands) ? new Gatherer(rows(), layout, edition, thousands) : first;
 }

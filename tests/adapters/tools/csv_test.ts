@@ -73,9 +73,10 @@ Deno.test("csv refuses what it would have to guess, and names the line", () => {
       [table('x,m,"1,234"'), /line 2: "1,234" is ambiguous/],
       [table("x,m,1,5"), /line 2: the unit "5" is a number/],
       [table("x,m,1,234,ms"), /line 2: it has 5 cells for 4 columns/],
-      [table('"x\ny",m,1', "x,m,1.2.3"), /line 4: "1.2.3" is not a number/],
-      [table("x,m,0x10"), /line 2: "0x10" is not a number/],
-      [table("x,m,5 Mar"), /line 2: "5 Mar" is not a number/],
+      [table('"x\ny",m,1', "x,m,1,5"), /line 4: the unit "5" is a number/],
+      ["lane,metric,value,notes\nx,m,0,91\n", /line 2: "0,91" may be one number/],
+      ["lane,metric,value,run\nx,m,1,234.5,\n", /line 2: "1,234.5" may be one number/],
+      ["name,time,memory\nx,0,91,\n", /line 2: "0,91" may be one number/],
       [table("x,m,5%,ms"), /line 2: "5%" is not in "ms"/],
       [table("x,m,1,s", "x,m,1,B"), /line 3: .* does not convert to that of line 2/],
       [table("x,m,1", ",mean,2"), /line 3: .* has no lane/],
@@ -83,7 +84,7 @@ Deno.test("csv refuses what it would have to guess, and names the line", () => {
       [table("x,acc,1", "x,accuracy,1"), /given twice/],
       ["x,m,1\n" + table("y,m,2"), /line 1 holds a value/],
       ["lane,metric,value,value\nx,m,1,2\n", /two columns are named value/],
-      ["name,time,memory\nx,1,2\n", /no header names a value column/],
+
       ["time,sort,5\n", /no header names a value column/],
     ] as const
   ) assert.throws(() => read("csv", text), { message }, text);
@@ -102,7 +103,19 @@ Deno.test("csv takes repeated rows as samples, in any unit of one kind", () => {
 });
 
 Deno.test("csv takes a missing value as a failure, even among good samples", () => {
-  const failing = ["", "NaN", "-nan", "#DIV/0!", "#N/A", "inf", "timeout", "1e999"]
+  const failing = [
+    "",
+    "NaN",
+    "-nan",
+    "#DIV/0!",
+    "#N/A",
+    "inf",
+    "timeout",
+    "1e999",
+    "1.2.3",
+    "0x10",
+    "5 Mar",
+  ]
     .map((cell) => table("x,m,1", `x,m,${cell}`, "y,m,1"));
   for (const text of [...failing, "lane,metric,value,status\nx,m,0,failed\ny,m,1,ok\n"]) {
     const { verdict, rows } = compare(text, text);

@@ -1,0 +1,130 @@
+/** The columns of a sheet: what each holds, and the role that a policy gives it. */
+import type { Columns } from "../../../core/policy/reading.ts";
+import { Refusal } from "../../../core/refusal.ts";
+import { few } from "../../../core/wording.ts";
+import { splitUnit } from "./csv_layout.ts";
+import { readCell, splitSpread } from "./csv_number.ts";
+import { BAD, type StatusColumn } from "./csv_status.ts";
+import { isMeasured, keyOf, unitOf } from "./headings.ts";
+import { BOOLEAN, MAX_COLUMNS, type Sheet } from "./sheet.ts";
+
+/** In the order and the words of the note that shows them. */
+export const ROLES = [
+  "id",
+  "names",
+  "metric names",
+  "conditions",
+  "metrics",
+  "units",
+  "spreads",
+  "count",
+  "status",
+  "repetitions",
+  "not used",
+] as const;
+
+export interface Column {
+  index: number;
+  written: string;
+  key: string;
+  /** The unit in its heading. */
+  unit: string;
+  cells: string[];
+  /** `flags` are booleans, and `bits` only 0 and 1. */
+  holds: "nothing" | "text" | "flags" | "bits" | "integers" | "numbers";
+  /** Whether its heading, or a unit of time in its cells, shows it to be measured. */
+  measured: boolean;
+  role?: typeof ROLES[number];
+  /** Whether the policy gave it its role. */
+  asked?: boolean;
+  /** For a metric, the column of its standard deviation. */
+  spread?: Column;
+  /** Set for a metric that is left out by default. */
+  minor?: boolean;
+  status?: StatusColumn;
+}
+
+/** What stands where a number could not be had. */
+const ABSENT = /^(|-+|—|n\/?a|-?nan|-?inf(inity)?|none|null|#.*|error|time(d )?out|oom|dnf)$/i;
+
+/** Headings under which `FAILED` is a score of 0, and not a measurement that is missing. */
+const JUDGED = /correct|pass|success|solved|resolved|match|(^|_)em$/;
+
+function contents(cells: string[]): Pick<Column, "holds"> & { timed: boolean } {
+  let given = 0, flags = 0, numbers = 0, whole = true, bits = true, timed = false;
+  for (const text of cells) {
+    if (ABSENT.test(text)) continue;
+    given++;
+    const { value = NaN, unit } = readCell(splitSpread(text)[0]) ?? {};
+    if (Number.isNaN(value)) {
+      if (BOOLEAN.test(text)) flags++;
+      continue;
+    }
+    numbers++;
+    whole &&= Number.isInteger(value);
+    bits &&= value === 0 || value === 1;
+    timed ||= unit !== undefined && !/b$/i.test(unit);
+  }
+  if (given === 0) return { holds: "nothing", timed };
+  if (flags > 0 && bits && flags + numbers === given) return { holds: "flags", timed };
+  if (numbers * 2 < given) return { holds: "text", timed: false };
+  return { holds: bits ? "bits" : whole ? "integers" : "numbers", timed };
+}
+
+export function isNumbers({ holds }: Column): boolean {
+  return holds === "bits" || holds === "integers" || holds === "numbers";
+}
+
+export function columnsOf(sheet: Sheet): Column[] {
+  if (sheet.headings.length > MAX_COLUMNS) {
+    throw new Refusal(`the table has more than ${MAX_COLUMNS} columns`);
+  }
+  return sheet.headings.map((heading, index) => {
+    const cells = sheet.rows().map((row) => row.cells[index] ?? ""),
+      { holds, timed } = contents(cells);
+    const written = heading || `column_${index + 1}`, unit = unitOf(written);
+    const measured = timed || isMeasured(written), key = keyOf(written);
+    // A column in which every run failed is still a metric, and not a condition.
+    const failed = measured && (holds === "text" || holds === "flags") && !JUDGED.test(key) &&
+      (unit !== "" || cells.some((cell) => BAD.test(cell)));
+    return { index, written, key, unit, cells, holds: failed ? "nothing" : holds, measured };
+  });
+}
+
+/** Gives the columns that the policy names their roles. One that is to be used must be there. */
+export function applyPolicy(columns: Column[], policy: Columns): void {
+  const give = (name: string, role: Column["role"]): Column | undefined => {
+    const column = columns.find(({ written }) => written === name) ??
+      columns.find(({ written }) => splitUnit(written)[0].toLowerCase() === name.toLowerCase());
+    if (column === undefined && role === "not used") return undefined;
+    if (column === undefined) {
+      throw new Refusal(
+        `the policy names the column ${JSON.stringify(name)}, which the table does not have`,
+        `It has ${few(columns.map(({ written }) => written))}.`,
+      );
+    }
+    if ((column.role ?? role) !== role) {
+      throw new Refusal(`the policy gives the column ${JSON.stringify(name)} two roles`);
+    }
+    return Object.assign(column, { role, asked: true });
+  };
+  for (const role of ["names", "conditions", "metrics"] as const) {
+    for (const name of policy[role] ?? []) give(name, role);
+  }
+  if (policy.id !== undefined) give(policy.id, "id");
+  for (const name of policy.ignore ?? []) give(name, "not used");
+  for (const [metric, spread] of Object.entries(policy.spreads ?? {})) {
+    give(metric, "metrics")!.spread = give(spread, "spreads");
+  }
+}
+
+export function withRole(columns: Column[], ...roles: Column["role"][]): Column[] {
+  return columns.filter(({ role }) => roles.includes(role));
+}
+
+/** The note that shows which column was taken as what. */
+export function rolesNote(roles: [role: string, headings: string[]][]): string {
+  const parts = roles.filter(([, headings]) => headings.length > 0)
+    .map(([role, headings]) => `${role}: ${headings.join(", ")}`);
+  return `Its columns were read as ${parts.join("; ")}.`;
+}

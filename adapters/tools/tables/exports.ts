@@ -1,0 +1,53 @@
+/** What the CSV exports of benchmark tools share. */
+import { criticalValues } from "../../../core/stats/student.ts";
+import type { ToolFile } from "../tool.ts";
+import { readCell } from "./csv_number.ts";
+import { checkWidth } from "./csv_series.ts";
+import { findSheet, type Sheet } from "./sheet.ts";
+
+/** A row's cell under a heading. */
+export type Cells = (heading: string) => string;
+
+/** The file's table, if it has all of `headings`. The first edition left these files to `csv`. */
+export function exportWith(
+  { text, values, edition }: ToolFile,
+  headings: RegExp[],
+): Sheet | undefined {
+  if (edition < 2 || values.length > 0) return undefined;
+  const sheet = findSheet(text);
+  return headings.every((wanted) => sheet?.headings.some((name) => wanted.test(name)))
+    ? sheet
+    : undefined;
+}
+
+export function* recordsOf(sheet: Sheet): Generator<[Cells, line: number]> {
+  const { headings, delimiter } = sheet, at = new Map(headings.map((name, index) => [name, index]));
+  for (const row of sheet.rows()) {
+    checkWidth(row, { delimiter, header: headings, width: headings.length }, []);
+    yield [(heading) => row.cells[at.get(heading) ?? -1] ?? "", row.line];
+  }
+}
+
+/** Reads a number and its unit. The decimal mark is the point, unless only the comma is proven. */
+export function numberReader(
+  sheet: Sheet,
+  headings: string[],
+): (text: string) => [value: number, unit?: string] {
+  const marks = new Set(
+    [...recordsOf(sheet)].flatMap(([cells]) =>
+      headings.map((name) => readCell(cells(name))?.proves)
+    ),
+  );
+  const thousands = marks.has(",") && !marks.has(".") ? "." : ",";
+  return (text) => {
+    const { value = NaN, unit, doubt } = readCell(text) ?? {};
+    return [doubt === thousands ? Math.round(value * 1000) : value, unit];
+  };
+}
+
+const critical = criticalValues(0.001);
+
+/** Half the 99.9% interval of a mean of `n` samples, in standard deviations. */
+export function margin(n: number): number {
+  return critical(n - 1) / Math.sqrt(n);
+}

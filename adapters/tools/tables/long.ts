@@ -1,0 +1,93 @@
+/** A table of lane, metric, value and optional unit: one value a row. */
+import type { RunBuilder } from "../../../core/measure/run_builder.ts";
+import { rolesNote } from "./columns.ts";
+import { ANNOTATION, type Layout, STDDEV } from "./csv_layout.ts";
+import { readCell } from "./csv_number.ts";
+import { type Row, rowsOf } from "./csv_rows.ts";
+import { gather, type Gathered } from "./csv_series.ts";
+import { shownStatus } from "./csv_status.ts";
+import { ID } from "./headings.ts";
+import { addSeries, itemSeries, warnOfSpread } from "./measures.ts";
+
+type Rows = () => Iterable<Row>;
+
+/** The layout, with each condition that tells of a failure as a status instead. */
+function withShownStatuses(layout: Layout, rows: Rows): Layout {
+  const statuses = [...layout.statuses];
+  let all: Row[] | undefined;
+  const conditions = layout.conditions.filter(([name, index]) => {
+    const cells = (): string[] => (all ??= [...rows()]).map(({ cells }) => cells[index] ?? "");
+    const status = shownStatus(name, index, cells);
+    if (status) statuses.push(status);
+    return !status;
+  });
+  return { ...layout, statuses, conditions };
+}
+
+/** The table read as the scores of items, if it has an id and they are that. */
+function asItems(plain: Layout, rows: Rows, run: RunBuilder): [Gathered, Layout] | undefined {
+  const index = plain.header.findIndex((name) => ID.test(name));
+  if (index < 0) return undefined;
+  const conditions = plain.conditions.filter(([, at]) => at !== index);
+  const layout = { ...plain, conditions, item: { index, certain: false } };
+  const gathered = gather(rows, layout, run.edition),
+    { size } = itemSeries(gathered.series, layout);
+  // An id that was a condition must not pool the rows of the other lanes.
+  const pools = conditions.length < plain.conditions.length && size < gathered.series.length;
+  return size === 0 || pools ? undefined : [gathered, layout];
+}
+
+function noteSpread(layout: Layout, rows: Rows, run: RunBuilder): void {
+  const { header, stddev, count, lane, value } = layout;
+  const alone = header.findIndex((name) => STDDEV.includes(name));
+  if (count >= 0) {
+    run.remarks.notes.add(
+      `The column ${header[count]} was read as the count of repetitions behind ${header[stddev]}.`,
+    );
+  } else if (alone >= 0) {
+    run.remarks.notes.add(
+      `The column ${header[alone]} was not used: it needs a count, in a column n.`,
+    );
+    const stated = Array.from(rows(), ({ cells }): [string, number, number | undefined] => {
+      const [mean, spread] = [value, alone].map((index) => readCell(cells[index] ?? ""));
+      const alike = !spread?.unit || spread.unit === mean?.unit;
+      return [cells[lane] ?? "all", mean?.value ?? 0, alike ? spread?.value : undefined];
+    });
+    if (!layout.headingUnit) warnOfSpread(stated, "Add a column runs with their number.", run);
+  }
+}
+
+function noteColumns({ series }: Gathered, layout: Layout, run: RunBuilder): void {
+  const { header, item } = layout, { notes } = run.remarks;
+  if (header.length === 0) {
+    notes.add("It has no header, and was read as lane, metric, value and unit.");
+  }
+  const ignored = header.filter((name, at) =>
+    name !== "" && ANNOTATION.test(name) && at !== item?.index
+  );
+  if (
+    item === undefined && ignored.length > 0 && series.some(({ samples }) => samples.length > 1)
+  ) {
+    notes.add(`Rows that differ only in ${ignored.join(", ")} were read as samples.`);
+    return;
+  }
+  const unused = ignored.filter((name) => !STDDEV.includes(name));
+  if (item === undefined && unused.length === 0) return;
+  notes.add(rolesNote([
+    ["id", header.filter((_, at) => at === item?.index)],
+    ["names", header.filter((_, at) => at === layout.lane)],
+    ["conditions", layout.conditions.map(([name]) => name)],
+    ["values", [header[layout.value]!]],
+    ["not used", unused],
+  ]));
+}
+
+export function readLong(text: string, found: Layout, run: RunBuilder): void {
+  const rows: Rows = () => rowsOf(text, found.delimiter, ...found.start);
+  const corrected = run.edition >= 2, plain = corrected ? withShownStatuses(found, rows) : found;
+  const [gathered, layout] = (corrected ? asItems(plain, rows, run) : undefined) ??
+    [gather(rows, plain, run.edition), plain];
+  addSeries(gathered, layout, run);
+  noteSpread(layout, rows, run);
+  noteColumns(gathered, layout, run);
+}

@@ -1,0 +1,235 @@
+/** Works out what each column of a wide table is for, and asks where a guess could mislead. */
+import { describe } from "../../../core/measure/quantity.ts";
+import { readUnit } from "../../../core/measure/units.ts";
+import { NameMap } from "../../../core/name_map.ts";
+import { Refusal } from "../../../core/refusal.ts";
+import { few } from "../../../core/wording.ts";
+import { type Column, isNumbers, withRole } from "./columns.ts";
+import { ANNOTATION, SYNONYMS } from "./csv_layout.ts";
+import { shownStatus, statusColumns } from "./csv_status.ts";
+import * as is from "./headings.ts";
+
+function open(columns: Column[]): Column[] {
+  return withRole(columns, undefined);
+}
+
+/** Into how many groups `by` divides the rows. */
+function groups(by: Column[]): number {
+  const seen = new NameMap<true>();
+  by[0]?.cells.forEach((_, row) =>
+    seen.set(JSON.stringify(by.map(({ cells }) => cells[row])), true)
+  );
+  return seen.size || 1;
+}
+
+/** Refuses, with the policy that says what the roles now are. */
+function ask(columns: Column[], reason: string): never {
+  const headings = (role: Column["role"]): string[] | undefined => {
+    const found = withRole(columns, role).map(({ written }) => written);
+    return found.length > 0 ? found : undefined;
+  };
+  const policy = {
+    id: headings("id")?.[0],
+    names: headings("names"),
+    conditions: headings("conditions"),
+    metrics: headings("metrics") ?? [],
+  };
+  throw new Refusal(
+    reason,
+    `Say so with --policy and a file such as ${JSON.stringify({ columns: policy })}. ` +
+      'Move a heading to another list, or to "ignore", if that is wrong.',
+  );
+}
+
+function isTiming({ written, unit }: Column): boolean {
+  return describe(written, readUnit(unit).base).kind === "timing";
+}
+
+/** Whether the column can be an item's score. */
+function isScore(column: Column): boolean {
+  const { key, holds, measured, role, cells } = column;
+  if (isTiming(column) || /\d ?[mµμnu]?s$/.test(cells[0] ?? "")) return false;
+  if (role !== undefined) return role === "metrics";
+  if (holds === "flags") return !is.LABEL.test(key) || measured;
+  if (measured) return holds !== "text" && !is.EXPECTED.test(key);
+  return (holds === "bits" || holds === "numbers") && !is.LABEL.test(key) &&
+    !is.PARAMETER.test(key);
+}
+
+/** The columns of the predicted and the expected class, if the table has both. */
+export function classColumns(columns: Column[]): [Column, Column] | undefined {
+  const [predicted, expected] = [is.PREDICTED, is.EXPECTED].map((name) =>
+    columns.find(({ key, holds, asked }) => name.test(key) && holds !== "numbers" && !asked)
+  );
+  return predicted && expected && [predicted, expected];
+}
+
+/** The id of a table of items. One that numbers timings, or rows with names of their own, is none. */
+function itemId(columns: Column[]): Column | undefined {
+  const ids = open(columns).filter(({ key }) => is.ID.test(key));
+  const id = ids.reduce((most, next) => groups([next]) > groups([most]) ? next : most, ids[0]!);
+  if (id === undefined) return undefined;
+  const timed = columns.some((column) => isNumbers(column) && isTiming(column));
+  // Beside timings that a bare id numbers, `success` says whether a run ended well.
+  const isStatus = ({ key }: Column): boolean =>
+    timed && id.key === "id" && statusColumns([key]).length > 0;
+  const scores = columns.filter((column) => column !== id && isScore(column) && !isStatus(column));
+  const judged = scores.filter(({ holds }) => holds === "flags" || holds === "bits");
+  if (judged.some(({ measured, asked }) => measured || asked) || classColumns(columns)) return id;
+  const names = columns.filter(({ key, role }) => role ? role === "names" : is.NAMES.includes(key));
+  if (names.length > 0 && groups(names) === id.cells.length) return undefined;
+  return scores.some(({ measured, asked }) => measured || asked || !timed) ? id : undefined;
+}
+
+function findStatuses(columns: Column[], perItem: boolean): void {
+  for (const column of open(columns)) {
+    const { key, index, cells, holds } = column;
+    // An item that did not pass is a score of 0, and an error of 0.03 is a number.
+    if (perItem && (holds === "flags" || holds === "bits") && !/error|exit|code/.test(key)) {
+      continue;
+    }
+    if (holds === "numbers" || (holds === "integers" && !/code|exit|^rc$/.test(key))) continue;
+    const [known] = statusColumns([key]);
+    column.status = known
+      ? [key, index, key === "error" ? /^(|0|false|none|null|-)$/i : known[2]]
+      : shownStatus(key, index, () => cells);
+    if (column.status) column.role = "status";
+  }
+}
+
+function findSpreads(columns: Column[]): void {
+  const spreads = open(columns).filter((column) =>
+    column.holds !== "text" && is.DEVIATION.test(column.key)
+  );
+  const means = withRole(columns, undefined, "metrics")
+    .filter((column) =>
+      isNumbers(column) && !spreads.includes(column) && !is.EXTREME.test(column.key)
+    )
+    .map((column) => ({ column, stem: is.stemOf(column.key) }));
+  for (const spread of spreads) {
+    const stem = is.stemOf(spread.key), free = means.filter(({ column }) => !column.spread);
+    const alike = free.filter((mean) =>
+      stem === "" ? mean.column.measured || mean.column.asked : mean.stem === stem
+    )
+      .map(({ column }) => column);
+    const averages = alike.filter(({ key }) => is.CENTRE.test(key) && !key.includes("median"));
+    const among = averages.length > 0 ? averages : alike;
+    const mean = among.findLast(({ index }) => index < spread.index) ?? among[0];
+    if (mean === undefined || is.MARGIN.test(spread.key)) spread.role = "not used";
+    else [mean.role, mean.spread, spread.role] = ["metrics", spread, "spreads"];
+  }
+  if (withRole(columns, "spreads").length === 0) return;
+  const whole = open(columns).filter(({ holds }) => holds === "integers" || holds === "bits");
+  // Beside scores alone, `samples` is the size of the data set.
+  const scored = columns.every(({ spread, written }) =>
+    !spread || describe(written, "").kind === "score"
+  );
+  const count = is.COUNTS.filter((name) => !(scored && name.includes("sample"))).map((name) =>
+    whole.find(({ key }) => key === name)
+  ).find(Boolean);
+  // An `n` that varies may be the size of the input.
+  if (count && (count.key !== "n" || groups([count]) === 1)) count.role = "count";
+}
+
+function assignItems(columns: Column[], id: Column): void {
+  const rows = id.cells.length, unnamed = withRole(columns, "names").length === 0;
+  for (const column of open(columns)) {
+    const { key } = column;
+    if (is.REPETITION.test(key)) column.role = "repetitions";
+    else if (unnamed && is.GROUPS.test(key) && (rows === 1 || groups([column]) < rows)) {
+      column.role = "names";
+    } else if (key === "model") column.role = "conditions";
+    else if (isScore(column) || (isNumbers(column) && isTiming(column) && !is.WHEN.test(key))) {
+      column.role = "metrics";
+    } else if (isNumbers(column) && !is.LABEL.test(key) && !is.WHEN.test(key)) {
+      [column.role, column.minor] = ["metrics", true];
+    }
+  }
+  const keys = withRole(columns, "id", "names", "conditions", "metric names", "repetitions");
+  const rest = open(columns);
+  if (groups(keys) < rows && !id.asked) {
+    const telling = rest.find((column) =>
+      !is.LABEL.test(column.key) && groups([...keys, column]) === rows
+    );
+    if (telling !== undefined) telling.role = "conditions";
+    ask(
+      columns,
+      `an id in ${id.written} comes twice, and it is not clear what tells its rows apart`,
+    );
+  }
+  for (const column of rest) column.role = "not used";
+  if (withRole(columns, "metrics").some(({ minor }) => !minor) || classColumns(columns)) return;
+  ask(columns, "it is not clear which column scores the items");
+}
+
+function roleOf(column: Column): Column["role"] {
+  const { key, holds, measured } = column;
+  if (is.REPETITION.test(key)) return "repetitions";
+  if (is.WHEN.test(key) || is.MARGIN.test(key)) return "not used";
+  if (measured && holds !== "text") return "metrics";
+  if (key === "column_1") return holds === "text" ? "conditions" : "not used";
+  if (key === "id" && holds === "text") return "conditions";
+  if (holds === "nothing" || (ANNOTATION.test(key) && !is.EXTREME.test(key))) return "not used";
+  if (!isNumbers(column) || is.NAMES.includes(key) || is.ID.test(key)) return "conditions";
+  return is.PARAMETER.test(key) || is.EFFORT.test(key) ? "conditions" : undefined;
+}
+
+function assignRows(columns: Column[]): void {
+  for (const column of open(columns)) column.role = roleOf(column);
+  if (withRole(columns, "names").length === 0) {
+    const free = withRole(columns, "conditions").filter(({ asked }) => !asked);
+    const name = is.NAMES.map((name) => free.find(({ key }) => key === name)).find(Boolean) ??
+      free.find(({ holds, measured }) => holds === "text" && !measured);
+    if (name !== undefined) name.role = "names";
+  }
+  if (withRole(columns, "metric names").length > 0 && columns.some(({ key }) => key === "value")) {
+    for (const column of open(columns)) column.role = "conditions";
+  }
+  const first = withRole(columns, "metrics")[0]?.index, unknown = open(columns);
+  const keys = withRole(columns, "names", "conditions", "metric names", "repetitions");
+  const repeats = groups(keys) < columns[0]!.cells.length;
+  // Taken as a metric, a parameter would pool rows that measure different things.
+  const doubtful = unknown.filter((column) =>
+    first === undefined ||
+    (repeats && (column.index < first || column.holds !== "numbers") &&
+      groups([...keys, column]) > groups(keys))
+  );
+  for (const column of unknown) {
+    column.role = doubtful.includes(column) && column.index < (first ?? 0)
+      ? "conditions"
+      : "metrics";
+  }
+  if (doubtful.length > 0) {
+    const which = few(doubtful.map(({ written }) => written));
+    ask(
+      columns,
+      `it is not clear what was measured and what is a condition, among the columns ${which}`,
+    );
+  }
+  if (first === undefined) ask(columns, "no column seems to hold a measurement");
+  const metrics = withRole(columns, "metrics");
+  const centres = new Set(
+    metrics.filter(({ key }) => is.CENTRE.test(key)).map(({ key }) => is.stemOf(key)),
+  );
+  for (const column of metrics) {
+    const stem = is.stemOf(column.key);
+    column.minor = !column.asked && is.EXTREME.test(column.key) && centres.size > 0 &&
+      (stem === "" || centres.has(stem));
+  }
+}
+
+/** Gives every column a role. */
+export function assignRoles(columns: Column[]): void {
+  for (
+    const column of open(columns).filter(({ holds }) => holds === "text" || holds === "nothing")
+  ) {
+    if (/^(time_)?units?$/.test(column.key)) column.role = "units";
+    else if (SYNONYMS.metric.split(" ").includes(column.key)) column.role = "metric names";
+  }
+  const id = withRole(columns, "id")[0] ?? itemId(columns);
+  if (id !== undefined) id.role = "id";
+  findStatuses(columns, id !== undefined);
+  if (id !== undefined) return assignItems(columns, id);
+  findSpreads(columns);
+  assignRows(columns);
+}

@@ -1,0 +1,100 @@
+/** A table as headings and rows of text, from delimited text or from records of JSON. */
+import { isObject, type JsonObject } from "../../../core/json/value.ts";
+import { NameMap } from "../../../core/name_map.ts";
+import { attempt, Refusal } from "../../../core/refusal.ts";
+import { scalar } from "../timings/values.ts";
+import { headsOf, type Line } from "./csv_layout.ts";
+import { isNumeric, splitSpread } from "./csv_number.ts";
+import { type Row, rowsOf } from "./csv_rows.ts";
+
+export interface Sheet {
+  /** As they were written. */
+  headings: string[];
+  /** How many cells the header was written with. */
+  written?: number;
+  delimiter: string;
+  /** The lines above the header. */
+  above: Row[];
+  rows(): Row[];
+}
+
+/** Every metric of a row is read with every condition of it. */
+export const MAX_COLUMNS = 1000;
+const LINES_ABOVE = 20;
+
+export const BOOLEAN = /^(true|false|yes|no|pass(ed)?|fail(ed)?)$/i;
+
+/** A comment, or the rule under a Markdown header. */
+function isDecoration({ cells }: Row): boolean {
+  return (cells.length === 1 && /^(#|```)/.test(cells[0]!)) ||
+    cells.every((cell) => /^(:?-{3,}:?)?$/.test(cell));
+}
+
+function holdsValue({ cells }: Row): boolean {
+  return cells.some((cell) => isNumeric(splitSpread(cell)[0]) || BOOLEAN.test(cell));
+}
+
+/** How many columns `header` and the rows under it agree on, or 0 if it is no header. */
+function fit(text: string, delimiter: string, { cells, next, line }: Line): number {
+  if (cells.length < 2 || cells.filter(isNumeric).length * 2 >= cells.length) return 0;
+  const rows: Row[] = [];
+  attempt(() => {
+    for (const row of rowsOf(text, delimiter, next, line + 1)) {
+      if (!isDecoration(row) && rows.push(row) === 5) break;
+    }
+  });
+  const [first] = rows, width = Math.max(0, ...rows.map((row) => row.cells.length));
+  if (first === undefined || first.cells.length < 2 && width < cells.length) return 0;
+  const isTitle = first.cells.length >= cells.length && !holdsValue(first) &&
+    (first.cells.length > cells.length || cells[0]!.startsWith("#"));
+  return isTitle || !rows.some(holdsValue) ? 0 : Math.min(cells.length, width);
+}
+
+/** The table in `text`, if a line near its top can be a header. */
+export function findSheet(text: string): Sheet | undefined {
+  let best: { delimiter: string; lines: Line[]; width: number } | undefined;
+  for (const [delimiter, lines] of headsOf(text)) {
+    for (const [index, line] of lines.slice(0, LINES_ABOVE).entries()) {
+      const width = fit(text, delimiter, line);
+      if (width > (best?.width ?? 1)) best = { delimiter, lines: lines.slice(0, index + 1), width };
+      if (width > 1) break;
+    }
+  }
+  if (best === undefined) return undefined;
+  const { delimiter, lines: above } = best, header = above.pop()!, { cells: headings } = header;
+  const isData = (row: Row): boolean =>
+    !isDecoration(row) && !headings.every((heading, index) => heading === row.cells[index]);
+  let rows: Row[] | undefined;
+  return {
+    headings,
+    written: header.written ?? headings.length,
+    delimiter,
+    above,
+    rows: () => rows ??= [...rowsOf(text, delimiter, header.next, header.line + 1)].filter(isData),
+  };
+}
+
+/** Records as rows. The members of an object within one become `outer.inner`. */
+export function sheetOfRecords(records: JsonObject[]): Sheet {
+  const columns = new NameMap<number>();
+  const rows = records.map((record, index): Row => {
+    const cells: string[] = [];
+    const put = (object: JsonObject, prefix: string): void => {
+      for (const [key, value] of Object.entries(object)) {
+        if (isObject(value) && prefix === "") {
+          put(value, `${key}.`);
+          continue;
+        }
+        const name = prefix + key, at = columns.get(name) ?? columns.size;
+        if (columns.set(name, at).size > MAX_COLUMNS) {
+          throw new Refusal(`the records have more than ${MAX_COLUMNS} keys between them`);
+        }
+        const text = typeof value === "bigint" ? `${value}` : scalar(value);
+        cells[at] = text ?? (value === null ? "" : "(nested)");
+      }
+    };
+    put(record, "");
+    return { line: index + 1, cells: Array.from(cells, (cell) => cell ?? "") };
+  });
+  return { headings: [...columns.keys()], delimiter: ",", above: [], rows: () => rows };
+}

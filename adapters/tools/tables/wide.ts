@@ -1,0 +1,181 @@
+/** A table with a column for each metric. It is melted into one value a row, and read as such. */
+import { describe } from "../../../core/measure/quantity.ts";
+import type { RunBuilder } from "../../../core/measure/run_builder.ts";
+import { NameMap } from "../../../core/name_map.ts";
+import { Refusal } from "../../../core/refusal.ts";
+import { count } from "../../../core/wording.ts";
+import { applyPolicy, type Column, columnsOf, ROLES, rolesNote, withRole } from "./columns.ts";
+import { heading, type Layout, splitUnit } from "./csv_layout.ts";
+import { isNumeric, readCell, splitSpread } from "./csv_number.ts";
+import type { Row } from "./csv_rows.ts";
+import { checkWidth, gather, refuse, shown, SUMMARY } from "./csv_series.ts";
+import { addSeries, warnOfSpread } from "./measures.ts";
+import { assignRoles, classColumns } from "./roles.ts";
+import { BOOLEAN, type Sheet } from "./sheet.ts";
+
+/** The cells of a melted row that come before its statuses and its conditions. */
+const MELTED = ["lane", "metric", "value", "unit", "stddev", "count", "id"];
+
+function meltedLayout(columns: Column[], delimiter: string): Layout {
+  const statuses = withRole(columns, "status"), conditions = withRole(columns, "conditions");
+  const after = MELTED.length + statuses.length;
+  return {
+    delimiter,
+    start: [0, 1],
+    header: MELTED,
+    width: after + conditions.length,
+    melted: true,
+    lane: 0,
+    metric: 1,
+    value: 2,
+    unit: 3,
+    stddev: 4,
+    count: 5,
+    item: withRole(columns, "id").length > 0 ? { index: 6, certain: true } : undefined,
+    headingUnit: "",
+    stddevUnit: "",
+    statuses: statuses.map(({ key, status }, at) => [key, MELTED.length + at, status![2]]),
+    conditions: conditions.map(({ written }, at) => [heading(written), after + at]),
+  };
+}
+
+/** Each metric's name. It keeps its unit only if another differs from it in nothing else. */
+function metricNames(metrics: Column[]): string[] {
+  const bare = metrics.map(({ written }) => splitUnit(written)[0]), seen = new NameMap<true>();
+  return metrics.map(({ written }, at) => {
+    const name = bare.indexOf(bare[at]!) === bare.lastIndexOf(bare[at]!) ? bare[at]! : written;
+    if (seen.has(name)) throw new Refusal(`two columns are named ${name}`, "Rename or remove one.");
+    seen.set(name, true);
+    return name;
+  });
+}
+
+/** The multiple of the standard deviation in a heading such as `2*Stdev`. */
+function multipleOf({ key }: Column): number {
+  return Number(/^([1-9])_/.exec(key)?.[1] ?? 1);
+}
+
+function* melt(rows: Row[], columns: Column[]): Generator<Row> {
+  const metrics = withRole(columns, "metrics"), names = metricNames(metrics);
+  const [id, named, units, counts] = (["id", "metric names", "units", "count"] as const)
+    .map((role) => withRole(columns, role)[0]);
+  const lanes = withRole(columns, "names");
+  const carried = [...withRole(columns, "status"), ...withRole(columns, "conditions")];
+  const takesUnit = names.map((name) => {
+    const { kind, better } = describe(name, "");
+    return units?.key === "time_unit"
+      ? /time/i.test(name)
+      : kind !== "score" || better === undefined;
+  });
+  for (const { line, cells } of rows) {
+    const cell = (column: Column | undefined): string => column ? cells[column.index] ?? "" : "";
+    const lane = lanes.length === 0 ? "all" : lanes.map(cell).join("/"), rest = carried.map(cell);
+    for (const [at, metric] of metrics.entries()) {
+      const { spread } = metric, [text, beside = ""] = splitSpread(cell(metric));
+      const alone = metrics.length === 1 || metric.key === "value";
+      const name = !named ? names[at]! : cell(named) + (alone ? "" : ` ${names[at]}`);
+      const flag = metric.holds === "flags" && BOOLEAN.test(text);
+      const value = flag ? (/^[typ]/i.test(text) ? "1" : "0") : text;
+      const unit = metric.unit || (takesUnit[at] ? cell(units) : "");
+      let stddev = spread ? cell(spread) : beside;
+      if (spread?.unit && isNumeric(stddev) && !readCell(stddev)!.unit) stddev += ` ${spread.unit}`;
+      const n = spread && stddev !== "" ? cell(counts) : "";
+      yield { line, cells: [lane, name, value, unit, stddev, n, cell(id), ...rest] };
+    }
+  }
+}
+
+/** Adds the column `correct` to a table of items that only has their classes. */
+function judgeClasses(rows: Row[], columns: Column[], run: RunBuilder): Row[] {
+  const classes = classColumns(columns), index = columns.length;
+  const scored = withRole(columns, "metrics").some(({ minor, measured, asked }) =>
+    !minor && (measured || asked)
+  );
+  if (!classes || scored || withRole(columns, "id").length === 0) return rows;
+  const [predicted, expected] = classes;
+  columns.push({
+    ...predicted,
+    index,
+    written: "correct",
+    unit: "",
+    holds: "bits",
+    role: "metrics",
+  });
+  run.remarks.notes.add(
+    `An item is correct where ${predicted.written} equals ${expected.written}.`,
+  );
+  return rows.map(({ line, cells }) => {
+    const [given = "", right] = classes.map((column) => cells[column.index]);
+    return {
+      line,
+      cells: Object.assign([...cells], { [index]: right ? `${Number(given === right)}` : "" }),
+    };
+  });
+}
+
+/** The rows that hold results. */
+function resultRows(sheet: Sheet, columns: Column[], run: RunBuilder): Row[] {
+  const table = { ...sheet, header: columns.map(({ key }) => key), width: columns.length };
+  const values = withRole(columns, "metrics").map(({ index }) => index);
+  const keys = withRole(columns, "id", "names"), perItem = withRole(columns, "id").length > 0;
+  const stray = sheet.above.find(({ cells }) => values.some((index) => isNumeric(cells[index])));
+  if (stray && stray.cells.length >= columns.length) {
+    refuse(stray.line, "it holds a value, but the header comes later", "Move the header above it.");
+  }
+  if (sheet.above.length > 0) {
+    run.remarks.notes.add(`Skipped ${count(sheet.above.length, "line")} above the header.`);
+  }
+  return sheet.rows().filter((row, at, { length }) => {
+    const { line, cells } = row, blank = keys.find(({ index }) => !cells[index]);
+    checkWidth(row, table, values);
+    if (
+      SUMMARY.test(cells[0]!) &&
+      (blank || (perItem && at === length - 1 && /^\p{L}+$/u.test(cells[0]!)))
+    ) {
+      run.skip(`line ${line}`, "a summary row");
+      return false;
+    }
+    if (blank === undefined) return true;
+    if (perItem || values.some((index) => isNumeric(cells[index]))) {
+      refuse(line, `it has no ${blank.written}`, "Fill in the cell, or remove the row.");
+    }
+    run.skip(`line ${line}`, `a line of text: ${shown(cells.join(" ").trim())}`);
+    return false;
+  });
+}
+
+export function readWide(
+  sheet: Sheet,
+  run: RunBuilder,
+): void {
+  const columns = columnsOf(sheet);
+  applyPolicy(columns, run.asked.columns ?? {});
+  assignRoles(columns);
+  const rows = judgeClasses(resultRows(sheet, columns, run), columns, run);
+  const shownAs = ({ written, role }: Column): string => {
+    const mean = role === "spreads" && columns.find(({ spread }) => spread?.written === written);
+    return mean ? `${written} (of ${mean.written})` : written;
+  };
+  run.remarks.notes.add(
+    rolesNote(ROLES.map((role) => [role, withRole(columns, role).map(shownAs)])),
+  );
+  const layout = meltedLayout(columns, sheet.delimiter), metrics = withRole(columns, "metrics");
+  const gathered = gather(() => melt(rows, columns), layout, run.edition);
+  const byName = new NameMap(metricNames(metrics).map((name, at) => [name, metrics[at]!]));
+  for (const series of gathered.series) {
+    const { spread } = byName.get(series.metric) ?? metrics[0]!,
+      multiple = spread ? multipleOf(spread) : 1;
+    if (series.stddev !== undefined) series.stddev /= multiple;
+    series.variance /= multiple * multiple;
+  }
+  warnOfSpread(
+    gathered.series.filter(({ samples, count }) => samples.length === 1 && count === undefined)
+      .map(({ lane, samples, stddev }) => [lane, samples[0]!, stddev]),
+    "Add a column runs with their number.",
+    run,
+  );
+  addSeries(gathered, layout, run, (metric) => {
+    const column = byName.get(metric);
+    return column?.asked ? true : column?.minor ? false : undefined;
+  });
+}
