@@ -96,7 +96,10 @@ export interface CallOptions {
 
 export interface Answer {
   outcome: Outcome;
-  /** With `coverage`: the lines that no earlier case reached, as `path:line` from the root. */
+  /**
+   * With `coverage`: the lines that no earlier case reached, if any, as `path:line` from the root.
+   * In JavaScript a branch within a line is also given, as `path:line:offset`.
+   */
   reached?: string[];
   /** How long the call took. */
   ms: number;

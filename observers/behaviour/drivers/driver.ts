@@ -1,0 +1,179 @@
+/** Opens a side, and gives its cases to it in batches. */
+import { relative, resolve, sep } from "node:path";
+import type { JsonObject } from "../../../core/json/value.ts";
+import type { Case } from "../../../core/replay/value.ts";
+import { sha256 } from "../../../core/sha256.ts";
+import { ifPossible } from "../../../host/if_possible.ts";
+import { shell } from "../../../host/process.ts";
+import { withTemporaryFolder } from "../../../host/temporary.ts";
+import { describeJavaScript } from "./describe/mod.ts";
+import { FILTER, filter } from "./filter.ts";
+import { builtInCommand, pythonOf, rootOf } from "./launch.ts";
+import { environment, LOAD_TIMEOUT_MS, MEMORY_BYTES } from "./limits.ts";
+import { readDescription } from "./protocol.ts";
+import type * as T from "./types.ts";
+import { Unusable, Worker } from "./worker.ts";
+
+const BATCH = 512;
+
+/** What differs between the kinds of side. Its methods throw {@link Unusable}. */
+interface Side {
+  identity: T.Identity;
+  describe(target: T.Target): Promise<T.Description>;
+  /** Answers at least the first case. */
+  batch(target: T.Target, cases: readonly Case[], options: T.CallOptions): Promise<T.Answer[]>;
+  stop(forGood?: boolean): Promise<void>;
+}
+
+function filterSide(command: string, scratch: string, { root, signal }: T.DriverOptions): Side {
+  const options = { ...environment(scratch), cwd: root, signal };
+  const once = async (given: Case, timeoutMs: number): Promise<T.Answer> => {
+    const answer = await filter(command, given, { ...options, timeoutMs });
+    if (answer.outcome.kind !== "unavailable") return answer;
+    throw new Unusable("no runtime", answer.outcome.reason);
+  };
+  return {
+    identity: { language: "other", runtime: "filter", digest: sha256(command) },
+    describe: () => once({ args: [""] }, 1000).then(() => FILTER),
+    batch: async (_, [first], { timeoutMs }) => [await once(first!, timeoutMs)],
+    stop: () => Promise.resolve(),
+  };
+}
+
+function realPath(path: string): string {
+  return ifPossible(() => Deno.realPathSync(path)) ?? resolve(path);
+}
+
+async function workerSide(
+  spec: T.SideSpec,
+  scratch: string,
+  options: T.DriverOptions,
+): Promise<Side> {
+  const { memoryBytes = MEMORY_BYTES, loadTimeoutMs = LOAD_TIMEOUT_MS, signal } = options;
+  const own = "path" in spec ? { language: spec.kind, path: realPath(spec.path) } : undefined;
+  const root = realPath(options.root ?? (own ? rootOf(own.language, own.path) : "."));
+  const line = "command" in spec ? spec.command : "";
+  const runtime = { python: pythonOf(options), javascript: "Deno" }[own?.language as string];
+  const label = runtime ?? `worker:${line}`;
+  const worker = new Worker({
+    ...environment(scratch),
+    command: own
+      ? await builtInCommand(own.language, own.path, scratch, { ...options, root, memoryBytes })
+      : shell(line),
+    cwd: options.root,
+    ...{ label, memoryBytes, loadTimeoutMs, signal },
+    steady: (text) =>
+      text.replaceAll(scratch, "TMPDIR").replaceAll(root + sep, "")
+        .replace(/ at 0x[0-9a-f]{6,}/gi, " at 0x…"),
+  });
+  // A failure to start comes up again, and is reported, when a function is loaded.
+  await worker.open().catch((error) => error instanceof Unusable || Promise.reject(error));
+  const digest = ifPossible(() => sha256(own ? Deno.readFileSync(own.path) : line));
+  const place = ({ path, name }: T.Target): [target: T.Target, file: string] => {
+    if (!own) return [{ path, name }, label];
+    const real = path === undefined ? own.path : realPath(path), file = relative(root, real);
+    if (!ifPossible(() => Deno.statSync(real).isFile)) {
+      throw new Unusable("no file", `there is no file ${path ?? (spec as { path: string }).path}`);
+    }
+    return [{ path: real, name }, file];
+  };
+  const { runtime: named = runtime ?? "worker", version } = worker.about;
+  return {
+    identity: { language: own?.language ?? "other", runtime: named, version, digest },
+    async describe(given) {
+      const [target, file] = place(given);
+      const read = (reply: JsonObject): [T.Description, JsonObject] => [
+        readDescription(reply.description),
+        reply,
+      ];
+      const [description, reply] = (await worker.load(target, file, read))!;
+      if (!own) return description;
+      if (own.language === "javascript") return describeJavaScript(target, reply, signal);
+      const { parameters } = reply.description as Pick<T.Description, "parameters">;
+      return { ...description, parameters };
+    },
+    async batch(given, cases, how) {
+      const [target, file] = place(given);
+      await worker.load(target, file);
+      return worker.batch(target, cases, how);
+    },
+    stop: (forGood) => worker.stop(forGood),
+  };
+}
+
+async function callAll(
+  side: Side,
+  target: T.Target,
+  cases: readonly Case[],
+  options: T.CallOptions,
+): Promise<T.Answer[]> {
+  const { maxStalls = Infinity, budgetMs = Infinity } = options, answers: T.Answer[] = [];
+  const stop = performance.now() + budgetMs;
+  try {
+    for (let stalls = 0, size = BATCH; answers.length < cases.length;) {
+      const next = cases.slice(answers.length, answers.length + size);
+      const got = await side.batch(target, next, {
+        ...options,
+        budgetMs: stop - performance.now(),
+      });
+      answers.push(...got);
+      // Cases that a worker does not come to are sent again.
+      size = Math.min(BATCH, 16 + 4 * got.length);
+      stalls += got.filter(({ outcome }) => ["timed out", "crashed"].includes(outcome.kind)).length;
+      if ((stalls > 0 && stalls >= maxStalls) || performance.now() >= stop) break;
+    }
+  } catch (error) {
+    if (!(error instanceof Unusable)) throw error;
+    const outcome = { kind: "unavailable", reason: error.message } as const;
+    while (answers.length < cases.length) answers.push({ outcome, ms: 0 });
+  }
+  return answers;
+}
+
+/** A temporary folder, and the way to remove it. */
+async function scratchFolder(): Promise<[folder: string, remove: () => Promise<void>]> {
+  const made = Promise.withResolvers<string>(), released = Promise.withResolvers<void>();
+  const removed = withTemporaryFolder("crosscheck-replay-", (folder) => {
+    made.resolve(folder);
+    return released.promise;
+  });
+  await Promise.race([made.promise, removed]);
+  return [await made.promise, () => (released.resolve(), removed)];
+}
+
+/** A missing runtime or file is not thrown: `load` names it, and `call` gives `unavailable`. */
+export async function openDriver(
+  spec: T.SideSpec,
+  options: T.DriverOptions = {},
+): Promise<T.Driver> {
+  const [scratch, remove] = await scratchFolder();
+  let side: Side, queue: Promise<unknown> = Promise.resolve();
+  try {
+    side = spec.kind === "filter"
+      ? filterSide(spec.command, scratch, options)
+      : await workerSide(spec, scratch, options);
+  } catch (error) {
+    await remove();
+    throw error;
+  }
+  const inTurn = <R>(work: () => Promise<R>): Promise<R> => {
+    const result = queue.then(work);
+    queue = result.catch(() => {});
+    return result;
+  };
+  const loaded = async (target: T.Target): Promise<T.Loaded> => {
+    try {
+      return { ok: true, description: await side.describe(target) };
+    } catch (error) {
+      if (!(error instanceof Unusable)) throw error;
+      return { ok: false, problem: error.problem, reason: error.message };
+    }
+  };
+  return {
+    identity: side.identity,
+    load: (target) => inTurn(() => loaded(target)),
+    call: (target, cases, how) => inTurn(() => callAll(side, target, cases, how)),
+    fresh: () => inTurn(() => side.stop()),
+    close: () => side.stop(true).then(() => inTurn(remove)),
+  };
+}

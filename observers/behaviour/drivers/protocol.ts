@@ -1,0 +1,36 @@
+/** Reads a worker's replies. docs/replay-drivers.md defines them. */
+import { isNumber, type Json, type JsonObject, toDouble } from "../../../core/json/value.ts";
+import { listOf, natural, optional, string, tableOf } from "../../../core/replay/members.ts";
+import { type Outcome, readOutcome } from "../../../core/replay/outcome.ts";
+import { readCase, readValue } from "../../../core/replay/value.ts";
+import { asObject, mustBe } from "../../../core/shape.ts";
+import type { Description } from "./types.ts";
+
+const text = optional(string);
+
+export function readGreeting(
+  reply: JsonObject,
+): { mark?: string; runtime?: string; version?: string } {
+  if (reply.protocol !== 1) mustBe("1", reply.protocol, "protocol");
+  const [mark, runtime, version] = ["mark", "runtime", "version"].map((k) => text(reply[k], k));
+  return { mark, runtime, version };
+}
+
+export function readDescription(value: Json | undefined): Description {
+  const { examples = [], literals = [], patterns = [] } = asObject(value, "description");
+  return {
+    examples: listOf(readCase)(examples, "examples"),
+    literals: listOf(readValue)(literals, "literals"),
+    patterns: listOf(string)(patterns, "patterns"),
+  };
+}
+
+export function readAnswer({ outcome, ms }: JsonObject): { outcome: Outcome; ms?: number } {
+  return { outcome: readOutcome(outcome, "outcome"), ms: isNumber(ms) ? toDouble(ms) : undefined };
+}
+
+/** For each place, the case of the batch that reached it. */
+export function readReached({ done, reached = {} }: JsonObject): Record<string, number> {
+  if (done !== true) mustBe("true after the last case", done, "done");
+  return tableOf(natural)(reached, "reached");
+}

@@ -1,0 +1,176 @@
+"""Turns type hints into shapes. It reads their source, since many never exist at run time."""
+import ast
+import functools
+import os
+import sys
+
+from .values import encode
+
+ANY = {"kind": "any"}
+PLAIN = {
+    name: kind
+    for kind, names in {
+        "any": "Any object Hashable",
+        "bool": "bool",
+        "int": "int SupportsInt SupportsIndex Integral",
+        "float": "float SupportsFloat Real Number",
+        "string": "str AnyStr Text LiteralString",
+        "bytes": "bytes bytearray",
+        "decimal": "Decimal",
+        "fraction": "Fraction",
+        "regex": "Pattern",
+        **{kind: kind for kind in ("complex", "date", "datetime", "time", "timedelta")},
+    }.items()
+    for name in names.split()
+}
+COLLECTIONS = {
+    **dict.fromkeys("list sequence mutablesequence iterable collection".split(), "list"),
+    **dict.fromkeys("set abstractset mutableset".split(), "set"),
+    "frozenset": "frozenset",
+}
+WRAPPERS = ("Annotated", "Final", "Required", "NotRequired", "ReadOnly")
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+@functools.lru_cache(maxsize=None)
+def parse(path):
+    try:
+        with open(path, "rb") as file:
+            return ast.parse(file.read())
+    except (OSError, SyntaxError, ValueError):
+        return ast.parse("")
+
+
+def statements(body):
+    """Those at the top level, and inside its `if` and `try`."""
+    for node in body:
+        yield node
+        if isinstance(node, (ast.If, ast.Try)):
+            yield from statements(node.body + node.orelse)
+
+
+def imported_file(node, path):
+    folders = [os.path.normpath(os.path.join(path, *[".."] * node.level))]
+    for folder in folders if node.level else sys.path:
+        stem = os.path.join(folder, *(node.module or "").split("."))
+        for file in (stem + ".py", os.path.join(stem, "__init__.py")):
+            if os.path.isfile(file):
+                return file
+    return None
+
+
+def definition(name, path, hops=4):
+    """What `name` stands for in a file, and the file that says so."""
+    for node in statements(parse(path).body):
+        if isinstance(node, ast.ClassDef) and node.name == name:
+            return node, path
+        targets = getattr(node, "targets", [getattr(node, "target", getattr(node, "name", None))])
+        if any(getattr(target, "id", None) == name for target in targets):
+            return getattr(node, "value", None), path
+        for alias in node.names if isinstance(node, ast.ImportFrom) and hops else ():
+            if (alias.asname or alias.name) == name and node.module not in ("typing", "collections"):
+                file = imported_file(node, path)
+                return definition(alias.name, file, hops - 1) if file else (None, path)
+    return None, path
+
+
+def last_name(node):
+    node = node.value if isinstance(node, ast.Subscript) else node
+    return getattr(node, "id", None) or getattr(node, "attr", "")
+
+
+def class_shape(node, path, inside):
+    def field(name, hint, optional):
+        return {"name": name, "shape": shape(hint, path, inside), "optional": optional}
+
+    bases = [last_name(base) for base in node.bases]
+    if any(base.endswith(("Enum", "Flag")) for base in bases):
+        names = [last_name(item.targets[0]) for item in node.body if isinstance(item, ast.Assign)]
+        members = [{"$": "object", "class": node.name, "v": {"name": name}} for name in names]
+        return {"kind": "literal", "values": members} if members else ANY
+    if "Protocol" in bases:
+        return {"kind": "opaque", "name": node.name}
+    declared = [item for item in node.body if isinstance(item, ast.AnnAssign)]
+    if "TypedDict" in bases:
+        partial = any(getattr(word.value, "value", True) is False for word in node.keywords)
+        fields = [
+            field(last_name(x.target), x.annotation, partial or last_name(x.annotation) == "NotRequired")
+            for x in declared
+        ]
+        return {"kind": "record", "fields": fields}
+    fields = [
+        field(last_name(item.target), item.annotation, item.value is not None)
+        for item in declared
+        if last_name(item.annotation) != "ClassVar" and (node.decorator_list or bases)
+    ]
+    for item in node.body:
+        if isinstance(item, FUNCTIONS) and item.name == "__init__":
+            given = item.args
+            needed = len(given.args) - len(given.defaults)
+            fields = [field(a.arg, a.annotation, at >= needed) for at, a in enumerate(given.args)][1:]
+            for argument, default in zip(given.kwonlyargs, given.kw_defaults):
+                fields.append(field(argument.arg, argument.annotation, default is not None))
+    return {"kind": "record", "class": node.name, "fields": fields}
+
+
+def literal(node):
+    try:
+        return {"kind": "literal", "values": [encode(ast.literal_eval(node))]}
+    except ValueError:
+        return ANY
+
+
+def union(shapes):
+    flat = [one for each in shapes for one in (each["of"] if each["kind"] == "union" else [each])]
+    if all(each["kind"] == "literal" for each in flat):
+        return {"kind": "literal", "values": [value for each in flat for value in each["values"]]}
+    return {"kind": "union", "of": flat}
+
+
+def shape(node, path, inside=()):
+    """`inside` holds the names being expanded, so that a recursive type ends."""
+
+    def of(child):
+        return shape(child, path, inside)
+
+    if isinstance(node, ast.ClassDef):
+        return class_shape(node, path, inside)
+    if isinstance(node, ast.Constant):
+        if not isinstance(node.value, str):
+            return {"kind": "none"} if node.value is None else ANY
+        try:
+            return of(ast.parse(node.value.strip(), mode="eval").body)
+        except SyntaxError:
+            return ANY
+    if isinstance(node, ast.BinOp):
+        return union([of(node.left), of(node.right)])
+    if isinstance(node, ast.Call):
+        # TypeVar and NewType.
+        bounds = node.args[1:] + [word.value for word in node.keywords if word.arg == "bound"]
+        return union([of(bound) for bound in bounds]) if bounds else ANY
+    if isinstance(node, ast.List) and node.elts:
+        return {"kind": "list", "of": of(node.elts[0])}
+    name, given = last_name(node), []
+    if isinstance(node, ast.Subscript):
+        given = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+    first, second = (given + [None, None])[:2]
+    if name in PLAIN:
+        return {"kind": PLAIN[name]}
+    if name.lower() in COLLECTIONS:
+        return {"kind": COLLECTIONS[name.lower()], "of": of(first)}
+    if name.lower() in ("dict", "mapping", "mutablemapping"):
+        return {"kind": "dict", "key": of(first), "value": of(second)}
+    if name.lower() == "tuple":
+        if not isinstance(node, ast.Subscript) or getattr(second, "value", None) is ...:
+            return {"kind": "tuple", "items": [], "rest": of(first)}
+        return {"kind": "tuple", "items": [of(item) for item in given]}
+    if name in ("Union", "Optional") and given:
+        return union([of(item) for item in given] + [{"kind": "none"}] * (name == "Optional"))
+    if name == "Literal" and given:
+        return union([literal(item) for item in given])
+    if name in WRAPPERS:
+        return of(first)
+    if not name or name in inside or len(inside) > 4:
+        return ANY
+    found, home = definition(name, path)
+    return shape(found, home, inside + (name,)) if found else {"kind": "opaque", "name": name}

@@ -1,0 +1,53 @@
+"""Finds the lines of a tree that a call is the first to reach."""
+import dis
+import os
+import sys
+
+# Tracing is slow, so it stops for a call that has run this many lines and found none new.
+PATIENCE = 3000
+
+
+class Lines:
+    def __init__(self, root):
+        self.root = os.path.join(root, "")
+        self.unseen, self.new, self.patience = {}, [], 0
+
+    def lines_of(self, code):
+        path = code.co_filename
+        if not path.startswith(self.root) or "site-packages" in path[len(self.root) :]:
+            return set()
+        lines = {line for _, line in dis.findlinestarts(code) if line}
+        # The line of `def` is never run.
+        return lines - {code.co_firstlineno} or lines
+
+    def on_call(self, frame, _event, _argument):
+        code = frame.f_code
+        key = (code.co_filename, code)
+        if key not in self.unseen:
+            self.unseen[key] = self.lines_of(code)
+        self.spend()
+        return self.on_line if self.unseen[key] else None
+
+    def on_line(self, frame, event, _argument):
+        code, line = frame.f_code, frame.f_lineno
+        unseen = self.unseen[code.co_filename, code]
+        if event == "line" and line in unseen:
+            unseen.remove(line)
+            path = code.co_filename[len(self.root) :].replace(os.sep, "/")
+            self.new.append("%s:%d" % (path, line))
+            self.patience = PATIENCE
+        self.spend()
+        return self.on_line
+
+    def spend(self):
+        self.patience -= 1
+        if self.patience < 0:
+            sys.settrace(None)
+
+    def start(self):
+        self.patience = PATIENCE
+        sys.settrace(self.on_call)
+
+    def take(self):
+        new, self.new = self.new, []
+        return new

@@ -1,0 +1,219 @@
+/** Drives a process that speaks the worker protocol, and starts it again when it has to. */
+import { Buffer } from "node:buffer";
+import { parse } from "../../../core/json/encoding.ts";
+import type { JsonObject } from "../../../core/json/value.ts";
+import { Refusal } from "../../../core/refusal.ts";
+import { oneOf, optional, string } from "../../../core/replay/members.ts";
+import { isAnswer, type Outcome } from "../../../core/replay/outcome.ts";
+import { type Case, valueText } from "../../../core/replay/value.ts";
+import { asObject } from "../../../core/shape.ts";
+import { CannotRun } from "../../../host/exit.ts";
+import { type CommandLine, start, type StartOptions } from "../../../host/process.ts";
+import { Channel, type Silence } from "./channel.ts";
+import { howItEnded, OUT_OF_MEMORY, TOO_MUCH, withLastOutput } from "./limits.ts";
+import { readAnswer, readGreeting, readReached } from "./protocol.ts";
+import type { Answer, CallOptions, Problem, Target } from "./types.ts";
+
+/** How long past a call's limit a worker has to interrupt the call itself. */
+const GRACE_MS = 200;
+const MAX_TIMEOUT_MS = 2 ** 31 - 1;
+
+/** Why a function cannot be called. */
+export class Unusable extends Error {
+  readonly problem: Problem;
+
+  constructor(problem: Problem, reason: string) {
+    super(reason);
+    this.problem = problem;
+  }
+}
+
+export interface WorkerSettings extends StartOptions {
+  command: CommandLine;
+  /** What to call it in a message. */
+  label: string;
+  memoryBytes: number;
+  loadTimeoutMs: number;
+  /** Takes out of a text what differs from one run to the next. */
+  steady(text: string): string;
+}
+
+function keyOf({ path, name }: Target): string {
+  return `${path}:${name}`;
+}
+
+export class Worker {
+  about: { runtime?: string; version?: string } = {};
+  readonly #settings: WorkerSettings;
+  readonly #loaded = new Set<string>();
+  readonly #seen = new Set<string>();
+  #channel: Channel | undefined;
+  #closed = false;
+  #printed = "";
+  #lastLine: Uint8Array = new Uint8Array();
+
+  constructor(settings: WorkerSettings) {
+    this.#settings = settings;
+  }
+
+  #unusable(problem: Problem, reason: string, output = this.#printed): Unusable {
+    const last = `${output}\n${this.#channel?.lastOutput ?? ""}`;
+    return new Unusable(problem, this.#settings.steady(withLastOutput(reason, last)));
+  }
+
+  /** Runs an exchange. After one that fails, the process cannot be trusted to be in step. */
+  async #exchange<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      const reason = `${this.#settings.label} broke the protocol: ${(error as Error).message}`;
+      const thrown = error instanceof Refusal
+        ? this.#unusable("protocol", reason, Buffer.from(this.#lastLine).toString())
+        : error;
+      await this.stop();
+      throw thrown;
+    }
+  }
+
+  async #reply(channel: Channel, waitMs: number): Promise<{ reply: JsonObject } | Silence> {
+    const line = await channel.next(waitMs);
+    this.#settings.signal?.throwIfAborted();
+    this.#printed = "kind" in line ? "" : line.printed;
+    if ("kind" in line) return line;
+    this.#lastLine = line.bytes;
+    return { reply: asObject(parse(line.bytes), "a reply") };
+  }
+
+  /** A reply that must come, or else `problem`. */
+  async #needed(channel: Channel, problem: Problem, what: string): Promise<JsonObject> {
+    const { loadTimeoutMs } = this.#settings, got = await this.#reply(channel, loadTimeoutMs);
+    if ("reply" in got) return got.reply;
+    const how = got.kind === "timed out"
+      ? `gave no answer in ${loadTimeoutMs / 1000} s`
+      : got.kind === "out of memory"
+      ? "ran out of memory"
+      : got.kind === "overflowed"
+      ? "printed more than 1 MiB"
+      : howItEnded(got);
+    const missing = got.kind === "exited" && got.code === 127;
+    throw this.#unusable(missing ? "no runtime" : problem, `${what}: it ${how}`);
+  }
+
+  /** Starts the process, unless it is running. */
+  async open(): Promise<Channel> {
+    if (this.#channel) return this.#channel;
+    const { command, label, memoryBytes, signal } = this.#settings;
+    if (this.#closed) throw new Unusable("no runtime", `${label} was closed`);
+    let child;
+    try {
+      child = start(command, this.#settings);
+    } catch (error) {
+      if (!(error instanceof CannotRun) || signal?.aborted) throw error;
+      throw new Unusable("no runtime", error.message);
+    }
+    if (!child) throw new Unusable("no runtime", `${command[0]} is not installed`);
+    const channel = this.#channel = new Channel(child, memoryBytes);
+    await this.#exchange(async () => {
+      const greeting = await this.#needed(channel, "no runtime", `${label} did not start`);
+      const { mark, ...about } = readGreeting(greeting);
+      this.about = about;
+      if (mark) channel.mark = Buffer.from(mark);
+    });
+    return channel;
+  }
+
+  /** Loads a function, and gives what `read` makes of the reply. `file` is for messages. */
+  async load<T>(
+    { path, name }: Target,
+    file: string,
+    read?: (reply: JsonObject) => T,
+  ): Promise<T | undefined> {
+    if (!read && this.#loaded.has(keyOf({ path, name }))) return undefined;
+    const channel = await this.open();
+    return this.#exchange(async () => {
+      channel.send(JSON.stringify({ op: "load", function: name, path, describe: !!read }));
+      const reply = await this.#needed(channel, "does not load", `${file} does not load`);
+      const problem = optional(oneOf(["no function", "does not load"]))(reply.problem, "problem");
+      if (problem === undefined) {
+        this.#loaded.add(keyOf({ path, name }));
+        return read?.(reply);
+      }
+      const why = optional(string)(reply.reason, "reason");
+      const what = problem === "no function" ? `has no function ${name}` : problem;
+      throw this.#unusable(problem, `${file} ${what}${why ? `: ${why}` : ""}`);
+    });
+  }
+
+  #finished(outcome: Outcome): Outcome {
+    const { steady } = this.#settings;
+    if (outcome.kind === "threw") outcome.message = steady(outcome.message);
+    if ("reason" in outcome) outcome.reason = steady(outcome.reason);
+    if (this.#printed && isAnswer(outcome)) outcome.printed = steady(this.#printed);
+    return outcome;
+  }
+
+  #outcomeOf(silence: Silence, channel: Channel): Outcome {
+    if (silence.kind === "timed out") return { kind: "timed out" };
+    if (silence.kind === "overflowed") return TOO_MUCH;
+    if (silence.kind === "out of memory") return OUT_OF_MEMORY;
+    // V8 aborts on an array that it cannot hold.
+    if (/Fatal.*(out of memory|invalid (array|size))/i.test(channel.lastOutput)) {
+      return OUT_OF_MEMORY;
+    }
+    return { kind: "crashed", reason: `its process ${howItEnded(silence)}` };
+  }
+
+  /** Answers at least the first of `cases`, for a function that is loaded. */
+  async batch(target: Target, cases: readonly Case[], options: CallOptions): Promise<Answer[]> {
+    const channel = await this.open(), answers: Answer[] = [], { coverage = false } = options;
+    const [timeoutMs, budgetMs] = [options.timeoutMs, options.budgetMs ?? Infinity]
+      .map((ms) => Math.max(1, Math.min(Math.ceil(ms), MAX_TIMEOUT_MS))) as [number, number];
+    const { name, path } = target;
+    const request = { op: "call", function: name, path, timeoutMs, budgetMs, coverage };
+    const listed = cases.map(({ args, kwargs }) => valueText({ args, kwargs })).join(",");
+    channel.send(`${JSON.stringify(request).slice(0, -1)},"cases":[${listed}]}`);
+    let spent = 0;
+    return this.#exchange(async () => {
+      for (;;) {
+        // Finding which case reached a line may take as long again as the cases did.
+        const last = answers.length === cases.length ||
+          answers.at(-1)?.outcome.kind === "timed out" ||
+          spent > budgetMs;
+        const waitMs = timeoutMs + GRACE_MS + (coverage && last ? 2 * spent + 2000 : 0);
+        const began = performance.now(), got = await this.#reply(channel, waitMs);
+        const waited = performance.now() - began;
+        if (!("reply" in got)) {
+          // The worker may have stopped early, so only a case that had surely begun is blamed.
+          if (!last) answers.push({ outcome: this.#outcomeOf(got, channel), ms: waited });
+          await this.stop();
+          return answers;
+        }
+        if (answers.length === cases.length || (got.reply.done && answers.length > 0)) {
+          this.#credit(answers, readReached(got.reply));
+          if (answers.at(-1)!.outcome.kind === "crashed") await this.stop();
+          return answers;
+        }
+        const { outcome, ms = waited } = readAnswer(got.reply);
+        answers.push({ outcome: this.#finished(outcome), ms });
+        spent += ms;
+      }
+    });
+  }
+
+  #credit(answers: Answer[], reached: Record<string, number>): void {
+    for (const [place, at] of Object.entries(reached)) {
+      if (this.#seen.has(place) || !answers[at]) continue;
+      this.#seen.add(place);
+      (answers[at].reached ??= []).push(place);
+    }
+  }
+
+  /** Ends the process. Unless that is `forGood`, the next use starts another. */
+  async stop(forGood = false): Promise<void> {
+    const channel = this.#channel;
+    this.#channel = undefined;
+    this.#closed ||= forGood;
+    this.#loaded.clear();
+    await channel?.close();
+  }
+}
