@@ -100,7 +100,7 @@ export const ADAPT: Operation<AdaptOptions, Sealed> = {
       const saved = createHash("sha256");
       const reader = new EvidenceReader({
         keepNative: true,
-        toolFolders: true,
+        tools: true,
         tap: (chunk) => saved.update(chunk),
       });
       const evidence = yield* reader.read(source!);

@@ -27,7 +27,7 @@ export interface Bundle {
   hash: string;
   /** The verdict that it holds. */
   verdict: "CONSISTENT" | "DIVERGENT" | "INCOMPARABLE";
-  /** Whether that is CONSISTENT, or the policy's gate lets it through all the same. */
+  /** Whether it passes the gate. */
   passed: boolean;
   /** Reasons to distrust that verdict. */
   warnings: string[];

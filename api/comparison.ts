@@ -11,7 +11,7 @@ import type { Answer } from "./operation.ts";
 export interface Compared {
   /** The verdict. */
   verdict: "CONSISTENT" | "DIVERGENT" | "INCOMPARABLE";
-  /** Whether it is CONSISTENT, or the policy's gate lets it through all the same. */
+  /** Whether it passes the gate. CONSISTENT does, unless a run failed or too little was compared. */
   passed: boolean;
   /** The receipt's hash. */
   hash: string;
@@ -58,11 +58,12 @@ export function compared(
   hash: string,
   explainer: Explainer,
   command?: Recompute,
+  passed = receipt.passed ?? receipt.verdict === "CONSISTENT",
 ): Compared {
   let text: string | undefined;
   const result = {
     verdict: receipt.verdict,
-    passed: receipt.passed ?? receipt.verdict === "CONSISTENT",
+    passed,
     hash,
     get text(): string {
       return text ??= fileText(receipt);

@@ -24,7 +24,8 @@ import { finish, type Work } from "./work.ts";
 export interface CrosscheckOptions {
   /**
    * The largest relative difference that counts as agreement: 0.01 by default, and 0.05 for the
-   * timings in a tool's file. As text, `"0.0"` stays a float in a dual receipt, and `"1%"` is 0.01.
+   * timings in a tool's file. As text, `"0.0"` stays a float in a dual receipt, `"1%"` is 0.01, and
+   * `"1.2x"` allows that ratio either way.
    */
   tolerance?: number | string;
   /** A policy, as JSON or as a plain object. */
@@ -35,6 +36,8 @@ export interface CrosscheckOptions {
   gate?: Gate;
   /** Whether every lane of the first side must be on the others. */
   requireAll?: boolean;
+  /** One lane of each side, in order, to compare with one another whatever their names. */
+  lanes?: readonly string[];
   /** The producer or tool of each side that is not a chain, if it should not be detected. */
   as?: string;
   /** The context, as JSON, for each side that is a harness's native output and has none. */
@@ -59,7 +62,7 @@ const PARAMETERS: ParametersOf<CrosscheckOptions> = {
     flag: "tol",
     value: "X",
     help:
-      "the largest relative difference that agrees, as 0.01 or 1%; by default 1%, and 5% for the timings in a tool's file",
+      "the largest relative difference that agrees, as 0.01, 1% or 1.2x; by default 1%, and 5% for the timings in a tool's file",
   },
   policy: {
     kind: "settings",
@@ -78,6 +81,12 @@ const PARAMETERS: ParametersOf<CrosscheckOptions> = {
       "what fails: any difference (the default), whatever may be worse, or only a demonstrated regression",
   },
   requireAll: { kind: "switch", help: "fail unless every lane of A is on the other sides too" },
+  lanes: {
+    kind: "list",
+    flag: "lane",
+    value: "NAME",
+    help: "take only this lane of the next side, to compare lanes of different names",
+  },
   as: { ...AS, help: "read each file as this, such as json for any JSON of numbers" },
   context: {
     kind: "document",
@@ -98,14 +107,14 @@ export function sidesAndOptions(
 }
 
 function termsOf(options: CrosscheckOptions, edition: Edition): Terms {
-  const { policy, waive, gate, requireAll, tolerance: given } = options;
+  const { policy, waive, gate, requireAll, lanes, tolerance: given } = options;
   const file = policy === undefined
     ? undefined
     : within("policy", () => parse(isInput(policy) ? policy : canonicalText(policy)));
   const tolerance = given === undefined ? undefined : readTolerance(given);
-  const beyondGate = policy !== undefined || Boolean(waive?.length || requireAll);
+  const beyondGate = policy !== undefined || Boolean(waive?.length || requireAll || lanes?.length);
   return {
-    policy: readPolicy(file, { tolerance, waive, gate, requireAll }),
+    policy: readPolicy(file, { tolerance, waive, gate, requireAll, lanes }),
     tolerance,
     underPolicy: beyondGate || (gate ?? "any") !== "any",
     beyondGate,
@@ -145,6 +154,11 @@ export function* compareSources(
   try {
     if (total < 2 || total > LABELS.length) {
       throw new Refusal(`a comparison takes from two to ${LABELS.length} sides, not ${total}`);
+    }
+    if (options.lanes?.length && options.lanes.length !== total) {
+      throw new Refusal(
+        `name one lane for each of the ${total} sides, not ${options.lanes.length}`,
+      );
     }
     const terms = termsOf(options, edition), inputs = parseOptional("inputs", options.inputs);
     const sharedContext = parseOptional("context", options.context);

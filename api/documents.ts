@@ -63,7 +63,11 @@ const KINDS: Record<string, DocumentKind> = {
     name: "report",
     check(stated, edition): Compared {
       const receipt = checkPolicyReceipt(stated, edition);
-      return compared(receipt, receipt.hash, (limit) => explainPolicyReceipt(receipt, limit));
+      return compared(
+        receipt,
+        receipt.hash,
+        (limit) => explainPolicyReceipt(receipt, edition, limit),
+      );
     },
     unchecked:
       "The inputs were not seen: the hash and all that the rows determine were recomputed, but the values were not.",

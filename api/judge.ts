@@ -1,5 +1,6 @@
 /** Picks the receipt that some sides get, and says what that will take. */
 import { explainDual } from "../core/dual/explain.ts";
+import { dualShortfall } from "../core/dual/gate.ts";
 import { dualReceipt } from "../core/dual/receipt.ts";
 import type { Edition } from "../core/edition.ts";
 import { spellNumber } from "../core/json/number.ts";
@@ -93,10 +94,19 @@ export function judge(sides: AnySide[], terms: Terms): Compared {
   if (isDual(sides, terms, sides.length)) {
     const [a, b] = sides as [ChainSide, ChainSide], tolerance = readTolerance(terms.tolerance);
     const receipt = dualReceipt(a, b, tolerance);
-    const explainer: Explainer = (limit) => explainDual(receipt, a, b, limit);
-    return compared(receipt, receipt.dual_receipt, explainer, command(tolerance));
+    const agrees = receipt.verdict === "CONSISTENT",
+      shortfall = agrees ? dualShortfall(receipt, a, b) : undefined;
+    const explainer: Explainer = (limit) => explainDual(receipt, a, b, limit, shortfall);
+    return compared(
+      receipt,
+      receipt.dual_receipt,
+      explainer,
+      command(tolerance),
+      agrees && !shortfall,
+    );
   }
   const { receipt, selected } = assess(sides, terms.policy, terms.edition);
-  const explainer: Explainer = (limit) => explainPolicyReceipt(receipt, limit, sides, selected);
+  const explainer: Explainer = (limit) =>
+    explainPolicyReceipt(receipt, terms.edition, limit, sides, selected);
   return compared(receipt, receipt.hash, explainer, command(terms.tolerance));
 }

@@ -2,8 +2,9 @@
 import { toolNamed } from "../adapters/tools/table.ts";
 import { NEWEST, olderEdition, underSomeEdition } from "../core/edition.ts";
 import { parse } from "../core/json/encoding.ts";
-import { dig, type JsonObject } from "../core/json/value.ts";
+import { dig, isObject, type JsonObject } from "../core/json/value.ts";
 import { canonicalText } from "../core/json/writer.ts";
+import { unsealedNotes } from "../core/policy/explain_remarks.ts";
 import { Refusal, within } from "../core/refusal.ts";
 import { asArray, asObject, checkOwnHash, mustBe, mustEqual } from "../core/shape.ts";
 import type { IntactReceipt } from "../core/verdict/intact.ts";
@@ -22,7 +23,7 @@ import {
   documentKindOf,
   type ReceiptKind,
 } from "./documents.ts";
-import type { Admit } from "./operation.ts";
+import type { Admit, Load } from "./operation.ts";
 import { type Source, sourceOf } from "./read/source.ts";
 import { finish } from "./work.ts";
 
@@ -76,6 +77,7 @@ function openBundle(kind: BundleKind, bundle: JsonObject, admit?: Admit): Opened
     const notes = new Set([
       `Every side and receipt ${result.hash} were recomputed.`,
       ...warningsOf(result),
+      ...unsealedNotes(sides),
       ...sides.flatMap(({ remarks }) => [...remarks.notes]),
     ]);
     const warning = edition === NEWEST ? undefined : olderEdition(edition, outcomeOf(today));
@@ -83,11 +85,21 @@ function openBundle(kind: BundleKind, bundle: JsonObject, admit?: Admit): Opened
   });
 }
 
+/** A report is judged again, row by row. */
+function loadOfStored({ pairs, policy }: JsonObject): Load {
+  const size = (lists: unknown[]): number =>
+    lists.filter(Array.isArray).reduce((sum, { length }) => sum + length, 0);
+  const rows = size(Array.isArray(pairs) ? pairs.map((pair) => dig(pair, "rows")) : []);
+  return { rows, patterns: size(isObject(policy) ? Object.values(policy) : []), dual: false };
+}
+
 export function openDocument(kind: DocumentKind, document: JsonObject, admit?: Admit): Opened {
   if ("use" in kind) {
     throw new Refusal(`it is a ${document.schema} document, which holds no verdict`, kind.use);
   }
-  return "check" in kind ? openReceipt(kind, document) : openBundle(kind, document, admit);
+  if (!("check" in kind)) return openBundle(kind, document, admit);
+  admit?.(loadOfStored(document));
+  return openReceipt(kind, document);
 }
 
 /** The comparison that a document holds, explained with what opening it found. */

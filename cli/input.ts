@@ -1,9 +1,10 @@
 /** The files, folders and standard input that a command reads. */
+import { EvidenceReader } from "../api/read/evidence.ts";
 import { type ByteSink, readWhole, type Source } from "../api/read/source.ts";
 import { finish } from "../api/work.ts";
 import { NotAChain } from "../core/chain/verifier.ts";
-import { sortByCodePoint } from "../core/json/string.ts";
-import { within } from "../core/refusal.ts";
+import { byCodePoint, sortByCodePoint } from "../core/json/string.ts";
+import { attempt, within } from "../core/refusal.ts";
 import { nudgeCollector } from "../host/collector.ts";
 import { CannotRun } from "../host/exit.ts";
 import { access, filesIn } from "../host/files.ts";
@@ -28,7 +29,17 @@ function drain(
   }
 }
 
-/** The receipt files of a folder, in name order. */
+function chainsInOrder(folder: string, names: string[]): boolean {
+  const feed = (sink: ByteSink): void => {
+    for (const name of names) {
+      sink.startFile?.(name);
+      openFile(`${folder}/${name}`).feed(sink);
+    }
+  };
+  return "chain" in attempt(() => finish(new EvidenceReader().read({ feed })));
+}
+
+/** The receipt files of a folder, in name order if they chain so, and else with `9` before `10`. */
 function receiptFiles(folder: string, sink: ByteSink): string[] {
   const names = filesIn(folder);
   const isReceipt = (name: string): boolean => /\.(json|jsonl|ndjson)$/i.test(name);
@@ -37,7 +48,12 @@ function receiptFiles(folder: string, sink: ByteSink): string[] {
     throw new NotAChain("The folder holds no .json, .jsonl or .ndjson file.");
   }
   if (others.length > 0) sink.skipFiles?.(others);
-  return sortByCodePoint(names.filter(isReceipt));
+  const plain = sortByCodePoint(names.filter(isReceipt));
+  const padded = (name: string): string =>
+    name.replace(/\d+/g, (digits) => digits.padStart(30, "0"));
+  const numbered = plain.toSorted((a, b) => byCodePoint(padded(a), padded(b)));
+  const agree = numbered.every((name, index) => name === plain[index]);
+  return agree || chainsInOrder(folder, plain) ? plain : numbered;
 }
 
 function feed(path: string, name: string, info: Deno.FileInfo | undefined, sink: ByteSink): void {

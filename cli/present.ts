@@ -45,9 +45,9 @@ export function present(
   else emit(renderReport(shown, format), out);
   // Where the report is not before the reader's eyes, what must not be missed still is.
   if (isFile(out) || format !== "text") {
-    const plain = result.verdict !== "INVALID" && shown.notCompared.length === 0;
+    const plain = result.verdict !== "INVALID" && !shown.blocked && shown.notCompared.length === 0;
     if (isFile(out) || !plain) inform(headline(shown, false));
     warn(shown.warnings);
   }
-  return result.passed ? EXIT.done : EXIT[result.verdict];
+  return result.passed ? EXIT.done : EXIT[result.verdict] || EXIT.INCOMPARABLE;
 }

@@ -6,8 +6,15 @@ export function listed(names: string[]): string {
 }
 
 /** As {@link listed}, but a long list says how many names it leaves out. */
-export function few(names: string[]): string {
-  return listed(names.length > 13 ? [...names.slice(0, 12), `${names.length - 12} more`] : names);
+export function few(names: string[], most = 12): string {
+  const cut = names.length > most + 1;
+  return listed(
+    cut ? [...names.slice(0, most), count(names.length - most, "more", "more")] : names,
+  );
+}
+
+export function clipped(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most)}…` : text;
 }
 
 /** Remarks on each side in turn, each marked with all the sides that it applies to. */

@@ -1,7 +1,14 @@
 /** A report as JUnit XML: one test for the verdict, and one for each row that has its own. */
 import type { Section, TableRow } from "../core/verdict/explanation.ts";
 import { escaped } from "./markup.ts";
-import { hashLabel, metricSection, otherSections, type Report } from "./sections.ts";
+import {
+  hashLabel,
+  metricSection,
+  otherSections,
+  type Report,
+  titleOf,
+  toneOf,
+} from "./sections.ts";
 
 interface Case {
   group: string;
@@ -9,6 +16,8 @@ interface Case {
   verdict: Report["verdict"];
   message: string;
   output?: string[];
+  /** For a metric that is a time, the second side's. */
+  seconds?: number;
 }
 
 /** Nothing is ever a skip, because CI shows a skip as a pass. */
@@ -20,6 +29,15 @@ const OUTCOME: Record<Report["verdict"], "failure" | "error" | undefined> = {
   INVALID: "error",
 };
 
+const PER_SECOND = new Map([["s", 1], ["ms", 1e3], ["µs", 1e6], ["ns", 1e9]]);
+
+/** A `time` attribute, which is a decimal with no exponent. */
+function timed(seconds: number | undefined): string {
+  return `time="${
+    (seconds! > 0 && seconds! < 1e15 ? seconds! : 0).toFixed(9).replace(/\.?0+$/, "")
+  }"`;
+}
+
 function spelled({ columns }: Section, { cells }: TableRow): string {
   return columns.flatMap(({ title }, index) => cells[index] ? [`${title}: ${cells[index]}`] : [])
     .join("; ");
@@ -28,7 +46,7 @@ function spelled({ columns }: Section, { cells }: TableRow): string {
 /** All that has no test of its own. */
 function remainder(report: Report, tables: Section[]): string[] {
   return [
-    `${report.verdict}: ${report.cause}`,
+    `${titleOf(report)}: ${report.cause}`,
     ...report.warnings.map((text) => `Warning: ${text}`),
     ...tables.flatMap((table) => [
       ...table.rows.filter((row) => !row.verdict).map((row) =>
@@ -52,11 +70,12 @@ function cases(report: Report): Case[] {
     {
       group: "crosscheck",
       name: report.subject ?? "verdict",
-      verdict: report.excused ? "CONSISTENT" : report.verdict,
+      verdict: report.excused ? "CONSISTENT" : toneOf(report),
       message: report.cause,
       output: remainder(report, [metrics, ...others]),
     },
-    ...report.rows.map(({ lane, metric, pair, verdict, excused }, index) => ({
+    ...report.rows.map(({ lane, metric, pair, verdict, excused, b, unit = "" }, index) => ({
+      seconds: b / (PER_SECOND.get(unit) ?? NaN),
       group: `crosscheck.${lane}`,
       name: pair === undefined ? metric : `${metric} (${pair})`,
       verdict: excused ? "CONSISTENT" as const : verdict,
@@ -73,11 +92,11 @@ function cases(report: Report): Case[] {
   ];
 }
 
-function testcase({ group, name, verdict, message, output }: Case): string {
+function testcase({ group, name, verdict, message, output, seconds }: Case): string {
   const tag = OUTCOME[verdict], text = escaped(message);
   const printed = output?.map(escaped).join("\n") ?? (tag ? "" : text);
   return [
-    `    <testcase classname="${escaped(group)}" name="${escaped(name)}">`,
+    `    <testcase classname="${escaped(group)}" name="${escaped(name)}" ${timed(seconds)}>`,
     ...tag ? [`      <${tag} type="${verdict}" message="${text}">${text}</${tag}>`] : [],
     ...printed ? [`      <system-out>${printed}</system-out>`] : [],
     "    </testcase>",
@@ -90,7 +109,7 @@ export function junitReport(report: Report): string {
     all.filter((each) => OUTCOME[each.verdict] === tag).length;
   const totals = `tests="${all.length}" failures="${having("failure")}" errors="${
     having("error")
-  }"`;
+  }" ${timed(all.reduce((sum, { seconds }) => sum + (seconds || 0), 0))}`;
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
     `<testsuites name="crosscheck" ${totals}>`,

@@ -1,7 +1,8 @@
 /** An explanation as titled tables of plain text, which every format lays out in its own way. */
+import { changeOf, saidTolerance, signedPercent, times } from "../core/verdict/change.ts";
 import type { Column, Explanation, MetricRow, Section } from "../core/verdict/explanation.ts";
 import type { Verdict } from "../core/verdict/verdict.ts";
-import { count, percent } from "../core/wording.ts";
+import { count } from "../core/wording.ts";
 
 /** What every format renders: an explanation, or the same shape for a document that verified. */
 export type Report = Omit<Explanation, "verdict"> & {
@@ -23,14 +24,26 @@ function shownValues({ a, b, verdict }: MetricRow): [string, string] {
   }
 }
 
-function signedPercent(share: number): string {
-  return (share > 0 ? "+" : "") + percent(share);
-}
-
-/** One end of an interval, which may be far too large to spell out. */
+/** One end of an interval that has no ratio, which may be far too large to spell out. */
 function bound(share: number): string {
   if (Math.abs(share) > 100) return share > 0 ? "over +10000%" : "under -10000%";
   return signedPercent(share);
+}
+
+/** A ratio as a change, which may be far too large to spell out as a percentage. */
+function changeBy(ratio: number): string {
+  if (ratio === Infinity) return "any";
+  return ratio >= 10 ? times(ratio) : signedPercent(ratio - 1);
+}
+
+/** The verdict as a heading says it. */
+export function titleOf({ verdict, blocked }: Report): string {
+  return blocked ? "NOT PASSED" : verdict;
+}
+
+/** The verdict whose colour and shape the heading takes. */
+export function toneOf({ verdict, blocked }: Report): Report["verdict"] {
+  return blocked ? "INCOMPARABLE" : verdict;
 }
 
 /** `2 DIVERGENT, 40 CONSISTENT`, or nothing for rows without verdicts. */
@@ -69,7 +82,7 @@ function numeric(...titles: string[]): Column[] {
 }
 
 /** The metrics, with one table row for each of `rows`, in order. */
-export function metricSection({ rows, agreeingOmitted }: Report): Section {
+export function metricSection({ rows, agreeingOmitted, summary }: Report): Section {
   const values = rows.some((row) => row.pair !== undefined) ? ["first", "second"] : ["A", "B"];
   return compact({
     title: "Metrics, worst first",
@@ -77,8 +90,8 @@ export function metricSection({ rows, agreeingOmitted }: Report): Section {
       ...columns("lane", "metric", "pair"),
       ...numeric(...values),
       ...columns("unit"),
-      ...numeric("n", "delta", "interval", "tolerance"),
-      ...columns("verdict", "note"),
+      ...numeric("n", "change", "interval", "tolerance"),
+      ...columns("verdict", "gate", "note"),
     ],
     rows: rows.map((row) => ({
       verdict: row.verdict,
@@ -89,26 +102,27 @@ export function metricSection({ rows, agreeingOmitted }: Report): Section {
         ...shownValues(row),
         row.unit ?? "",
         row.n === undefined ? "" : [...new Set(row.n)].join(", "),
-        Number.isNaN(row.delta) ? "" : signedPercent(row.delta),
-        row.interval?.map(bound).join(" to ") ?? "",
-        Number.isNaN(row.tolerance)
-          ? ""
-          : row.tolerance > 100
-          ? "over 10000%"
-          : percent(row.tolerance),
+        row.ratio === undefined
+          ? Number.isNaN(row.delta) ? "" : changeOf(row)
+          : changeBy(row.ratio),
+        (row.ratioInterval?.map(changeBy) ?? row.interval?.map(bound))?.join(" to ") ?? "",
+        Number.isNaN(row.tolerance) ? "" : saidTolerance(row.tolerance),
         row.verdict,
+        row.excused === undefined ? "" : row.excused ? "passes" : "FAILS",
         row.note ?? "",
       ],
     })),
-    footer: agreeingOmitted === 0
-      ? undefined
-      : `${count(agreeingOmitted, "more metric agrees", "more metrics agree")}, more closely.`,
+    footer: [
+      agreeingOmitted > 0 &&
+      `${count(agreeingOmitted, "more metric agrees", "more metrics agree")}, more closely.`,
+      summary,
+    ].filter(Boolean).join(" ") || undefined,
   });
 }
 
 /** The tables other than the metrics. Some may have no rows. */
 export function otherSections(
-  { sections, observations, differences, notCompared }: Report,
+  { sections, observations, differences, notCompared, sides }: Report,
 ): Section[] {
   return [
     ...sections,
@@ -122,7 +136,7 @@ export function otherSections(
     },
     {
       title: "Context differences",
-      columns: columns("field", "A", "B"),
+      columns: columns("field", ...sides.length > 2 ? ["first", "second"] : ["A", "B"]),
       rows: differences.map(({ field, a, b }) => ({ cells: [field, a, b] })),
     },
     {

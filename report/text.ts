@@ -2,7 +2,7 @@
 import { NameMap } from "../core/name_map.ts";
 import { visible } from "../core/text.ts";
 import type { Section, SideSummary } from "../core/verdict/explanation.ts";
-import { NOT_COMPARED, type Report, sections } from "./sections.ts";
+import { NOT_COMPARED, type Report, sections, titleOf, toneOf } from "./sections.ts";
 import { type Paint, painter, width } from "./terminal.ts";
 
 /** A longer cell is printed whole, but does not widen its column for every other row. */
@@ -81,8 +81,8 @@ function side({ label, name, description, hash }: SideSummary, paint: Paint): st
 }
 
 /** The verdict and its cause. */
-export function headline({ verdict, cause }: Report, colour: boolean): string {
-  return `${painter(colour)(verdict, verdict)}: ${visible(cause)}`;
+export function headline(report: Report, colour: boolean): string {
+  return `${painter(colour)(toneOf(report), titleOf(report))}: ${visible(report.cause)}`;
 }
 
 export function textReport(report: Report, colour: boolean): string {

@@ -1,5 +1,6 @@
 /** The OpenAPI 3.1 document, derived from the table of operations. */
 import type { Parameter } from "../core/parameters.ts";
+import { GATES } from "../core/verdict/gate.ts";
 import { type Format, FORMATS } from "../report/formats.ts";
 import { type Route, ROUTES } from "./routes.ts";
 import { SCHEMAS } from "./schemas.ts";
@@ -71,10 +72,18 @@ function parameters(route: Route): object[] {
     },
     {
       name: "gate",
-      description: "With 1 or true, anything but CONSISTENT or valid is 422.",
-      schema: { type: "string", enum: ["1", "0", "true", "false"], default: "0" },
+      description:
+        "With 1 or true, whatever does not pass is 422. A gate's name also sets that gate.",
+      schema: {
+        type: "string",
+        enum: ["1", "0", "true", "false", ...route.parameters.has("gate") ? GATES : []],
+        default: "0",
+      },
     },
-    ...route.inQuery.map((name) => ({ name, ...described(route, name) })),
+    ...route.inQuery.filter((name) => name !== "gate").map((name) => ({
+      name,
+      ...described(route, name),
+    })),
   ].map((parameter) => ({ ...parameter, in: "query" }));
 }
 

@@ -1,6 +1,7 @@
 /** What a request's query and `Accept` header ask for. */
 import type { Context } from "hono";
 import { accepts } from "hono/accepts";
+import { type Gate, GATES } from "../core/verdict/gate.ts";
 import { type Format, FORMATS } from "../report/formats.ts";
 import { isOn } from "./fields.ts";
 import type { Job } from "./job.ts";
@@ -34,6 +35,9 @@ export function readSettings(
         throw new Problem(400, `format must be one of ${formats.join(", ")}.`);
       }
       settings.format = format;
+    } else if (name === "gate" && inQuery.includes(name) && GATES.includes(value as Gate)) {
+      settings.gate = true;
+      settings.query.push([name, value!]);
     } else if (name === "gate") settings.gate = isOn(name, value!);
     else if (inQuery.includes(name)) settings.query.push([name, value!]);
     else {throw new Problem(

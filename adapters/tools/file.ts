@@ -5,17 +5,32 @@ import { contextLeaves } from "../../core/measure/from_chain.ts";
 import type { Remarks } from "../../core/measure/remarks.ts";
 import type { Run } from "../../core/measure/run.ts";
 import { type Asked, RunBuilder } from "../../core/measure/run_builder.ts";
-import { attempt, Refusal } from "../../core/refusal.ts";
+import { attempt, Refusal, within } from "../../core/refusal.ts";
 import { count } from "../../core/wording.ts";
 import { filesOf } from "./folder.ts";
 import { allJson, jsonAmongLogs } from "./parse.ts";
+import { mergeRuns } from "./runs.ts";
 import { TOOLS } from "./table.ts";
 import type { Tool, ToolFile } from "./tool.ts";
 
 /** A refusal of something that is plainly not a chain. */
 export class BadToolFile extends Refusal {}
 
-/** The file, if log lines stand around a tool's JSON. They may be JSON themselves. */
+/** The tools that write one JSON document for each run. */
+const ONE_DOCUMENT = [
+  "hyperfine",
+  "pytest-benchmark",
+  "google-benchmark",
+  "jmh",
+  "deno-bench",
+  "lm-eval",
+  "vitest",
+  "pyperf",
+  "benchmarkdotnet",
+  "json",
+];
+
+/** The file, if log lines stand around a tool's JSON. */
 function amongLogs(text: string, edition: Edition): ToolFile | undefined {
   if (edition < 2 || !/^\s*[[{]/m.test(text)) return undefined;
   const file = attempt(() => jsonAmongLogs(text, edition));
@@ -39,19 +54,58 @@ export function toolFile(text: string, edition: Edition = NEWEST): ToolFile {
   }
 }
 
-export function detectTool(file: ToolFile): Tool | undefined {
-  return TOOLS.find((tool) => !tool.onlyByName && tool.detect(file));
+/** The files of a folder, or the documents that follow one another, by name. */
+function partsOf(file: ToolFile): Map<string, ToolFile> {
+  const { files, values, edition } = file;
+  if (files === undefined) {
+    return new Map(
+      values.map((
+        value,
+        index,
+      ) => [`run ${index + 1}`, {
+        ...file,
+        values: [value],
+        logLines: index > 0 ? [] : file.logLines,
+      }]),
+    );
+  }
+  return new Map(
+    [...files].map((
+      [path, text],
+    ) => [path, within(path, () => ({ ...toolFile(text, edition), files: undefined }))]),
+  );
 }
 
-function readInto(builder: RunBuilder, tool: Tool, file: ToolFile): void {
+/** The runs that `file` holds, if it holds them apart. */
+function runsOf(file: ToolFile, tool?: Tool): Map<string, ToolFile> | undefined {
+  if (file.edition < 2 || tool?.paths) return undefined;
+  const several = file.files ??
+    (file.values.length > 1 && (tool === undefined || ONE_DOCUMENT.includes(tool.name)));
+  return several ? file.runs ??= partsOf(file) : undefined;
+}
+
+export function detectTool(file: ToolFile): Tool | undefined {
+  const tool = TOOLS.find((tool) => !tool.onlyByName && tool.detect(file));
+  if (tool?.paths || (tool !== undefined && file.files === undefined)) return tool;
+  const [first] = runsOf(file)?.values() ?? [], inner = first && detectTool(first);
+  return inner && runsOf(file, inner) ? inner : undefined;
+}
+
+function readOne(tool: Tool, file: ToolFile, builder: RunBuilder, context: JsonObject): Run {
   const { logLines = [], repeatedKey } = file;
   if (repeatedKey && !(tool.repeatsKeys && file.edition >= 2)) throw repeatedKey;
   if (!tool.detect(file)) throw new Refusal("the file is not in this tool's format");
   tool.read(file, builder);
-  if (logLines.length === 0) return;
-  builder.remarks.warnings.add(
-    `Skipped ${count(logLines.length, "line")} around the JSON, such as: ${logLines[0]}`,
-  );
+  if (logLines.length > 0) {
+    const skipped = count(logLines.length, "line");
+    builder.remarks.warnings.add(`Skipped ${skipped} around the JSON, such as: ${logLines[0]}`);
+  }
+  for (const [path, value] of contextLeaves(context)) {
+    builder.field(`context.${path}`, value, /^(machine|runtimes)\./.test(path) ? "timing" : "all");
+  }
+  const run = builder.finish();
+  if (run.lanes.size + run.failed.size + run.skipped.length > 0) return run;
+  throw new Refusal("the file holds no result");
 }
 
 /** The measurements of `file`. What a `context` declares joins what the file does. */
@@ -59,21 +113,16 @@ export function readRun(
   tool: Tool,
   file: ToolFile,
   remarks: Remarks,
-  context?: JsonObject,
+  context: JsonObject = {},
   asked: Asked = {},
 ): Run {
-  const builder = new RunBuilder(remarks, file.edition, asked);
+  const read = (one: ToolFile): Run =>
+    readOne(tool, one, new RunBuilder(remarks, one.edition, asked), context);
   try {
-    readInto(builder, tool, file);
-    for (const [path, value] of contextLeaves(context ?? {})) {
-      const affects = /^(machine|runtimes)\./.test(path) ? "timing" : "all";
-      builder.field(`context.${path}`, value, affects);
-    }
-    const run = builder.finish();
-    if (run.lanes.size + run.failed.size + run.skipped.length === 0) {
-      throw new Refusal("the file holds no result");
-    }
-    return run;
+    const runs = runsOf(file, tool);
+    if (runs === undefined) return read(file);
+    const each = new Map([...runs].map(([name, one]) => [name, within(name, () => read(one))]));
+    return each.size === 1 ? [...each.values()][0]! : mergeRuns(each, remarks);
   } catch (error) {
     throw error instanceof Refusal
       ? new BadToolFile(`${tool.name}: ${error.message}`, error.hint)

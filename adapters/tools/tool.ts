@@ -22,6 +22,8 @@ export interface ToolFile {
   repeatedKey?: Refusal;
   /** For a folder, the text of each file, by its path. */
   files?: Map<string, string>;
+  /** Its several runs, once they are parsed. */
+  runs?: Map<string, ToolFile>;
 }
 
 export interface Tool {

@@ -2,11 +2,13 @@
 import { isUtf8 } from "node:buffer";
 import type { Producer } from "../../adapters/harnesses/producer.ts";
 import { producerNamed, PRODUCERS } from "../../adapters/table.ts";
-import { detectTool, toolFile } from "../../adapters/tools/file.ts";
+import { adviceFor } from "../../adapters/tools/advice.ts";
+import { BadToolFile, detectTool, toolFile } from "../../adapters/tools/file.ts";
 import { decodeText } from "../../adapters/tools/parse.ts";
 import { TOOLS } from "../../adapters/tools/table.ts";
 import type { Tool, ToolFile } from "../../adapters/tools/tool.ts";
 import { ruleFor } from "../../core/chain/kinds.ts";
+import { NotAChain } from "../../core/chain/verifier.ts";
 import { type Edition, NEWEST } from "../../core/edition.ts";
 import { dig, isObject, type Json, type JsonObject } from "../../core/json/value.ts";
 import { Refusal } from "../../core/refusal.ts";
@@ -28,7 +30,7 @@ export type Classified =
   | { is: "unknown"; refusal: Refusal };
 
 const SEAL_HINT =
-  "Save its numbers as CSV with the columns lane, metric and value, or put them in a payload and run seal.";
+  "Save its numbers as CSV, with a column of names and one for each metric, or put them in a payload and run seal.";
 
 function unknown(record: Json, evidence: Evidence): Refusal {
   if ("chain" in evidence) {
@@ -38,9 +40,32 @@ function unknown(record: Json, evidence: Evidence): Refusal {
     );
   }
   if (dig(record, "context") !== undefined && dig(record, "results") !== undefined) {
-    return new Refusal("it is a payload that has not been sealed", "Run seal on it first.");
+    return new BadToolFile("it is a payload that has not been sealed", "Run seal on it first.");
   }
-  return new Refusal("it is neither a chain nor the output of a known producer", SEAL_HINT);
+  return new BadToolFile(
+    "it is neither a chain nor the output of a known producer",
+    `To compare whatever numbers it holds, add --as json. ${SEAL_HINT.replace("Save", "Or save")}`,
+  );
+}
+
+/** `refusal`, with what the text seems to be. Only what looks like a chain is called one. */
+function advised(text: string, refusal: unknown): Refusal {
+  if (!(refusal instanceof Refusal)) throw refusal;
+  if (/"(prev|chain|self)_hash"/.test(text) || /^\s*\[\s*\]\s*$/.test(text)) return refusal;
+  if (text.trim() === "") {
+    return new BadToolFile("the file is empty", "Check that the run which writes it finished.");
+  }
+  const { what, remedy } = adviceFor(text) ?? {};
+  if (refusal instanceof NotAChain) {
+    refusal = new Refusal(
+      "it is not the output of a known tool",
+      `To compare whatever numbers it holds, add --as json.`,
+    );
+  }
+  const { message, hint } = refusal as Refusal;
+  return what === undefined
+    ? new BadToolFile(message, hint)
+    : new BadToolFile(`it seems to be ${what}; ${message}`, remedy);
 }
 
 function asRecord(record: Json, evidence: Evidence, as: string | undefined): Classified {
@@ -64,16 +89,13 @@ function toolOf(file: ToolFile, as: string | undefined): Tool | undefined {
   return file.values.some(hasHashes) ? undefined : named ?? detectTool(file);
 }
 
-/** Detects the producer or the tool, unless it is named by `as`. The file is parsed once. */
-export function classify(evidence: Evidence, as?: string, edition: Edition = NEWEST): Classified {
-  if ("chain" in evidence) {
-    const { chain, receipts } = evidence;
-    return chain.kind === "envelope"
-      ? { is: "envelope", evidence }
-      : asRecord(receipts, evidence, as);
-  }
-  const file = toolFile(decodeText(evidence.bytes), edition), tool = toolOf(file, as);
+function classifyText(file: ToolFile, evidence: DocumentEvidence, as?: string): Classified {
+  const tool = toolOf(file, as);
   if (tool !== undefined) return { is: "tool", tool, file, evidence };
+  if (evidence.wasFolder) {
+    const [first] = file.files!.keys();
+    throw new Refusal(`the folder holds no chain, and ${first} is no known tool's file`, SEAL_HINT);
+  }
   if (file.values.length === 0 && /^\s*[^\s[]/.test(file.text)) {
     const start = JSON.stringify(file.text.trimStart().split(/[\r\n]/, 1)[0]!.slice(0, 40));
     const reason = `it is neither JSON nor the text of a known tool: it begins ${start}`;
@@ -85,6 +107,25 @@ export function classify(evidence: Evidence, as?: string, edition: Edition = NEW
     kind = documentKindOf(value);
   if (kind === undefined) return asRecord(value, evidence, as);
   return { is: "document", kind, document: value as JsonObject };
+}
+
+/** Detects the producer or the tool, unless it is named by `as`. The file is parsed once. */
+export function classify(evidence: Evidence, as?: string, edition: Edition = NEWEST): Classified {
+  if ("chain" in evidence) {
+    const { chain, receipts } = evidence;
+    return chain.kind === "envelope"
+      ? { is: "envelope", evidence }
+      : asRecord(receipts, evidence, as);
+  }
+  const text = decodeText(evidence.bytes);
+  try {
+    const found = classifyText(toolFile(text, edition), evidence, as);
+    return found.is === "unknown"
+      ? { is: "unknown", refusal: advised(text, found.refusal) }
+      : found;
+  } catch (error) {
+    throw advised(text, error);
+  }
 }
 
 /** What some evidence is, if it holds measurements. */

@@ -52,8 +52,8 @@ export interface ReadOptions {
   visit?: Visitor;
   /** Keep the receipts of a stdlib or plane chain, so that it can be adapted. */
   keepNative?: boolean;
-  /** Take a folder that holds no chain as a tool's. */
-  toolFolders?: boolean;
+  /** Whether it may be a tool's file or folder. */
+  tools?: boolean;
   /** Sees the bytes as they were saved. */
   tap?(chunk: Uint8Array): void;
 }
@@ -128,12 +128,14 @@ export class EvidenceReader implements ByteSink {
       yield* source.feed(this) ?? [];
       this.#endFile();
     } catch (error) {
-      const mayBeTools = this.#options.toolFolders && this.kind === undefined;
+      const mayBeTools = this.#options.tools && this.kind === undefined;
       const bytes = mayBeTools && error instanceof Refusal && source.folder &&
         folderBytes(source.folder);
       if (!bytes) throw error;
       return { bytes, refusal: error, remarks: new Remarks(), wasFolder: true };
     }
+    // What holds no receipt at all may be a tool's empty file.
+    if (this.#options.tools) this.#asChain(() => void this.#verifier.chain());
     const { remarks } = this, refusal = this.#notChain;
     if (refusal !== undefined) return { bytes: concat(this.#held), refusal, remarks };
     const chain = this.#verifier.chain(), lone = chain.length === 1 && !this.#splitter.inArray;

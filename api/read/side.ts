@@ -88,7 +88,7 @@ export function* readSide(source: Source, reading: SideOptions): Work<AnySide> {
   let size = 0;
   const evidence = yield* new EvidenceReader({
     keepNative: true,
-    toolFolders: true,
+    tools: true,
     visit(receipt, index, kind): void {
       if (kind !== "envelope") return;
       measurements.add(receipt, index);

@@ -1,16 +1,38 @@
 /** The `crosscheck` command. */
 import { CROSSCHECK, type CrosscheckOptions } from "../../api/crosscheck.ts";
+import { readSide } from "../../api/read/side.ts";
+import { type Source, sourceOf } from "../../api/read/source.ts";
 import { finish } from "../../api/work.ts";
+import { NEWEST } from "../../core/edition.ts";
+import { LABELS } from "../../core/measure/side.ts";
+import { attempt } from "../../core/refusal.ts";
+import { CannotRun } from "../../host/exit.ts";
 import { type Command, commandFor } from "../command.ts";
-import { openSource } from "../input.ts";
+import { openSource, readDocument } from "../input.ts";
 import { ALL, present, REPORT, type ReportOptions } from "../present.ts";
+
+/** One file as a side for each of its lanes: those that are named, or hyperfine's commands. */
+function eachLane(path: string, options: CrosscheckOptions): (Source & { name: string })[] {
+  const source = { ...sourceOf(readDocument(path)), name: path };
+  if (options.lanes === undefined) {
+    const side = attempt(() => finish(readSide(source, { edition: NEWEST })));
+    const run = "run" in side && side.producer === "hyperfine" ? side.run : undefined;
+    options.lanes = [...run?.lanes.keys() ?? [], ...run?.failed.keys() ?? []];
+  }
+  if (options.lanes.length >= 2) return options.lanes.map(() => source);
+  throw new CannotRun(
+    "crosscheck takes at least 2 paths, or one hyperfine file with several commands. See: crosscheck --help",
+  );
+}
 
 export const command: Command<CrosscheckOptions & ReportOptions> = {
   ...commandFor(CROSSCHECK),
+  operands: [1, LABELS.length],
   parameters: { ...CROSSCHECK.parameters, all: ALL, ...REPORT },
   epilogue:
     `A side is a chain, a harness's native output, or the file of a benchmark tool such as hyperfine,
-Go, JMH or lm-eval (adapt --help lists them all).
+Go, JMH or lm-eval (--as lists them all). A folder of such files is several runs of one side, and
+one hyperfine file alone compares its commands with each other.
 
 Examples:
   deno run -R cli.ts crosscheck examples/a.synthetic.json examples/b.synthetic.json
@@ -19,7 +41,7 @@ Examples:
 
 Exits 0 for CONSISTENT, 3 for DIVERGENT, 4 for INCOMPARABLE and 5 for INVALID.`,
   run(paths, options): number {
-    const sources = paths.map(openSource);
+    const sources = paths.length === 1 ? eachLane(paths[0]!, options) : paths.map(openSource);
     return present(
       finish(CROSSCHECK.run(sources, options)),
       sources,

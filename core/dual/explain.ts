@@ -2,7 +2,8 @@
 import { spellNumber } from "../json/number.ts";
 import { type JsonNumber, toDouble, without } from "../json/value.ts";
 import { brief } from "../json/writer.ts";
-import { onlyIn } from "../measure/lanes.ts";
+import { gapWarnings } from "../measure/gaps.ts";
+import { type OneSided, onlyIn, subjectOf } from "../measure/lanes.ts";
 import type { Measurements } from "../measure/measurements.ts";
 import {
   differentSubjects,
@@ -12,7 +13,15 @@ import {
 } from "../measure/native_remarks.ts";
 import { type ChainSide, LABELS } from "../measure/side.ts";
 import { differences } from "../shape.ts";
-import { causeFromRows, CLAIM, leftOut, toleranceWarnings } from "../verdict/cause.ts";
+import {
+  agreement,
+  CLAIM,
+  divergence,
+  leftOut,
+  notPassed,
+  toleranceWarnings,
+} from "../verdict/cause.ts";
+import { ratioOf } from "../verdict/change.ts";
 import { signed } from "../verdict/delta.ts";
 import {
   type Explanation,
@@ -40,6 +49,7 @@ function valuesOf(a: JsonNumber, b: JsonNumber, size: number): Partial<MetricRow
     a: toDouble(a),
     b: toDouble(b),
     delta: signed(size, a, b),
+    ...ratioOf(toDouble(a), toDouble(b)),
     ...big && { note: `exactly ${spellNumber(a)} and ${spellNumber(b)}` },
   };
 }
@@ -70,27 +80,27 @@ function contextDifferences(a: Measurements, b: Measurements): FieldRow[] {
     .map((change) => ({ field: change.field, a: brief(change.a), b: brief(change.b) }));
 }
 
+/** A lane that the other side tried and did not measure is listed there, with its state. */
+function oneSidedOf(label: string, side: Measurements, other: Measurements): OneSided[] {
+  const tried = new Set(other.unmeasured.map(({ lane }) => lane));
+  return onlyIn(side.lanes, other.lanes, label).filter((entry) => !tried.has(subjectOf(entry)));
+}
+
 function omissions(
   label: string,
   { measurements: side, remarks }: ChainSide,
-  other: Measurements,
+  own: OneSided[],
 ): Omission[] {
   const unmeasured = side.unmeasured.map(({ lane, state, reason }) => ({
     subject: lane,
     reason: `${state} in ${label}${reason ? `: ${reason}` : ""}`,
   }));
-  // A lane that the other side tried and did not measure is listed there, with its state.
-  const tried = new Set(other.unmeasured.map(({ lane }) => lane));
-  const oneSided = onlyIn(side.lanes, other.lanes, label).filter(({ subject }) =>
-    !tried.has(subject)
-  );
+  const oneSided = own.map((entry) => ({ subject: subjectOf(entry), reason: `only in ${label}` }));
   return [...unmeasured, ...withReasons(oneSided, remarks, side.lanes, label)];
 }
 
-function failureWarnings({ lanes, unmeasured }: Measurements): string[] {
-  const failed = unmeasured.filter(({ lane, state }) =>
-    (state === "FAILED" || state === "INVALID") && !lanes.has(lane)
-  );
+function failureWarnings(side: Measurements): string[] {
+  const failed = side.failed();
   if (failed.length === 0) return [];
   return [
     `${count(failed.length, "lane")} failed and took no part in the verdict, such as ${
@@ -133,28 +143,47 @@ function incomparableCause(
     : `Lane ${lane} has no metric in common.`;
 }
 
+function causeOf(
+  { rows, agreeingOmitted }: Pick<Explanation, "rows" | "agreeingOmitted">,
+  whole: boolean,
+): string {
+  return rows[0]!.verdict === "CONSISTENT"
+    ? agreement(rows, rows.length + agreeingOmitted, whole)
+    : divergence(rows);
+}
+
 export function explainDual(
   receipt: DualReceipt,
   a: ChainSide,
   b: ChainSide,
   maxAgreeing: number,
+  shortfall: string | undefined,
 ): Explanation {
   const left = a.measurements, right = b.measurements;
   const ranked = rankRows(receipt, maxAgreeing, left, right);
-  const notCompared = [...omissions("A", a, right), ...omissions("B", b, left)];
+  const notCompared = [
+    ...omissions("A", a, oneSidedOf("A", left, right)),
+    ...omissions("B", b, oneSidedOf("B", right, left)),
+  ];
+  const gaps = notCompared.length === 0 || ranked.rows.length === 0 ? [] : gapWarnings([
+    ...onlyIn(left.lanes, right.lanes, "A"),
+    ...onlyIn(right.lanes, left.lanes, "B"),
+  ], ["A", "B"]);
   const fields = contextDifferences(left, right);
   return explanation({
     verdict: receipt.verdict,
     cause: receipt.verdict === "INCOMPARABLE"
       ? differentSubjects(a.remarks, b.remarks) ?? incomparableCause(receipt, left, right, fields)
-      : `${causeFromRows(ranked.rows, ranked.rows.length + ranked.agreeingOmitted)}${
-        leftOut(notCompared.length)
-      }.`,
+      : shortfall
+      ? `${notPassed(shortfall)}.`
+      : `${causeOf(ranked, gaps.length === 0)}${leftOut(notCompared.length)}.`,
+    ...shortfall && { blocked: true },
     sides: [summary("A", a), summary("B", b)],
     ...ranked,
     differences: fields,
     notCompared,
     warnings: [
+      ...gaps,
       ...independenceWarnings(a, b),
       ...factWarnings(a.remarks, b.remarks),
       ...bySide(failureWarnings(left), failureWarnings(right)),
@@ -179,10 +208,9 @@ export function explainDualAlone(receipt: DualReceipt, maxAgreeing: number): Exp
   const why = open
     ? `Lane ${open.lane}: ${open.reason}`
     : `Nothing was compared: ${receipt.reason}`;
-  const total = ranked.rows.length + ranked.agreeingOmitted;
   return explanation({
     verdict,
-    cause: `${verdict === "INCOMPARABLE" ? why : causeFromRows(ranked.rows, total)}.`,
+    cause: `${verdict === "INCOMPARABLE" ? why : causeOf(ranked, false)}.`,
     sides: [a_terminal, b_terminal].map((hash, index) => ({
       label: LABELS[index]!,
       description: "a chain",

@@ -1,11 +1,30 @@
 /** An envelope chain's measurements as a side under a policy. */
-import { emptyObject, isObject, type JsonObject, without } from "../json/value.ts";
+import type { Edition } from "../edition.ts";
+import {
+  emptyObject,
+  isNumber,
+  isObject,
+  type Json,
+  type JsonNumber,
+  type JsonObject,
+  toDouble,
+  without,
+} from "../json/value.ts";
 import { canonicalText } from "../json/writer.ts";
-import type { Measurements } from "./measurements.ts";
-import { emptyRun, type Measure, type Run } from "./run.ts";
+import { NameMap } from "../name_map.ts";
+import type { Named } from "./names.ts";
+import { describe } from "./quantity.ts";
+import type { Remarks } from "./remarks.ts";
+import { type Direction, emptyRun, type Measure, type Run } from "./run.ts";
+import { measureOf } from "./run_builder.ts";
+import type { ChainSide } from "./side.ts";
+import { readUnit } from "./units.ts";
 
-/** The states that say that nothing was tried. Any other but MEASURED is a failure. */
-const NOT_RUN = ["BLOCKED", "SKIPPED", "UNMAPPED"];
+interface Details {
+  samples?: number[];
+  unit?: string;
+  better?: Direction;
+}
 
 /** Every leaf of a context but its `source`, by dotted path, as canonical text. */
 export function contextLeaves(context: JsonObject): [path: string, value: string][] {
@@ -20,19 +39,92 @@ export function contextLeaves(context: JsonObject): [path: string, value: string
   return leaves(without(context, "source"), "");
 }
 
-/** A chain says nothing of units or kinds, so its metrics are taken as scores. */
-export function runOfChain({ lanes, unmeasured, context }: Measurements): Run {
-  const run = emptyRun(true);
+/** What a result's `samples`, `units` and `better` say of a metric. Any in another shape is named. */
+function detailsOf(result: JsonObject | undefined, metric: string, remarks: Remarks): Details {
+  const read = <T>(
+    member: string,
+    wanted: string,
+    test: (value: Json) => boolean,
+  ): T | undefined => {
+    const all = result?.[member], value = isObject(all) ? all[metric] : all;
+    if (value === undefined || (isObject(all) && test(value))) return value as T | undefined;
+    remarks.warnings.add(
+      `A result's ${member} was not used: it must map each metric to ${wanted}.`,
+    );
+  };
+  const isSamples = (value: Json): boolean =>
+    Array.isArray(value) && value.length > 0 && value.every(isNumber);
+  return {
+    samples: read<JsonNumber[]>("samples", "numbers", isSamples)?.map(toDouble),
+    unit: read("units", "a unit", (value) => typeof value === "string"),
+    better: read(
+      "better",
+      '"higher" or "lower"',
+      (value) => value === "higher" || value === "lower",
+    ),
+  };
+}
+
+/** Without a unit a metric counts as a score, and without samples its value is kept exactly. */
+function measured(
+  value: JsonNumber,
+  about: Named,
+  { samples, unit, better = about.better }: Details,
+): Measure {
+  if (samples === undefined && unit === undefined) {
+    return { value, unit: "", kind: "score", better, headline: true };
+  }
+  const stated = toDouble(value), quantity = { unit, better, kind: unit && about.kind || "score" };
+  if (samples === undefined) return measureOf(quantity, { value: stated });
+  // The value may be their mean or their median, rounded.
+  const slack = Math.abs(stated) / 100;
+  const among = samples.some((each) => each <= stated + slack) &&
+    samples.some((each) => each >= stated - slack);
+  return measureOf(
+    quantity,
+    among ? { samples } : { failure: `${stated} lies outside its samples` },
+  );
+}
+
+/** From edition 2, metrics get their common names, but for those that `keepsName`. */
+export function runOfChain(
+  { measurements, remarks }: ChainSide,
+  edition: Edition,
+  keepsName: (own: string, common: string) => boolean,
+): Run {
+  const { lanes, detailed, unmeasured, context } = measurements, run = emptyRun(true);
+  const known = new NameMap<Named>();
+  const about = (metric: string, unit = ""): Named => {
+    const key = `${unit}\n${metric}`;
+    if (!known.has(key)) {
+      const common = describe(metric, readUnit(unit).base);
+      known.set(key, keepsName(metric, common.name) ? { ...common, name: metric } : common);
+    }
+    return known.get(key)!;
+  };
   for (const [lane, metrics] of lanes) {
-    const measures = emptyObject<Measure>();
-    for (const [name, value] of Object.entries(metrics)) {
-      measures[name] = { value, unit: "", kind: "score", headline: true };
+    const measures = emptyObject<Measure>(),
+      own = Object.keys(metrics),
+      uses = new NameMap<number>();
+    for (const { name } of own.map((metric) => about(metric))) {
+      uses.set(name, (uses.get(name) ?? 0) + 1);
+    }
+    for (const metric of own) {
+      const details = edition < 2 ? {} : detailsOf(detailed.get(lane), metric, remarks);
+      const common = edition < 2 ? { name: metric } : about(metric, details.unit);
+      // Two that would meet are different things, and keep their own.
+      measures[uses.get(common.name) === 1 ? common.name : metric] = measured(
+        metrics[metric]!,
+        common,
+        details,
+      );
     }
     run.lanes.set(lane, measures);
   }
-  for (const { lane, state, reason } of unmeasured) {
-    const text = reason ? `${state}: ${reason}` : state;
-    if (!NOT_RUN.includes(state) && !lanes.has(lane)) run.failed.set(lane, text);
+  const failed = new Set(measurements.failed());
+  for (const result of unmeasured) {
+    const { lane, state, reason } = result, text = reason ? `${state}: ${reason}` : state;
+    if (failed.has(result)) run.failed.set(lane, text);
     else run.skipped.push({ subject: lane, reason: text });
   }
   for (const [field, value] of contextLeaves(context ?? {})) {

@@ -1,6 +1,5 @@
 /** The lanes and metrics of two sides: those that they share, and those that they do not. */
 import { sortByCodePoint, sortedKeys } from "../json/string.ts";
-import type { Omission } from "../verdict/explanation.ts";
 
 /** Metrics by name, for each lane. The records must inherit nothing. */
 export type Lanes<Value> = Map<string, Record<string, Value>>;
@@ -26,19 +25,27 @@ export function pairLanes<Value, Row>(
   return rows;
 }
 
-/** The lanes, and the metrics of shared lanes, that only `side` has. */
-export function onlyIn<Value>(side: Lanes<Value>, other: Lanes<Value>, label: string): Omission[] {
-  const omissions: Omission[] = [], reason = `only in ${label}`;
-  for (const [lane, metrics] of side) {
+/** Stands for every metric of a lane. */
+export const WHOLE_LANE = "*";
+
+/** A lane, or a metric of a shared lane, that only `side` has. */
+export type OneSided = { lane: string; metric?: string; side: string };
+
+export function subjectOf({ lane, metric }: { lane: string; metric?: string }): string {
+  return metric === undefined || metric === WHOLE_LANE ? lane : `${lane} / ${metric}`;
+}
+
+/** What `own`, the side called `side`, has and `other` lacks. */
+export function onlyIn<Value>(own: Lanes<Value>, other: Lanes<Value>, side: string): OneSided[] {
+  const found: OneSided[] = [];
+  for (const [lane, metrics] of own) {
     const counterpart = other.get(lane);
-    if (counterpart === undefined) omissions.push({ subject: lane, reason });
+    if (counterpart === undefined) found.push({ lane, side });
     else {
       for (const metric of Object.keys(metrics)) {
-        if (counterpart[metric] === undefined) {
-          omissions.push({ subject: `${lane} / ${metric}`, reason });
-        }
+        if (counterpart[metric] === undefined) found.push({ lane, metric, side });
       }
     }
   }
-  return omissions;
+  return found;
 }

@@ -15,8 +15,13 @@ export interface Unmeasured {
   reason?: string;
 }
 
+/** The states that say that nothing was tried. Any other but MEASURED is a failure. */
+const NOT_RUN = ["BLOCKED", "SKIPPED", "UNMAPPED"];
+
 export class Measurements {
   readonly lanes: Lanes<JsonNumber> = new NameMap();
+  /** The results that also state samples, units or directions, which only a policy reads. */
+  readonly detailed: Map<string, JsonObject> = new NameMap();
   readonly unmeasured: Unmeasured[] = [];
   /** The `context.source` of each measured result, in chain order. Null where it has none. */
   readonly sources: (JsonObject | null)[] = [];
@@ -34,6 +39,13 @@ export class Measurements {
     } catch (error) {
       this.breach = placed(`receipt ${index}`, error);
     }
+  }
+
+  /** The results that were tried and gave no value, then or later. */
+  failed(): Unmeasured[] {
+    return this.unmeasured.filter(({ lane, state }) =>
+      !NOT_RUN.includes(state) && !this.lanes.has(lane)
+    );
   }
 
   #read(receipt: CanonicalBuffer, index: number): void {
@@ -67,6 +79,9 @@ export class Measurements {
       for (const [name, value] of Object.entries(metrics)) {
         asNumber(value, `${path}.metrics.${name}`);
       }
+    }
+    if ((result.samples ?? result.units ?? result.better) !== undefined) {
+      this.detailed.set(lane, result);
     }
     const before = this.lanes.size;
     if (this.lanes.set(lane, metrics as Record<string, JsonNumber>).size === before) {

@@ -14,6 +14,8 @@ export class Remarks {
   readonly declared: Map<string, Map<string, string>> = new NameMap();
   /** For each lane, the metrics of each query. */
   readonly perQuery: Map<string, JsonObject> = new Map();
+  /** How many runs its samples come from, where each is a run of its own. */
+  runs: number | undefined;
   /** What kind of thing it measures, such as "rounding of logits". */
   measures: string | undefined;
 }

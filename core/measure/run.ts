@@ -1,5 +1,5 @@
 /** One side of a comparison under a policy, whichever tool or chain it came from. */
-import type { JsonNumber } from "../json/value.ts";
+import { emptyObject, type JsonNumber } from "../json/value.ts";
 import { NameMap } from "../name_map.ts";
 import type { Omission } from "../verdict/explanation.ts";
 import type { Lanes } from "./lanes.ts";
@@ -67,4 +67,32 @@ export function emptyRun(strict = false): Run {
     strict,
     skipped: [],
   };
+}
+
+/** `run` with each measure replaced. One in which none changes is given back as it is. */
+export function mapMeasures(
+  run: Run,
+  replace: (measure: Measure, lane: string, metric: string) => Measure,
+): Run {
+  let lanes = run.lanes;
+  for (const [lane, metrics] of run.lanes) {
+    let copy: Record<string, Measure> | undefined;
+    for (const metric of Object.keys(metrics)) {
+      const measure = replace(metrics[metric]!, lane, metric);
+      if (measure !== metrics[metric]) {
+        (copy ??= Object.assign(emptyObject<Measure>(), metrics))[metric] = measure;
+      }
+    }
+    if (copy === undefined) continue;
+    if (lanes === run.lanes) lanes = new NameMap(lanes);
+    lanes.set(lane, copy);
+  }
+  return lanes === run.lanes ? run : { ...run, lanes };
+}
+
+/** Whether two fields are amounts that count as equal. */
+export function withinSlack(a: Field | undefined, b: Field | undefined): boolean {
+  if (a?.slack === undefined) return false;
+  const x = Number(a.value), y = Number(b?.value);
+  return Math.abs(x - y) <= a.slack * Math.max(Math.abs(x), Math.abs(y));
 }

@@ -6,6 +6,7 @@ import type { Columns } from "../policy/reading.ts";
 import { Refusal } from "../refusal.ts";
 import { summarise } from "../stats/noise.ts";
 import { count } from "../wording.ts";
+import { itemsField } from "./items.ts";
 import type { Remarks } from "./remarks.ts";
 import {
   type Direction,
@@ -43,7 +44,7 @@ function finite(value: number | undefined): value is number {
   return Number.isFinite(value);
 }
 
-function measureOf(quantity: Quantity, observed: Observed): Measure {
+export function measureOf(quantity: Quantity, observed: Observed): Measure {
   const { base, times, per } = readUnit(quantity.unit ?? ""),
     convert = (value: number): number => value * times / per + 0;
   const measure: Measure = {
@@ -119,6 +120,9 @@ export class RunBuilder {
       throw new Refusal(`a metric's name is longer than ${count(MAX_METRIC_LENGTH, "character")}`);
     }
     metrics[metric] = measureOf(quantity, observed);
+    if ("byItem" in observed) {
+      this.field(`items.${metric}`, itemsField(observed.byItem), "all", lane);
+    }
   }
 
   /** Marks a lane as failed. None of its values is then used. */

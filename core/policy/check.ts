@@ -10,9 +10,9 @@ import { asArray, asHex, asObject, asText, checkOwnHash, mustBe, mustEqual } fro
 import { overall } from "../verdict/verdict.ts";
 import { checkConditions } from "./check_conditions.ts";
 import { ANY_CAUSE, rebuildSides, type Shown, shownSides } from "./check_sides.ts";
-import { type Matched, matchSides } from "./pair.ts";
+import { type Matched, matchSides, type Pair } from "./pair.ts";
 import { readPolicy } from "./policy.ts";
-import { judgePairs, type Pair, type PolicyReceipt, receiptBody } from "./receipt.ts";
+import { judgePairs, type PolicyReceipt, receiptBody } from "./receipt.ts";
 import { TOO_NOISY } from "./row.ts";
 import { Rules } from "./rules.ts";
 import { readPair, rowKey } from "./stated_pair.ts";

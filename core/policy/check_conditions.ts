@@ -3,7 +3,7 @@ import { sortByCodePoint } from "../json/string.ts";
 import { brief } from "../json/writer.ts";
 import { NameMap } from "../name_map.ts";
 import { Refusal } from "../refusal.ts";
-import type { Pair } from "./receipt.ts";
+import type { Pair } from "./pair.ts";
 import type { Candidate } from "./row.ts";
 import { coversField, type Rules } from "./rules.ts";
 

@@ -1,13 +1,12 @@
 /** Rebuilds the sides of a stored report from what its rows show of them. */
 import { emptyObject, toDouble } from "../json/value.ts";
+import { WHOLE_LANE } from "../measure/lanes.ts";
 import { emptyRun, type Measure } from "../measure/run.ts";
 import { NameMap } from "../name_map.ts";
 import { Refusal } from "../refusal.ts";
-import type { Labelled } from "./pair.ts";
-import type { Pair } from "./receipt.ts";
+import type { Labelled, Pair } from "./pair.ts";
 import type { Reading } from "./row.ts";
 import type { Rules } from "./rules.ts";
-import { WHOLE_LANE } from "./select.ts";
 import { rowKey } from "./stated_pair.ts";
 
 /** Stands for the cause of a failure, which only the input knows. */

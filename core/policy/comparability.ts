@@ -1,8 +1,7 @@
 /** Whether two sides ran under the same conditions, as far as each kind of metric depends on them. */
 import { sortByCodePoint } from "../json/string.ts";
-import type { Field, Fields, Kind, Run } from "../measure/run.ts";
+import { type Field, type Fields, type Kind, type Run, withinSlack } from "../measure/run.ts";
 import { NameMap } from "../name_map.ts";
-import { relativeDelta } from "../verdict/delta.ts";
 import { coversField, type Rules } from "./rules.ts";
 
 export type FieldDifference = {
@@ -33,10 +32,6 @@ function againstEnvelope(a: Fields, b: Fields, envelopeFirst: boolean): [Fields,
     for (const name of envelope.keys()) if (!file.has(name)) file.set(name, field("absent"));
   }
   return envelopeFirst ? [envelope, file] : [file, envelope];
-}
-
-function withinSlack([a, b]: (Field | undefined)[]): boolean {
-  return a?.slack !== undefined && relativeDelta(Number(a.value), Number(b?.value) || 0) <= a.slack;
 }
 
 /** Looks at each field when a metric first depends on it, and keeps what it finds. */
@@ -110,7 +105,7 @@ export class Comparability {
           coversField(pattern, field)
         );
         if (required) obstacle ??= `${field} is required, but unknown`;
-      } else if (a !== b && !withinSlack(sides)) {
+      } else if (a !== b && !withinSlack(sides[0], sides[1])) {
         this.#report({ field, lane, a, b, waived });
         if (!waived) obstacle ??= `${field} differs`;
       }

@@ -1,29 +1,34 @@
 /** The explanation that goes beside a `crosscheck.report.v1` receipt. */
+import type { Edition } from "../edition.ts";
 import { toDouble } from "../json/value.ts";
-import { differentSubjects, factWarnings, queryNotes } from "../measure/native_remarks.ts";
+import { explainItems } from "../measure/items.ts";
+import { subjectOf } from "../measure/lanes.ts";
+import { differentSubjects, queryNotes } from "../measure/native_remarks.ts";
 import { LABELS, type Side } from "../measure/side.ts";
 import { NameMap } from "../name_map.ts";
 import { NoiseTest } from "../stats/noise.ts";
-import { shellWord } from "../text.ts";
-import { causeFromRows, CLAIM, leftOut, toleranceWarnings } from "../verdict/cause.ts";
+import { CLAIM } from "../verdict/cause.ts";
+import { paceWords, saidRatio } from "../verdict/change.ts";
 import {
   type Explanation,
   explanation,
   type FieldRow,
-  type MetricRow,
   type Omission,
   type SideSummary,
 } from "../verdict/explanation.ts";
 import { WorstFirst } from "../verdict/worst_first.ts";
-import { bySide, count, few, listed, percent } from "../wording.ts";
+import { count } from "../wording.ts";
+import { causeOf } from "./explain_cause.ts";
+import { areIndependent, gapsOf, notes, warnings } from "./explain_remarks.ts";
 import { explainRow } from "./explain_row.ts";
-import type { Pair, PolicyReceipt } from "./receipt.ts";
+import { excuses, isGated } from "./gate.ts";
+import type { Pair } from "./pair.ts";
+import type { PolicyReceipt } from "./receipt.ts";
 import { TOO_NOISY } from "./row.ts";
-import { type SelectedRun, WHOLE_LANE } from "./select.ts";
+import type { SelectedRun } from "./select.ts";
 
-function subjectOf(lane: string, metric: string | undefined): string {
-  return metric === undefined || metric === WHOLE_LANE ? lane : `${lane} / ${metric}`;
-}
+/** The longest file that is searched for how it spells a number. */
+const SEARCHED = 100_000;
 
 /** The name of a pair, where there is more than one. */
 function pairName({ pairs }: PolicyReceipt, { sides }: Pair): string | undefined {
@@ -32,19 +37,27 @@ function pairName({ pairs }: PolicyReceipt, { sides }: Pair): string | undefined
 
 function rank(
   receipt: PolicyReceipt,
+  edition: Edition,
   limit: number,
+  sides: Side[],
 ): Pick<Explanation, "rows" | "agreeingOmitted"> {
   const tested = receipt.pairs.flatMap(({ rows }) => rows.filter(({ interval }) => interval));
-  const ranking = new WorstFirst(limit), noise = new NoiseTest(tested.length);
+  const ranking = new WorstFirst(limit), { gate } = receipt.policy;
+  const setting = {
+    noise: new NoiseTest(tested.length),
+    independent: areIndependent(sides),
+    texts: sides.flatMap(({ content }) =>
+      typeof content === "string" && content.length <= SEARCHED ? content : []
+    ),
+  };
   for (const pair of receipt.pairs) {
-    const name = pairName(receipt, pair), gated = receipt.policy.gate === "worse";
+    const name = pairName(receipt, pair);
     for (const row of pair.rows) {
       ranking.offer(row.verdict, Math.abs(toDouble(row.delta ?? 0)), () => ({
-        ...explainRow(row, noise, gated),
+        ...explainRow(row, setting),
         ...name && { pair: name },
-        // The gate holds the other sides against the first, not against one another.
-        ...gated && pair.sides[0] !== LABELS[0] && row.verdict !== "CONSISTENT" &&
-          { excused: true },
+        ...gate !== "any" && row.verdict !== "CONSISTENT" &&
+          { excused: !isGated(pair, gate) || excuses(row, gate, edition) },
       }));
     }
   }
@@ -66,7 +79,7 @@ function omissions(receipt: PolicyReceipt, selected: SelectedRun[]): Omission[] 
       sides.flatMap((label) => one_sided.filter(({ side }) => side === label)).map((
         { lane, metric, side },
       ) => ({
-        subject: subjectOf(lane, metric),
+        subject: subjectOf({ lane, metric }),
         reason: receipt.pairs.length > 1
           ? `not in ${sides.find((other) => other !== side)}`
           : `only in ${side}`,
@@ -78,7 +91,7 @@ function omissions(receipt: PolicyReceipt, selected: SelectedRun[]): Omission[] 
         reason: `in ${LABELS[index]}, ${reason}`,
       })),
       ...ignored.map(([lane, metric]) => ({
-        subject: subjectOf(lane, metric),
+        subject: subjectOf({ lane, metric }),
         reason: "ignored by the policy",
       })),
     ]),
@@ -86,130 +99,22 @@ function omissions(receipt: PolicyReceipt, selected: SelectedRun[]): Omission[] 
   return [...new NameMap(all.map((omission) => [JSON.stringify(omission), omission])).values()];
 }
 
-function incomparableCause(receipt: PolicyReceipt, rows: MetricRow[]): string {
-  const pair = receipt.pairs.find(({ verdict }) => verdict === "INCOMPARABLE")!;
-  const between = receipt.pairs.length > 1 ? `Between ${pair.sides.join(" and ")}, ` : "";
-  const known = pair.differences.find(({ waived }) => !waived);
-  if (known !== undefined) {
-    const { field, lane, a, b } = known;
-    const more = [
-      ...new Set(
-        pair.differences.filter((other) => !other.waived && other.field !== field).map((other) =>
-          other.field
-        ),
-      ),
-    ];
-    return `${between}${field}${
-      lane === undefined ? "" : ` of ${lane}`
-    } differs, ${a} against ${b}${
-      more.length > 0 ? `, and so ${more.length === 1 ? "does" : "do"} ${listed(more)}` : ""
-    }; --waive ${shellWord(field)} overrides that`;
-  }
-  if (pair.rows.length === 0) {
-    return `${
-      between || "Nothing was compared: "
-    }no lane is on both sides (a policy's aliases can match lanes of different names)`;
-  }
-  const open = rows.filter(({ verdict }) => verdict === "INCOMPARABLE");
-  const { lane, metric, note } = open.find((row) => !row.note?.startsWith(TOO_NOISY)) ?? open[0]!;
-  const others = open.length === 1
-    ? ""
-    : `, and ${count(open.length - 1, "other row")} could not be judged either`;
-  return `${metric === WHOLE_LANE ? lane : `${metric} in ${lane}`}: ${note}${others}`;
-}
-
-function cause(
-  receipt: PolicyReceipt,
-  { rows, agreeingOmitted }: Pick<Explanation, "rows" | "agreeingOmitted">,
-): string {
-  if (receipt.verdict === "INCOMPARABLE") return incomparableCause(receipt, rows);
-  const odd = receipt.odd_one_out,
-    open = rows.filter(({ verdict }) => verdict === "INCOMPARABLE").length;
-  return (odd ? `${odd} is the odd one out, and the others agree: ` : "") +
-    causeFromRows(rows, rows.length + agreeingOmitted) +
-    (open > 0 ? `; ${count(open, "row")} could not be judged` : "");
-}
-
-function gateClause({ policy, verdict, passed }: PolicyReceipt): string {
-  if (policy.gate === "any" || verdict === "CONSISTENT") return "";
-  return passed ? "; nothing is worse than in A, so the gate passes" : "; the gate fails";
-}
-
-function warnings(
-  { inputs, unmatched, policy }: PolicyReceipt,
-  sides: Side[],
-): string[] {
-  const unsealed = inputs.filter(({ sealed }) => !sealed).map(({ side }) => side);
-  const twins = inputs.filter(({ hash }) =>
-    inputs.filter((other) => other.hash === hash).length > 1
-  ).map(({ side }) => side);
-  const relative = [
-    policy.defaults.score,
-    policy.defaults.timing,
-    ...policy.tolerances.map((rule) => rule.relative ?? 0),
-  ];
-  return [
-    ...twins.length > 0
-      ? [`${listed(twins)} repeat the same input, so their agreement shows nothing.`]
-      : [],
-    ...unsealed.length > 0
-      ? [
-        `Nothing protects ${
-          listed(unsealed)
-        } from edits. To seal a result file, run adapt on it when it is made.`,
-      ]
-      : [],
-    ...unmatched.map((entry) => `This matches nothing: ${entry}.`),
-    ...toleranceWarnings(Math.max(...relative.map(toDouble))),
-    ...sides.slice(1).flatMap(({ remarks }) => factWarnings(sides[0]!.remarks, remarks)),
-    ...bySide(...sides.map(({ remarks }) => remarks.warnings)),
-  ];
-}
-
-function notes(receipt: PolicyReceipt, sides: Side[], selected: SelectedRun[]): string[] {
-  const { score, timing } = receipt.policy.defaults,
-    rows = receipt.pairs.flatMap((pair) => pair.rows);
-  const single =
-    rows.filter((row) => row.verdict !== "INCOMPARABLE" && row.interval === undefined).length;
-  const unknown = [...new Set(receipt.pairs.flatMap((pair) => pair.unknown))];
-  const unasked = [...new Set(selected.flatMap((side) => [...side.unasked]))];
-  const valueless = [...new Set(selected.flatMap((side) => [...side.unaskedFailures]))];
-  const remarks: [boolean, string][] = [
-    [
-      true,
-      `The default tolerances are ${percent(toDouble(score))} for scores and ${
-        percent(toDouble(timing))
-      } for timings.`,
-    ],
-    [rows.length > 0, "A delta is the second value less the first, as a share of the larger."],
-    [
-      valueless.length > 0,
-      `Not compared, and NaN or otherwise without a value: ${few(valueless)}.`,
-    ],
-    [
-      unknown.length > 0,
-      `Not declared on both sides, so unknown rather than equal: ${unknown.join(", ")}.`,
-    ],
-    [
-      rows.some((row) => row.interval),
-      "Intervals are 95% ones; one outside the tolerance is widened for the number of metrics tested.",
-    ],
-    [
-      single > 0,
-      `${
-        count(single, "row rests", "rows rest")
-      } on a single value (n = 1), whose noise is unknown.`,
-    ],
-    [
-      rows.some((row) => row.a?.stderr ?? row.b?.stderr),
-      "stderr is over the data set. It is not run-to-run noise, and takes no part in the verdict.",
-    ],
-    [unasked.length > 0, `Not compared unless a policy includes them: ${few(unasked)}.`],
-  ];
-  return [
-    ...remarks.filter(([applies]) => applies).map(([, text]) => text),
-    ...bySide(...sides.map((side) => side.remarks.notes)),
-  ];
+/** The geometric mean of each side's times and rates against the first's. */
+function geometricMeans({ pairs }: PolicyReceipt): string | undefined {
+  const means = pairs.filter(({ sides }) => sides[0] === LABELS[0]).flatMap(({ sides, rows }) => {
+    const logs = rows.flatMap(({ metric, a, b, reason = TOO_NOISY }) => {
+      const pace = a && reason === TOO_NOISY ? paceWords({ metric, unit: a.unit }) : undefined;
+      const log = pace ? Math.log(toDouble(b!.value) / toDouble(a!.value)) : NaN;
+      return Number.isFinite(log) ? pace![0] === "slower" ? log : -log : [];
+    });
+    if (logs.length < 2) return [];
+    const mean = Math.exp(logs.reduce((sum, log) => sum + log) / logs.length);
+    const said = saidRatio(mean, ["slower", "faster"]);
+    return `${said}${said.includes("×") ? "" : " time"} in ${sides[1]}, over ${
+      count(logs.length, "timing")
+    }`;
+  });
+  return means.length > 0 ? `Geometric mean: ${means.join("; ")}.` : undefined;
 }
 
 function summary(
@@ -233,23 +138,33 @@ function laneCount(side: Side): number {
 /** Without `sides` and `selected`, it says only what the receipt itself holds. */
 export function explainPolicyReceipt(
   receipt: PolicyReceipt,
+  edition: Edition,
   maxAgreeing: number,
   sides: Side[] = [],
   selected: SelectedRun[] = [],
 ): Explanation {
-  const ranked = rank(receipt, maxAgreeing), notCompared = omissions(receipt, selected);
+  const { verdict, passed } = receipt, ranked = rank(receipt, edition, maxAgreeing, sides);
+  const items = explainItems(selected),
+    notCompared = [...omissions(receipt, selected), ...items.alone];
   const [a, b] = sides.map(({ remarks }) => remarks), two = sides.length === 2;
+  const gaps = gapsOf(receipt, selected), means = geometricMeans(receipt);
   return explanation({
-    verdict: receipt.verdict,
-    cause: (two && receipt.verdict === "INCOMPARABLE" ? differentSubjects(a!, b!) : undefined) ??
-      `${cause(receipt, ranked)}${leftOut(notCompared.length)}${gateClause(receipt)}.`,
-    ...receipt.passed && receipt.verdict !== "CONSISTENT" && { excused: true },
+    verdict,
+    cause: (two && verdict === "INCOMPARABLE" ? differentSubjects(a!, b!) : undefined) ??
+      causeOf(receipt, ranked.rows, notCompared.length, gaps.length === 0),
+    ...passed && verdict !== "CONSISTENT" && { excused: true },
+    ...!passed && verdict === "CONSISTENT" && { blocked: true },
     sides: receipt.inputs.map((input, index) => summary(input, sides[index])),
     ...ranked,
+    ...means && { summary: means },
+    sections: items.sections,
     differences: differences(receipt),
     notCompared,
-    warnings: warnings(receipt, sides),
-    notes: [...two ? queryNotes(ranked.rows, a!, b!) : [], ...notes(receipt, sides, selected)],
+    warnings: [...gaps, ...warnings(receipt, sides, selected)],
+    notes: [
+      ...two ? queryNotes(ranked.rows, a!, b!) : [],
+      ...notes(receipt, sides, selected, ranked.rows),
+    ],
     hash: receipt.hash,
     claim: CLAIM,
   });

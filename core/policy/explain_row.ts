@@ -1,11 +1,13 @@
 /** A report's row for a reader: in a handy unit, with what its numbers hint at. */
 import { type JsonNumber, toDouble } from "../json/value.ts";
+import type { Direction } from "../measure/run.ts";
 import type { NoiseTest, Spread } from "../stats/noise.ts";
-import { paceOf } from "../verdict/cause.ts";
+import { changeOf, paceWords, ratioOf, times } from "../verdict/change.ts";
 import { scaleOf } from "../verdict/delta.ts";
 import type { MetricRow } from "../verdict/explanation.ts";
-import { count } from "../wording.ts";
-import { isNoWorse, type Reading, type Row, TOO_NOISY } from "./row.ts";
+import { count, percent } from "../wording.ts";
+import { mayBeAnotherScale } from "./gate.ts";
+import { type Reading, type Row, TOO_NOISY } from "./row.ts";
 
 const MULTIPLES = new Map<string, [unit: string, perBase: number][]>([
   ["s", [["s", 1], ["ms", 1e3], ["µs", 1e6], ["ns", 1e9]]],
@@ -29,39 +31,69 @@ function significantDigits(value: number): number {
   return Number(value.toPrecision(15)).toExponential().replace(/e.*|\D/g, "").length;
 }
 
-/** What a difference looks like, if it looks like a slip rather than a measurement. */
-function suspicion(a: number, b: number): string | undefined {
+/** Whether a file spells `value` with more zeros, and so did not round it where it seems to. */
+function isPadded(value: number, texts: string[]): boolean {
+  const spellings = [value, Number((value * 100).toPrecision(12))].map((each) =>
+    `${each}`.includes(".") ? `${each}0` : `${each}.0`
+  ).flatMap((each) => [each, each.replace(".", ",")]);
+  return texts.some((text) => spellings.some((each) => text.includes(each)));
+}
+
+/** What a difference looks like, where it can be a slip rather than a measurement. */
+function suspicion(row: Row, a: number, b: number, texts: string[]): string | undefined {
   if (a * b <= 0) return undefined;
-  const ratio = Math.max(a / b, b / a);
-  const factor = [100, 1000, 1e6].find((power) => Math.abs(ratio / power - 1) < 0.05);
-  if (factor !== undefined) {
-    return `about ${factor}× apart: ${
-      factor === 100 ? "a percentage against a share" : "a slip of units"
-    }?`;
+  const ratio = Math.max(a / b, b / a),
+    near = (factor: number): boolean => Math.abs(ratio / factor - 1) < 0.05;
+  const slip = [1000, 1e6].find(near);
+  if (slip !== undefined) return `about ${slip}× apart: a slip of units?`;
+  if (mayBeAnotherScale(row)) {
+    const why = ratio < 500 ? "a percentage against a share" : "a slip of units";
+    return `${near(100) ? "about 100× apart: " : ""}${why}?`;
   }
+  // A mean was not rounded by anyone.
+  if ((row.a!.n ?? row.b!.n ?? row.a!.items) !== undefined) return undefined;
   const [coarse, fine] = significantDigits(a) < significantDigits(b) ? [a, b] : [b, a];
-  const digits = significantDigits(coarse);
   // A whole number's last zeros may be exact, so it counts as rounded only to the unit.
-  const rounded = Number.isInteger(coarse) ? Math.round(fine) : Number(fine.toPrecision(digits));
-  return rounded === coarse && coarse !== fine ? "may be mere rounding" : undefined;
+  const rounded = Number.isInteger(coarse)
+    ? Math.round(fine)
+    : Number(fine.toPrecision(significantDigits(coarse)));
+  return rounded === coarse && coarse !== fine && !isPadded(coarse, texts)
+    ? "may be mere rounding"
+    : undefined;
 }
 
 function spreadOf({ n, stddev }: Reading): Spread {
   return { n: n!, stddev: double(stddev) };
 }
 
-function whatWouldSettle({ a, b, delta, tolerance }: Row, noise: NoiseTest): string {
+/** More samples from one process would narrow the interval, and say no more of another process. */
+function whatWouldSettle(row: Row, { noise, independent }: Setting): string | undefined {
+  const { a, b, kind, delta, tolerance } = row;
+  if (a!.n === undefined || b!.n === undefined) return "one side has a single value";
+  if (kind === "timing" && !independent) return undefined;
+  const scale = scaleOf(a!.value, b!.value);
   const n = noise.samplesNeeded(
     spreadOf(a!),
     spreadOf(b!),
-    scaleOf(a!.value, b!.value),
+    scale,
     double(delta),
     double(tolerance),
   );
-  if (n === Infinity) return `${TOO_NOISY}, and no practical count of samples would settle it`;
-  return `${TOO_NOISY}; about ${
-    count(Math.max(Number(n.toPrecision(2)), n < 100 ? n : 0), "sample")
-  } a side would settle it`;
+  if (n === Infinity) return "no practical count of samples would settle it";
+  const about = Math.max(Number(n.toPrecision(2)), n < 100 ? n : 0);
+  return `about ${count(about, independent ? "run" : "sample")} a side would settle it`;
+}
+
+/** The worst that a noisy row's interval allows. */
+function notRuledOut(row: MetricRow, better: Direction | undefined): string | undefined {
+  const worst = better && row.ratioInterval?.[better === "lower" ? 1 : 0], pace = paceWords(row);
+  if (worst === undefined) return undefined;
+  const what = pace ? "slowdown" : "loss";
+  if (worst <= 0 || worst === Infinity) return `no ${what} of any size is ruled out`;
+  if (worst > 1 !== (better === "lower")) return `any ${what} is ruled out`;
+  return `a ${what} of up to ${
+    pace ? times(Math.max(worst, 1 / worst)) : percent(Math.abs(worst - 1))
+  } is not ruled out`;
 }
 
 /** `label x` if both sides have the same, or else `label x and y`. */
@@ -78,37 +110,41 @@ function dataSetNotes({ a, b }: Row, perBase: number): (string | undefined)[] {
   return [ofBoth("stderr", stderr(a), stderr(b)), ofBoth("items", a?.items, b?.items)];
 }
 
-/** `gated` says whether the row is under a gate that lets changes for the better through. */
-export function explainRow(row: Row, noise: NoiseTest, gated: boolean): MetricRow {
+/** What is known beyond a row. */
+export interface Setting {
+  noise: NoiseTest;
+  /** Whether each sample is a run of its own. */
+  independent: boolean;
+  /** The text of each side that is a file, if it is short enough to search. */
+  texts: string[];
+}
+
+export function explainRow(row: Row, setting: Setting): MetricRow {
   const { lane, metric, verdict, reason, better, interval } = row, [unit, perBase] = handyUnit(row);
   const shown = (side?: Reading): number =>
     perBase === 1 ? double(side?.value) : Number((double(side?.value) * perBase).toPrecision(15));
   const a = shown(row.a), b = shown(row.b), delta = double(row.delta);
-  const change = verdict !== "DIVERGENT" || better === undefined
-    ? undefined
-    : delta > 0 === (better === "higher")
-    ? "better"
-    : "worse";
-  const pace = paceOf({ unit, change });
-  const notes = [
-    pace ? `${change} (${pace})` : change,
-    reason === TOO_NOISY ? whatWouldSettle(row, noise) : reason,
-    verdict === "DIVERGENT" ? suspicion(a, b) : undefined,
-    ...dataSetNotes(row, perBase),
-  ].filter((note) => note !== undefined);
-  return {
-    lane,
-    metric,
-    verdict,
-    a,
-    b,
-    delta,
-    tolerance: double(row.tolerance),
+  const { ratio } = Number.isNaN(delta) ? {} : ratioOf(a, b);
+  const [low = NaN, high = NaN] = interval?.map(double) ?? [];
+  const asRatio = (end: number): number => Math.max(0, 1 + end * Math.max(1, ratio!));
+  const change = delta > 0 === (better === "higher") ? "better" : "worse";
+  const slip = verdict === "DIVERGENT" ? suspicion(row, a, b, setting.texts) : undefined;
+  const explained: MetricRow = {
+    ...{ lane, metric, verdict, a, b, delta, tolerance: double(row.tolerance) },
     ...unit !== "" && { unit },
     ...row.a && row.b && { n: [row.a.n ?? 1, row.b.n ?? 1] },
-    ...interval && { interval: [double(interval[0]), double(interval[1])] },
-    ...change && { change },
-    ...gated && verdict !== "CONSISTENT" && isNoWorse(row) && { excused: true },
-    ...notes.length > 0 && { note: notes.join("; ") },
+    ...ratio !== undefined && { ratio },
+    ...interval && { interval: [low, high] },
+    ...interval && ratio !== undefined && { ratioInterval: [asRatio(low), asRatio(high)] },
+    ...verdict === "DIVERGENT" && better !== undefined && !mayBeAnotherScale(row) && { change },
   };
+  const pace = explained.change && paceWords(explained), said = changeOf(explained);
+  const notes = [
+    pace ? `${change} (${said.includes("×") ? said : pace[delta > 0 ? 0 : 1]})` : explained.change,
+    reason,
+    ...reason === TOO_NOISY ? [whatWouldSettle(row, setting), notRuledOut(explained, better)] : [],
+    slip,
+    ...dataSetNotes(row, perBase),
+  ].filter((note) => note !== undefined);
+  return notes.length > 0 ? { ...explained, note: notes.join("; ") } : explained;
 }

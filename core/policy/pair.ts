@@ -1,13 +1,22 @@
 /** Matches up two sides: what can be judged, what failed, and what only one of them has. */
 import { byCodePoint, sortByCodePoint, sortedKeys } from "../json/string.ts";
-import { pairLanes } from "../measure/lanes.ts";
+import { type OneSided, pairLanes, WHOLE_LANE } from "../measure/lanes.ts";
+import { LABELS } from "../measure/side.ts";
 import { NameMap } from "../name_map.ts";
+import type { Outcome } from "../verdict/verdict.ts";
 import { Comparability, type FieldDifference } from "./comparability.ts";
 import { type Candidate, kindOf, type Row } from "./row.ts";
 import { type Rules, selects } from "./rules.ts";
-import { type SelectedRun, WHOLE_LANE } from "./select.ts";
+import type { SelectedRun } from "./select.ts";
 
-export type OneSided = { lane: string; metric?: string; side: string };
+export type Pair = {
+  sides: [string, string];
+  verdict: Outcome;
+  rows: Row[];
+  differences: FieldDifference[];
+  unknown: string[];
+  one_sided: OneSided[];
+};
 
 export interface Labelled {
   label: string;
@@ -59,7 +68,12 @@ function survey(
   }
   for (const [lane, metrics] of run.lanes) {
     const counterpart = other.lanes.get(lane), lacking = !other.failed.has(lane);
-    if (counterpart === undefined && lacking) oneSided.push({ lane, side: label });
+    if (counterpart === undefined && lacking) {
+      oneSided.push({ lane, side: label });
+      if (rules.policy.require_all && label === LABELS[0]) {
+        wanting.add(lane, WHOLE_LANE, "every lane of A is required, and this one is missing");
+      }
+    }
     for (const metric of sortedKeys(metrics)) {
       const { failure } = metrics[metric]!;
       if (failure !== undefined) wanting.add(lane, metric, `no value in ${label}: ${failure}`);

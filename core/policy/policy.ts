@@ -10,6 +10,7 @@ import {
   toDouble,
 } from "../json/value.ts";
 import type { Direction } from "../measure/run.ts";
+import { LABELS } from "../measure/side.ts";
 import { Refusal, within } from "../refusal.ts";
 import { asNumber, asText, mustBe, mustEqual } from "../shape.ts";
 import { type Gate, readGate } from "../verdict/gate.ts";
@@ -86,6 +87,8 @@ export interface Overrides {
   waive?: readonly string[];
   gate?: Gate;
   requireAll?: boolean;
+  /** For each side in turn, the one lane to take. */
+  lanes?: readonly string[];
 }
 
 /** The effective policy: a file's, if any, with `overrides`. */
@@ -121,6 +124,11 @@ export function readPolicy(value: Json | undefined, overrides: Overrides = {}): 
     timing: share(timing, "policy.defaults.timing"),
   };
   if (tolerance !== undefined) defaults.score = defaults.timing = share(tolerance, "tolerance");
+  const reading = readReadingPolicy(file);
+  overrides.lanes?.forEach((lane, index) => {
+    const sides = reading.sides ??= {}, label = LABELS[index]!;
+    sides[label] = { ...sides[label], lane: asText(lane, "a lane") };
+  });
   const directions = listOf(file.directions, "policy.directions", direction);
   const waivers = [...listOf(file.waive, "policy.waive", asText), ...waive];
   return {
@@ -138,7 +146,7 @@ export function readPolicy(value: Json | undefined, overrides: Overrides = {}): 
     },
     gate: readGate(overrides.gate ?? gate, "gate"),
     ...(all || overrides.requireAll) && { require_all: true },
-    ...readReadingPolicy(file),
+    ...reading,
     ...directions.length > 0 && { directions },
   };
 }

@@ -20,8 +20,8 @@ export type ReadingPolicy = {
   columns?: Columns;
   /** Exit codes that are intended. */
   exit_codes?: { lane: string; accept: number[] }[];
-  /** By label: where in the JSON its numbers are, and what to multiply them by. */
-  sides?: Record<string, { root?: string; scale?: JsonNumber }>;
+  /** By label: where in the JSON its numbers are, their factor, and the one lane to take. */
+  sides?: Record<string, { root?: string; scale?: JsonNumber; lane?: string }>;
 };
 
 export const READING_MEMBERS = ["columns", "exit_codes", "sides"];
@@ -52,11 +52,13 @@ function sides(value: Json, path: string): ReadingPolicy["sides"] {
   const given = members(value, path, [...LABELS]);
   return Object.fromEntries(
     Object.entries(given).map(([label, side]) => {
-      const at = `${path}.${label}`, { root, scale } = members(side, at, ["root", "scale"]);
+      const at = `${path}.${label}`,
+        { root, scale, lane } = members(side, at, ["root", "scale", "lane"]);
       const factor = scale === undefined ? undefined : toDouble(asNumber(scale, `${at}.scale`));
       if (factor !== undefined && factor <= 0) mustBe("above 0", scale, `${at}.scale`);
       return [label, {
         ...root !== undefined && { root: asText(root, `${at}.root`) },
+        ...lane !== undefined && { lane: asText(lane, `${at}.lane`) },
         ...factor !== undefined && { scale: float(factor) },
       }];
     }),

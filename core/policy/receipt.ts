@@ -1,27 +1,18 @@
 /** The receipt of a comparison under a policy, `crosscheck.report.v1`. Its strings are hashed. */
 import type { Edition } from "../edition.ts";
 import { digest } from "../json/writer.ts";
-import { runOfChain } from "../measure/from_chain.ts";
 import { type Identity, LABELS, type Side } from "../measure/side.ts";
 import { NoiseTest } from "../stats/noise.ts";
 import { HONESTY, type Outcome, overall } from "../verdict/verdict.ts";
-import type { FieldDifference } from "./comparability.ts";
-import { byLaneAndMetric, type Matched, matchSides, type OneSided } from "./pair.ts";
+import { passes } from "./gate.ts";
+import { byLaneAndMetric, type Matched, matchSides, type Pair } from "./pair.ts";
 import type { Policy } from "./policy.ts";
-import { isNoWorse, isTested, judgeRow, type Row } from "./row.ts";
+import { prepare } from "./prepare.ts";
+import { isTested, judgeRow } from "./row.ts";
 import { Rules } from "./rules.ts";
 import { select, type SelectedRun } from "./select.ts";
 
 export const POLICY_RECEIPT_SCHEMA = "crosscheck.report.v1";
-
-export type Pair = {
-  sides: [string, string];
-  verdict: Outcome;
-  rows: Row[];
-  differences: FieldDifference[];
-  unknown: string[];
-  one_sided: OneSided[];
-};
 
 export type PolicyReceipt = {
   schema: string;
@@ -48,17 +39,12 @@ export function oddOneOut(pairs: Pair[]): string | undefined {
   );
 }
 
-/** Under the gate `worse`, the first side is the baseline of all the others. */
-export function passes(pairs: Pair[], { gate }: Policy): boolean {
-  if (gate === "any") return overall(pairs) === "CONSISTENT";
-  return pairs.every(({ sides, rows }) =>
-    sides[0] !== LABELS[0] || (rows.length > 0 && rows.every(isNoWorse))
-  );
-}
-
 export function judgePairs(matched: Matched[], rules: Rules): Pair[] {
   const noise = new NoiseTest(
-    matched.reduce((sum, { candidates }) => sum + candidates.filter(isTested).length, 0),
+    matched.reduce(
+      (sum, { candidates }) => sum + candidates.filter((each) => isTested(each, rules)).length,
+      0,
+    ),
   );
   return matched.map(({ sides, candidates, wanting, ...rest }) => {
     const rows = candidates.map((candidate) => judgeRow(candidate, rules, noise)).concat(wanting)
@@ -75,7 +61,7 @@ export function receiptBody(
   return {
     schema: POLICY_RECEIPT_SCHEMA,
     verdict: overall(pairs),
-    passed: passes(pairs, rules.policy),
+    passed: passes(pairs, rules),
     odd_one_out: oddOneOut(pairs),
     inputs: inputs.map(({ producer, sealed, hash }, index) => ({
       side: LABELS[index]!,
@@ -96,8 +82,7 @@ export function assess(
   policy: Policy,
   edition: Edition,
 ): { receipt: PolicyReceipt; selected: SelectedRun[] } {
-  const runs = given.map((side) => "run" in side ? side.run : runOfChain(side.measurements));
-  const rules = new Rules(policy, edition), selected = select(runs, rules);
+  const rules = new Rules(policy, edition), selected = select(prepare(given, rules), rules);
   const sides = selected.map((run, index) => ({ label: LABELS[index]!, run }));
   const matched = sides.flatMap((first, index) =>
     sides.slice(index + 1).map((second) => matchSides(first, second, rules))

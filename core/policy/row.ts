@@ -1,5 +1,5 @@
 /** One row of a report: one metric of one lane on two sides, and its verdict. */
-import { float, type JsonNumber, toDouble } from "../json/value.ts";
+import { float, type JsonNumber } from "../json/value.ts";
 import type { Direction, Kind, Measure } from "../measure/run.ts";
 import type { NoiseTest } from "../stats/noise.ts";
 import { relativeDelta, scaleOf, signed } from "../verdict/delta.ts";
@@ -60,9 +60,9 @@ function reading({ value, unit, spread, stderr, items }: Measure): Reading {
 }
 
 /** Whether judging it counts as one of the tests that the noise test corrects for. */
-export function isTested({ a, b, obstacle }: Candidate): boolean {
-  return obstacle === undefined && a.unit === b.unit && a.spread !== undefined &&
-    b.spread !== undefined;
+export function isTested({ a, b, obstacle }: Candidate, { edition }: Rules): boolean {
+  const sampled = edition < 2 ? a.spread && b.spread : a.spread ?? b.spread;
+  return obstacle === undefined && a.unit === b.unit && sampled !== undefined;
 }
 
 export function judgeRow(candidate: Candidate, rules: Rules, noise: NoiseTest): Row {
@@ -87,8 +87,8 @@ export function judgeRow(candidate: Candidate, rules: Rules, noise: NoiseTest): 
   const delta = signed(relativeDelta(a.value, b.value), a.value, b.value);
   row.delta = float(delta);
   row.tolerance = float(tolerance);
-  if (isTested(candidate)) {
-    const [verdict, interval] = noise.judge(a.spread!, b.spread!, scale, delta, tolerance);
+  if (isTested(candidate, rules)) {
+    const [verdict, interval] = noise.judge(a.spread, b.spread, scale, delta, tolerance);
     row.verdict = verdict;
     row.interval = interval.map(float);
     if (verdict === "INCOMPARABLE") row.reason = TOO_NOISY;
@@ -96,12 +96,4 @@ export function judgeRow(candidate: Candidate, rules: Rules, noise: NoiseTest): 
     row.verdict = Math.abs(delta) <= tolerance ? "CONSISTENT" : "DIVERGENT";
   }
   return row;
-}
-
-/** Whether a row rules out that the second side is worse by more than the tolerance. */
-export function isNoWorse({ verdict, reason, better, delta, tolerance, interval }: Row): boolean {
-  if (verdict === "CONSISTENT") return true;
-  if (better === undefined || (verdict === "INCOMPARABLE" && reason !== TOO_NOISY)) return false;
-  const losses = (interval ?? [delta!]).map((end) => toDouble(end) * (better === "lower" ? 1 : -1));
-  return Math.max(...losses) <= toDouble(tolerance!);
 }

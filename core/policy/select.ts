@@ -1,16 +1,16 @@
 /** Applies a policy's aliases to the sides, and picks the metrics that it asks to compare. */
 import { emptyObject } from "../json/value.ts";
-import type { Lanes } from "../measure/lanes.ts";
+import { onCommonItems } from "../measure/items.ts";
+import { type Lanes, WHOLE_LANE } from "../measure/lanes.ts";
 import type { Measure, Run } from "../measure/run.ts";
 import { NameMap } from "../name_map.ts";
 import { Refusal } from "../refusal.ts";
 import type { Rules } from "./rules.ts";
 
-/** Stands for every metric of a lane that failed as a whole. */
-export const WHOLE_LANE = "*";
-
 /** A side that holds only what is to be compared. */
 export interface SelectedRun extends Run {
+  /** All its lanes and metrics, whether selected or not. */
+  whole?: Lanes<Measure>;
   /** The lanes and metrics that the policy ignores. */
   ignored: [lane: string, metric: string][];
   /** The names of the metrics that are not headline ones, and that the policy did not ask for. */
@@ -58,7 +58,7 @@ function withAliases(run: Run, rules: Rules): Run {
 
 /** A metric that is a headline one on any side is compared on all. */
 export function select(sides: Run[], rules: Rules): SelectedRun[] {
-  const runs = sides.map((run) => withAliases(run, rules));
+  const runs = onCommonItems(sides.map((run) => withAliases(run, rules)));
   return runs.map((run) => {
     const lanes: Lanes<Measure> = new NameMap(),
       ignored: SelectedRun["ignored"] = [],
@@ -81,6 +81,6 @@ export function select(sides: Run[], rules: Rules): SelectedRun[] {
       }
       if (kept !== undefined) lanes.set(lane, kept);
     }
-    return { ...run, lanes, failed, ignored, unasked, unaskedFailures };
+    return { ...run, whole: run.lanes, lanes, failed, ignored, unasked, unaskedFailures };
   });
 }

@@ -1,7 +1,7 @@
 /** Reads a pair of a stored report, far enough that judging it again can check the rest. */
 import { isNumber, type Json, toDouble } from "../json/value.ts";
 import { asArray, asNumber, asObject, mustBe } from "../shape.ts";
-import type { Pair } from "./receipt.ts";
+import type { Pair } from "./pair.ts";
 
 /** What a member must be, and the test of that. */
 type Type = [wanted: string, test: (value: Json | undefined) => boolean];

@@ -37,6 +37,18 @@ function varianceOfMean(side: Spread, other: Spread, scale: number): number {
     side.n;
 }
 
+/** The standard error of the difference as a share of `scale`, and its degrees of freedom. */
+function errorOf(a: Spread | undefined, b: Spread | undefined, scale: number): [number, number] {
+  if (a === undefined || b === undefined) {
+    // A single value is as noisy as the other side's samples are.
+    const { n, stddev } = (a ?? b)!;
+    return [stddev / scale * Math.sqrt(1 + 1 / n), n - 1];
+  }
+  const x = varianceOfMean(a, b, scale), y = varianceOfMean(b, a, scale);
+  const shareA = x / (x + y), shareB = y / (x + y);
+  return [Math.sqrt(x + y), 1 / (shareA * shareA / (a.n - 1) + shareB * shareB / (b.n - 1)) || 1];
+}
+
 /** Tests that together may call an equal pair DIVERGENT with probability {@link ALPHA}. */
 export class NoiseTest {
   readonly #plain = criticalValues(ALPHA);
@@ -48,15 +60,13 @@ export class NoiseTest {
 
   /** `delta` and `tolerance` are shares of `scale`, and so is the interval that decided. */
   judge(
-    a: Spread,
-    b: Spread,
+    a: Spread | undefined,
+    b: Spread | undefined,
     scale: number,
     delta: number,
     tolerance: number,
   ): [Outcome, Interval] {
-    const x = varianceOfMean(a, b, scale), y = varianceOfMean(b, a, scale);
-    const error = Math.min(Math.sqrt(x + y), 1e100), shareA = x / (x + y), shareB = y / (x + y);
-    const freedom = 1 / (shareA * shareA / (a.n - 1) + shareB * shareB / (b.n - 1)) || 1;
+    const [unbounded, freedom] = errorOf(a, b, scale), error = Math.min(unbounded, 1e100);
     const size = Math.abs(delta), half = this.#plain(freedom) * error;
     if (size + half <= tolerance) return ["CONSISTENT", [delta - half, delta + half]];
     if (size - half <= tolerance) return ["INCOMPARABLE", [delta - half, delta + half]];

@@ -1,39 +1,68 @@
 /** The sentences that the explanations of measurements share. */
+import { NameMap } from "../name_map.ts";
 import { count, percent } from "../wording.ts";
+import { changeOf, ratioOf, saidTolerance } from "./change.ts";
 import type { MetricRow } from "./explanation.ts";
 
 export const CLAIM = "Agreement is not accuracy, and intact hashes do not show who ran what.";
 
-/** For a time or a rate that changed, what the second side is against the first. */
-export function paceOf(
-  { unit = "", change }: Pick<MetricRow, "unit" | "change">,
-): string | undefined {
-  return change && /^[nµm]?s$|\/s$/.test(unit)
-    ? change === "better" ? "faster" : "slower"
-    : undefined;
+/** `row` as its first side sees it, if that is the side called `label`. */
+function seenFrom(row: MetricRow, label: string | undefined): MetricRow {
+  const { a, b, pair } = row;
+  if (pair === undefined || pair[0] !== label) return row;
+  return { ...row, a: b, b: a, ratio: ratioOf(b, a).ratio, pair: [...pair].reverse().join("") };
 }
 
-/** The cause of a verdict that rests on `rows`, worst first, out of `total`. */
-export function causeFromRows(rows: MetricRow[], total: number): string {
-  const { lane, metric, delta, tolerance, verdict, pair } = rows[0]!, pace = paceOf(rows[0]!);
-  const size = Math.abs(delta), [gap, limit] = [percent(size), percent(tolerance)];
-  if (verdict === "CONSISTENT") {
-    const subject = total === 1
-      ? "The one shared metric agrees"
-      : `All ${count(total, "shared metric")} agree`;
-    if (size === 0) return `${subject} exactly`;
-    if (size < 1e-14) return `${subject} but for the rounding of doubles`;
-    return `${subject} within ${
-      rows.every((row) => row.tolerance === tolerance) ? limit : "their tolerances"
-    }; the largest difference is ${gap}, on ${metric} in ${lane}`;
+/** `time in parse is 1.40× slower in B than in A`. */
+function moved(row: MetricRow): string {
+  const { lane, metric, a, b, ratio, pair = "A–B" } = row, change = changeOf(row);
+  const subject = `${metric} in ${lane}`, from = pair[0], to = pair.at(-1);
+  if (Number.isNaN(a)) return `${subject} differs by ${change.slice(1)}`;
+  if (ratio === undefined) {
+    return `${subject} goes from ${Number(a.toPrecision(6))} in ${from} to ${
+      Number(b.toPrecision(6))
+    } in ${to}`;
   }
-  const others = rows.filter((row) => row.verdict === "DIVERGENT").length - 1;
+  return change.includes("×")
+    ? `${subject} is ${change} in ${to} than in ${from}`
+    : `${subject} changes by ${change} from ${from} to ${to}`;
+}
+
+function distinct(rows: MetricRow[]): number {
+  return new NameMap(rows.map(({ lane, metric }) => [`${lane}\n${metric}`, true])).size;
+}
+
+/** The cause of agreement on `total` metrics. Unless that is the `whole` story, it never says all. */
+export function agreement(rows: MetricRow[], total: number, whole: boolean): string {
+  const { delta, tolerance } = rows[0]!, which = whole ? "shared" : "compared";
+  const subject = total === 1
+    ? `The one ${which} metric agrees`
+    : `${whole ? "All" : "The"} ${count(total, `${which} metric`)} agree`;
+  if (delta === 0) return `${subject} exactly`;
+  if (Math.abs(delta) < 1e-14) return `${subject} but for the rounding of doubles`;
+  const same = rows.every((row) => row.tolerance === tolerance);
+  return `${subject} within ${same ? saidTolerance(tolerance) : "their tolerances"}; at most, ${
+    moved(rows[0]!)
+  }`;
+}
+
+/** The cause of a divergence, which `rows` lead with. It speaks of the side `odd`, if one is named. */
+export function divergence(rows: MetricRow[], odd?: string): string {
+  const { delta, tolerance, excused } = rows[0]!,
+    just = percent(Math.abs(delta)) === percent(tolerance);
+  const others =
+    distinct(rows.filter((row) => row.verdict === "DIVERGENT" && row.excused === excused)) - 1;
   const rest = others === 0
     ? ""
     : `, and ${count(others, "other metric diverges", "other metrics diverge")}`;
-  return `${metric} in ${lane} differs by ${gap}${
-    pace ? ` (${pair?.at(-1) ?? "B"} is ${pace})` : ""
-  }, ${gap === limit ? "just " : ""}past the ${limit} tolerance${rest}`;
+  return `${moved(seenFrom(rows[0]!, odd))}, ${just ? "just " : ""}past the ${
+    saidTolerance(tolerance)
+  } tolerance${rest}`;
+}
+
+/** The cause where what was compared agrees, and the gate fails all the same. */
+export function notPassed(shortfall: string): string {
+  return `${shortfall}. What was compared is CONSISTENT`;
 }
 
 /** The clause that keeps a cause from passing for the whole story. */

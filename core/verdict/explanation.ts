@@ -31,6 +31,10 @@ export interface MetricRow {
   tolerance: number;
   /** The confidence interval of `delta`, on the same scale. */
   interval?: [number, number];
+  /** `b / a`, where `a` is above 0 and `b` is not below. */
+  ratio?: number;
+  /** The confidence interval of `ratio`. */
+  ratioInterval?: [number, number];
   /** Which two sides these are, such as `A–C`, when there are three or more. */
   pair?: string;
   /** The unit of `a` and `b`, where the inputs have one. */
@@ -39,7 +43,7 @@ export interface MetricRow {
   n?: [number, number];
   /** For a divergent metric with a known direction, what the second side is against the first. */
   change?: "better" | "worse";
-  /** Set if it does not agree, but the policy's gate lets it through. */
+  /** If it does not agree, and the gate is not `any`: whether the gate lets it through. */
   excused?: boolean;
   /** Anything else that a reader should know about this row. */
   note?: string;
@@ -117,12 +121,16 @@ export interface Explanation {
   cause: string;
   /** Set if the verdict is not CONSISTENT, but the policy's gate lets it through. */
   excused?: boolean;
+  /** Set if the verdict is CONSISTENT, but a run failed or too little was compared to pass. */
+  blocked?: boolean;
   /** The inputs. */
   sides: SideSummary[];
   /** The compared metrics, worst first. */
   rows: MetricRow[];
   /** How many agreeing metrics were left out of `rows` at the caller's request. */
   agreeingOmitted: number;
+  /** What all the rows come to, such as the geometric mean of the timings. */
+  summary?: string;
   /** For Lean builds, what each harness saw. */
   observations: Observation[];
   /** Whatever else this kind of comparison has to show. */

@@ -10,7 +10,9 @@ function size({ delta }: MetricRow): number {
 }
 
 function worstFirst(a: MetricRow, b: MetricRow): number {
-  return RANK[a.verdict] - RANK[b.verdict] || size(b) - size(a);
+  const passes = ({ excused, verdict }: MetricRow): number =>
+    Number(excused ?? verdict === "CONSISTENT");
+  return passes(a) - passes(b) || RANK[a.verdict] - RANK[b.verdict] || size(b) - size(a);
 }
 
 /** Keeps every row that does not agree, and the worst `limit` (1 or more) of those that do. */

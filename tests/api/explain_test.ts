@@ -13,7 +13,7 @@ Deno.test("explain() gives both values and the delta of each metric, worst first
     ["near", 1000, 995, -0.005, "CONSISTENT"],
     ["same", 5, 5, 0, "CONSISTENT"],
   ]);
-  assert.match(why.cause, /^up in x .*50%.*1%/);
+  assert.match(why.cause, /^up in x is 2\.00× higher in B than in A, .*1%/);
   assert.deepEqual(why.sides.map((side) => side.name), ["a.json", "b.json"]);
   assert.deepEqual([why.hash, why.warnings, why.notCompared], [result.hash, [], []]);
   assert.match(why.notes.join(), /unpinned/);

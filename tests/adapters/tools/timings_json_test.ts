@@ -36,7 +36,6 @@ Deno.test("hyperfine lanes hold parameters and environment, and number namesakes
     /results\[0\]\.times\[1\] must be a number/,
   );
   refuses({ results: [{ ...named, times: [1, -2] }] }, /times\[1\] must be zero or more/);
-  refuses(lines({ results: [named] }, { results: [named] }), /2 JSON documents/);
 });
 
 Deno.test("a policy may accept one of hyperfine's exit codes, but no signal", () => {

@@ -41,7 +41,7 @@ Deno.test("a report commits to each input, and says which are unsealed", () => {
     [true, JSON.parse(SIDES[1])[0].chain_hash],
     [false, sha(FILES[2])],
   ]);
-  assert.match(explain(report()).warnings.join("\n"), /Nothing protects A and C from edits/);
+  assert.match(explain(report()).notes.join("\n"), /Nothing protects A and C from edits/);
 });
 
 Deno.test("verify() says that it did not see a lone report's inputs, and refuses an edit", () => {

@@ -103,19 +103,31 @@ Deno.test("a marginal divergence does not survive a hundred other tests", () => 
   );
 });
 
+/** The note of a row in which each sample is a run of its own. */
+function ofRuns(...samples) {
+  const run = (time) =>
+    JSON.stringify({ results: [{ command: "x", times: [time], exit_codes: [0] }] });
+  return explain(crosscheck(samples.map((side) => side.map(run).join("\n")))).rows[0].note;
+}
+
 Deno.test("the count of samples that a noisy row asks for settles it, and half does not", () => {
   for (const [mean, verdict] of [[101, "CONSISTENT"], [110, "DIVERGENT"]]) {
     const pair = (n) => [around(100, 10, n), around(mean, 10, n)];
-    const asked = Number(/too noisy to tell; about (\d+) samples/.exec(shown(...pair(10)).note)[1]);
+    const asked = Number(/too noisy to tell; about (\d+) runs/.exec(ofRuns(...pair(10)))[1]);
     assert.equal(rowOf(...pair(2 * Math.ceil(asked / 2))).verdict, verdict);
     assert.equal(rowOf(...pair(2 * Math.ceil(asked / 4))).verdict, "INCOMPARABLE");
   }
-  assert.match(shown(around(100, 10), around(95, 10)).note, /no practical count/);
+  assert.match(ofRuns(around(100, 10), around(95, 10)), /no practical count/);
+  // More samples from one process would only make its noise look certain.
+  assert.doesNotMatch(shown(around(100, 10), around(101, 10)).note, /settle/);
 });
 
-Deno.test("a single value is compared as it is, and marked", () => {
+Deno.test("a single value is as noisy as the other side's samples, and is marked", () => {
   const { verdict, n, interval } = shown(100, around(101, 50));
-  assert.deepEqual([verdict, n, interval], ["CONSISTENT", [1, 10], undefined]);
+  assert.deepEqual([verdict, n], ["INCOMPARABLE", [1, 10]]);
+  // t(9) = 2.2622, and the standard deviation is 50 × √(10/9).
+  near(interval[1], (1 + 2.2622 * 50 * Math.sqrt(10 / 9 * 1.1)) / 101, 1e-4);
+  assert.equal(shown(100, around(101, 0.5)).verdict, "CONSISTENT");
   assert.match(explain(crosscheck(sides(100, 101))).notes.join("\n"), /n = 1/);
 });
 

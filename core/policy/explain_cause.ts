@@ -1,0 +1,97 @@
+/** The first line of a report under a policy. Where the gate fails, it names what fails it. */
+import { WHOLE_LANE } from "../measure/lanes.ts";
+import { LABELS } from "../measure/side.ts";
+import { shellWord } from "../text.ts";
+import { agreement, divergence, leftOut, notPassed } from "../verdict/cause.ts";
+import { changeOf } from "../verdict/change.ts";
+import type { MetricRow } from "../verdict/explanation.ts";
+import { count, few } from "../wording.ts";
+import { isGated, shortfall } from "./gate.ts";
+import type { Pair } from "./pair.ts";
+import type { PolicyReceipt } from "./receipt.ts";
+import { TOO_NOISY } from "./row.ts";
+
+function fieldCause({ differences }: Pair): string | undefined {
+  const [known, ...others] = differences.filter(({ waived }) => !waived);
+  if (known === undefined) return undefined;
+  const { field, lane, a, b } = known;
+  const more = [...new Set(others.map((other) => other.field))].filter((name) => name !== field);
+  const also = more.length > 0
+    ? `, and so ${more.length === 1 ? "does" : "do"} ${few(more, 5)}`
+    : "";
+  const of = lane === undefined ? "" : ` of ${lane}`;
+  return `${field}${of} differs, ${a} against ${b}${also}; --waive ${
+    shellWord(field)
+  } overrides that`;
+}
+
+function nothingShared({ inputs }: PolicyReceipt, pair: Pair): string {
+  const [a, b] = pair.sides.map((label) => inputs[LABELS.indexOf(label)]!.producer);
+  const aliases =
+    "no lane is on both sides (a policy's aliases can match lanes of different names)";
+  if (a !== b) return `these are files of different tools, ${a} and ${b}, and ${aliases}`;
+  return fieldCause(pair) ?? aliases;
+}
+
+function incomparable(receipt: PolicyReceipt, rows: MetricRow[]): string {
+  const { pairs } = receipt, excused = rows[0]?.excused;
+  const open = rows.filter((row) => row.verdict === "INCOMPARABLE" && row.excused === excused);
+  const row = open.find(({ note }) => !note?.startsWith(TOO_NOISY)) ?? open[0];
+  const pair = pairs.find(({ rows }) => rows.length === 0) ??
+    pairs.find(({ sides }) => sides.join("–") === row!.pair) ?? pairs[0]!;
+  const between = pairs.length > 1 ? `Between ${pair.sides.join(" and ")}, ` : "";
+  if (pair.rows.length === 0) {
+    return (between || "Nothing was compared: ") + nothingShared(receipt, pair);
+  }
+  const { lane, metric, note, ratio } = row!, field = fieldCause(pair);
+  // A failure outranks a condition: waiving that would not help.
+  if (field !== undefined && !Number.isNaN(row!.a)) return between + field;
+  const change = ratio === undefined ? "" : ` (${changeOf(row!)})`;
+  const others = open.length > 1
+    ? `, and ${count(open.length - 1, "other row")} could not be judged either`
+    : "";
+  return `${between}${
+    metric === WHOLE_LANE ? lane : `${metric} in ${lane}${change}`
+  }: ${note}${others}`;
+}
+
+function byRows(receipt: PolicyReceipt, rows: MetricRow[], whole: boolean): string {
+  const { verdict, odd_one_out: odd, pairs } = receipt;
+  if (verdict === "CONSISTENT") {
+    return agreement(
+      rows,
+      Math.max(...pairs.map((pair) => pair.rows.length)),
+      whole,
+    );
+  }
+  if (rows[0]?.verdict !== "DIVERGENT") return incomparable(receipt, rows);
+  const open = rows.filter((row) => row.verdict === "INCOMPARABLE").length;
+  return (odd ? `${odd} is the odd one out, and the others agree: ` : "") + divergence(rows, odd) +
+    (open > 0 ? `; ${count(open, "row")} could not be judged` : "");
+}
+
+const PASSES = {
+  worse: "nothing is worse than in A, so the gate passes",
+  regression: "no regression is shown, so the gate passes",
+};
+
+/** `rows` are worst first. `whole` is false if a warning says that something went uncompared. */
+export function causeOf(
+  receipt: PolicyReceipt,
+  rows: MetricRow[],
+  omitted: number,
+  whole: boolean,
+): string {
+  const { verdict, passed, pairs, policy: { gate } } = receipt;
+  const rowFails = rows.some((row) => row.verdict !== "CONSISTENT" && !row.excused) ||
+    pairs.some((pair) => isGated(pair, gate) && pair.rows.length === 0);
+  if (!passed && !rowFails) {
+    const why = pairs.filter((pair) => isGated(pair, gate)).map((pair) => shortfall(pair, gate))
+      .find(Boolean)!;
+    return `${verdict === "CONSISTENT" ? notPassed(why) : `${why}, so the gate fails`}.`;
+  }
+  const clause = gate === "any" || verdict === "CONSISTENT"
+    ? ""
+    : `; ${passed ? PASSES[gate] : "the gate fails"}`;
+  return `${byRows(receipt, rows, whole)}${leftOut(omitted)}${clause}.`;
+}

@@ -1,0 +1,183 @@
+/** The warnings above a report's table, and the notes below it. */
+import { NEWEST } from "../edition.ts";
+import { toDouble } from "../json/value.ts";
+import { declaredWarnings, gapWarnings } from "../measure/gaps.ts";
+import { pairLanes, subjectOf } from "../measure/lanes.ts";
+import { factWarnings } from "../measure/native_remarks.ts";
+import { type Identity, LABELS, type Side } from "../measure/side.ts";
+import { NoiseTest } from "../stats/noise.ts";
+import { toleranceWarnings } from "../verdict/cause.ts";
+import { changeOf } from "../verdict/change.ts";
+import type { MetricRow } from "../verdict/explanation.ts";
+import { bySide, count, few, listed } from "../wording.ts";
+import { explainRow } from "./explain_row.ts";
+import type { Policy } from "./policy.ts";
+import type { PolicyReceipt } from "./receipt.ts";
+import { judgeRow, TOO_NOISY } from "./row.ts";
+import { Rules } from "./rules.ts";
+import type { SelectedRun } from "./select.ts";
+
+/** Whether every sample of every side is a run of its own. */
+export function areIndependent(sides: Side[]): boolean {
+  return sides.length > 0 && sides.every(({ remarks }) => remarks.runs !== undefined);
+}
+
+/** The shared metrics that nobody asked for, and that differ past the tolerance and their noise. */
+function unaskedChanges(a: SelectedRun, b: SelectedRun, policy: Policy): string[] {
+  if (a.unasked.size === 0) return [];
+  const rules = new Rules(policy, NEWEST);
+  const candidates = pairLanes(
+    a.whole!,
+    b.whole!,
+    (lane, metrics, left, right) =>
+      metrics.filter((metric) =>
+        a.lanes.get(lane)?.[metric] === undefined && !rules.has("ignore", lane, metric)
+      )
+        .map((metric) => ({
+          lane,
+          metric,
+          a: left[metric]!,
+          b: right[metric]!,
+          obstacle: undefined,
+        }))
+        .filter((each) => (each.a.failure ?? each.b.failure) === undefined),
+  ).flat();
+  const noise = new NoiseTest(candidates.length),
+    setting = { noise, independent: false, texts: [] };
+  return candidates.map((candidate) => judgeRow(candidate, rules, noise))
+    .filter(({ verdict }) => verdict === "DIVERGENT")
+    .sort((x, y) => Math.abs(toDouble(y.delta!)) - Math.abs(toDouble(x.delta!)))
+    .map((row) => `${row.metric} in ${row.lane} (${changeOf(explainRow(row, setting))})`);
+}
+
+/** What went uncompared, where that may hide a difference. */
+export function gapsOf({ pairs, policy }: PolicyReceipt, selected: SelectedRun[]): string[] {
+  return pairs.filter(({ sides, rows }) => sides[0] === LABELS[0] && rows.length > 0).flatMap(
+    ({ sides, one_sided }) => {
+      const other = selected[LABELS.indexOf(sides[1])];
+      const changes = other === undefined ? [] : unaskedChanges(selected[0]!, other, policy);
+      const unasked = `Left out by default, but past the tolerance in ${sides[1]}: ${
+        few(changes, 3)
+      }. A policy can include or ignore them.`;
+      return [...gapWarnings(one_sided, sides), ...changes.length > 0 ? [unasked] : []];
+    },
+  );
+}
+
+function twins({ inputs, policy }: PolicyReceipt): string[] {
+  const groups = new Map<string, string[]>();
+  for (const { side, hash } of inputs) {
+    const key = JSON.stringify([hash, policy.sides?.[side]?.lane, policy.sides?.[side]?.root]);
+    groups.set(key, [...groups.get(key) ?? [], side]);
+  }
+  return [...groups.values()].filter(({ length }) => length > 1)
+    .map((labels) => `${listed(labels)} repeat the same input, so their agreement shows nothing.`);
+}
+
+export function warnings(receipt: PolicyReceipt, sides: Side[], selected: SelectedRun[]): string[] {
+  const { unmatched, policy: { defaults, tolerances }, pairs } = receipt,
+    [first, ...others] = sides;
+  const relative = [
+    defaults.score,
+    defaults.timing,
+    ...tolerances.map((rule) => rule.relative ?? 0),
+  ];
+  const widest = Math.max(...relative.map(toDouble));
+  const swamped = pairs[0]!.rows.filter(({ a, b, tolerance = 0 }) =>
+    toDouble(tolerance) > Math.max(1, widest) &&
+    (toDouble(a!.value) !== 0 || toDouble(b!.value) !== 0)
+  ).map(subjectOf);
+  return [
+    ...twins(receipt),
+    ...unmatched.map((entry) => `This matches nothing: ${entry}.`),
+    ...toleranceWarnings(widest),
+    ...swamped.length > 0
+      ? [
+        `An absolute tolerance is larger than the values of ${
+          few(swamped, 3)
+        }. It is in base units, such as seconds.`,
+      ]
+      : [],
+    ...others.flatMap(({ remarks, producer }, index) => [
+      ...factWarnings(first!.remarks, remarks),
+      ...producer !== first!.producer ? [] : declaredWarnings(
+        first!.remarks,
+        remarks,
+        LABELS[index + 1]!,
+        (lane) => [0, index + 1].every((side) => selected[side]!.lanes.has(lane)),
+      ),
+    ]),
+    ...bySide(...sides.map(({ remarks }) => remarks.warnings)),
+  ];
+}
+
+export function unsealedNotes(inputs: Identity[]): string[] {
+  const labels = inputs.flatMap(({ sealed }, index) => sealed ? [] : LABELS[index]!);
+  return labels.length === 0
+    ? []
+    : [`Nothing protects ${listed(labels)} from edits; adapt seals a file.`];
+}
+
+/** Each is shown only where it applies. `shown` are the rows of the table. */
+export function notes(
+  receipt: PolicyReceipt,
+  sides: Side[],
+  selected: SelectedRun[],
+  shown: MetricRow[],
+): string[] {
+  const rows = receipt.pairs.flatMap((pair) => pair.rows);
+  const { score, timing } = receipt.policy.defaults;
+  const judged = rows.filter(({ a, reason = TOO_NOISY }) => a && reason === TOO_NOISY);
+  const single =
+    judged.filter(({ interval, a }) => interval === undefined && a!.items === undefined).length;
+  const all = (
+    lists: Iterable<string>[],
+  ): string[] => [...new Set(lists.flatMap((list) => [...list]))];
+  const unknown = all(receipt.pairs.map((pair) => pair.unknown));
+  const unasked = all(selected.map((side) => side.unasked));
+  const valueless = all(selected.map((side) => side.unaskedFailures));
+  const remarks: [applies: boolean, text: string][] = [
+    [
+      sides.length > 0 && !areIndependent(sides) && judged.some(({ kind }) => kind === "timing"),
+      "The timings rest on one process a side, so drift can pass for a change. To gate speed, use run.",
+    ],
+    [
+      shown.some(({ verdict, ratio = 1, tolerance }) =>
+        verdict === "CONSISTENT" && ratio - 1 > tolerance
+      ),
+      "A tolerance is a share of the larger value, so it allows a little more upwards.",
+    ],
+    [
+      judged.length > 0 && score === 0.01 && timing === 0.05,
+      "The default tolerances are 1% for scores and 5% for timings.",
+    ],
+    [
+      valueless.length > 0,
+      `Not compared, and NaN or otherwise without a value: ${few(valueless)}.`,
+    ],
+    [
+      unknown.length > 0,
+      `Not declared on both sides, so unknown rather than equal: ${few(unknown)}.`,
+    ],
+    [
+      rows.some((row) => row.interval),
+      "Intervals are 95% ones, widened for the count of metrics where they diverge.",
+    ],
+    [
+      single > 0,
+      `${
+        count(single, "row rests", "rows rest")
+      } on a single value (n = 1), whose noise is unknown.`,
+    ],
+    [
+      rows.some((row) => row.a?.stderr ?? row.b?.stderr),
+      "stderr is over the data set, and takes no part in the verdict.",
+    ],
+    [unasked.length > 0, `Not compared unless a policy includes them: ${few(unasked)}.`],
+  ];
+  return [
+    ...remarks.filter(([applies]) => applies).map(([, text]) => text),
+    ...bySide(...sides.map((side) => side.remarks.notes)),
+    ...unsealedNotes(receipt.inputs),
+  ];
+}

@@ -1,0 +1,64 @@
+/** Whether the pairs of a receipt pass the policy's gate. All of it follows from the receipt. */
+import type { Edition } from "../edition.ts";
+import { toDouble } from "../json/value.ts";
+import { type OneSided, subjectOf } from "../measure/lanes.ts";
+import { LABELS } from "../measure/side.ts";
+import { NameMap } from "../name_map.ts";
+import { type Gate, tooLittle } from "../verdict/gate.ts";
+import { few } from "../wording.ts";
+import type { Pair } from "./pair.ts";
+import { type Row, TOO_NOISY } from "./row.ts";
+import type { Rules } from "./rules.ts";
+
+/** Scores that lie between 0 and 1, unless they are written as percentages. */
+const SHARE =
+  /^(acc|exact_match|f1|precision|recall|ndcg|map|mrr|success|pass|auc|bleu|rouge|chrf|error_rate)/;
+
+/**
+ * Whether a gain without a unit is more likely another scale: a share against a percentage, or
+ * seconds against milliseconds.
+ */
+export function mayBeAnotherScale({ metric, a, b }: Row): boolean {
+  if (a === undefined || b === undefined || a.unit !== "") return false;
+  const values = [toDouble(a.value), toDouble(b.value)];
+  const low = Math.min(...values), high = Math.max(...values), ratio = high / low;
+  if (low <= 0) return false;
+  const percentage = low <= 1 && high > 1 && high <= 100 && (SHARE.test(metric) || ratio >= 50);
+  return percentage || (ratio >= 500 && ratio <= 2000);
+}
+
+/** Whether a row lets the second side through, as against the first. */
+export function excuses(row: Row, gate: Gate, edition: Edition): boolean {
+  const { verdict, reason, better, delta, tolerance, interval } = row;
+  if (verdict === "CONSISTENT") return true;
+  if (gate === "any" || (verdict === "INCOMPARABLE" && reason !== TOO_NOISY)) return false;
+  if (gate === "regression" && verdict === "INCOMPARABLE") return true;
+  if (better === undefined || (edition >= 2 && mayBeAnotherScale(row))) return false;
+  const losses = (interval ?? [delta!]).map((end) => toDouble(end) * (better === "lower" ? 1 : -1));
+  return Math.max(...losses) <= toDouble(tolerance!);
+}
+
+/** The gates other than `any` hold the other sides against the first, not against one another. */
+export function isGated({ sides }: Pair, gate: Gate): boolean {
+  return gate === "any" || sides[0] === LABELS[0];
+}
+
+/** Why a pair fails the gate, other than by a row. */
+export function shortfall({ sides, rows, one_sided }: Pair, gate: Gate): string | undefined {
+  const [ofFirst, ofSecond] = sides.map((label) => one_sided.filter(({ side }) => side === label));
+  if (gate === "regression" && ofFirst!.length > 0) {
+    return `${sides[1]} lacks ${few(ofFirst!.map(subjectOf))}`;
+  }
+  const smaller = (test: (entry: OneSided) => boolean): number =>
+    Math.min(ofFirst!.filter(test).length, ofSecond!.filter(test).length);
+  const lanes = new NameMap(rows.map(({ lane }) => [lane, true])).size;
+  return tooLittle("lane", lanes, lanes + smaller(({ metric }) => metric === undefined)) ??
+    tooLittle("metric", rows.length, rows.length + smaller(({ metric }) => metric !== undefined));
+}
+
+export function passes(pairs: Pair[], { policy: { gate }, edition }: Rules): boolean {
+  return pairs.filter((pair) => isGated(pair, gate)).every((pair) =>
+    pair.rows.length > 0 && pair.rows.every((row) => excuses(row, gate, edition)) &&
+    (edition < 2 || shortfall(pair, gate) === undefined)
+  );
+}

@@ -1,0 +1,93 @@
+/** Several runs a side, and JSON among log lines. */
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { crosscheck, explain, seal } from "../../../mod.ts";
+import { cli, put, withTempDir } from "../../support/mod.ts";
+import { receiptOf } from "../../support/tables.ts";
+
+const result = (command, time, code = 0) => ({
+  command,
+  times: [time - 0.001, time + 0.001],
+  exit_codes: [0, code],
+});
+const run = (time, code) => JSON.stringify({ results: [result("x", time, code)] }, null, 2) + "\n";
+const runs = (...times) => times.map((time) => run(time)).join("");
+
+Deno.test("each of several runs is one sample, so drift is not taken for a change", () => {
+  assert.equal(crosscheck(run(1), run(1.3)).verdict, "DIVERGENT");
+  const [row] = receiptOf([runs(1, 1.4, 0.9), runs(1.3, 1, 1.3)]).pairs[0].rows;
+  assert.deepEqual([row.reason, row.a.n, row.a.value.toFixed(3)], [
+    "too noisy to tell",
+    3,
+    "1.100",
+  ]);
+  const baseline = runs(1, 1.1, 0.9, 1, 1.05, 0.95);
+  assert.deepEqual(
+    [1.1, 2].map((time) => crosscheck(baseline, run(time), { gate: "regression" }).passed),
+    [true, false],
+  );
+  const said = (...sides) => /one process a side/.test(explain(crosscheck(sides)).notes.join());
+  assert.deepEqual([said(run(1), run(1)), said(baseline, baseline)], [true, false]);
+});
+
+Deno.test("one failed or damaged run among several is never passed over", () => {
+  assert.match(explain(crosscheck(runs(1, 1), run(1) + run(1, 2))).cause, /failed in B: run 2/);
+  assert.equal(crosscheck(runs(1, 1), runs(1, 1).slice(0, -20)).verdict, "INVALID");
+  assert.match(crosscheck(runs(1, 1), run(1) + '{"other": 1}').reason, /run 2/);
+});
+
+Deno.test("a folder of a tool's files is several runs, and bundles and seals as one side", () =>
+  withTempDir(async (dir) => {
+    for (const side of ["a", "b"]) {
+      Deno.mkdirSync(join(dir, side));
+      for (const n of [1, 2, 3]) {
+        put(dir, `${side}/${n}.json`, run((side === "a" ? 1 : 2) + n / 1000));
+      }
+    }
+    const ran = (...args) => cli(args, { cwd: dir, allow: ["-RW"] });
+    assert.match((await ran("crosscheck", "a", "b")).stdout, /2\.00× slower.*3 runs, each/s);
+    await ran("adapt", "a", "--out", "a.json");
+    await ran("bundle", "a.json", "b", "--out", "bundle.json");
+    assert.match((await ran("verify", "bundle.json")).stdout, /^VALID.*DIVERGENT/);
+    put(dir, "b/4.json", run(2).slice(0, 40));
+    assert.match((await ran("crosscheck", "a", "b")).stdout, /^INVALID.*4\.json/);
+  }));
+
+Deno.test("a folder's chain may be in the order of its names or of their numbers", () =>
+  withTempDir(async (dir) => {
+    const receipts = JSON.parse(seal([{ n: 1 }, { n: 2 }, { n: 3 }]).text);
+    for (const [names, code] of [["2 9 10", 0], ["10 2 9", 0], ["9 10 2", 5]]) {
+      Deno.mkdirSync(join(dir, names));
+      names.split(" ").forEach((name, at) =>
+        put(dir, `${names}/log-${name}.json`, JSON.stringify(receipts[at]))
+      );
+      assert.equal((await cli(["verify", join(dir, names)])).code, code, names);
+    }
+  }));
+
+Deno.test("the commands of one hyperfine file are compared with each other", () =>
+  withTempDir(async (dir) => {
+    const path = put(
+      dir,
+      "both.json",
+      JSON.stringify({ results: [result("old", 2), result("new", 1)] }),
+    );
+    const { code, stdout } = await cli(["crosscheck", path, "--gate", "worse"]);
+    assert.deepEqual([code, /old vs new is 2\.00× faster/.test(stdout)], [0, true]);
+  }));
+
+Deno.test("log lines around JSON are skipped and named, but damaged JSON is not", () => {
+  const logged = crosscheck(run(1), `[INFO] go\n{'loss': 1}\n${run(1)}done, bye\n`);
+  assert.equal(logged.verdict, "CONSISTENT");
+  assert.match(explain(logged).warnings.join(), /B: Skipped 3 lines around the JSON/);
+  assert.equal(crosscheck(run(1), `go\n${run(1)}{"results": [`).verdict, "INVALID");
+});
+
+Deno.test("a refusal calls only a chain a chain, and two tools' files are called that", () => {
+  for (const text of ["", "[1, 2]", '{"a": 1}\n{"a": 2}\n', '{"loss": 1}']) {
+    assert.doesNotMatch(crosscheck(text, text).reason, /chain A|malformed chain/);
+  }
+  assert.match(crosscheck('{"loss": 1}', run(1)).hint, /--as json/);
+  const { cause } = explain(crosscheck(run(1), "BenchmarkA 1 100 ns/op\nPASS\n"));
+  assert.match(cause, /different tools, hyperfine and go-bench/);
+});
