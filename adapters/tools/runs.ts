@@ -67,6 +67,7 @@ export function mergeRuns(runs: Map<string, Run>, remarks: Remarks): Run {
   for (const [lane, each] of gather(all.map(({ laneFields }) => laneFields))) {
     merged.laneFields.set(lane, mergeFields(each));
   }
+  merged.plainNames = new NameMap(all.flatMap(({ plainNames }) => [...plainNames ?? []]));
   remarks.runs = all.length;
   remarks.notes.add(`${count(all.length, "run")}, each taken as one sample.`);
   if (patchy.length > 0) remarks.warnings.add(`Missing from some of its runs: ${few(patchy, 5)}.`);

@@ -52,6 +52,8 @@ export interface Run {
   fields: Fields;
   /** The fields that belong to one lane. */
   laneFields: Map<string, Fields>;
+  /** Lanes' names without what only tells where they ran, such as a root folder. */
+  plainNames?: Map<string, string>;
   /** Whether a field that only one side has is a difference, as in an envelope's context. */
   strict: boolean;
   /** What the file holds that is neither a measurement nor a failure, such as a skipped benchmark. */

@@ -135,6 +135,11 @@ export class RunBuilder {
     this.fail(WHOLE_RUN, reason);
   }
 
+  /** The name by which `lane` meets its counterpart, should the sides share no lane. */
+  plainName(lane: string, name: string): void {
+    (this.#run.plainNames ??= new NameMap()).set(lane, name);
+  }
+
   /** Names something that was skipped on purpose, and so is neither a value nor a failure. */
   skip(subject: string, reason: string): void {
     this.#run.skipped.push({ subject, reason });

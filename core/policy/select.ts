@@ -56,9 +56,24 @@ function withAliases(run: Run, rules: Rules): Run {
   };
 }
 
+/** Where the first side shares no lane with another, the plain names are used if they do better. */
+function withPlainNames(runs: Run[], rules: Rules): Run[] {
+  const meet = ([first, ...others]: Run[]): boolean =>
+    others.every(({ lanes }) => [...lanes.keys()].some((lane) => first!.lanes.has(lane)));
+  if (meet(runs) || Object.keys(rules.policy.aliases.lanes).length > 0) return runs;
+  const plain = runs.map((run) => {
+    const renamed = <T>(entries: Map<string, T>): Map<string, T> =>
+      new NameMap([...entries].map(([lane, value]) => [run.plainNames?.get(lane) ?? lane, value]));
+    const lanes = renamed(run.lanes);
+    if (lanes.size < run.lanes.size) return run;
+    return { ...run, lanes, failed: renamed(run.failed), laneFields: renamed(run.laneFields) };
+  });
+  return meet(plain) ? plain : runs;
+}
+
 /** A metric that is a headline one on any side is compared on all. */
 export function select(sides: Run[], rules: Rules): SelectedRun[] {
-  const runs = onCommonItems(sides.map((run) => withAliases(run, rules)));
+  const runs = onCommonItems(withPlainNames(sides.map((run) => withAliases(run, rules)), rules));
   return runs.map((run) => {
     const lanes: Lanes<Measure> = new NameMap(),
       ignored: SelectedRun["ignored"] = [],

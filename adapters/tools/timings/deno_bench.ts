@@ -1,36 +1,11 @@
 /** `deno bench --json`. It gives no samples and no spread, so each time is a single value. */
 import { dig, type JsonObject } from "../../../core/json/value.ts";
-import { NameMap } from "../../../core/name_map.ts";
 import { asObject, asText } from "../../../core/shape.ts";
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
-import { append, numbering } from "./lanes.ts";
+import { numbering, shortNames } from "./lanes.ts";
 import { amount, isAbsent, objects, onlyDocument, scalar } from "./values.ts";
 import { cost, declareMachine } from "./vocabulary.ts";
-
-/** Each module's file name, with just as many folders as tell it from its namesakes. */
-function shortNames(origins: string[]): Map<string, string> {
-  const names = new NameMap(origins.map((origin) => [origin, ""]));
-  const modules = [...names.keys()].map((origin) => ({
-    origin,
-    parts: origin.split("/"),
-    tail: "",
-  }));
-  // Each group shares its tail, so only the next folder needs comparing.
-  const groups = [modules];
-  for (let group = groups.pop(); group !== undefined; group = groups.pop()) {
-    const byPart = new NameMap<typeof modules>();
-    for (const module of group) {
-      const part = module.parts.pop()!;
-      module.tail = part + (module.tail && `/${module.tail}`);
-      append(byPart, part, module);
-    }
-    for (const namesakes of byPart.values()) {
-      if (namesakes.length > 1) groups.push(namesakes.filter(({ parts }) => parts.length > 0));
-    }
-  }
-  return new NameMap(modules.map(({ origin, tail }) => [origin, tail]));
-}
 
 function readResult(run: RunBuilder, lane: string, result: JsonObject, at: string): void {
   if (result.failed !== undefined) {

@@ -55,7 +55,9 @@ function follow(file: ToolFile, run: RunBuilder): GoLog {
 /** Go puts it at the end of every name, unless it is 1. A sweep with `-cpu` has no one value. */
 function declareProcessors(run: RunBuilder, lanes: string[]): void {
   const counts = new Set(lanes.map((lane) => /-(\d+)$/.exec(lane)?.[1] ?? "1"));
-  if (counts.size === 1) run.since(2)?.field("gomaxprocs", [...counts][0], "timing");
+  if (counts.size !== 1 || run.edition < 2) return;
+  run.field("gomaxprocs", [...counts][0], "timing");
+  for (const lane of lanes) run.plainName(lane, lane.replace(/-\d+$/, ""));
 }
 
 export const goBench: Tool = {

@@ -88,3 +88,27 @@ export function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
   if (list === undefined) lists.set(key, [item]);
   else list.push(item);
 }
+
+/** Each module's file name, with just as many folders as tell it from its namesakes. */
+export function shortNames(origins: string[]): Map<string, string> {
+  const names = new NameMap(origins.map((origin) => [origin, ""]));
+  const modules = [...names.keys()].map((origin) => ({
+    origin,
+    parts: origin.split("/"),
+    tail: "",
+  }));
+  // Each group shares its tail, so only the next folder needs comparing.
+  const groups = [modules];
+  for (let group = groups.pop(); group !== undefined; group = groups.pop()) {
+    const byPart = new NameMap<typeof modules>();
+    for (const module of group) {
+      const part = module.parts.pop()!;
+      module.tail = part + (module.tail && `/${module.tail}`);
+      append(byPart, part, module);
+    }
+    for (const namesakes of byPart.values()) {
+      if (namesakes.length > 1) groups.push(namesakes.filter(({ parts }) => parts.length > 0));
+    }
+  }
+  return new NameMap(modules.map(({ origin, tail }) => [origin, tail]));
+}

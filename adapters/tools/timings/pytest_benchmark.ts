@@ -3,7 +3,7 @@ import { dig, isObject, type Json, type JsonObject } from "../../../core/json/va
 import { asObject, asText } from "../../../core/shape.ts";
 import type { Observed, RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
-import { numbering } from "./lanes.ts";
+import { numbering, shortNames } from "./lanes.ts";
 import {
   amount,
   amounts,
@@ -37,9 +37,10 @@ export const pytestBenchmark: Tool = {
   detect: ({ values: [first] }) =>
     isObject(dig(first, "machine_info")) && Array.isArray(dig(first, "benchmarks")),
   read(file, run) {
-    const document = onlyDocument(file), numbered = numbering();
+    const document = onlyDocument(file), numbered = numbering(), lanes: string[] = [];
     for (const [test, at] of objects(document.benchmarks, "benchmarks")) {
       const lane = numbered(asText(test.fullname ?? test.name, `${at}.fullname`));
+      lanes.push(lane);
       const stats = asObject(test.stats, `${at}.stats`);
       const timer = scalar(dig(test, "options", "timer")) ?? "";
       const metric = /(process|thread)_time/.test(timer) ? "cpu_time" : "time";
@@ -52,6 +53,13 @@ export const pytestBenchmark: Tool = {
       run.field("disable_gc", scalar(dig(test, "options", "disable_gc")), "timing", lane);
       for (const key of ["params", "extra_info"]) declareAll(run, lane, test[key], key);
       run.declare("warmup", scalar(dig(test, "options", "warmup")), lane);
+    }
+    // A module's path starts at pytest's root folder, which depends on how it was run.
+    const moduleOf = (lane: string): string => lane.split("::", 1)[0]!;
+    const modules = shortNames(lanes.map(moduleOf));
+    for (const lane of lanes) {
+      const path = moduleOf(lane);
+      run.since(2)?.plainName(lane, modules.get(path) + lane.slice(path.length));
     }
     const info = (...path: string[]): string | undefined =>
       scalar(dig(document.machine_info, ...path));

@@ -200,3 +200,9 @@ Deno.test("a Go log that is cut anywhere before its PASS never agrees with the w
     assert.notEqual(crosscheck(whole, whole.slice(0, length)).verdict, "CONSISTENT", `${length}`);
   }
 });
+
+Deno.test("runs under two values of GOMAXPROCS meet once that is waived", () => {
+  const other = OK.replace("-2", "-16");
+  assert.equal(compare(OK, other).rows[0].reason, "gomaxprocs differs");
+  assert.equal(compare(OK, other, { waive: ["gomaxprocs"] }).verdict, "CONSISTENT");
+});

@@ -345,3 +345,14 @@ Deno.test("what the user declared is kept, without what differs in every run", (
     model_filename: "m.gguf",
   });
 });
+
+Deno.test("pytest's lanes meet under two root folders, and other modules do not", () => {
+  const file = (fullname) => ({
+    machine_info: {},
+    benchmarks: [{ fullname, stats: { data: [1] } }],
+  });
+  const lanes = (a, b) => compare(file(a), file(b)).rows.map(({ lane }) => lane);
+  assert.deepEqual(lanes("work/t/x.py::f[a/b]", "t/x.py::f[a/b]"), ["x.py::f[a/b]"]);
+  assert.deepEqual(lanes("t/x.py::f", "t/x.py::f"), ["t/x.py::f"]);
+  assert.deepEqual(lanes("t/x.py::f", "t/y.py::f"), []);
+});
