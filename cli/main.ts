@@ -33,6 +33,11 @@ const COMMANDS: Record<string, Entry> = {
     "write the sides and their receipt as one file",
     () => import("./commands/bundle.ts"),
   ],
+  "replay": [
+    "A B [C…]",
+    "compare the answers of two implementations (needs -A)",
+    () => import("./commands/replay.ts"),
+  ],
   "keygen": ["NAME", "write an Ed25519 key pair", () => import("./commands/keygen.ts")],
   "sign": ["PATH", "sign a chain, a bundle or a receipt", () => import("./commands/sign.ts")],
   "lean validate": [

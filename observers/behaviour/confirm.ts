@@ -1,0 +1,56 @@
+/** Runs cases again in fresh processes. It records what happened; the core decides what that shows. */
+import { canonicalText } from "../../core/json/writer.ts";
+import { PATIENCE } from "../../core/replay/model.ts";
+import { isAnswer } from "../../core/replay/outcome.ts";
+import type { Row, Runner } from "./runner.ts";
+
+/** A time-out is confirmed at no less than this. */
+const LONG_MS = 2000;
+/** A coin flip repeats itself half the time, so a quick call is made this often in each process. */
+const REPEATS = 6, REPEATS_MS = 300;
+
+function patienceFor(limitMs: number): number {
+  return Math.max(PATIENCE, Math.ceil(LONG_MS / limitMs));
+}
+
+/** Gives how long the slowest call took. */
+async function rerun(runner: Runner, side: number, rows: Row[]): Promise<number> {
+  await runner.sides[side]!.driver.fresh();
+  let slowest = 0;
+  for (const { call, trials, limitMs } of rows) {
+    const trial = trials[side]!, patience = patienceFor(limitMs), timeoutMs = patience * limitMs;
+    const repeats = isAnswer(trial.outcome) ? REPEATS : 1;
+    const limits = { timeoutMs, maxStalls: 1, budgetMs: REPEATS_MS };
+    const [first, ...rest] = await runner.call(side, Array(repeats).fill(call), limits);
+    const text = canonicalText(first!.outcome);
+    const other = rest.find(({ outcome }) => canonicalText(outcome) !== text);
+    trial.reruns = [...trial.reruns ?? [], first!.outcome, ...other ? [other.outcome] : []];
+    if (trial.outcome.kind === "timed out") trial.patience = patience;
+    slowest = Math.max(slowest, first!.ms);
+  }
+  return slowest;
+}
+
+async function rejudge(runner: Runner, rows: Row[]): Promise<void> {
+  await runner.applyInvariant(rows);
+  for (const row of rows) row.judgement = runner.judge(row.trials);
+}
+
+/** Runs `row` alone with a much longer limit, and notes how long it then took. */
+export async function bePatient(runner: Runner, row: Row): Promise<void> {
+  const times = await Promise.all(runner.sides.map((_, side) => rerun(runner, side, [row])));
+  row.ms = Math.max(...times);
+  await rejudge(runner, [row]);
+}
+
+/**
+ * Gives each of `witnesses` a process of its own. `others` share one, to show a side that agrees
+ * only by chance or through what earlier calls left behind.
+ */
+export async function confirm(runner: Runner, witnesses: Row[], others: Row[]): Promise<void> {
+  const groups = [...witnesses.map((row) => [row]), [...witnesses, ...others]];
+  await Promise.all(runner.sides.map(async (_, side) => {
+    for (const rows of groups) if (rows.length > 0) await rerun(runner, side, rows);
+  }));
+  await rejudge(runner, [...witnesses, ...others]);
+}

@@ -1,0 +1,64 @@
+/** Calls the user's `valid`, `generate`, `invariant` and `versions`. */
+import { isObject } from "../../core/json/value.ts";
+import { string, tableOf } from "../../core/replay/members.ts";
+import type { Versions } from "../../core/replay/model.ts";
+import type { Outcome } from "../../core/replay/outcome.ts";
+import { type Case, readCase, tagOf, type Value } from "../../core/replay/value.ts";
+import { CannotRun } from "../../host/exit.ts";
+import { itemsOf } from "./inputs/parts.ts";
+import type { Hook } from "./job.ts";
+import { asUsage } from "./usage.ts";
+
+/** Generous, since a hook that is cut off leaves a case unjudged. */
+const TIMEOUT_MS = 10_000;
+
+async function ask({ driver, target }: Hook, cases: Case[]): Promise<Outcome[]> {
+  if (cases.length === 0) return [];
+  const answers = await driver.call(target, cases, { timeoutMs: TIMEOUT_MS });
+  return answers.map(({ outcome }) => outcome);
+}
+
+function valueOf(hook: Hook, outcome: Outcome): Value {
+  if (outcome.kind === "returned") return outcome.value;
+  const what = outcome.kind === "threw"
+    ? `threw ${outcome.error}: ${outcome.message}`
+    : "reason" in outcome
+    ? `did not answer: ${outcome.reason}`
+    : `took more than ${TIMEOUT_MS / 1000} s`;
+  throw new CannotRun(`${hook.name} ${what}`);
+}
+
+/** A case is valid if `valid` returns something true. Throwing, as an `assert` does, is a no. */
+export async function areValid(hook: Hook | undefined, cases: Case[]): Promise<boolean[]> {
+  if (hook === undefined) return cases.map(() => true);
+  return (await ask(hook, cases)).map((outcome) => {
+    if (outcome.kind === "threw") return false;
+    const value = valueOf(hook, outcome);
+    return tagOf(value) !== "undefined" && itemsOf(value)?.length !== 0 && Boolean(value);
+  });
+}
+
+export async function generated(hook: Hook, seeds: number[]): Promise<Case[]> {
+  const outcomes = await ask(hook, seeds.map((seed) => ({ args: [seed] })));
+  return outcomes.map((outcome) => {
+    const value = valueOf(hook, outcome);
+    const plain = isObject(value) && value.args ? { ...value, args: itemsOf(value.args) } : value;
+    return asUsage(hook.name, () => readCase(itemsOf(value) ?? plain, "what it returned"));
+  });
+}
+
+/** For each answer, whether the invariant accepts it, or `undefined` if it cannot say. */
+export async function accepted(
+  hook: Hook,
+  answers: { call: Case; value: Value }[],
+): Promise<(boolean | undefined)[]> {
+  const cases = answers.map(({ call, value }) => ({ ...call, args: [value, ...call.args] }));
+  return (await ask(hook, cases)).map((outcome) =>
+    outcome.kind === "returned" && typeof outcome.value === "boolean" ? outcome.value : undefined
+  );
+}
+
+export async function versionsFrom(hook: Hook): Promise<Versions> {
+  const value = valueOf(hook, (await ask(hook, [{ args: [] }]))[0]!);
+  return asUsage(hook.name, () => tableOf(string)(value, "what it returned"));
+}

@@ -1,0 +1,56 @@
+/** What `replay` is asked to do. */
+import type { Entry } from "../../core/replay/corpus.ts";
+import type { Implementation, Settings } from "../../core/replay/model.ts";
+import type { Case } from "../../core/replay/value.ts";
+import type { Driver, Target } from "./drivers/mod.ts";
+
+export interface Side {
+  driver: Driver;
+  implementation: Implementation;
+}
+
+/** One of the user's functions, ready to be called. */
+export interface Hook {
+  /** As the plan spells it. */
+  name: string;
+  driver: Driver;
+  target: Target;
+}
+
+export interface Hooks {
+  valid?: Hook;
+  generate?: Hook;
+  invariant?: Hook;
+}
+
+/** One function to compare. */
+export interface Job {
+  name: string;
+  /** For each side, the function and the words that name it on the command line. */
+  targets: { target: Target; words: string[] }[];
+  settings: Settings;
+  examples: Case[];
+  hooks: Hooks;
+}
+
+export interface Progress {
+  /** The function's name. */
+  name: string;
+  cases: number;
+  differences: number;
+}
+
+export interface ReplayOptions {
+  seed: number;
+  /** Exactly this many cases for each function. Without it, a search stops when it has enough. */
+  sweep?: number;
+  /** For all the functions together. Confirming a witness may go beyond it. */
+  budgetMs?: number;
+  /** For one call. Without it, the limit follows the function's own speed. */
+  timeoutMs?: number;
+  corpus?: readonly Entry[];
+  /** The options that rerunning one case needs. */
+  flags?: string[];
+  signal?: AbortSignal;
+  progress?(state: Progress): void;
+}

@@ -1,0 +1,138 @@
+/** Puts the same cases to every side of one function. */
+import { judgeCase, type Judgement, type Rules } from "../../core/replay/case.ts";
+import { whyNotSent } from "../../core/replay/languages.ts";
+import type { Trial } from "../../core/replay/model.ts";
+import { isAnswer } from "../../core/replay/outcome.ts";
+import { type Case, caseText } from "../../core/replay/value.ts";
+import type { Answer, CallOptions } from "./drivers/mod.ts";
+import { accepted, areValid } from "./hooks.ts";
+import type { Job, Side } from "./job.ts";
+
+export type Question = Pick<Trial, "origin" | "pin"> & { call: Case };
+
+/** One case on all the sides. */
+export interface Row {
+  call: Case;
+  trials: Trial[];
+  judgement: Judgement;
+  /** Whether it was the first to reach a line on some side. */
+  novel: boolean;
+  /** The time limit that it had, and how long its slowest side took. */
+  limitMs: number;
+  ms: number;
+}
+
+/** A side is quick if it needs no more than this share of the limit. */
+const QUICK = 0.2;
+/** How long a batch may keep Ctrl-C, the budget and the progress line waiting. */
+const BATCH_MS = 250;
+
+export function generatedQuestion(call: Case): Question {
+  return { call, origin: "generated" };
+}
+
+export function isStalled({ trials }: Row): boolean {
+  return trials.some(({ outcome }) => outcome.kind === "timed out" || outcome.kind === "crashed");
+}
+
+export class Runner {
+  readonly sides: Side[];
+  readonly job: Job;
+  readonly signal: AbortSignal | undefined;
+  readonly #rules: Rules;
+
+  constructor(sides: Side[], job: Job, signal?: AbortSignal) {
+    this.sides = sides;
+    this.job = job;
+    this.signal = signal;
+    this.#rules = { settings: job.settings, sides: sides.map((side) => side.implementation) };
+  }
+
+  judge(trials: Trial[]): Judgement {
+    return judgeCase(trials, this.#rules);
+  }
+
+  /** For each question, why it must not be asked, if there is a reason. The user's own need not be `valid`. */
+  async obstacles(questions: Question[]): Promise<(string | undefined)[]> {
+    const languages = this.#rules.sides.map(({ language }) => language), { valid } = this.job.hooks;
+    const reasons = questions.map(({ call }) => whyNotSent(call, languages));
+    const open = [...questions.keys()]
+      .filter((at) => !reasons[at] && questions[at]!.origin === "generated");
+    const verdicts = await areValid(valid, open.map((at) => questions[at]!.call));
+    for (const [turn, at] of open.entries()) {
+      if (!verdicts[turn]) reasons[at] = `${valid!.name} says that it is not valid`;
+    }
+    return reasons;
+  }
+
+  async call(side: number, cases: Case[], options: CallOptions): Promise<Answer[]> {
+    this.signal?.throwIfAborted();
+    if (cases.length === 0) return [];
+    return await this.sides[side]!.driver.call(this.job.targets[side]!.target, cases, options);
+  }
+
+  /**
+   * The rows of `questions`, in order and a batch at a time. A batch ends with any case that stalls,
+   * and `wanted` is asked again before the next, so that the caller can learn from it.
+   */
+  async *rows(
+    questions: Question[],
+    options: () => Pick<CallOptions, "timeoutMs" | "coverage">,
+    wanted: (question: Question) => boolean = () => true,
+  ): AsyncGenerator<Row> {
+    // One side may get further than another. Its answers wait here, with the lines they reached.
+    const known = this.sides.map(() => new Map<Question, Answer>());
+    for (let open = questions.filter(wanted); open.length > 0;) {
+      const limits = { ...options(), maxStalls: 1, budgetMs: BATCH_MS };
+      await Promise.all(known.map(async (answers, side) => {
+        if (answers.has(open[0]!)) return;
+        const asked = open.filter((question) => !answers.has(question));
+        const got = await this.call(side, asked.map(({ call }) => call), limits);
+        got.forEach((answer, at) => answers.set(asked[at]!, answer));
+      }));
+      this.signal?.throwIfAborted();
+      const gap = open.findIndex((question) => known.some((answers) => !answers.has(question)));
+      const done = gap < 0 ? open : open.slice(0, gap);
+      yield* await this.#rowsOf(done, known, limits.timeoutMs);
+      open = open.slice(done.length).filter(wanted);
+    }
+  }
+
+  async #rowsOf(
+    questions: Question[],
+    known: Map<Question, Answer>[],
+    limitMs: number,
+  ): Promise<Row[]> {
+    const rows = questions.map((question) => {
+      const { call, origin, pin } = question, input = caseText(call);
+      const answers = known.map((side) => side.get(question)!);
+      const someHang = answers.some(({ outcome }) => outcome.kind === "timed out");
+      const trials = answers.map(({ outcome, ms }): Trial => ({
+        input,
+        origin,
+        outcome,
+        ...pin && { pin },
+        ...someHang && isAnswer(outcome) && ms > QUICK * limitMs && { slow: true },
+      }));
+      const novel = answers.some(({ reached }) => reached?.length);
+      return { call, trials, novel, limitMs, ms: Math.max(...answers.map(({ ms }) => ms)) };
+    });
+    await this.applyInvariant(rows);
+    return rows.map((row) => ({ ...row, judgement: this.judge(row.trials) }));
+  }
+
+  /** Asks the invariant about each answer that it has not yet judged. */
+  async applyInvariant(rows: Pick<Row, "call" | "trials">[]): Promise<void> {
+    const { invariant } = this.job.hooks;
+    if (invariant === undefined) return;
+    const answers = rows.flatMap(({ call, trials }) =>
+      trials.flatMap((trial) => {
+        const first = [trial.outcome, ...trial.reruns ?? []].find(isAnswer);
+        const open = first?.kind === "returned" && trial.holds === undefined;
+        return open ? [{ call, trial, value: first.value }] : [];
+      })
+    );
+    const verdicts = await accepted(invariant, answers);
+    answers.forEach(({ trial }, at) => trial.holds = verdicts[at]);
+  }
+}

@@ -1,0 +1,65 @@
+/** Owns the processes of one replay: those of the sides, and those of the plan's functions. */
+import { isAbsolute, join } from "node:path";
+import type { Implementation } from "../../core/replay/model.ts";
+import { CannotRun } from "../../host/exit.ts";
+import {
+  type Driver,
+  type DriverOptions,
+  openDriver,
+  parseSide,
+  type SideSpec,
+} from "./drivers/mod.ts";
+import type { Hook, Hooks, Side } from "./job.ts";
+import type { FunctionPlan } from "./plan.ts";
+
+export class Session {
+  readonly #options: DriverOptions;
+  readonly #drivers: Driver[] = [];
+  /** One process serves all the hooks of a file. */
+  readonly #byFile = new Map<string, Driver>();
+
+  constructor(options: DriverOptions) {
+    this.#options = options;
+  }
+
+  async side(name: string, spec: SideSpec, more: DriverOptions = {}): Promise<Side> {
+    const driver = await this.#open(spec, more);
+    const { language, runtime, version, digest } = driver.identity;
+    const implementation: Implementation = { name, language, digest };
+    if (version !== undefined) {
+      implementation.runtime = `${runtime} ${version}`;
+      implementation.versions = { [runtime.toLowerCase()]: version };
+    }
+    return { driver, implementation };
+  }
+
+  /** The function `name`, which is `FILE:FUNCTION` from `folder`. One that does not load is the plan's fault. */
+  async hook(name: string, folder: string): Promise<Hook> {
+    const { spec: given, target } = parseSide(name);
+    const relative = "path" in given && !isAbsolute(given.path);
+    const spec = relative ? { ...given, path: join(folder, given.path) } : given;
+    const key = "path" in spec ? spec.path : name;
+    if (!this.#byFile.has(key)) this.#byFile.set(key, await this.#open(spec));
+    const driver = this.#byFile.get(key)!, loaded = await driver.load(target);
+    if (!loaded.ok) throw new CannotRun(`cannot load the plan's ${name}: ${loaded.reason}`);
+    return { name, driver, target };
+  }
+
+  async hooks(plan: FunctionPlan, folder: string): Promise<Hooks> {
+    const hooks: Hooks = {};
+    for (const role of ["valid", "generate", "invariant"] as const) {
+      if (plan[role] !== undefined) hooks[role] = await this.hook(plan[role], folder);
+    }
+    return hooks;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#drivers.splice(0).map((driver) => driver.close()));
+  }
+
+  async #open(spec: SideSpec, more: DriverOptions = {}): Promise<Driver> {
+    const driver = await openDriver(spec, { ...this.#options, ...more });
+    this.#drivers.push(driver);
+    return driver;
+  }
+}
