@@ -52,18 +52,18 @@ function parse(name: string, command: Command<object>, words: string[]): [string
 }
 
 /** Runs `command`, once it is sure that `--out` is none of the inputs. */
-export function runCommand(
+export async function runCommand(
   name: string,
   command: Command<object>,
   words: string[],
-): number | Promise<number> {
+): Promise<number> {
   const [operands, values] = parse(name, command, words), options: Record<string, unknown> = values;
   const documents = Object.entries(command.parameters)
     .filter(([key, parameter]) => isDocument(parameter) && key in values)
     .map(([key]) => [key, `${values[key]}`] as const);
   if (typeof values.out === "string") {
     const inputs = [...operands, ...documents.map(([, path]) => path)];
-    guardInputs(values.out, inputs.concat(command.reads?.(operands, values) ?? []));
+    await guardInputs(values.out, inputs.concat(command.reads?.(operands, values) ?? []));
   }
   for (const [key, path] of documents) options[key] = readDocument(path);
   return command.run(operands, options);

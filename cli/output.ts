@@ -1,5 +1,4 @@
 /** Where a command's data goes: standard output, or the file that `--out` names. */
-import { fstatSync } from "node:fs";
 import type { Parameter } from "../core/parameters.ts";
 import { writeWhole } from "../host/atomic.ts";
 import { CannotRun } from "../host/exit.ts";
@@ -21,11 +20,13 @@ function sameFile(a: FileId, b: FileId | undefined): boolean {
 }
 
 /** Refuses an `out` that is one of `inputs`, a file in one, or the file behind standard input. */
-export function guardInputs(out: string, inputs: string[]): void {
+export async function guardInputs(out: string, inputs: string[]): Promise<void> {
   const existing = isFile(out) ? statIfPresent(out) : undefined;
   if (!existing?.isFile) return;
+  // Deno has no such call of its own, and this module takes as long to load as a comparison.
+  const stdin = inputs.includes("-") ? (await import("node:fs")).fstatSync(0) : undefined;
   const isOut = (path: string): boolean =>
-    path === out || sameFile(existing, path === "-" ? fstatSync(0) : statIfPresent(path));
+    path === out || sameFile(existing, path === "-" ? stdin : statIfPresent(path));
   const holdsOut = (path: string): boolean =>
     path !== "-" && statIfPresent(path)?.isDirectory === true &&
     filesIn(path, true).some((name) => isOut(`${path}/${name}`));

@@ -1,6 +1,6 @@
 /** Files as version 0.1.0 stored them. They are never regenerated: later versions must open them. */
 import assert from "node:assert/strict";
-import { crosscheck, seal, validateLeanBuildReceipt, verify } from "../../mod.ts";
+import { crosscheck, explain, seal, validateLeanBuildReceipt, verify } from "../../mod.ts";
 import { accepted } from "../support/chains.ts";
 
 function frozen(name, extension = "json") {
@@ -75,4 +75,32 @@ Deno.test("seal() extends the frozen chain", () => {
 Deno.test("validateLeanBuildReceipt() opens the frozen Lean receipt", () => {
   const { verdict, hash } = validateLeanBuildReceipt(frozen("lean-receipt"));
   assert.deepEqual([verdict, hash], ["CONSISTENT", SAMPLES["lean-receipt"].hash]);
+});
+
+Deno.test("what only edition 1 gives still verifies, with a warning of what today's rules give", () => {
+  for (
+    const [name, hash, today] of [
+      [
+        "corrected-bundle",
+        "c3269a1ecbce67ae4c41798983903a94c112b00a11acfd444356c7d2db462bd3",
+        /gives INCOMPARABLE, which fails/,
+      ],
+      [
+        "corrected-report",
+        "487c1657993680e3da91141343fcb059792479f4d1679d7af373f676b0283fb2",
+        /INCOMPARABLE/,
+      ],
+    ]
+  ) {
+    const { verdict, notes } = accepted(verify(frozen(name), { expect: hash }));
+    assert.equal(verdict, "CONSISTENT");
+    assert.match(notes[0], /^Warning: .*edition 1/);
+    assert.match(notes[0], today);
+    assert.match(explain(frozen(name)).warnings[0], /edition 1/);
+  }
+});
+
+Deno.test("a bundle of edition 2, with every member that it added to a policy, verifies", () => {
+  const expect = "ecc9f6571041364abf7957cbb6584f7555f6fd877893896244c6ca410e7266a5";
+  assert.doesNotMatch(accepted(verify(frozen("edition-2-bundle"), { expect })).notes[0], /edition/);
 });

@@ -119,6 +119,10 @@ const CASES = {
   "policy": [policy, {
     "tolerance": 0.01,
     "gate": "better",
+    "require_all": "yes",
+    "sides": { b: { scale: 1 } },
+    "exit_codes": [{ accept: [1.5] }],
+    "columns": { name: ["x"] },
     "defaults.timing": "-5%",
     "tolerances.0": { lane: "*" },
     "tolerances.0.absolute": "1%",
