@@ -25,24 +25,27 @@ function samples() {
     .filter(({ whole }) => whole.passed);
 }
 
-testWithShared("a file that is cut short never passes without a warning of what was lost", () => {
-  const all = samples();
-  assert.ok(all.length > 80, `${all.length} samples`);
-  let lossesThatPassed = 0;
-  for (const { path, bytes, whole } of all) {
-    const cuts = fc.sample(fc.integer({ min: 0, max: bytes.length - 1 }), runs(6));
-    // A cut at the end of a line leaves a file that is most likely to look whole.
-    for (const end of cuts.flatMap((at) => [at, bytes.lastIndexOf(0x0a, at) + 1])) {
-      const cut = bytes.subarray(0, end);
-      for (const sides of [[bytes, cut], [cut, bytes]]) {
-        const result = crosscheck(sides, { gate: "worse" });
-        if (!result.passed || compared(result) === compared(whole)) continue;
-        lossesThatPassed++;
-        const { warnings, cause } = explain(result);
-        assert.match(warnings.join("\n"), /^Missing from [AB]/m, `${path} cut at ${end}`);
-        assert.doesNotMatch(cause, /^All /, `${path} cut at ${end}`);
+testWithShared(
+  "a file that is cut short never passes without a warning of what was lost",
+  async () => {
+    const all = samples();
+    assert.ok(all.length > 80, `${all.length} samples`);
+    let lossesThatPassed = 0;
+    for (const { path, bytes, whole } of all) {
+      const cuts = await fc.sample(fc.integer({ min: 0, max: bytes.length - 1 }), runs(6));
+      // A cut at the end of a line leaves a file that is most likely to look whole.
+      for (const end of cuts.flatMap((at) => [at, bytes.lastIndexOf(0x0a, at) + 1])) {
+        const cut = bytes.subarray(0, end);
+        for (const sides of [[bytes, cut], [cut, bytes]]) {
+          const result = crosscheck(sides, { gate: "worse" });
+          if (!result.passed || compared(result) === compared(whole)) continue;
+          lossesThatPassed++;
+          const { warnings, cause } = explain(result);
+          assert.match(warnings.join("\n"), /^Missing from [AB]/m, `${path} cut at ${end}`);
+          assert.doesNotMatch(cause, /^All /, `${path} cut at ${end}`);
+        }
       }
     }
-  }
-  assert.notEqual(lossesThatPassed, 0);
-});
+    assert.notEqual(lossesThatPassed, 0);
+  },
+);
