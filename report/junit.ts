@@ -1,5 +1,6 @@
 /** A report as JUnit XML: one test for the verdict, and one for each row that has its own. */
 import type { Section, TableRow } from "../core/verdict/explanation.ts";
+import { exhibitLines } from "./exhibit.ts";
 import { escaped } from "./markup.ts";
 import {
   hashLabel,
@@ -15,6 +16,8 @@ interface Case {
   name: string;
   verdict: Report["verdict"];
   message: string;
+  /** What follows the message in a failure. */
+  detail?: string[];
   output?: string[];
   /** For a metric that is a time, the second side's. */
   seconds?: number;
@@ -43,17 +46,24 @@ function spelled({ columns }: Section, { cells }: TableRow): string {
     .join("; ");
 }
 
+function exhibited(section: Section): string[] {
+  const { title, footer, command } = section;
+  return [title, ...exhibitLines(section), ...[footer, command].filter((it) => it !== undefined)];
+}
+
 /** All that has no test of its own. */
 function remainder(report: Report, tables: Section[]): string[] {
   return [
     `${titleOf(report)}: ${report.cause}`,
     ...report.warnings.map((text) => `Warning: ${text}`),
-    ...tables.flatMap((table) => [
-      ...table.rows.filter((row) => !row.verdict).map((row) =>
-        `${table.title}: ${spelled(table, row)}`
-      ),
-      ...table.footer ? [table.footer] : [],
-    ]),
+    ...tables.flatMap((table) =>
+      table.code !== undefined ? exhibited(table) : [
+        ...table.rows.filter((row) => !row.verdict).map((row) =>
+          `${table.title}: ${spelled(table, row)}`
+        ),
+        ...table.footer ? [table.footer] : [],
+      ]
+    ),
     ...report.sides.map(({ label, name, description, hash }) =>
       `${label}: ${[name, description, hash].filter(Boolean).join("; ")}`
     ),
@@ -72,6 +82,7 @@ function cases(report: Report): Case[] {
       name: report.subject ?? "verdict",
       verdict: report.excused ? "CONSISTENT" : toneOf(report),
       message: report.cause,
+      detail: others.filter(({ code }) => code !== undefined).flatMap(exhibited),
       output: remainder(report, [metrics, ...others]),
     },
     ...report.rows.map(({ lane, metric, pair, verdict, excused, b, unit = "" }, index) => ({
@@ -85,19 +96,20 @@ function cases(report: Report): Case[] {
       table.rows.filter((row) => row.verdict).map((row) => ({
         group: `crosscheck.${table.title}`,
         name: row.cells[0]!,
-        verdict: row.verdict!,
+        verdict: row.excused ? "CONSISTENT" as const : row.verdict!,
         message: spelled(table, row),
       }))
     ),
   ];
 }
 
-function testcase({ group, name, verdict, message, output, seconds }: Case): string {
+function testcase({ group, name, verdict, message, detail = [], output, seconds }: Case): string {
   const tag = OUTCOME[verdict], text = escaped(message);
+  const body = [text, ...detail.map(escaped)].join("\n");
   const printed = output?.map(escaped).join("\n") ?? (tag ? "" : text);
   return [
     `    <testcase classname="${escaped(group)}" name="${escaped(name)}" ${timed(seconds)}>`,
-    ...tag ? [`      <${tag} type="${verdict}" message="${text}">${text}</${tag}>`] : [],
+    ...tag ? [`      <${tag} type="${verdict}" message="${text}">${body}</${tag}>`] : [],
     ...printed ? [`      <system-out>${printed}</system-out>`] : [],
     "    </testcase>",
   ].join("\n");

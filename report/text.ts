@@ -2,6 +2,7 @@
 import { NameMap } from "../core/name_map.ts";
 import { visible } from "../core/text.ts";
 import type { Section, SideSummary } from "../core/verdict/explanation.ts";
+import { exhibitLines } from "./exhibit.ts";
 import { NOT_COMPARED, type Report, sections, titleOf, toneOf } from "./sections.ts";
 import { type Paint, painter, width } from "./terminal.ts";
 
@@ -75,6 +76,24 @@ function grouped({ title, rows }: Section, paint: Paint): string[] {
   return lines;
 }
 
+function exhibit(section: Section, paint: Paint): string[] {
+  const { title, footer, command } = section;
+  return [
+    paint("strong", visible(title)),
+    ...exhibitLines(section).map((line) =>
+      `  ${line.trim() === "^" ? paint("DIVERGENT", line) : line}`
+    ),
+    ...footer ? [`  ${paint("faint", visible(footer))}`] : [],
+    ...command ? [`  ${visible(command)}`] : [],
+  ];
+}
+
+function laidOut(section: Section, paint: Paint): string[] {
+  if (section.code !== undefined) return exhibit(section, paint);
+  const layout = section.title === NOT_COMPARED && section.rows.length > 12 ? grouped : table;
+  return layout(withShortLanes(section), paint);
+}
+
 function side({ label, name, description, hash }: SideSummary, paint: Paint): string[] {
   const title = visible(name === undefined ? description : `${name}: ${description}`);
   return [`${paint("strong", label)}  ${title}`, ...hash ? [`   ${paint("faint", hash)}`] : []];
@@ -91,12 +110,7 @@ export function textReport(report: Report, colour: boolean): string {
   const blocks = [
     [headline(report, colour)],
     report.warnings.map((text) => paint("warning", `Warning: ${visible(text)}`)),
-    ...sections(report).map((section) =>
-      (section.title === NOT_COMPARED && section.rows.length > 12 ? grouped : table)(
-        withShortLanes(section),
-        paint,
-      )
-    ),
+    ...sections(report).map((section) => laidOut(section, paint)),
     report.sides.flatMap((each) => side(each, paint)),
     [`${paint("strong", "Receipt")} ${hash}`],
     [...notes, claim].map((text) => paint("faint", visible(text))),

@@ -65,6 +65,7 @@ export type Judgement =
 type Pair = { rung: Rung } | { kind: Kind } | { reason?: string };
 
 const OTHER_ERRORS = "the sides threw different exceptions on a generated input";
+const NO_RULING = "the invariant could not judge an answer";
 
 function looser(a: Rung, b: Rung): Rung {
   return RUNGS.indexOf(a) < RUNGS.indexOf(b) ? b : a;
@@ -163,7 +164,7 @@ function comparePair(trials: readonly Trial[], i: number, j: number, rules: Rule
   }
   if (x.holds && y.holds) return { rung: "invariant" };
   if (x.holds !== false && y.holds !== false) {
-    return "rung" in plain ? plain : { reason: "the invariant could not judge an answer" };
+    return "rung" in plain ? plain : { reason: NO_RULING };
   }
   if (base?.holds === false) {
     if (!x.holds && !y.holds) return { reason: "the invariant rejects base's answer too" };
@@ -172,7 +173,7 @@ function comparePair(trials: readonly Trial[], i: number, j: number, rules: Rule
   // One answer cannot be both right and wrong, and two wrong ones that agree are no divergence.
   const opposed = x.holds !== undefined && y.holds !== undefined;
   const alike = "rung" in plain && (plain.rung === "exact" || x.holds === y.holds);
-  return opposed && !alike ? { kind: "value" } : {};
+  return opposed && !alike ? { kind: "value" } : { reason: NO_RULING };
 }
 
 /** Whether the sides have the versions that a case of the corpus holds for. */

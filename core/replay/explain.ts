@@ -227,6 +227,11 @@ export function explainReplay(receipt: ReplayReceipt): Explanation {
     }],
     notCompared: [...functions.flatMap((it) => omissions(receipt, it)), ...receipt.unchecked],
     warnings: [
+      ...functions.filter((it) => it.status === "agreed" && 2 * agreeing(it) < it.cases).map((it) =>
+        `Only ${digits(agreeing(it))} of the ${
+          count(it.cases, "case")
+        } of ${it.name} could be compared.`
+      ),
       ...enclosed === 0 ? [] : [
         `In ${
           count(enclosed, "case")

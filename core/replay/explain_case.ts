@@ -72,10 +72,10 @@ function rowsOf(lines: Line[], call: Case, { settings }: Findings, kind?: Kind):
   // Within strings and numbers, the mark moves on to the first character that differs.
   const tails = values.map((at) => texts[at]!.split(MARK)[1]?.replace(/^'/, '"') ?? "");
   let same = 0;
-  if (tails.every((tail) => /^["\d-]/.test(tail))) {
+  if (tails.length > 1 && tails.every((tail) => /^["\d-]/.test(tail))) {
     while (same < tails[0]!.length && tails.every((tail) => tail[same] === tails[0]![same])) same++;
     if (tails.every((tail) => tail.length === same)) same = 0;
-    if (/[\ud800-\udbff]/.test(tails[0]?.[same - 1] ?? "")) same--;
+    if (/[\ud800-\udbff]/.test(tails[0]![same - 1] ?? "")) same--;
   }
   return lines.map(({ label, note = "" }, at) => {
     const found = texts[at]!.indexOf(MARK), whole = texts[at]!.replace(MARK, "");
@@ -95,11 +95,10 @@ function rerun(receipt: ReplayReceipt, { targets }: Findings, input: string): st
     ...targets.flat(),
     ...inputs[0]!.flags ?? [],
     ...tolerance === undefined ? [] : ["--tol", spellNumber(tolerance)],
-    ...["--example", input, "--sweep", "0"],
-  ];
-  const command = `deno run -A cli.ts replay ${words.map(shellWord).join(" ")}`;
-  // A report escapes control characters, which would make it another command.
-  return visible(command) === command || visible(input) !== input ? command : undefined;
+  ].map(shellWord).join(" ");
+  // A report escapes control characters, which outside JSON would make it another command.
+  if (visible(words) !== words) return undefined;
+  return `deno run -A cli.ts replay ${words} --example ${shellWord(input)} --sweep 0`;
 }
 
 function sectionOf(

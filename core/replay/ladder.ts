@@ -14,7 +14,7 @@ import type { Rung, Settings } from "./model.ts";
 import { type Language, tagOf, type Value } from "./value.ts";
 
 /** The relative difference that rounding may explain. */
-export const ROUNDING = 1e-9;
+const ROUNDING = 1e-9;
 
 /** Beyond this many items that differ, two collections are matched in sorted order alone. */
 const MAX_MATCHED = 300;
@@ -64,7 +64,12 @@ function numbersAgree(a: JsonNumber, b: JsonNumber, leeway: Leeway): boolean {
   const { foreign, untyped, tolerance, asked } = leeway, x = toDouble(a), y = toDouble(b);
   if (isInteger(a) && isInteger(b)) {
     const [m, n] = [BigInt(a), BigInt(b)];
-    if (m === n || !asked) return m === n;
+    if (m === n) return true;
+    if (!asked) {
+      // JavaScript's floats are whole from about 1e15 on, where their last digit is rounding.
+      const doubles = untyped && !foreign && typeof a === "number" && tolerance !== undefined;
+      return doubles && Math.abs(x - y) <= 4 * Number.EPSILON * Math.max(Math.abs(x), Math.abs(y));
+    }
     const size = (whole: bigint): bigint => whole < 0n ? -whole : whole;
     const larger = size(m) > size(n) ? size(m) : size(n);
     // In integers, since doubles would lose the difference or overflow.
@@ -141,7 +146,14 @@ function pairOff(a: Value[], b: Value[], leeway: Leeway): boolean {
       +isNaN(x.real) - +isNaN(y.real) || x.real - y.real || (x.key < y.key ? -1 : +(x.key > y.key))
     ).map(({ item }) => item);
   const left = sorted(a), right = sorted(b);
-  if (left.every((item, at) => agree(item, right[at]!, leeway))) return true;
+  // No pair is judged twice, or the work would double with each level of nesting.
+  const judged = new Map<Value, Map<Value, boolean>>();
+  const fit = (x: Value, y: Value): boolean => {
+    if (typeof x !== "object" || typeof y !== "object") return agree(x, y, leeway);
+    const row = judged.get(x) ?? judged.set(x, new Map()).get(x)!;
+    return row.get(y) ?? row.set(y, agree(x, y, leeway)).get(y)!;
+  };
+  if (left.every((item, at) => fit(item, right[at]!))) return true;
   if (leeway.tolerance === undefined) return false;
   const lone = (items: Value[], others: Value[]): Value[] => {
     if (items.length <= MAX_MATCHED) return items;
@@ -152,7 +164,7 @@ function pairOff(a: Value[], b: Value[], leeway: Leeway): boolean {
   if (xs.length > MAX_MATCHED) return false;
   const fits: number[][] = [], partner: number[] = [];
   const place = (x: number, seen: Set<number>): boolean =>
-    (fits[x] ??= [...ys.keys()].filter((y) => agree(xs[x]!, ys[y]!, leeway))).some((y) => {
+    (fits[x] ??= [...ys.keys()].filter((y) => fit(xs[x]!, ys[y]!))).some((y) => {
       if (seen.has(y)) return false;
       if (seen.add(y) && partner[y] !== undefined && !place(partner[y], seen)) return false;
       partner[y] = x;

@@ -3,10 +3,10 @@
  * side is. Each `function` is followed by its `trials`, in batches. `end` counts both.
  */
 import { GENESIS, LINK, RULES } from "../chain/kinds.ts";
-import { sealPayloads } from "../chain/seal.ts";
 import { type JsonNumber, type JsonObject, toDouble, without } from "../json/value.ts";
 import { brief, canonicalText, withinLongestString } from "../json/writer.ts";
 import { Refusal } from "../refusal.ts";
+import { sha256 } from "../sha256.ts";
 import { asHex, asNumber, asText, mustBe, mustEqual } from "../shape.ts";
 import {
   boolean,
@@ -37,6 +37,8 @@ import { readOutcome } from "./outcome.ts";
 import { LANGUAGES, readInput } from "./value.ts";
 
 export const RECORDING_SCHEMA = "crosscheck.replay-recording.v1";
+
+const HASH = RULES.envelope.member;
 
 /** A batch ends at this many trials, or soon after this many characters. */
 const BATCH = 500, BATCH_LENGTH = 1 << 20;
@@ -107,33 +109,33 @@ function endOf({ functions }: Recording): JsonObject {
   return { functions: functions.length, trials };
 }
 
-function* payloadsOf(recording: Recording): Generator<object> {
+/** The canonical text of each payload. */
+function* payloadsOf(recording: Recording): Generator<string> {
   const { functions, ...opening } = recording;
-  yield { schema: RECORDING_SCHEMA, ...opening };
+  yield canonicalText({ schema: RECORDING_SCHEMA, ...opening });
   for (const { trials, ...subject } of functions) {
-    yield { function: subject };
-    for (let start = 0, end = 0; start < trials.length; start = end) {
-      let length = 0;
-      while (end < trials.length && end - start < BATCH && length < BATCH_LENGTH) {
-        length += canonicalText(trials[end++]).length;
+    yield canonicalText({ function: subject });
+    for (let at = 0; at < trials.length;) {
+      const batch: string[] = [];
+      for (let length = 0; at < trials.length && batch.length < BATCH && length < BATCH_LENGTH;) {
+        length += batch[batch.push(canonicalText(trials[at++])) - 1]!.length;
       }
-      yield { trials: trials.slice(start, end) };
+      yield `{"trials":[${batch.join(",")}]}`;
     }
   }
-  yield { end: endOf(recording) };
+  yield canonicalText({ end: endOf(recording) });
 }
 
-/** The chain of `recording`, as JSON Lines. */
+/** The chain of `recording`, as JSON Lines. Sealing the texts spares writing each trial thrice. */
 export function recordingText(recording: Recording): string {
   const lines: string[] = [];
   let previous = GENESIS;
   for (const payload of payloadsOf(recording)) {
-    const { receipts, terminal } = sealPayloads([payload], previous);
-    // A round trip through bytes frees the many small pieces that the text was joined from.
-    lines.push(new TextDecoder().decode(new TextEncoder().encode(canonicalText(receipts[0]))));
-    previous = terminal;
+    const hash = sha256(previous + payload);
+    lines.push(`${payload.slice(0, -1)},"${LINK}":"${previous}","${HASH}":"${hash}"}\n`);
+    previous = hash;
   }
-  return withinLongestString(() => `${lines.join("\n")}\n`);
+  return withinLongestString(() => lines.join(""));
 }
 
 /** Reads a recording as its receipts are verified. */
@@ -143,7 +145,7 @@ export class ReplayRecorder {
   #ended = false;
 
   add(receipt: JsonObject): void {
-    const payload = without(receipt, LINK, RULES.envelope.member), recording = this.#recording;
+    const payload = without(receipt, LINK, HASH), recording = this.#recording;
     if (recording === undefined) {
       this.#recording = { ...readOpening(without(payload, "schema"), ""), functions: [] };
       return;
