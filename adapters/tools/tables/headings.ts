@@ -55,7 +55,9 @@ export const PARAMETER: RegExp = new RegExp(
 );
 export const DEVIATION: RegExp = hasWord("std_dev standard_deviation stddev stdev std sd");
 /** Measures of uncertainty that are no standard deviation. */
-export const MARGIN: RegExp = hasWord("stderr std_err std_error sem ci\\d* moe cv mad iqr");
+export const MARGIN: RegExp = hasWord(
+  "stderr std_err std_error score_error sem ci\\d* moe cv mad iqr",
+);
 export const CENTRE: RegExp = hasWord("mean avg average median");
 export const EXTREME: RegExp = hasWord("min max");
 const MEASURED = hasWord(

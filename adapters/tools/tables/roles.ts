@@ -98,6 +98,9 @@ function findStatuses(columns: Column[], perItem: boolean): void {
 }
 
 function findSpreads(columns: Column[]): void {
+  // Beside a mean, `Error` is its margin.
+  const margin = open(columns).find(({ key }) => key === "error");
+  if (margin && columns.some(({ key }) => key === "mean")) margin.role = "not used";
   const spreads = open(columns).filter((column) =>
     column.holds !== "text" && is.DEVIATION.test(column.key)
   );

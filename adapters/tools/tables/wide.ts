@@ -4,7 +4,15 @@ import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { count } from "../../../core/wording.ts";
-import { applyPolicy, type Column, columnsOf, ROLES, rolesNote, withRole } from "./columns.ts";
+import {
+  applyPolicy,
+  type Column,
+  columnsOf,
+  isNumbers,
+  ROLES,
+  rolesNote,
+  withRole,
+} from "./columns.ts";
 import { heading, type Layout, splitUnit } from "./csv_layout.ts";
 import { isNumeric, readCell, splitSpread } from "./csv_number.ts";
 import type { Row } from "./csv_rows.ts";
@@ -55,6 +63,12 @@ function multipleOf({ key }: Column): number {
   return Number(/^([1-9])_/.exec(key)?.[1] ?? 1);
 }
 
+/** `1000.0` and `1,000` as `1000`, so that the program that saved a table does not rename its lanes. */
+function plainInteger(text: string): string {
+  if (/^[1-9]\d{0,2}([, ]\d{3})+$/.test(text)) return text.replace(/\D/g, "");
+  return text.replace(/^(\d+)[.,]0$/, "$1");
+}
+
 function* melt(rows: Row[], columns: Column[]): Generator<Row> {
   const metrics = withRole(columns, "metrics"), names = metricNames(metrics);
   const [id, named, units, counts] = (["id", "metric names", "units", "count"] as const)
@@ -69,7 +83,9 @@ function* melt(rows: Row[], columns: Column[]): Generator<Row> {
   });
   for (const { line, cells } of rows) {
     const cell = (column: Column | undefined): string => column ? cells[column.index] ?? "" : "";
-    const lane = lanes.length === 0 ? "all" : lanes.map(cell).join("/"), rest = carried.map(cell);
+    const label = (column: Column | undefined): string =>
+      column && isNumbers(column) ? plainInteger(cell(column)) : cell(column);
+    const lane = lanes.length === 0 ? "all" : lanes.map(label).join("/"), rest = carried.map(label);
     for (const [at, metric] of metrics.entries()) {
       const { spread } = metric, [text, beside = ""] = splitSpread(cell(metric));
       const alone = metrics.length === 1 || metric.key === "value";
@@ -80,7 +96,7 @@ function* melt(rows: Row[], columns: Column[]): Generator<Row> {
       let stddev = spread ? cell(spread) : beside;
       if (spread?.unit && isNumeric(stddev) && !readCell(stddev)!.unit) stddev += ` ${spread.unit}`;
       const n = spread && stddev !== "" ? cell(counts) : "";
-      yield { line, cells: [lane, name, value, unit, stddev, n, cell(id), ...rest] };
+      yield { line, cells: [lane, name, value, unit, stddev, n, label(id), ...rest] };
     }
   }
 }

@@ -159,3 +159,10 @@ Deno.test("an item without a score fails the metric", () => {
   const text = lines('{"id":1,"correct":1}', '{"id":2,"correct":null}');
   assert.equal(read("jsonl", text).measure("all", "correct").failure, "line 2 has an empty value");
 });
+
+Deno.test("a whole number names one lane, however it was saved", () => {
+  for (const size of ["1000", "1000.0", '"1,000"', "1 000"]) {
+    const run = read("csv", lines("name,size,Mean,Error", `x,${size},1.5,0.1`, "x,5,2.5,0.1"));
+    assert.deepEqual(run.metrics("x/size=1000"), ["Mean"]);
+  }
+});
