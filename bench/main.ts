@@ -1,6 +1,7 @@
 /** `deno task bench [PART…]` prints the tables of docs/performance.md. It needs python3, wrk and curl. */
 import { againstPython, scaling, startUp } from "./chains.ts";
 import { manyLanes } from "./lanes.ts";
+import { readers } from "./readers.ts";
 import { health, requestRate } from "./server.ts";
 import { errorRates } from "./simulation.ts";
 
@@ -11,6 +12,7 @@ const PARTS: Record<string, (folder: string) => void | Promise<void>> = {
   server: requestRate,
   health,
   lanes: manyLanes,
+  readers,
   noise: errorRates,
 };
 
