@@ -5,13 +5,17 @@ import { asObject } from "../../../core/shape.ts";
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
 import { Groups } from "./lm_eval_groups.ts";
+import {
+  argumentsOf,
+  identifyRun,
+  identifyTask,
+  MODEL_KEYS,
+  VARIANT_KEYS,
+} from "./lm_eval_identity.ts";
 import { namedApart } from "../../../core/measure/names.ts";
-import { numberOf, setOfSorted, textOf } from "./shared.ts";
+import { numberOf, scoreOf, setOfSorted, textOf } from "./shared.ts";
 
 const NOT_A_SCORE = /^(\s*|alias|name|samples|sample_len|sample_count)$|_stderr$/;
-/** The arguments by which the back ends name their model. */
-const MODEL_KEYS = ["pretrained", "model", "model_name", "engine", "model_path", "path"];
-const VARIANT_KEYS = ["revision", "subfolder", "peft", "delta", "gguf_file", "lora_local_path"];
 
 function splitKey(key: string): [metric: string, filter: string] {
   const comma = key.indexOf(",");
@@ -20,10 +24,7 @@ function splitKey(key: string): [metric: string, filter: string] {
 
 /** `config.model` is mostly the back end, and `model_name` may be random, so the arguments decide. */
 function modelOf(config: Json | undefined): string | undefined {
-  const given = dig(config, "model_args"), backEnd = textOf(dig(config, "model"));
-  const args: Json | undefined = typeof given !== "string" ? given : Object.fromEntries(
-    given.split(",").map((pair) => pair.split(/=(.*)/s, 2).map((part) => part.trim())),
-  );
+  const args = argumentsOf(config), backEnd = textOf(dig(config, "model"));
   const name = MODEL_KEYS.map((key) => textOf(dig(args, key))).find(Boolean) ??
     textOf(dig(config, "model_name")) ??
     (backEnd === "dummy" || backEnd?.includes("/") ? backEnd : undefined);
@@ -91,14 +92,15 @@ function addTask(
       kind: "score",
       better: typeof higher === "boolean" ? (higher ? "higher" : "lower") : better,
     }, {
-      value: numberOf(scores[key]),
-      stderr: numberOf(scores[`${metric}_stderr${filter}`]),
+      value: scoreOf(scores[key], run.edition),
+      stderr: scoreOf(scores[`${metric}_stderr${filter}`], run.edition),
       items,
     });
   }
   for (const [name, value] of Object.entries(taskFields(file, task))) {
     run.field(name, value, "score", task);
   }
+  if (run.edition >= 2) identifyTask(file, task, run);
   if (isGroup) run.field("subtasks", setOfSorted(groups.subtasks(task)), "score", task);
 }
 
@@ -114,15 +116,23 @@ export const lmEval: Tool = {
   name: "lm-eval",
   detect: ({ values }) => values.length === 1 && isResults(values[0]),
   read({ values }, run) {
-    const file = values[0] as JsonObject, groups = new Groups(file.group_subtasks);
+    const file = values[0] as JsonObject, groups = new Groups(file.group_subtasks, run.edition);
     run.field("model", modelOf(file.config), "score");
     for (const key of ["chat_template", "system_instruction"]) {
       const prompt = file[key], text = textOf(prompt);
       if (prompt === undefined) continue;
       run.field(key, text === undefined ? "none" : `digest ${sha256(text).slice(0, 16)}`, "score");
     }
-    for (const [task, scores] of Object.entries(asObject(file.results, "results"))) {
-      addTask(file, task, asObject(scores, `results.${task}`), groups, run);
+    if (run.edition >= 2) identifyRun(file, run);
+    const results = asObject(file.results, "results");
+    for (const [task, scores] of Object.entries(results)) {
+      if (isObject(scores)) addTask(file, task, scores, groups, run);
+      else run.fail(task, "it has no scores");
+    }
+    for (const task of Object.keys(isObject(file.configs) ? file.configs : {})) {
+      if (results[task] === undefined) {
+        run.since(2)?.fail(task, "it is configured, but has no scores");
+      }
     }
   },
 };

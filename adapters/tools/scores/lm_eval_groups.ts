@@ -1,8 +1,13 @@
 /** lm-evaluation-harness's groups, which hold tasks and other groups. */
+import type { Edition } from "../../../core/edition.ts";
 import { sortByCodePoint } from "../../../core/json/string.ts";
 import { isObject, type Json } from "../../../core/json/value.ts";
 import { NameMap } from "../../../core/name_map.ts";
+import { Refusal } from "../../../core/refusal.ts";
 import { textOf } from "./shared.ts";
+
+/** Nested groups that all have scores hold a quadratic number between them. */
+const MAX_MEMBERSHIPS = 1_000_000;
 
 /** Names are sorted and numbered once, so that following a group compares no text. */
 export class Groups {
@@ -12,8 +17,10 @@ export class Groups {
   /** For each name, the last group whose search reached it. */
   readonly #reached: Int32Array;
   readonly #queue: Int32Array;
+  #allowance: number;
 
-  constructor(subtasks: Json | undefined) {
+  constructor(subtasks: Json | undefined, edition: Edition) {
+    this.#allowance = edition >= 2 ? MAX_MEMBERSHIPS : Infinity;
     const lists = new NameMap<string[]>();
     for (const [group, members] of Object.entries(isObject(subtasks) ? subtasks : {})) {
       if (Array.isArray(members)) lists.set(group, members.map((member) => textOf(member) ?? ""));
@@ -43,7 +50,15 @@ export class Groups {
       for (const member of this.#members[queue[at]!]!) {
         if (reached[member] !== own) queue[end++] = member;
         reached[member] = own;
+        // A long name costs as much to hash as several short ones.
+        this.#allowance -= 1 + (this.#names[member]!.length >> 8);
       }
+    }
+    if (this.#allowance < 0) {
+      throw new Refusal(
+        "the groups have more than 1,000,000 members between them, counting every depth",
+        "Evaluate fewer groups in one run.",
+      );
     }
     const names: string[] = [];
     for (const number of queue.subarray(1, end).sort()) names.push(this.#names[number]!);

@@ -1,4 +1,5 @@
 /** What the score tools' adapters have in common. */
+import type { Edition } from "../../../core/edition.ts";
 import { sortByCodePoint } from "../../../core/json/string.ts";
 import { isNumber, type Json, toDouble } from "../../../core/json/value.ts";
 import { sha256 } from "../../../core/sha256.ts";
@@ -6,6 +7,12 @@ import { sha256 } from "../../../core/sha256.ts";
 /** A number, or NaN for `null`, `"N/A"` and whatever else stands in for one. */
 export function numberOf(value: Json | undefined): number {
   return isNumber(value) ? toDouble(value) : NaN;
+}
+
+/** The same for a score, which Python writes as a string if it was a NumPy `float32`. */
+export function scoreOf(value: Json | undefined, edition: Edition): number {
+  const quoted = typeof value === "string" && /^-?\d+(\.\d+)?(e[-+]?\d+)?$/.test(value);
+  return quoted && edition >= 2 ? Number(value) : numberOf(value);
 }
 
 /** A string or a number as a field's value, with `1.0` spelled `1`. */

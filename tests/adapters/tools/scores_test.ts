@@ -73,8 +73,10 @@ Deno.test("trec_eval's NaN matters only in a headline measure", () => {
   assert.equal(verdict(trec("infAP all 0.5")), "CONSISTENT");
 });
 
-Deno.test("trec_eval refuses a broken line and a second run", () => {
-  assert.throws(() => read("trec_eval", trec("map all 0.5", "P_5 all ")), /line 2: "P_5 all"/);
+Deno.test("trec_eval fails on a broken line, and refuses a second run", () => {
+  const broken = trec("map all 0.5", "P_5 all ");
+  assert.match(read("trec_eval", broken).failed.get("(the whole run)")!, /line 2: "P_5 all"/);
+  assert.equal(compare(broken, broken).verdict, "INCOMPARABLE");
   assert.throws(() => read("trec_eval", trec("map all 0.5", "map all 0.6")), /line 2: .*twice/);
 });
 
