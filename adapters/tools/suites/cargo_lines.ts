@@ -18,8 +18,9 @@ export const TIME: RegExp = new RegExp(`time:\\s{1,9}${INTERVAL}`);
 export const THROUGHPUT: RegExp = new RegExp(`^thrpt:\\s{1,9}${INTERVAL}`);
 export const WARMING_UP = /^Benchmarking (.+): Warming up for \d/;
 
+/** Without a terminal's colours, or the no-break spaces of text copied from a page. */
 export function unstyled(text: string): string {
-  return text.replace(STYLE, "");
+  return text.replace(STYLE, "").replaceAll("\u00a0", " ");
 }
 
 /** Without colours, timestamps and padding. A progress line that was overwritten is a line too. */

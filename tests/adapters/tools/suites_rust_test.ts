@@ -131,6 +131,7 @@ Deno.test("libtest's results survive quiet mode and a benchmark's own output", (
   for (
     const text of [
       LIBTEST,
+      LIBTEST.replaceAll(" ", "\u00a0"),
       LIBTEST.replace("test a_ok", "itest a_ok"),
       LIBTEST.replace("... bench", "... hello\nWarning: slow\nbench"),
     ]
