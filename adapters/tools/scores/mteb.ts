@@ -7,9 +7,9 @@ import {
   type JsonObject,
   without,
 } from "../../../core/json/value.ts";
+import { Refusal } from "../../../core/refusal.ts";
 import { asObject, asText } from "../../../core/shape.ts";
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
-import { jsonIn } from "../suites/shared.ts";
 import type { Tool } from "../tool.ts";
 import { namedApart } from "../../../core/measure/names.ts";
 import { scoreOf, setOf, textOf } from "./shared.ts";
@@ -21,7 +21,6 @@ const HEADLINE = /^(main_score|ndcg@10|acc|f1|v_measure|cosine_spearman|max_ap|m
 /** Objects that group a subset's scores by similarity function. */
 const GROUP = /^(cos_sim|cosine|euclidean|manhattan|dot|max|similarity)$/;
 const NOT_A_SCORE = /^(evaluation_time|v_measures|hf_subset|languages|mteb_version)$|_std(err)?$/;
-const TASK_KEY = /"(task_name|mteb_dataset_name)"/;
 
 function* current(scores: JsonObject): Generator<Scored> {
   for (const [split, subsets] of Object.entries(scores)) {
@@ -127,19 +126,17 @@ function modelOf(meta: JsonObject): string[] {
 
 export const mteb: Tool = {
   name: "mteb",
-  detect: ({ values, files }) =>
-    files
-      ? files.has("model_meta.json") && [...files.values()].some((text) => TASK_KEY.test(text))
-      : values.some(isTask) && values.every((file) => isTask(file) || isModel(file)),
-  read({ values, files }, run) {
-    const paths = [...files?.keys() ?? []].filter((path) => path.endsWith(".json"));
-    const documents = files ? paths.map((path) => jsonIn(files, path, run)) : values;
-    const models = new Set<string>();
-    for (const [index, file] of documents.entries()) {
-      if (isTask(file)) addTask(file, run);
-      else if (isModel(file)) modelOf(file).forEach((model) => models.add(model));
-      else run.skip(paths[index]!, "not the results of a task");
+  detect: ({ values }) =>
+    values.length > 0 && values.every((file) => isTask(file) || isModel(file)),
+  read({ values }, run) {
+    const tasks = values.filter(isTask), models = new Set(values.filter(isModel).flatMap(modelOf));
+    if (tasks.length === 0) {
+      throw new Refusal(
+        "it describes a model, and holds no scores",
+        "Join it with the tasks' files, as in cat FOLDER/*.json, and give the result.",
+      );
     }
     run.field("model", setOf([...models]), "score");
+    for (const file of tasks) addTask(file, run);
   },
 };

@@ -1,16 +1,20 @@
-/** The text of `cargo bench`: libtest's, and Criterion's `--output-format bencher`. */
+/** The text of `cargo bench`: libtest's, and Criterion's in its own format or the bencher one. */
 import type { Tool } from "../tool.ts";
-import { BENCH, unstyled } from "./cargo_lines.ts";
+import { BENCH, TIME, unstyled } from "./cargo_lines.ts";
 import { readCargoLog } from "./cargo_log.ts";
 
 /** A run that has started, and may have failed before its first result. */
-const STARTED = /^running \d+ tests?\r?\n(test |i*\r?$)|Finished `?bench`? (profile )?\[/m;
+const STARTED = [
+  /^running \d+ tests?\r?\n(test |i*\r?$)/m,
+  /Finished `?bench`? (profile )?\[/,
+  /: Warming up for \d[\d.]{0,9} [mµn]?s/,
+];
 
 export const cargoBench: Tool = {
   name: "cargo-bench",
   detect({ text, values }) {
     const plain = values.length === 0 ? unstyled(text) : "";
-    return BENCH.test(plain) || STARTED.test(plain);
+    return [BENCH, TIME, ...STARTED].some((sign) => sign.test(plain));
   },
   read: ({ text }, run) => readCargoLog(text, run),
 };

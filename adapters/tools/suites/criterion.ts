@@ -1,4 +1,4 @@
-/** Criterion.rs: `target/criterion`, one benchmark's folder, or its console text. */
+/** Criterion.rs: `target/criterion`, or one benchmark's folder. Its console text is cargo's. */
 import { dig, isObject, type Json } from "../../../core/json/value.ts";
 import { canonicalText } from "../../../core/json/writer.ts";
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
@@ -8,8 +8,6 @@ import { numbering } from "../timings/lanes.ts";
 import { amounts } from "../timings/values.ts";
 import { cost, declareMachine } from "../timings/vocabulary.ts";
 import type { Tool } from "../tool.ts";
-import { TIME, unstyled } from "./cargo_lines.ts";
-import { readCargoLog } from "./cargo_log.ts";
 import { jsonIn, orFail } from "./shared.ts";
 
 /** `new` is the latest run. Its siblings are earlier ones, and `change` is their difference. */
@@ -58,10 +56,6 @@ function readFolder(files: Map<string, string>, run: RunBuilder): void {
 export const criterion: Tool = {
   name: "criterion",
   paths: LATEST,
-  detect({ text, values, files }) {
-    if (files !== undefined) return benchmarksIn(files).length > 0;
-    const plain = values.length === 0 ? unstyled(text) : "";
-    return TIME.test(plain) || /: Warming up for \d[\d.]{0,9} [mµn]?s/.test(plain);
-  },
-  read: ({ text, files }, run) => files ? readFolder(files, run) : readCargoLog(text, run),
+  detect: ({ files }) => files !== undefined && benchmarksIn(files).length > 0,
+  read: ({ files }, run) => readFolder(files!, run),
 };

@@ -1,7 +1,6 @@
 /** Failed, cut-short and unlike runs of the score tools. */
 import assert from "node:assert/strict";
 import { detectTool, readRun, toolFile } from "../../../adapters/tools/file.ts";
-import { folderText } from "../../../adapters/tools/folder.ts";
 import { Remarks } from "../../../core/measure/remarks.ts";
 import { shared, testWithShared } from "../../support/mod.ts";
 import { compare, read } from "../../support/scores.ts";
@@ -121,14 +120,11 @@ Deno.test("an MTEB task without scores, or with an odd subset, fails alone", () 
   assert.equal(underEdition1(task("A") + task("B", {})).failed.size, 0);
 });
 
-Deno.test("MTEB's model_meta.json names the model, in a folder or concatenated", () => {
+Deno.test("MTEB's model_meta.json names the model of the tasks that it is joined with", () => {
   const meta = (name) => json({ name, revision: "r", release_date: null });
-  const folder = folderText([["A.json", task("A")], ["B.json", task("B")], [
-    "model_meta.json",
-    meta("m"),
-  ]]);
-  const run = read("mteb", folder);
+  const joined = task("A") + task("B") + meta("m"), run = read("mteb", joined);
   assert.deepEqual([run.field("model"), run.lanes.size], ["m r", 2]);
-  assert.equal(compare(folder, task("A") + meta("m")).verdict, "CONSISTENT");
-  assert.equal(compare(folder, task("A") + meta("other")).verdict, "INCOMPARABLE");
+  assert.equal(compare(joined, task("A") + meta("m")).verdict, "CONSISTENT");
+  assert.equal(compare(joined, task("A") + meta("other")).verdict, "INCOMPARABLE");
+  assert.throws(() => read("mteb", meta("m")), /holds no scores/);
 });

@@ -55,7 +55,7 @@ testWithShared("Criterion's samples give their published values", async () => {
   const log = read(shared("tools/criterion/console.txt"));
   near(log.measure("rolling_file"), 429.66e-12, 100);
   near(log.measure("benchmark: name with spaces"), 20.93e-9, 100);
-  assert.deepEqual([log.tool, log.names.length, log.failures], ["criterion", 5, {}]);
+  assert.deepEqual([log.tool, log.names.length, log.failures], ["cargo-bench", 5, {}]);
 });
 
 testWithShared("cargo bench's samples give their published values", () => {
