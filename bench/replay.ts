@@ -1,0 +1,169 @@
+/**
+ * `deno run -A bench/replay.ts FOLDER [PART…] [--every N] [--from N] [--jobs N]` prints the figures
+ * of docs/replay.md. FOLDER holds the pairs. Each is one run of the command line.
+ */
+import { parseArgs } from "node:util";
+import { heading, type Measure, median, ROOT, row, run } from "./measure.ts";
+import { isReal, type Pair, readPairs, writePair, type Written } from "./replay_pairs.ts";
+
+interface Result {
+  pair: Pair;
+  verdict: string;
+  seconds: number;
+  /** The processor time of all its processes, which a busy machine changes less. */
+  cpu: number;
+  witnesses: { input: string; kind: string; real: boolean }[];
+}
+
+const LIMIT_SECONDS = 5;
+const PYTHON = "bugs-python", JAVASCRIPT = "bugs-javascript";
+const REWRITES = "rewrites-python", LANGUAGES = "python-against-javascript";
+
+const { values: options, positionals: [data, ...asked] } = parseArgs({
+  allowPositionals: true,
+  options: {
+    every: { type: "string", default: "1" },
+    from: { type: "string", default: "0" },
+    jobs: { type: "string", default: "1" },
+    // The search's share of the 5 s. The rest is for starting up and confirming.
+    budget: { type: "string", default: "3" },
+    only: { type: "string", default: "" },
+  },
+});
+const folder = await Deno.makeTempDir({ prefix: "crosscheck-bench-" });
+
+async function replay(...args: string[]): Promise<Measure & { cpu: number }> {
+  const command = [Deno.execPath(), "run", "-A", `${ROOT}/cli.ts`, "replay", ...args];
+  const timed = '"$@" --format json; code=$?; times; exit $code';
+  const measured = await run(["bash", "-c", timed, "bash", ...command]);
+  const lines = measured.output.split("\n"),
+    times = lines.splice(-2)[1]!.matchAll(/(\d+)m([\d.]+)s/g);
+  const cpu = times.reduce((sum, [, minutes, seconds]) => sum + 60 * +minutes! + +seconds!, 0);
+  return { ...measured, output: lines.join("\n"), cpu };
+}
+
+async function measure(pair: Pair, flagsFor: (written: Written) => string[]): Promise<Result> {
+  const written = await writePair(pair, await Deno.makeTempDir({ dir: folder }));
+  const sides = written.sides.map(({ path, entry }) => `${path}:${entry}`);
+  const examples = pair.examples.flatMap((example) => ["--example", example]);
+  const flags = ["--budget", options.budget, ...flagsFor(written)];
+  const { output, seconds, cpu } = await replay(...sides, ...examples, ...flags);
+  const { verdict, functions } = JSON.parse(output), witnesses = [];
+  for (const { input, kind } of functions[0].witnesses) {
+    witnesses.push({ input, kind, real: await isReal(written, input) });
+  }
+  return { pair, verdict, seconds, cpu, witnesses };
+}
+
+/** Prints a line for the set, and one on standard error for each pair that a person should look at. */
+async function part(
+  title: string,
+  pairs: Pair[],
+  flagsFor: (written: Written) => string[] = () => [],
+): Promise<void> {
+  const sample = pairs.filter(({ id }, at) =>
+    at % Number(options.every) === Number(options.from) && new RegExp(options.only).test(id)
+  );
+  const queue = sample.values(), results: Result[] = [];
+  await Promise.all(Array.from({ length: Number(options.jobs) }, async () => {
+    for (const pair of queue) {
+      const result = await measure(pair, flagsFor), { verdict, cpu, witnesses } = result;
+      results.push(result);
+      const expected = verdict === (pair.differs ? "DIVERGENT" : "CONSISTENT");
+      if (expected && cpu <= LIMIT_SECONDS && witnesses.every(({ real }) => real)) continue;
+      const shown = witnesses.map(({ input, kind, real }) =>
+        `${kind} ${input.slice(0, 80)}${real ? "" : " DOES NOT REPRODUCE"}`
+      );
+      console.error(`${pair.id} ${verdict} ${cpu.toFixed(1)} s ${shown.join("; ")}`);
+    }
+  }));
+  const divergent = results.filter(({ verdict }) => verdict === "DIVERGENT");
+  const witnesses = results.flatMap((result) => result.witnesses);
+  row(
+    title,
+    `${results.length}`,
+    `${divergent.length}`,
+    `${divergent.filter(({ cpu }) => cpu <= LIMIT_SECONDS).length}`,
+    `${results.filter(({ verdict }) => verdict === "INCOMPARABLE").length}`,
+    `${witnesses.filter(({ real }) => real).length} of ${witnesses.length}`,
+    `${median(results.map(({ cpu }) => cpu))?.toFixed(1)} s`,
+    `${median(results.map(({ seconds }) => seconds))?.toFixed(1)} s`,
+  );
+}
+
+async function pairsIn(name: string, differs: boolean): Promise<Pair[]> {
+  return (await readPairs(`${data}/${name}.jsonl`)).filter((pair) => pair.differs === differs);
+}
+
+async function same(name: string): Promise<void> {
+  const flags = (
+    { plan }: Written,
+  ): string[] => ["--plan", plan, "--sweep", "1000"];
+  await part(`${name}, the same`, await pairsIn(name, false), flags);
+}
+
+async function itself(name: string): Promise<void> {
+  const pairs = (await pairsIn(name, true)).map((pair) => ({
+    ...pair,
+    head: pair.base,
+    differs: false,
+  }));
+  await part(`${name}, base against itself`, pairs, () => ["--sweep", "300"]);
+}
+
+async function speed(): Promise<void> {
+  const sources = {
+    "add.py": "def f(a: int, b: int):\n    return a + b\n",
+    "add.ts": "export function f(a: number, b: number) {\n  return a + b;\n}\n",
+    "sum.py": "def f(items: list[int]):\n    return sum(items)\n",
+    "bug.py": "def f(items: list[int]):\n    return sum(set(items))\n",
+  };
+  for (const [name, text] of Object.entries(sources)) {
+    await Deno.writeTextFile(`${folder}/${name}`, text);
+  }
+  heading("Run", "Time", "Cases a second, start-up aside", "Peak memory");
+  for (const name of ["add.py", "add.ts"]) {
+    const side = `${folder}/${name}:f`, start = await replay(side, side, "--sweep", "1");
+    const { seconds, megabytes, output } = await replay(side, side, "--sweep", "100000");
+    const { cases } = JSON.parse(output).functions[0], rate = cases / (seconds - start.seconds);
+    row(
+      `${name}, ${cases} cases`,
+      `${seconds.toFixed(1)} s`,
+      rate.toFixed(0),
+      `${megabytes.toFixed(0)} MB`,
+    );
+  }
+  const { seconds, output } = await replay(`${folder}/sum.py:f`, `${folder}/bug.py:f`);
+  row(`a small Python bug, ${JSON.parse(output).verdict}`, `${seconds.toFixed(1)} s`, "", "");
+}
+
+const PARTS: Record<string, () => Promise<void>> = {
+  "python": async () => part(PYTHON, await pairsIn(PYTHON, true)),
+  "javascript": async () => part(JAVASCRIPT, await pairsIn(JAVASCRIPT, true)),
+  "rewrites": async () => part(REWRITES, await pairsIn(REWRITES, true)),
+  "languages": async () => part(LANGUAGES, await pairsIn(LANGUAGES, true)),
+  "same-rewrites": () => same(REWRITES),
+  "same-languages": () => same(LANGUAGES),
+  "itself-python": () => itself(PYTHON),
+  "itself-javascript": () => itself(JAVASCRIPT),
+  speed,
+};
+
+try {
+  if (data === undefined || asked.some((name) => !Object.hasOwn(PARTS, name))) {
+    throw new Error(`Give the folder of pairs, and any of: ${Object.keys(PARTS).join(", ")}`);
+  }
+  heading(
+    "Set",
+    "Pairs",
+    "DIVERGENT",
+    "Within 5 s of CPU",
+    "INCOMPARABLE",
+    "Witnesses that reproduce",
+    "Median CPU",
+    "Median time",
+  );
+  for (const name of asked.length > 0 ? asked : Object.keys(PARTS)) await PARTS[name]!();
+} finally {
+  await Deno.remove(folder, { recursive: true });
+}
