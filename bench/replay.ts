@@ -67,7 +67,10 @@ async function part(
   const queue = sample.values(), results: Result[] = [];
   await Promise.all(Array.from({ length: Number(options.jobs) }, async () => {
     for (const pair of queue) {
-      const result = await measure(pair, flagsFor), { verdict, cpu, witnesses } = result;
+      const result = await measure(pair, flagsFor).catch((error): Result => (
+        { pair, verdict: `${error}`, seconds: 0, cpu: 0, witnesses: [] }
+      ));
+      const { verdict, cpu, witnesses } = result;
       results.push(result);
       const expected = verdict === (pair.differs ? "DIVERGENT" : "CONSISTENT");
       if (expected && cpu <= LIMIT_SECONDS && witnesses.every(({ real }) => real)) continue;

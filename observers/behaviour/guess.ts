@@ -5,7 +5,7 @@ import { type Case, tagOf } from "../../core/replay/value.ts";
 import type { Shape } from "./drivers/mod.ts";
 import { edgesOf, GUESSES } from "./inputs/edges.ts";
 import { ordinaryCase } from "./inputs/catalogue.ts";
-import { isUnknown, merged, optionsOf } from "./inputs/shapes.ts";
+import { merged, optionsOf } from "./inputs/shapes.ts";
 import { type Slot, withValue } from "./inputs/signature.ts";
 import { generatedQuestion, type Runner } from "./runner.ts";
 
@@ -23,6 +23,18 @@ function sense(outcomes: Outcome[]): number {
   const different = new Set(sound.map((outcome) => canonicalText(outcome))).size;
   const mistyped = outcomes.filter(isTypeError).length;
   return values.length && Math.max(1, values.length + sound.length + different - 3 * mistyped);
+}
+
+/** Whether the type is unknown, or that of its items is, as when the only example is `[]`. */
+function hasHole(shape: Shape): boolean {
+  return optionsOf(shape).some((option) =>
+    option.kind === "any" || (option.kind === "list" && hasHole(option.of))
+  );
+}
+
+function filled(shape: Shape, guess: Shape): Shape {
+  const open = optionsOf(shape).find(hasHole);
+  return open?.kind === "list" ? { ...open, of: filled(open.of, guess) } : guess;
 }
 
 /** The same guess for all of `count` arguments, then one of them apart. */
@@ -49,7 +61,7 @@ async function bestShapes(
       { length: TRIES },
       (_, turn) =>
         generatedQuestion(open.reduce((call, slot, at) => {
-          const edges = edgesOf(shapes[at]!);
+          const edges = edgesOf(filled(slot.shape, shapes[at]!));
           return withValue(call, slots, slot, edges[(turn * (at + 1)) % edges.length]!);
         }, base)),
     );
@@ -71,9 +83,7 @@ export async function withGuesses(
   examples: Case[],
   timeoutMs: number,
 ): Promise<Slot[]> {
-  const unknown = given.filter(({ shape }) =>
-    isUnknown(shape) && optionsOf(shape).some(({ kind }) => kind === "any")
-  );
+  const unknown = given.filter(({ shape }) => hasHole(shape));
   const required = unknown.filter(({ optional }) => !optional);
   let slots = given;
   for (const open of [required, ...unknown.filter((slot) => slot.optional).map((slot) => [slot])]) {
@@ -82,9 +92,10 @@ export async function withGuesses(
     const best = await bestShapes(runner, slots, open, base, timeoutMs);
     slots = slots.map((slot) => {
       const at = open.indexOf(slot);
-      return at < 0
-        ? slot
-        : { ...slot, shape: merged([...best.map((shapes) => shapes[at]!), slot.shape]) };
+      return at < 0 ? slot : {
+        ...slot,
+        shape: merged([...best.map((shapes) => filled(slot.shape, shapes[at]!)), slot.shape]),
+      };
     });
   }
   return slots;

@@ -7,6 +7,7 @@ import { distinct, entriesOf, itemsOf } from "./parts.ts";
 
 export const ANY: Shape = { kind: "any" };
 
+const NO_NAMES: ReadonlySet<string> = new Set();
 const TAGGED_KINDS = [
   "undefined",
   "float",
@@ -27,7 +28,7 @@ export function optionsOf(shape: Shape): Shape[] {
 }
 
 /** Whether `shape` says nothing, or only that the value may be missing. */
-export function isUnknown(shape: Shape): boolean {
+function isUnknown(shape: Shape): boolean {
   return optionsOf(shape).every(({ kind }) => ["any", "none", "undefined"].includes(kind));
 }
 
@@ -74,7 +75,7 @@ function joined(a: Shape, b: Shape): Shape | undefined {
     return { ...a, fields: mergedFields(a.fields, []) };
   }
   // A default or an example of a hinted choice, such as `Literal["up", "down"]`, does not widen it.
-  if (a.kind === "literal" && a.values.some((value) => shapeOf(value, new Set()).kind === b.kind)) {
+  if (a.kind === "literal" && a.values.some((value) => shapeOf(value, NO_NAMES).kind === b.kind)) {
     return a;
   }
   if (a.kind !== b.kind) return undefined;
@@ -117,7 +118,8 @@ export function merged(shapes: Shape[]): Shape {
 
 /** The option of `shape` that `value` is, or else the shape of the value itself. */
 export function optionFor(value: Value, shape: Shape): Shape {
-  const own = shapeOf(value, new Set()), options = optionsOf(shape);
+  if (shape.kind === "list" && Array.isArray(value)) return shape;
+  const own = shapeOf(value, NO_NAMES), options = optionsOf(shape);
   const isKeyed = (option: Shape): boolean => ["dict", "map", "record"].includes(option.kind);
   return options.find((option) => option.kind === own.kind && own.kind !== "literal") ??
     options.find((option) =>
