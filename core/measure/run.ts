@@ -21,6 +21,8 @@ export interface Measure {
   headline: boolean;
   /** The count and the sample standard deviation of two or more repetitions. */
   spread?: { n: number; stddev: number };
+  /** Its value in each round of the run's `session`. */
+  rounds?: readonly number[];
   /** A score's standard error over the data set, which is not run-to-run noise. */
   stderr?: number;
   /** How many items of the data set were scored. */
@@ -58,6 +60,8 @@ export interface Run {
   strict: boolean;
   /** What the file holds that is neither a measurement nor a failure, such as a skipped benchmark. */
   skipped: Omission[];
+  /** For a recording of `run`. The two sides of one session took turns, round by round. */
+  session?: { id: string; side: string };
 }
 
 export function emptyRun(strict = false): Run {

@@ -36,7 +36,7 @@ export interface Quantity {
 /** Repetitions, each item's score by its id, why there is no value, or one and its uncertainty. */
 export type Observed =
   | { byItem: Map<string, number> }
-  | { samples: readonly number[] }
+  | { samples: readonly number[]; areRounds?: boolean }
   | { failure: string }
   | { value: number; stddev?: number; n?: number; stderr?: number; items?: number };
 
@@ -73,6 +73,7 @@ export function measureOf(quantity: Quantity, observed: Observed): Measure {
     return { ...measure, failure: values.length === 0 ? "it has no samples" : `it is ${culprit}` };
   }
   measure.value = float(value);
+  if ("samples" in observed && observed.areRounds) measure.rounds = observed.samples.map(convert);
   if (spread !== undefined) measure.spread = { n: spread.n, stddev };
   if ("value" in observed && finite(observed.stderr) && finite(convert(observed.stderr))) {
     measure.stderr = convert(observed.stderr);

@@ -11,9 +11,10 @@ import { overall } from "../verdict/verdict.ts";
 import { checkConditions } from "./check_conditions.ts";
 import { ANY_CAUSE, rebuildSides, type Shown, shownSides } from "./check_sides.ts";
 import { type Matched, matchSides, type Pair } from "./pair.ts";
+import { statedRounds } from "./paired.ts";
 import { readPolicy } from "./policy.ts";
 import { judgePairs, type PolicyReceipt, receiptBody } from "./receipt.ts";
-import { TOO_NOISY } from "./row.ts";
+import { isOpen } from "./row.ts";
 import { Rules } from "./rules.ts";
 import { readPair, rowKey } from "./stated_pair.ts";
 
@@ -32,10 +33,12 @@ function matchAgain(pair: Pair, shown: Shown, rules: Rules, path: string): Match
   const matched = matchSides(...rebuildSides(pair, shown, rules, path), rules);
   const judged = new NameMap(pair.rows.filter(({ a }) => a).map((row) => [rowKey(row), row]));
   const candidates = matched.candidates.map((candidate) => {
-    const { kind = "score", better, reason } = judged.get(rowKey(candidate)) ?? {};
+    const { kind = "score", better, reason, paired, delta } = judged.get(rowKey(candidate)) ?? {};
     const a = { ...candidate.a, kind, better }, b = { ...candidate.b, kind, better };
-    const obstacle = reason === TOO_NOISY || a.unit !== b.unit ? undefined : reason;
-    return { ...candidate, a, b, obstacle };
+    const obstacle = isOpen({ reason }) || a.unit !== b.unit ? undefined : reason;
+    const n = a.spread?.n,
+      rounds = paired && n === b.spread?.n ? statedRounds(paired, delta!, n) : undefined;
+    return { ...candidate, a, b, obstacle, rounds };
   });
   return { ...matched, candidates };
 }

@@ -7,6 +7,7 @@ import { differentSubjects, queryNotes } from "../measure/native_remarks.ts";
 import { LABELS, type Side } from "../measure/side.ts";
 import { NameMap } from "../name_map.ts";
 import { NoiseTest } from "../stats/noise.ts";
+import { SequentialTest } from "../stats/sequential.ts";
 import { CLAIM } from "../verdict/cause.ts";
 import { paceWords, saidRatio } from "../verdict/change.ts";
 import {
@@ -19,6 +20,7 @@ import {
 import { WorstFirst } from "../verdict/worst_first.ts";
 import { count } from "../wording.ts";
 import { causeOf } from "./explain_cause.ts";
+import { pairedWarnings, ratioOfDelta } from "./explain_paired.ts";
 import { areIndependent, gapsOf, notes, warnings } from "./explain_remarks.ts";
 import { explainRow } from "./explain_row.ts";
 import { excuses, isGated } from "./gate.ts";
@@ -41,10 +43,13 @@ function rank(
   limit: number,
   sides: Side[],
 ): Pick<Explanation, "rows" | "agreeingOmitted"> {
-  const tested = receipt.pairs.flatMap(({ rows }) => rows.filter(({ interval }) => interval));
+  const tested = receipt.pairs.flatMap(({ rows }) =>
+    rows.filter(({ interval, paired }) => interval ?? paired)
+  );
   const ranking = new WorstFirst(limit), { gate } = receipt.policy;
   const setting = {
     noise: new NoiseTest(tested.length),
+    fewestRounds: new SequentialTest(tested.length).fewestRounds,
     independent: areIndependent(sides),
     texts: sides.flatMap(({ content }) =>
       typeof content === "string" && content.length <= SEARCHED ? content : []
@@ -102,9 +107,13 @@ function omissions(receipt: PolicyReceipt, selected: SelectedRun[]): Omission[] 
 /** The geometric mean of each side's times and rates against the first's. */
 function geometricMeans({ pairs }: PolicyReceipt): string | undefined {
   const means = pairs.filter(({ sides }) => sides[0] === LABELS[0]).flatMap(({ sides, rows }) => {
-    const logs = rows.flatMap(({ metric, a, b, reason = TOO_NOISY }) => {
+    const logs = rows.flatMap(({ metric, a, b, delta, paired, reason = TOO_NOISY }) => {
       const pace = a && reason === TOO_NOISY ? paceWords({ metric, unit: a.unit }) : undefined;
-      const log = pace ? Math.log(toDouble(b!.value) / toDouble(a!.value)) : NaN;
+      const log = pace
+        ? Math.log(
+          paired ? ratioOfDelta(toDouble(delta!)) : toDouble(b!.value) / toDouble(a!.value),
+        )
+        : NaN;
       return Number.isFinite(log) ? pace![0] === "slower" ? log : -log : [];
     });
     if (logs.length < 2) return [];
@@ -160,7 +169,7 @@ export function explainPolicyReceipt(
     sections: items.sections,
     differences: differences(receipt),
     notCompared,
-    warnings: [...gaps, ...warnings(receipt, sides, selected)],
+    warnings: [...gaps, ...pairedWarnings(receipt), ...warnings(receipt, sides, selected)],
     notes: [
       ...two ? queryNotes(ranked.rows, a!, b!) : [],
       ...notes(receipt, sides, selected, ranked.rows),

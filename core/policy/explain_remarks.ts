@@ -160,6 +160,10 @@ export function notes(
       `Not declared on both sides, so unknown rather than equal: ${few(unknown)}.`,
     ],
     [
+      rows.some((row) => row.paired),
+      "A and B are means. The change, its interval and the verdict are those of the median round.",
+    ],
+    [
       rows.some((row) => row.interval),
       "Intervals are 95% ones, widened for the count of metrics where they diverge.",
     ],

@@ -6,8 +6,9 @@ import { changeOf, paceWords, ratioOf, times } from "../verdict/change.ts";
 import { scaleOf } from "../verdict/delta.ts";
 import type { MetricRow } from "../verdict/explanation.ts";
 import { count, percent } from "../wording.ts";
+import { ratioOfDelta } from "./explain_paired.ts";
 import { mayBeAnotherScale } from "./gate.ts";
-import { type Reading, type Row, TOO_NOISY } from "./row.ts";
+import { type Reading, type Row, TOO_FEW, TOO_NOISY } from "./row.ts";
 
 const MULTIPLES = new Map<string, [unit: string, perBase: number][]>([
   ["s", [["s", 1], ["ms", 1e3], ["µs", 1e6], ["ns", 1e9]]],
@@ -69,6 +70,7 @@ function spreadOf({ n, stddev }: Reading): Spread {
 /** More samples from one process would narrow the interval, and say no more of another process. */
 function whatWouldSettle(row: Row, { noise, independent }: Setting): string | undefined {
   const { a, b, kind, delta, tolerance } = row;
+  if (row.paired) return undefined;
   if (a!.n === undefined || b!.n === undefined) return "one side has a single value";
   if (kind === "timing" && !independent) return undefined;
   const scale = scaleOf(a!.value, b!.value);
@@ -113,6 +115,8 @@ function dataSetNotes({ a, b }: Row, perBase: number): (string | undefined)[] {
 /** What is known beyond a row. */
 export interface Setting {
   noise: NoiseTest;
+  /** The fewest rounds in which paired sides can be judged. */
+  fewestRounds?: number;
   /** Whether each sample is a run of its own. */
   independent: boolean;
   /** The text of each side that is a file, if it is short enough to search. */
@@ -124,9 +128,13 @@ export function explainRow(row: Row, setting: Setting): MetricRow {
   const shown = (side?: Reading): number =>
     perBase === 1 ? double(side?.value) : Number((double(side?.value) * perBase).toPrecision(15));
   const a = shown(row.a), b = shown(row.b), delta = double(row.delta);
-  const { ratio } = Number.isNaN(delta) ? {} : ratioOf(a, b);
+  const { ratio: ofMeans } = Number.isNaN(delta) ? {} : ratioOf(a, b);
+  const ratio = row.paired && ofMeans !== undefined
+    ? ratioOf(1, ratioOfDelta(delta)).ratio
+    : ofMeans;
   const [low = NaN, high = NaN] = interval?.map(double) ?? [];
-  const asRatio = (end: number): number => Math.max(0, 1 + end * Math.max(1, ratio!));
+  const asRatio = (end: number): number =>
+    row.paired ? ratioOfDelta(end) : Math.max(0, 1 + end * Math.max(1, ratio!));
   const change = delta > 0 === (better === "higher") ? "better" : "worse";
   const slip = verdict === "DIVERGENT" ? suspicion(row, a, b, setting.texts) : undefined;
   const explained: MetricRow = {
@@ -143,6 +151,9 @@ export function explainRow(row: Row, setting: Setting): MetricRow {
     pace ? `${change} (${said.includes("×") ? said : pace[delta > 0 ? 0 : 1]})` : explained.change,
     reason,
     ...reason === TOO_NOISY ? [whatWouldSettle(row, setting), notRuledOut(explained, better)] : [],
+    reason === TOO_FEW
+      ? `it takes ${setting.fewestRounds}, so raise --budget or --rounds`
+      : undefined,
     slip,
     ...dataSetNotes(row, perBase),
   ].filter((note) => note !== undefined);

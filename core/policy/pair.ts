@@ -5,6 +5,7 @@ import { LABELS } from "../measure/side.ts";
 import { NameMap } from "../name_map.ts";
 import type { Outcome } from "../verdict/verdict.ts";
 import { Comparability, type FieldDifference } from "./comparability.ts";
+import { deltasOf } from "./paired.ts";
 import { type Candidate, kindOf, type Row } from "./row.ts";
 import { type Rules, selects } from "./rules.ts";
 import type { SelectedRun } from "./select.ts";
@@ -98,7 +99,8 @@ export function matchSides(first: Labelled, second: Labelled, rules: Rules): Mat
     return metrics.flatMap((metric): Candidate[] => {
       const x = left[metric]!, y = right[metric]!;
       if (x.failure !== undefined || y.failure !== undefined) return [];
-      return [{ lane, metric, a: x, b: y, obstacle: comparability.obstacle(lane, kindOf(x, y)) }];
+      const obstacle = comparability.obstacle(lane, kindOf(x, y));
+      return [{ lane, metric, a: x, b: y, obstacle, rounds: deltasOf(a, b, x, y) }];
     });
   }).flat();
   // With no lane in common, a difference of conditions may be the very reason.

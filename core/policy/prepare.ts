@@ -13,7 +13,9 @@ function scaled(run: Run, factor: number): Run {
   return mapMeasures(run, (measure) => {
     const { value, spread, stderr, byItem } = measure, product = toDouble(value) * factor;
     if (
-      ![product, spread?.stddev ?? 0, stderr ?? 0].every((each) => Number.isFinite(each * factor))
+      ![product, spread?.stddev ?? 0, stderr ?? 0, ...measure.rounds ?? []].every((each) =>
+        Number.isFinite(each * factor)
+      )
     ) {
       return { ...measure, failure: "it is out of range" };
     }
@@ -21,6 +23,7 @@ function scaled(run: Run, factor: number): Run {
       ...measure,
       value: float(product),
       spread: spread && { ...spread, stddev: spread.stddev * factor },
+      rounds: measure.rounds?.map((each) => each * factor),
       stderr: stderr && stderr * factor,
       byItem: byItem && new NameMap([...byItem].map(([id, score]) => [id, score * factor])),
     };

@@ -3,9 +3,11 @@ import type { Edition } from "../edition.ts";
 import { digest } from "../json/writer.ts";
 import { type Identity, LABELS, type Side } from "../measure/side.ts";
 import { NoiseTest } from "../stats/noise.ts";
+import { SequentialTest } from "../stats/sequential.ts";
 import { HONESTY, type Outcome, overall } from "../verdict/verdict.ts";
 import { passes } from "./gate.ts";
 import { byLaneAndMetric, type Matched, matchSides, type Pair } from "./pair.ts";
+import { withLosses } from "./paired.ts";
 import type { Policy } from "./policy.ts";
 import { prepare } from "./prepare.ts";
 import { isTested, judgeRow } from "./row.ts";
@@ -40,14 +42,14 @@ export function oddOneOut(pairs: Pair[]): string | undefined {
 }
 
 export function judgePairs(matched: Matched[], rules: Rules): Pair[] {
-  const noise = new NoiseTest(
-    matched.reduce(
-      (sum, { candidates }) => sum + candidates.filter((each) => isTested(each, rules)).length,
-      0,
-    ),
+  const tests = matched.reduce(
+    (sum, { candidates }) => sum + candidates.filter((each) => isTested(each, rules)).length,
+    0,
   );
+  const noise = new NoiseTest(tests), sequential = new SequentialTest(tests);
   return matched.map(({ sides, candidates, wanting, ...rest }) => {
-    const rows = candidates.map((candidate) => judgeRow(candidate, rules, noise)).concat(wanting)
+    const rows = candidates.map((candidate) => judgeRow(candidate, rules, noise, sequential))
+      .concat(wanting)
       .sort(byLaneAndMetric);
     return { sides, verdict: overall(rows), rows, ...rest };
   });
@@ -82,7 +84,10 @@ export function assess(
   policy: Policy,
   edition: Edition,
 ): { receipt: PolicyReceipt; selected: SelectedRun[] } {
-  const rules = new Rules(policy, edition), selected = select(prepare(given, rules), rules);
+  const rules = new Rules(policy, edition),
+    selected = select(prepare(given, rules), rules).map((run, _, [first]) =>
+      withLosses(run, first!)
+    );
   const sides = selected.map((run, index) => ({ label: LABELS[index]!, run }));
   const matched = sides.flatMap((first, index) =>
     sides.slice(index + 1).map((second) => matchSides(first, second, rules))

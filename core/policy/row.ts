@@ -2,11 +2,20 @@
 import { float, type JsonNumber } from "../json/value.ts";
 import type { Direction, Kind, Measure } from "../measure/run.ts";
 import type { NoiseTest } from "../stats/noise.ts";
+import { judgeIntervals, type Paired, type SequentialTest } from "../stats/sequential.ts";
 import { relativeDelta, scaleOf, signed } from "../verdict/delta.ts";
 import type { Outcome } from "../verdict/verdict.ts";
+import { type PairedReading, pairedReading } from "./paired.ts";
 import type { Rules } from "./rules.ts";
 
 export const TOO_NOISY = "too noisy to tell";
+/** No change could have been shown, however large, so no gate lets this through. */
+export const TOO_FEW = "too few rounds to tell";
+
+/** Whether more samples or rounds could settle a row. */
+export function isOpen({ reason }: Pick<Row, "reason">): boolean {
+  return reason === TOO_NOISY || reason === TOO_FEW;
+}
 
 /** One side's part in a row. */
 export type Reading = {
@@ -32,6 +41,7 @@ export type Row = {
   delta?: JsonNumber;
   tolerance?: JsonNumber;
   interval?: JsonNumber[];
+  paired?: PairedReading;
 };
 
 /** A metric that both sides have a value for. */
@@ -42,6 +52,8 @@ export interface Candidate {
   b: Measure;
   /** Why it cannot be judged, if it cannot. */
   obstacle: string | undefined;
+  /** If the sides are paired: the delta of each round, or what a stored row says they came to. */
+  rounds?: number[] | Paired;
 }
 
 export function kindOf(a: Measure, b: Measure): Kind {
@@ -60,13 +72,28 @@ function reading({ value, unit, spread, stderr, items }: Measure): Reading {
 }
 
 /** Whether judging it counts as one of the tests that the noise test corrects for. */
-export function isTested({ a, b, obstacle }: Candidate, { edition }: Rules): boolean {
+export function isTested({ a, b, obstacle, rounds }: Candidate, { edition }: Rules): boolean {
   const sampled = edition < 2 ? a.spread && b.spread : a.spread ?? b.spread;
-  return obstacle === undefined && a.unit === b.unit && sampled !== undefined;
+  return obstacle === undefined && a.unit === b.unit && (rounds ?? sampled) !== undefined;
 }
 
-export function judgeRow(candidate: Candidate, rules: Rules, noise: NoiseTest): Row {
-  const { lane, metric, a, b, obstacle } = candidate,
+function judgePaired(row: Row, paired: Paired, tolerance: number): Row {
+  const { median, plain, widened } = paired;
+  const judged = { ...row, delta: float(median), paired: pairedReading(paired) };
+  if (plain === undefined || widened === undefined) return { ...judged, reason: TOO_FEW };
+  const [verdict, interval] = judgeIntervals(plain, widened, tolerance);
+  const reason = verdict === "INCOMPARABLE" ? TOO_NOISY : undefined;
+  return { ...judged, verdict, reason, interval: interval.map(float) };
+}
+
+/** Without a `sequential` test, rounds are taken as independent samples. */
+export function judgeRow(
+  candidate: Candidate,
+  rules: Rules,
+  noise: NoiseTest,
+  sequential?: SequentialTest,
+): Row {
+  const { lane, metric, a, b, obstacle, rounds } = candidate,
     kind = kindOf(a, b),
     scale = scaleOf(a.value, b.value);
   const tolerance = rules.tolerance(lane, metric, kind, scale);
@@ -87,6 +114,10 @@ export function judgeRow(candidate: Candidate, rules: Rules, noise: NoiseTest): 
   const delta = signed(relativeDelta(a.value, b.value), a.value, b.value);
   row.delta = float(delta);
   row.tolerance = float(tolerance);
+  if (sequential && rounds && obstacle === undefined) {
+    const paired = Array.isArray(rounds) ? sequential.summarise(rounds) : sequential.settle(rounds);
+    return judgePaired(row, paired, tolerance);
+  }
   if (isTested(candidate, rules)) {
     const [verdict, interval] = noise.judge(a.spread, b.spread, scale, delta, tolerance);
     row.verdict = verdict;

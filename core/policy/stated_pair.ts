@@ -19,6 +19,12 @@ function number(wanted: string, test: (value: number) => boolean): Type {
 }
 
 const STRING: Type = ["a string", (value) => typeof value === "string"];
+const ENDS = optional([
+  "two numbers",
+  (ends) =>
+    Array.isArray(ends) && ends.length === 2 &&
+    ends.every((end) => isNumber(end) && Number.isFinite(toDouble(end))),
+]);
 const WANTING = { lane: STRING, metric: STRING, reason: STRING };
 const JUDGED = {
   ...WANTING,
@@ -51,6 +57,10 @@ function checkRow(item: Json, path: string): void {
   const row = asObject(item, path);
   if (row.a === undefined && row.b === undefined) return checkMembers(row, path, WANTING);
   checkMembers(row, path, JUDGED);
+  if (row.paired !== undefined) {
+    asNumber(row.delta, `${path}.delta`);
+    checkMembers(row.paired, `${path}.paired`, { plain: ENDS, widened: ENDS });
+  }
   for (const side of ["a", "b"]) {
     const at = `${path}.${side}`, reading = asObject(row[side], at);
     asNumber(reading.value, `${at}.value`);

@@ -81,13 +81,18 @@ export class SequentialTest {
       });
     }
     const median = (sorted[(rounds - 1) >> 1]! + sorted[rounds >> 1]!) / 2;
+    return this.settle({ rounds, median, plain: bounds[0], widened: bounds[1] });
+  }
+
+  /** Makes each interval hold the one before it and the median, which later rounds may have moved. */
+  settle({ rounds, median, ...given }: Paired): Paired {
     if (rounds < this.fewestRounds) return { rounds, median };
-    // Unless later rounds contradict it: the median is always inside.
-    const [plain, widened] = bounds.map(([low, high]): Interval => [
-      Math.min(low, median),
-      Math.max(high, median),
-    ]);
-    return { rounds, median, plain, widened };
+    const around = (inner: Interval, [low, high] = inner): Interval => [
+      Math.min(low, inner[0]),
+      Math.max(high, inner[1]),
+    ];
+    const plain = around([median, median], given.plain);
+    return { rounds, median, plain, widened: around(plain, given.widened) };
   }
 }
 

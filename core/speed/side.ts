@@ -1,0 +1,68 @@
+/** A recording as a side of a comparison, whose measures carry their rounds. */
+import { toDouble } from "../json/value.ts";
+import { contextLeaves } from "../measure/from_chain.ts";
+import type { Remarks } from "../measure/remarks.ts";
+import { RunBuilder } from "../measure/run_builder.ts";
+import type { Recorded } from "../measure/side.ts";
+import { NameMap } from "../name_map.ts";
+import { sha256 } from "../sha256.ts";
+import { count } from "../wording.ts";
+import type { Recording } from "./recording.ts";
+
+/** Below so many seconds a process, what surrounds the command is a large part of its time. */
+const BRIEF = { wall: 0.01, cpu: 0.05 };
+
+const STOPPED = {
+  settled: "no metric was open",
+  budget: "--budget was spent",
+  rounds: "--rounds was reached",
+  failed: "a command failed",
+};
+
+function remark({ opening: { method }, rounds, closing }: Recording, remarks: Remarks): void {
+  remarks.notes.add(`Stopped after ${count(rounds.length, "round")}: ${STOPPED[closing.end]}.`);
+  for (const warning of closing.warnings) remarks.warnings.add(warning);
+  if (method === "cpu") {
+    remarks.notes.add("CPU time on one core cannot see sleeping, waiting or lost parallelism.");
+  }
+  if (method === "read" || rounds.length === 0) return;
+  if (rounds.some(({ values }) => toDouble(values[0] ?? 0) >= BRIEF[method])) return;
+  remarks.warnings.add(
+    method === "cpu"
+      ? "The command uses under 50 ms of CPU, counted in whole milliseconds, so a change may not show."
+      : "The command takes under 10 ms, much of it to start a shell, so a change looks smaller than it is.",
+  );
+}
+
+export function recordedOf(recording: Recording, remarks: Remarks): Recorded {
+  const { opening, rounds, closing } = recording, run = new RunBuilder(remarks, 2);
+  // Two sides are paired only if they also agree on what happened in their session.
+  const id = sha256([opening.session, ...rounds.map(({ order }) => order)].join());
+  const valueless = new NameMap<string>();
+  for (const { lane, metric, reason } of closing.failures) {
+    if (lane === undefined) run.failRun(reason);
+    else if (metric === undefined) run.fail(lane, reason);
+    else valueless.set(JSON.stringify([lane, metric]), reason);
+  }
+  if (rounds.length > 0) {
+    opening.metrics.forEach(({ lane, metric, ...quantity }, index) => {
+      const lost = rounds.filter(({ values }) => values[index] === null).length;
+      const failure = valueless.get(JSON.stringify([lane, metric])) ??
+        (lost > 0 ? `it is missing from ${lost} of ${count(rounds.length, "round")}` : undefined);
+      if (failure !== undefined) return run.add(lane, metric, quantity, { failure });
+      const samples = rounds.map(({ values }) => toDouble(values[index]!));
+      run.add(lane, metric, quantity, { samples, areRounds: true });
+    });
+  }
+  for (const { field, lane, value, affects, slack } of opening.fields) {
+    if (slack === undefined) run.field(field, value, affects, lane);
+    else run.amount(field, Number(value), toDouble(slack), affects, lane);
+  }
+  for (const [path, value] of contextLeaves(opening.context)) {
+    run.field(`context.${path}`, value, "timing");
+  }
+  for (const { subject, reason } of closing.skipped) run.skip(subject, reason);
+  remarks.runs = rounds.length;
+  remark(recording, remarks);
+  return { producer: "run", run: { ...run.finish(), session: { id, side: opening.side } } };
+}
