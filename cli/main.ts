@@ -16,6 +16,11 @@ const COMMANDS: Record<string, Entry> = {
     "compare chains, or benchmark tools' result files",
     () => import("./commands/crosscheck.ts"),
   ],
+  "run": [
+    "COMMAND [COMMAND]",
+    "compare the speed of two commands or revisions (needs -A)",
+    () => import("./commands/run.ts"),
+  ],
   "verify": [
     "PATH…",
     "check that chains, bundles or receipts are intact",

@@ -1,0 +1,241 @@
+/** The `run` command. It records two sides, and hands them to `crosscheck`. */
+import { randomInt } from "node:crypto";
+import { join } from "node:path";
+import { BUNDLE } from "../../api/bundle.ts";
+import { type Compared, compared, type Comparison, explanationOf } from "../../api/comparison.ts";
+import { CROSSCHECK, type CrosscheckOptions } from "../../api/crosscheck.ts";
+import { AS } from "../../api/read/given.ts";
+import { readSide } from "../../api/read/side.ts";
+import { sourceOf } from "../../api/read/source.ts";
+import { finish } from "../../api/work.ts";
+import { sealPayloads } from "../../core/chain/seal.ts";
+import { NEWEST } from "../../core/edition.ts";
+import { type Input, parse } from "../../core/json/encoding.ts";
+import { fileText } from "../../core/json/writer.ts";
+import { runOfChain } from "../../core/measure/from_chain.ts";
+import { subjectOf } from "../../core/measure/lanes.ts";
+import type { Parameter } from "../../core/parameters.ts";
+import { type Policy, readPolicy } from "../../core/policy/policy.ts";
+import { Refusal, within } from "../../core/refusal.ts";
+import { MAX_ROUNDS, payloadsOf } from "../../core/speed/recording.ts";
+import { shellPath } from "../../core/text.ts";
+import { readTolerance } from "../../core/verdict/tolerance.ts";
+import { count, few } from "../../core/wording.ts";
+import { CannotRun } from "../../host/exit.ts";
+import { access, folderOf, statIfPresent } from "../../host/files.ts";
+import { interruptible } from "../../host/signals.ts";
+import { inform } from "../../host/terminal.ts";
+import type { Reader } from "../../observers/speed/samplers.ts";
+import { observe, type Observed, type Plan } from "../../observers/speed/session.ts";
+import type { Command } from "../command.ts";
+import { emit, isFile } from "../output.ts";
+import { ALL, present, REPORT, type ReportOptions } from "../present.ts";
+
+type Judging = Pick<CrosscheckOptions, "tolerance" | "policy" | "waive" | "gate">;
+
+interface Options extends Judging, ReportOptions {
+  base?: string;
+  head?: string;
+  build?: string;
+  read?: string;
+  as?: string;
+  cpu?: boolean;
+  budget?: number;
+  rounds?: number;
+  timeout?: number;
+  seed?: number;
+  bundle?: string;
+  chains?: string;
+}
+
+const DEFAULTS = { budget: 60, rounds: 1000, timeout: 600 };
+const OUTPUT_LINES = 20;
+
+function seconds(help: string): Parameter {
+  const test = (text: string): boolean => Number(text) > 0 && Number(text) < Infinity;
+  return { kind: "count", value: "SECONDS", accepts: ["a number above 0", { test }], help };
+}
+
+function whole(least: number, most: number, help: string): Parameter {
+  const test = (text: string): boolean => /^\d+$/.test(text) && +text >= least && +text <= most;
+  const wanted = `a whole number from ${least} to ${most}`;
+  return { kind: "count", value: "N", accepts: [wanted, { test }], help };
+}
+
+/** Says at once what would otherwise show only after the rounds. */
+function checkUsage(commands: string[], { base, cpu, read, out, bundle, chains }: Options): void {
+  const refuseIf = (wrong: unknown, why: string): void => {
+    if (wrong) throw new CannotRun(why);
+  };
+  refuseIf(
+    commands.length !== (base === undefined ? 2 : 1) || commands.some((line) => !line.trim()),
+    "run takes two commands, or --base and one command, each in quotes. See: run --help",
+  );
+  refuseIf(
+    cpu && read,
+    "--cpu cannot go with --read: a tool that times itself is misled by sharing a core",
+  );
+  refuseIf(
+    (["read", "write", "run", "env", "sys"] as const)
+      .some((name) => Deno.permissions.querySync({ name }).state !== "granted"),
+    "run starts programs. Run Deno with -A",
+  );
+  refuseIf(bundle && bundle === (out ?? "-"), "--bundle and the report need a place each");
+  for (const path of [out, bundle].filter(isFile)) {
+    refuseIf(statIfPresent(path)?.isDirectory, `cannot write ${path}: it is a folder`);
+    refuseIf(!statIfPresent(folderOf(path)), `cannot write ${path}: no such folder`);
+  }
+  refuseIf(chains && statIfPresent(chains)?.isFile, `cannot write in ${chains}: it is a file`);
+}
+
+function policyOf({ policy, tolerance, waive, gate }: Judging): Policy {
+  return readPolicy(policy && within("policy", () => parse(policy as Input)), {
+    tolerance: tolerance === undefined ? undefined : readTolerance(tolerance),
+    waive,
+    gate,
+  });
+}
+
+function readerFor(as: string | undefined): Reader {
+  return (output, asked) => {
+    const side = finish(readSide(sourceOf(output), { edition: NEWEST, as, asked }));
+    const warnings = [...side.remarks.warnings];
+    if ("run" in side) return { run: side.run, warnings };
+    if (!("measurements" in side)) throw new Refusal("it holds no measurements");
+    if (side.measurements.breach) throw side.measurements.breach;
+    return { run: runOfChain(side, NEWEST, () => false), warnings };
+  };
+}
+
+/** A line after the first round, and then ever more seldom, which suits a log too. */
+function progress(): Plan["show"] {
+  const began = performance.now();
+  let due = 0;
+  return (rounds, open) => {
+    const spent = (performance.now() - began) / 1000;
+    if (spent < due) return;
+    due = spent + Math.min(2 + spent / 4, 30);
+    const names = few(open.map(subjectOf), 3);
+    inform(`[${spent.toFixed(0).padStart(3)} s] ${count(rounds, "round")}; open: ${names}`);
+  };
+}
+
+function planOf([first = "", second = first]: string[], options: Options): Omit<Plan, "signal"> {
+  const { base, head, build, read } = options;
+  return {
+    commands: [first, second],
+    revisions: base === undefined ? undefined : { base, head, build },
+    read: read === undefined
+      ? undefined
+      : { reader: readerFor(options.as), file: read === "stdout" ? undefined : read },
+    together: options.cpu ?? false,
+    policy: policyOf(options),
+    seed: options.seed ?? randomInt(2 ** 32),
+    budgetSeconds: options.budget ?? DEFAULTS.budget,
+    maxRounds: options.rounds ?? DEFAULTS.rounds,
+    timeoutSeconds: options.timeout ?? DEFAULTS.timeout,
+    announce: inform,
+    show: progress(),
+  };
+}
+
+function showOutput({ recording: { opening }, output }: Observed): void {
+  if (output === undefined) return;
+  inform(output ? `The last output of ${opening.side}:` : `${opening.side} printed nothing.`);
+  if (output) output.split(/\r?\n/).slice(-OUTPUT_LINES).forEach((line) => inform(`  | ${line}`));
+}
+
+/** Chains that were not saved cannot be named in a command: only a bundle recomputes `result`. */
+function withoutChains(result: Comparison, bundle: string | undefined): Comparison {
+  if (result.verdict === "INVALID") return result;
+  return compared(
+    parse(result.text) as Pick<Compared, "verdict" | "passed">,
+    result.hash,
+    (maxAgreeing) => ({ ...explanationOf(result, { maxAgreeing }), command: undefined }),
+    isFile(bundle) ? () => `verify ${shellPath(bundle)}` : undefined,
+  );
+}
+
+async function run(commands: string[], options: Options): Promise<number> {
+  checkUsage(commands, options);
+  const { tolerance, policy, waive, gate, bundle, chains } = options,
+    judging = { tolerance, policy, waive, gate },
+    plan = planOf(commands, options);
+  const observed = await interruptible(
+    "interrupted; the commands were ended and nothing was written",
+    (signal) => observe({ ...plan, signal }),
+  );
+  observed.forEach(showOutput);
+  if (chains) access("write", chains, () => Deno.mkdirSync(chains, { recursive: true }));
+  const sources = observed.map(({ recording }) => {
+    const { side, revision, command } = recording.opening;
+    const text = fileText(sealPayloads(payloadsOf(recording)).receipts);
+    const path = chains && join(chains, `${side.toLowerCase()}.json`);
+    if (path) emit(text, path);
+    return { ...sourceOf(text), name: path ?? revision?.name ?? command };
+  });
+  const result = finish(CROSSCHECK.run(sources, judging));
+  const code = present(chains ? result : withoutChains(result, bundle), sources, options);
+  if (bundle !== undefined) {
+    const made = finish(BUNDLE.run(sources, judging));
+    if (!made.valid) throw new Refusal(`cannot bundle: ${made.reason}`, made.hint);
+    emit(made.text, bundle);
+  }
+  return code;
+}
+
+const { tolerance, policy, waive, gate } = CROSSCHECK.parameters;
+
+export const command: Command<Options> = {
+  about: "Compare the speed of two commands, or of one command at two revisions, round by round.",
+  operands: [0, Infinity],
+  parameters: {
+    base: { kind: "text", value: "REV", help: "side A is this git revision, in a temporary tree" },
+    head: {
+      kind: "text",
+      value: "REV",
+      needs: "base",
+      help: "side B; by default a copy of the working tree, without what git ignores",
+    },
+    build: {
+      kind: "text",
+      value: "COMMAND",
+      needs: "base",
+      accepts: ["more than white space", /\S/],
+      help: "run this once in each tree first",
+    },
+    read: {
+      kind: "text",
+      value: "stdout|FILE",
+      help: "take the metrics that the command reports, in place of its wall time",
+    },
+    as: { ...AS, needs: "read", help: "read that output as this, if it should not be detected" },
+    cpu: {
+      kind: "switch",
+      help: "run both sides at once on one core and compare CPU time, which cannot see waiting",
+    },
+    budget: seconds(`stop the rounds after this long, ${DEFAULTS.budget} by default`),
+    rounds: whole(1, MAX_ROUNDS, `stop after this many, ${DEFAULTS.rounds} by default`),
+    timeout: seconds(`fail a process or a build after this long, ${DEFAULTS.timeout} by default`),
+    seed: whole(0, 2 ** 32 - 1, "sets the order within the rounds; random by default"),
+    tolerance: {
+      ...tolerance,
+      help: "the largest change that agrees, as 5% (the default) or 1.2x",
+    },
+    policy,
+    waive,
+    gate,
+    bundle: { kind: "text", help: "write both recordings and their receipt to FILE, for verify" },
+    chains: { kind: "text", value: "FOLDER", help: "write the recordings as a.json and b.json" },
+    all: ALL,
+    ...REPORT,
+  },
+  epilogue: `Examples:
+  deno run -A cli.ts run 'gzip -1 <big >/dev/null' 'gzip -9 <big >/dev/null'
+  deno run -A cli.ts run --base main --build 'go test -c -o bench' --read stdout \\
+    --gate regression './bench -test.run=^$ -test.bench=. -test.benchtime=20ms'
+
+Exits 0 if the gate passes, 3 for DIVERGENT, and 4 if it is too noisy to tell or a command failed.
+The commands run in a shell with all your rights, and so does the code of both revisions.`,
+  run,
+};
