@@ -1,0 +1,214 @@
+/**
+ * Live trials of `run`, beside two separate hyperfine runs. It needs git, go, hyperfine and python3.
+ *
+ *     deno run -A bench/speed_live.ts [--trials 20] [--budget 60] [--busy] [PART…]
+ *
+ * The parts are go, cpu, hyperfine and overhead. `--busy` adds two neighbours that never sleep.
+ */
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { type CommandLine, run, shell, start } from "../host/process.ts";
+import { interruptible } from "../host/signals.ts";
+import { withTemporaryFolder } from "../host/temporary.ts";
+import { GO_COMMAND, goModule, pythonLoop } from "./speed_workloads.ts";
+
+const CLI = fileURLToPath(new URL("../cli.ts", import.meta.url));
+
+const { values: options, positionals } = parseArgs({
+  args: Deno.args,
+  allowPositionals: true,
+  options: {
+    trials: { type: "string", default: "20" },
+    budget: { type: "string", default: "60" },
+    busy: { type: "boolean", default: false },
+  },
+});
+
+interface Place {
+  cwd: string;
+  signal: AbortSignal;
+}
+
+interface Report {
+  verdict: string;
+  passed: boolean;
+  pairs: { rows: { lane: string; verdict: string; a?: { value: number; n?: number } }[] }[];
+}
+
+async function output(line: CommandLine, place: Place, codes = [0]): Promise<string> {
+  const { ending, stdout, stderr } = await run(line, place), decoder = new TextDecoder();
+  place.signal.throwIfAborted();
+  if (ending.kind === "exited" && codes.includes(ending.code)) return decoder.decode(stdout);
+  throw new Error(`${line.join(" ")}: ${JSON.stringify(ending)}\n${decoder.decode(stderr)}`);
+}
+
+/** A failure to run is an error, and never counts as a slowdown that was caught. */
+async function compare(place: Place, ...args: string[]): Promise<Report> {
+  const line: CommandLine = [Deno.execPath(), "run", "-A", CLI, "run", "--format=json", ...args];
+  const report: Report = JSON.parse(await output(line, place, [0, 3, 4]));
+  if (report.pairs[0]!.rows.every(({ a }) => a)) return report;
+  throw new Error(`A command failed: ${JSON.stringify(report.pairs)}`);
+}
+
+function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1]!;
+}
+
+/** Prints a row of a table: how many trials came out as they should, and how long they took. */
+async function tally(
+  name: string,
+  wanted: string,
+  trial: () => Promise<{ right: boolean; rounds?: number }>,
+): Promise<void> {
+  const seconds: number[] = [], rounds: number[] = [];
+  let right = 0;
+  while (seconds.length < Number(options.trials)) {
+    const began = performance.now(), result = await trial();
+    seconds.push((performance.now() - began) / 1000);
+    if (result.rounds !== undefined) rounds.push(result.rounds);
+    right += Number(result.right);
+    console.error(`${name}: ${right} of ${seconds.length}`);
+  }
+  const cells = [
+    name,
+    options.busy ? "busy" : "idle",
+    `${wanted} ${right} of ${seconds.length}`,
+    rounds.length > 0 ? median(rounds) : "",
+    `${median(seconds).toFixed(0)} s`,
+    `${Math.max(...seconds).toFixed(0)} s`,
+  ];
+  console.log(`| ${cells.join(" | ")} |`);
+}
+
+const roundsOf = ({ pairs }: Report): number => pairs[0]!.rows[0]!.a!.n ?? 1;
+
+function writeModule(folder: string, slower: boolean): void {
+  Deno.mkdirSync(folder, { recursive: true });
+  for (const [name, text] of Object.entries(goModule(slower))) {
+    Deno.writeTextFileSync(`${folder}/${name}`, text);
+  }
+}
+
+async function go(place: Place): Promise<void> {
+  writeModule(place.cwd, false);
+  const who = "-c user.name=bench -c user.email=bench@example.com -c commit.gpgsign=false";
+  await output(shell(`git init -q && git add . && git ${who} commit -qm base`), place);
+  for (const slower of [false, true]) {
+    writeModule(place.cwd, slower);
+    const name = `\`run --read\`, Go, ${slower ? "one of five 30% slower" : "identical"}`;
+    await tally(name, slower ? "caught" : "passed", async () => {
+      const report = await compare(
+        place,
+        ...["--base=HEAD", "--build=go test -c -o bench", "--read=stdout", "--gate=regression"],
+        `--budget=${options.budget}`,
+        GO_COMMAND,
+      );
+      const caught = report.pairs[0]!.rows
+        .some(({ lane, verdict }) => lane.includes("Sort") && verdict === "DIVERGENT");
+      return { right: slower ? caught && !report.passed : report.passed, rounds: roundsOf(report) };
+    });
+  }
+}
+
+async function cpu(place: Place): Promise<void> {
+  for (const [factor, wanted] of [[1, "CONSISTENT"], [1.1, "DIVERGENT"]] as const) {
+    await tally(
+      `\`run --cpu\`, Python, ${factor > 1 ? "10% slower" : "identical"}`,
+      wanted,
+      async () => {
+        const commands = [pythonLoop(1), pythonLoop(factor)];
+        const report = await compare(place, "--cpu", `--budget=${options.budget}`, ...commands);
+        return { right: report.verdict === wanted, rounds: roundsOf(report) };
+      },
+    );
+  }
+}
+
+/** The usual gate: hyperfine on each side in turn, and a threshold of 5% on the two means. */
+async function hyperfine(place: Place): Promise<void> {
+  const mean = async (command: string): Promise<number> => {
+    const args = ["--warmup=1", "--runs=10", "--style=none", "--export-json=times.json", command];
+    await output(["hyperfine", ...args], place);
+    return JSON.parse(Deno.readTextFileSync(`${place.cwd}/times.json`)).results[0].mean;
+  };
+  for (const [name, slower] of [["a", false], ["b", true]] as const) {
+    writeModule(`${place.cwd}/${name}`, slower);
+    await output(shell(`cd ${name} && go test -c -o bench`), place);
+  }
+  // hyperfine times whole processes, so it gets the one benchmark that changes, at a fixed count.
+  const sort = (name: string): string =>
+    `${name}/bench -test.run=^$ -test.bench=Sort -test.benchtime=2000x`;
+  const cases: [string, string, string, string, (ratio: number) => boolean][] = [
+    ["Go, identical", "passed", sort("a"), sort("a"), (ratio) => ratio <= 1.05],
+    ["Go, 30% slower", "caught", sort("a"), sort("b"), (ratio) => ratio > 1.05],
+    [
+      "Python, identical",
+      "within 5%",
+      pythonLoop(1),
+      pythonLoop(1),
+      (r) => Math.abs(r - 1) <= 0.05,
+    ],
+    ["Python, 10% slower", "caught", pythonLoop(1), pythonLoop(1.1), (ratio) => ratio > 1.05],
+  ];
+  for (const [name, wanted, a, b, isRight] of cases) {
+    await tally(`hyperfine twice, ${name}`, wanted, async () => {
+      const before = await mean(a);
+      return { right: isRight(await mean(b) / before) };
+    });
+  }
+}
+
+/** All that `run` takes for each further process, against a bare loop that starts the same one. */
+async function overhead(place: Place): Promise<void> {
+  const timed = async (work: () => Promise<unknown>): Promise<number> => {
+    const began = performance.now();
+    await work();
+    return performance.now() - began;
+  };
+  const table = "printf 'lane,metric,value\\nx,time_ms,%s\\n' $$";
+  const cases = [["wall time", ":", []], ["--cpu", ":", ["--cpu"]], ["--read", table, [
+    "--read=stdout",
+  ]]] as const;
+  for (const [name, command, flags] of cases) {
+    const session = async (limit: number): Promise<[ms: number, rounds: number]> => {
+      let rounds = 0;
+      const ms = await timed(async () => {
+        rounds = roundsOf(
+          await compare(place, "--tol=0", `--rounds=${limit}`, ...flags, command, command),
+        );
+      });
+      return [ms, rounds];
+    };
+    const [fixed] = await session(1);
+    let extra = 0, processes = 0;
+    // A session may settle early, so there are as many as it takes.
+    while (processes < 1000) {
+      const [ms, rounds] = await session(500);
+      [extra, processes] = [extra + ms - fixed, processes + 2 * (rounds - 1)];
+    }
+    const loop = 'for _ in $(seq 500); do sh -c "$1"; done';
+    const bare = await timed(() => output(["sh", "-c", loop, "sh", command], place)) / 500;
+    console.log(`${name}: run adds ${(extra / processes - bare).toFixed(1)} ms to each process`);
+  }
+}
+
+const PARTS: Record<string, (place: Place) => Promise<void>> = { go, cpu, hyperfine, overhead };
+const chosen = positionals.length > 0 ? positionals : Object.keys(PARTS);
+if (!chosen.every((name) => Object.hasOwn(PARTS, name)) || !(Number(options.trials) >= 1)) {
+  throw new Error(`Give at least one trial, and parts among: ${Object.keys(PARTS).join(", ")}`);
+}
+
+await interruptible("interrupted", async (signal) => {
+  // A neighbour also ends by itself once this process is gone.
+  const spin = shell(`while kill -0 ${Deno.pid}; do :; done`);
+  const neighbours = options.busy ? [start(spin), start(spin)] : [];
+  try {
+    console.log("| Trial | Machine | Outcome | Median rounds | Median time | Longest |");
+    console.log("| --- | --- | --- | --- | --- | --- |");
+    for (const name of chosen) {
+      await withTemporaryFolder("crosscheck-bench-", (cwd) => PARTS[name]!({ cwd, signal }));
+    }
+  } finally {
+    for (const neighbour of neighbours) neighbour?.end();
+  }
+});
