@@ -5,15 +5,23 @@ import { icon } from "./html/marks.ts";
 import { REPORT_STYLE } from "./html/style.ts";
 import { tableSection } from "./html/table.ts";
 import { escaped } from "./markup.ts";
-import { hashLabel, metricSection, otherSections, type Report } from "./sections.ts";
+import {
+  hashLabel,
+  metricSection,
+  otherSections,
+  type Report,
+  titleOf,
+  toneOf,
+} from "./sections.ts";
 
 function section(title: string, html: string): string {
   return html && `<section><div class="heading"><h2>${title}</h2></div>${html}</section>`;
 }
 
-function banner({ verdict, cause }: Report): string {
-  return `<header class="verdict ${verdict}">${icon(verdict)}<h1>${verdict}</h1>` +
-    `<p>${escaped(cause)}</p></header>`;
+function banner(report: Report): string {
+  const tone = toneOf(report);
+  return `<header class="verdict ${tone}">${icon(tone)}<h1>${titleOf(report)}</h1>` +
+    `<p>${escaped(report.cause)}</p></header>`;
 }
 
 function side({ label, name, description, hash }: SideSummary): string {
@@ -42,7 +50,7 @@ export function htmlReport(report: Report): string {
   return [
     '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
     '<meta name="viewport" content="width=device-width, initial-scale=1">',
-    `<title>${report.verdict} · crosscheck</title>`,
+    `<title>${titleOf(report)} · crosscheck</title>`,
     `<style>${REPORT_STYLE}</style>\n</head>\n<body>\n<article class="report">`,
     banner(report),
     ...report.warnings.map((text) => `<p class="warning"><b>Warning</b> ${escaped(text)}</p>`),

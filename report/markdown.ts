@@ -3,7 +3,7 @@ import type { Section, SideSummary } from "../core/verdict/explanation.ts";
 import { count } from "../core/wording.ts";
 import { exhibitLines } from "./exhibit.ts";
 import { fenced, inert, LONGEST } from "./markdown_text.ts";
-import { hashLabel, type Report, sections, tally } from "./sections.ts";
+import { hashLabel, type Report, sections, sideTitle, tally, titleOf } from "./sections.ts";
 
 /** A comment holds 65,536 characters. The rest is left for whatever a pipeline puts around this. */
 const MOST_BYTES = 60_000;
@@ -122,8 +122,8 @@ function fitted(lists: List[], room: number): string[] {
   return written;
 }
 
-function side({ label, name, description, hash }: SideSummary): string {
-  const title = name === undefined ? description : `${name}: ${description}`;
+function side(summary: SideSummary): string {
+  const { label, hash } = summary, title = sideTitle(summary);
   return `**${inert(label)}** ${inert(title)}${hash ? `<br>${inert(hash)}` : ""}`;
 }
 
@@ -135,8 +135,8 @@ function recompute(command: string): string {
 }
 
 export function markdownReport(report: Report): string {
-  const { verdict, cause, hash, command, claim } = report;
-  const opening = paragraphs(`## crosscheck: ${verdict}`, inert(cause));
+  const { cause, hash, command, claim } = report;
+  const opening = paragraphs(`## crosscheck: ${titleOf(report)}`, inert(cause));
   const closing = paragraphs(
     "---",
     hash && `**${hashLabel(report)}** ${inert(hash)}`,

@@ -1,6 +1,12 @@
 /** An explanation as titled tables of plain text, which every format lays out in its own way. */
 import { changeOf, saidTolerance, signedPercent, times } from "../core/verdict/change.ts";
-import type { Column, Explanation, MetricRow, Section } from "../core/verdict/explanation.ts";
+import type {
+  Column,
+  Explanation,
+  MetricRow,
+  Section,
+  SideSummary,
+} from "../core/verdict/explanation.ts";
 import type { Verdict } from "../core/verdict/verdict.ts";
 import { count } from "../core/wording.ts";
 
@@ -34,6 +40,12 @@ function bound(share: number): string {
 function changeBy(ratio: number): string {
   if (ratio === Infinity) return "any";
   return ratio >= 10 ? times(ratio) : signedPercent(ratio - 1);
+}
+
+/** A side in one line, which says its name once. */
+export function sideTitle({ name, description }: SideSummary): string {
+  const said = name === undefined || description.startsWith(`${name}, `);
+  return said ? description : `${name}: ${description}`;
 }
 
 /** The verdict as a heading says it. */

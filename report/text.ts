@@ -3,7 +3,7 @@ import { NameMap } from "../core/name_map.ts";
 import { visible } from "../core/text.ts";
 import type { Section, SideSummary } from "../core/verdict/explanation.ts";
 import { exhibitLines } from "./exhibit.ts";
-import { NOT_COMPARED, type Report, sections, titleOf, toneOf } from "./sections.ts";
+import { NOT_COMPARED, type Report, sections, sideTitle, titleOf, toneOf } from "./sections.ts";
 import { type Paint, painter, width } from "./terminal.ts";
 
 /** A longer cell is printed whole, but does not widen its column for every other row. */
@@ -94,8 +94,8 @@ function laidOut(section: Section, paint: Paint): string[] {
   return layout(withShortLanes(section), paint);
 }
 
-function side({ label, name, description, hash }: SideSummary, paint: Paint): string[] {
-  const title = visible(name === undefined ? description : `${name}: ${description}`);
+function side(summary: SideSummary, paint: Paint): string[] {
+  const { label, hash } = summary, title = visible(sideTitle(summary));
   return [`${paint("strong", label)}  ${title}`, ...hash ? [`   ${paint("faint", hash)}`] : []];
 }
 

@@ -31,7 +31,7 @@ const COUNTED: Record<keyof Counts, string> = {
   invariant: "accepted by the invariant",
   threw: "threw alike",
   diverged: "diverged, and reproduced",
-  unconfirmed: "differed, and not rerun",
+  unconfirmed: "differed, not confirmed",
   unstable: "changed when rerun",
   rejected: "rejected by the invariant",
   skipped: "skipped",
@@ -52,8 +52,10 @@ function digits(amount: number): string {
   return count(amount, "", "").trim();
 }
 
-function gapText(receipt: ReplayReceipt, { side, reason }: Judged["gaps"][number]): string {
-  return side === undefined ? reason : `${labelOf(receipt, side)} ${reason}`;
+/** One reason, with the sides that it is given for. */
+function gapText(receipt: ReplayReceipt, ...gaps: Judged["gaps"]): string {
+  const sides = gaps.flatMap(({ side }) => side === undefined ? [] : [labelOf(receipt, side)]);
+  return `${listed(sides)} ${gaps[0]!.reason}`.trimStart();
 }
 
 function absences(receipt: ReplayReceipt, { absent }: Judged): string {
@@ -135,7 +137,9 @@ function omissions(receipt: ReplayReceipt, judged: Judged): Omission[] {
     ...judged.cases === 0 && judged.verdict === "INCOMPARABLE"
       ? [{ subject: name, reason: why(receipt, judged) }]
       : [],
-    ...gaps.flatMap((gap) => some(gap.cases, gapText(receipt, gap))),
+    ...[...Map.groupBy(gaps, (gap) => `${gap.cases} ${gap.reason}`).values()].flatMap((alike) =>
+      some(alike[0]!.cases, gapText(receipt, ...alike))
+    ),
     ...some(counts.skipped, "skipped: the corpus pins it to other versions"),
     ...some(counts.unmatched, "not in every recording"),
     ...some(counts.unstable, "a side disagrees with itself"),

@@ -78,7 +78,7 @@ Deno.test("JUnit fails no function that the gate lets through", () => {
 });
 
 Deno.test("users' text in a witness stays text", () => {
-  for (const text of [...AWKWARD, "```", "\0", "::error::x"]) {
+  for (const text of [...AWKWARD.map(([text]) => text), "```", "\0", "::error::x"]) {
     const json = JSON.stringify(text), subject = { name: `${text}.` };
     const outcomes = [returned(json), returned(JSON.stringify(`${text}<b>`)), threw(text, text)];
     const result = crosscheck(
