@@ -61,6 +61,7 @@ export class Channel {
   }
 
   send(line: string): void {
+    this.#stderr = "";
     // A child that has ended shows as silence.
     this.#writer.write(Buffer.from(`${line}\n`)).catch(() => {});
   }

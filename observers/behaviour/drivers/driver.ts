@@ -11,6 +11,7 @@ import { FILTER, filter } from "./filter.ts";
 import { builtInCommand, pythonOf, rootOf } from "./launch.ts";
 import { environment, LOAD_TIMEOUT_MS, MEMORY_BYTES } from "./limits.ts";
 import { readDescription } from "./protocol.ts";
+import { SourceLines } from "./source_lines.ts";
 import type * as T from "./types.ts";
 import { Unusable, Worker } from "./worker.ts";
 
@@ -77,6 +78,7 @@ async function workerSide(
     }
     return [{ path: real, name }, file];
   };
+  const sourceLines = new SourceLines(root);
   const { runtime: named = runtime ?? "worker", version } = worker.about;
   return {
     identity: { language: own?.language ?? "other", runtime: named, version, digest },
@@ -95,7 +97,8 @@ async function workerSide(
     async batch(given, cases, how) {
       const [target, file] = place(given);
       await worker.load(target, file);
-      return worker.batch(target, cases, how);
+      const answers = await worker.batch(target, cases, how);
+      return own?.language === "javascript" ? sourceLines.restore(answers) : answers;
     },
     stop: (forGood) => worker.stop(forGood),
   };

@@ -9,7 +9,7 @@ import type { DriverOptions } from "./types.ts";
 const FILES = {
   python: ["calling", "describing", "guards", "hints", "lines", "loading", "values", "worker"]
     .map((name) => `${name}.py`),
-  javascript: ["calling", "guards", "lines", "loading", "values", "worker"]
+  javascript: ["calling", "guards", "inspector", "lines", "loading", "values", "worker"]
     .map((name) => `${name}.mjs`),
 };
 /** A name that no module of the user's has. */

@@ -183,8 +183,13 @@ export class Worker {
         const began = performance.now(), got = await this.#reply(channel, waitMs);
         const waited = performance.now() - began;
         if (!("reply" in got)) {
+          if (got.kind === "aborted") throw this.#unusable("no runtime", "the side was closed");
           // The worker may have stopped early, so only a case that had surely begun is blamed.
           if (!last) answers.push({ outcome: this.#outcomeOf(got, channel), ms: waited });
+          else if (!channel.mark && answers.length === cases.length) {
+            // With a mark, it is the function that may have ended or held the process.
+            throw new Refusal("it did not say done after the last case");
+          }
           await this.stop();
           return answers;
         }

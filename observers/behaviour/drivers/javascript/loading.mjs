@@ -1,13 +1,16 @@
 /** Loads an ES module, a CommonJS one or a plain script, and finds a function, exported or not. */
-import { createRequire, registerHooks } from "node:module";
+import { createRequire, isBuiltin, registerHooks } from "node:module";
 import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
 import vm from "node:vm";
+import { runningText } from "./inspector.mjs";
 import { Unrepresentable } from "./values.mjs";
 
 const LOOK_UP = "(crosscheck$name) => eval(crosscheck$name)";
 /** On the source's first line, so that line numbers hold. */
 const OPENING = "(function (exports, require, module, __filename, __dirname) {";
+/** Ends the name of a module's second instance, which is no file. */
+export const OPENED = ".crosscheck-opened.mjs";
 const modules = new Map();
 /** The text that ran for each script, by its URL. */
 export const scripts = new Map();
@@ -25,20 +28,23 @@ function asScript(path, source) {
     return undefined;
   }
   scripts.set(filename, body);
-  const module = { exports: {} }, { exports } = module;
-  const lookUp = wrapper.call(exports, exports, createRequire(path), module, path, dirname(path));
+  const module = { exports: {} }, { exports } = module, require = createRequire(path);
+  // Loaded during a call, one of these could outlast its time limit and be left half made.
+  for (const [, name] of source.matchAll(/\brequire\(["']([\w:/]+)["']\)/g)) {
+    if (isBuiltin(name)) require(name);
+  }
+  const lookUp = wrapper.call(exports, exports, require, module, path, dirname(path));
   return { exports: module.exports, lookUp };
 }
 
 /** A second instance of a module, with a way in to what it does not export. */
-async function opened(path, source) {
-  const url = `${pathToFileURL(path).href}?opened`;
-  const format = /\.[cm]?tsx?$/.test(path) ? "module-typescript" : "module";
+async function opened(path) {
+  const original = pathToFileURL(path).href, url = original + OPENED;
+  const source = `${await runningText(original)}\n;export const lookUp$ = ${LOOK_UP};`;
   const hooks = registerHooks({
-    load: (asked, context, next) =>
-      asked === url
-        ? { format, shortCircuit: true, source: `${source}\n;export const lookUp$ = ${LOOK_UP};` }
-        : next(asked, context),
+    resolve: (asked, how, next) => asked === url ? { url, shortCircuit: true } : next(asked, how),
+    load: (asked, how, next) =>
+      asked === url ? { format: "module", shortCircuit: true, source } : next(asked, how),
   });
   try {
     const exports = await import(url);
@@ -79,7 +85,7 @@ export async function findFunction(path, name) {
   let module = modules.get(path) ?? asScript(path, source) ??
     { exports: await import(pathToFileURL(path).href) };
   if (named(module, first) === undefined && !module.lookUp && source.includes(first)) {
-    module = await opened(path, source);
+    module = await opened(path);
   }
   modules.set(path, module);
   const top = named(module, first), last = rest.pop();

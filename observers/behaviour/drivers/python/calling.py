@@ -36,7 +36,8 @@ async def settle(result):
 
 def snapshot(args, kwargs):
     try:
-        return {"args": [encode(x) for x in args], "kwargs": {k: encode(x) for k, x in kwargs.items()}}
+        named = {name: encode(value) for name, value in kwargs.items()}
+        return {"args": [encode(value) for value in args], "kwargs": named}
     except Unrepresentable:
         return None
 

@@ -88,6 +88,7 @@ def examples(function):
 
 def constants(tree):
     prose = {id(node.value) for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+    prose |= {id(getattr(node, "annotation", None)) for node in ast.walk(tree)}
     for node in ast.walk(tree):
         if isinstance(node, ast.Constant) and id(node) not in prose:
             yield node.value

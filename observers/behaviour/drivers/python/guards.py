@@ -70,8 +70,13 @@ class NoInput(io.RawIOBase):
         block(STDIN)
 
 
-def interrupt(*_):
-    if Watch.running:
+def interrupt(_, frame):
+    if not Watch.running:
+        return
+    # An import is let finish: cut short, it would be as slow in every later call.
+    while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
+        frame = frame.f_back
+    if frame is None:
         Watch.expired = True
         raise Interrupted()
 

@@ -28,6 +28,7 @@ COLLECTIONS = {
     **dict.fromkeys("set abstractset mutableset".split(), "set"),
     "frozenset": "frozenset",
 }
+STANDARD_LIBRARY = os.path.dirname(os.__file__)
 WRAPPERS = ("Annotated", "Final", "Required", "NotRequired", "ReadOnly")
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
@@ -50,11 +51,13 @@ def statements(body):
 
 
 def imported_file(node, path):
+    if node.module == "typing_extensions":
+        return None
     folders = [os.path.normpath(os.path.join(path, *[".."] * node.level))]
     for folder in folders if node.level else sys.path:
         stem = os.path.join(folder, *(node.module or "").split("."))
         for file in (stem + ".py", os.path.join(stem, "__init__.py")):
-            if os.path.isfile(file):
+            if os.path.isfile(file) and not file.startswith(STANDARD_LIBRARY):
                 return file
     return None
 
@@ -68,7 +71,7 @@ def definition(name, path, hops=4):
         if any(getattr(target, "id", None) == name for target in targets):
             return getattr(node, "value", None), path
         for alias in node.names if isinstance(node, ast.ImportFrom) and hops else ():
-            if (alias.asname or alias.name) == name and node.module not in ("typing", "collections"):
+            if (alias.asname or alias.name) == name:
                 file = imported_file(node, path)
                 return definition(alias.name, file, hops - 1) if file else (None, path)
     return None, path
@@ -94,8 +97,8 @@ def class_shape(node, path, inside):
     if "TypedDict" in bases:
         partial = any(getattr(word.value, "value", True) is False for word in node.keywords)
         fields = [
-            field(last_name(x.target), x.annotation, partial or last_name(x.annotation) == "NotRequired")
-            for x in declared
+            field(last_name(target), hint, partial or last_name(hint) == "NotRequired")
+            for target, hint in ((item.target, item.annotation) for item in declared)
         ]
         return {"kind": "record", "fields": fields}
     fields = [
@@ -107,7 +110,8 @@ def class_shape(node, path, inside):
         if isinstance(item, FUNCTIONS) and item.name == "__init__":
             given = item.args
             needed = len(given.args) - len(given.defaults)
-            fields = [field(a.arg, a.annotation, at >= needed) for at, a in enumerate(given.args)][1:]
+            fields = [field(a.arg, a.annotation, at >= needed) for at, a in enumerate(given.args)]
+            del fields[:1]
             for argument, default in zip(given.kwonlyargs, given.kw_defaults):
                 fields.append(field(argument.arg, argument.annotation, default is not None))
     return {"kind": "record", "class": node.name, "fields": fields}
@@ -154,6 +158,10 @@ def shape(node, path, inside=()):
     if isinstance(node, ast.Subscript):
         given = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
     first, second = (given + [None, None])[:2]
+    if isinstance(node, ast.Name) and name not in inside and len(inside) < 5:
+        found, home = definition(name, path)
+        if found:
+            return shape(found, home, inside + (name,))
     if name in PLAIN:
         return {"kind": PLAIN[name]}
     if name.lower() in COLLECTIONS:
@@ -170,7 +178,4 @@ def shape(node, path, inside=()):
         return union([literal(item) for item in given])
     if name in WRAPPERS:
         return of(first)
-    if not name or name in inside or len(inside) > 4:
-        return ANY
-    found, home = definition(name, path)
-    return shape(found, home, inside + (name,)) if found else {"kind": "opaque", "name": name}
+    return ANY if not name or name in inside else {"kind": "opaque", "name": name}

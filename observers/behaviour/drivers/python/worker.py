@@ -36,7 +36,11 @@ class Worker:
             if isinstance(error, SyntaxError):
                 last += " (line %s)" % error.lineno
             return {"problem": "does not load", "reason": last}
-        return {"description": describe(function) if request["describe"] else {}}
+        try:
+            return {"description": describe(function) if request["describe"] else {}}
+        except Exception:
+            # A function whose source defeats the description can still be called.
+            return {"description": {}}
 
     def call(self, request):
         function = self.functions[request["path"], request["function"]]
