@@ -31,22 +31,22 @@ const ONE_DOCUMENT = [
 ];
 
 /** The file, if log lines stand around a tool's JSON. */
-function amongLogs(text: string, edition: Edition): ToolFile | undefined {
+function amongLogs(text: string, edition: Edition, named?: Tool): ToolFile | undefined {
   if (edition < 2 || !/^\s*[[{]/m.test(text)) return undefined;
   const file = attempt(() => jsonAmongLogs(text, edition));
   if ("valid" in file || file.values.length === 0) return undefined;
-  return detectTool(file) ? file : undefined;
+  return named?.onlyByName || detectTool(file) ? file : undefined;
 }
 
 /** Refuses a text that opens as JSON and is not. */
-export function toolFile(text: string, edition: Edition = NEWEST): ToolFile {
+export function toolFile(text: string, edition: Edition = NEWEST, named?: Tool): ToolFile {
   const asText = { text, values: [], edition };
-  if (!/^\s*(\{|\[\s*[[{\]])/.test(text)) return amongLogs(text, edition) ?? asText;
+  if (!/^\s*(\{|\[\s*[[{\]])/.test(text)) return amongLogs(text, edition, named) ?? asText;
   try {
     const file = allJson(text, edition);
     return edition < 2 ? file : { ...file, files: filesOf(file.values[0]) };
   } catch (error) {
-    const file = amongLogs(text, edition);
+    const file = amongLogs(text, edition, named);
     if (file !== undefined) return file;
     // A program's log may open with a line of JSON, and its benchmarks follow as text.
     if (detectTool(asText)?.name === "go-bench") return asText;

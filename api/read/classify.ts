@@ -119,7 +119,11 @@ export function classify(evidence: Evidence, as?: string, edition: Edition = NEW
   }
   const text = decodeText(evidence.bytes);
   try {
-    const found = classifyText(toolFile(text, edition), evidence, as);
+    const found = classifyText(
+      toolFile(text, edition, TOOLS.find(({ name }) => name === as)),
+      evidence,
+      as,
+    );
     return found.is === "unknown"
       ? { is: "unknown", refusal: advised(text, found.refusal) }
       : found;

@@ -47,7 +47,13 @@ function sealedSide(
       "Give each sealed file a chain of its own.",
     );
   }
-  const run = readRun(file.tool, toolFile(file.text, edition), remarks, file.context, asked);
+  const run = readRun(
+    file.tool,
+    toolFile(file.text, edition, file.tool),
+    remarks,
+    file.context,
+    asked,
+  );
   return { ...sealed, producer: file.tool.name, run };
 }
 

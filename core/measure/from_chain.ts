@@ -97,7 +97,7 @@ export function runOfChain(
   const about = (metric: string, unit = ""): Named => {
     const key = `${unit}\n${metric}`;
     if (!known.has(key)) {
-      const common = describe(metric, readUnit(unit).base);
+      const common = describe(metric, readUnit(unit).base, edition);
       known.set(key, keepsName(metric, common.name) ? { ...common, name: metric } : common);
     }
     return known.get(key)!;

@@ -1,7 +1,7 @@
 /** Several runs a side, and JSON among log lines. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { crosscheck, explain, seal } from "../../../mod.ts";
+import { bundle, crosscheck, explain, seal, verify } from "../../../mod.ts";
 import { cli, put, withTempDir } from "../../support/mod.ts";
 import { receiptOf } from "../../support/tables.ts";
 
@@ -90,4 +90,20 @@ Deno.test("a refusal calls only a chain a chain, and two tools' files are called
   assert.match(crosscheck('{"loss": 1}', run(1)).hint, /--as json/);
   const { cause } = explain(crosscheck(run(1), "BenchmarkA 1 100 ns/op\nPASS\n"));
   assert.match(cause, /different tools, hyperfine and go-bench/);
+});
+
+Deno.test("any JSON of numbers is read among log lines too, but damaged evidence is not", () => {
+  const options = { as: "json" }, logged = (loss) => `Training…\n{"loss": ${loss}}\n`;
+  const made = bundle(logged(1), logged(2), options);
+  assert.deepEqual([made.verdict, verify(made.text).valid], ["DIVERGENT", true]);
+  const { text } = seal({ loss: 1 });
+  for (
+    const damaged of [
+      text.replace('"loss": 1', '"loss": 2'),
+      `log\n${text}`,
+      text.replace('"loss"', '"loss": 2, "loss"'),
+    ]
+  ) {
+    assert.equal(crosscheck(damaged, damaged, options).verdict, "INVALID");
+  }
 });
