@@ -16,6 +16,7 @@ import type { Answer, CallOptions, Problem, Target } from "./types.ts";
 
 /** How long past a call's limit a worker has to interrupt the call itself. */
 const GRACE_MS = 200;
+const ATTRIBUTION_MS = 3000;
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** Why a function cannot be called. */
@@ -172,14 +173,13 @@ export class Worker {
     const request = { op: "call", function: name, path, timeoutMs, budgetMs, coverage };
     const listed = cases.map(({ args, kwargs }) => valueText({ args, kwargs })).join(",");
     channel.send(`${JSON.stringify(request).slice(0, -1)},"cases":[${listed}]}`);
-    let spent = 0;
+    const sent = performance.now();
     return this.#exchange(async () => {
       for (;;) {
-        // Finding which case reached a line may take as long again as the cases did.
-        const last = answers.length === cases.length ||
-          answers.at(-1)?.outcome.kind === "timed out" ||
-          spent > budgetMs;
-        const waitMs = timeoutMs + GRACE_MS + (coverage && last ? 2 * spent + 2000 : 0);
+        const last = answers.length === cases.length || (answers.length > 0 &&
+          (answers.at(-1)!.outcome.kind === "timed out" || performance.now() - sent > budgetMs));
+        // After its last case, a worker may need time to find which case reached which line.
+        const waitMs = timeoutMs + GRACE_MS + (coverage && last ? ATTRIBUTION_MS : 0);
         const began = performance.now(), got = await this.#reply(channel, waitMs);
         const waited = performance.now() - began;
         if (!("reply" in got)) {
@@ -200,7 +200,6 @@ export class Worker {
         }
         const { outcome, ms = waited } = readAnswer(got.reply);
         answers.push({ outcome: this.#finished(outcome), ms });
-        spent += ms;
       }
     });
   }

@@ -10,6 +10,8 @@ import type { Field, Shape } from "../types.ts";
 // deno-lint-ignore no-explicit-any
 type Node = any;
 
+export type Hint = Omit<Field, "name">;
+
 export const ANY: Shape = { kind: "any" };
 const PLAIN = new Map<string, Shape>(Object.entries({
   string: { kind: "string" },
@@ -54,7 +56,7 @@ export class Declared {
   }
 
   /** One for each parameter, over all the overloads of `function` or `Class.method`. */
-  parameters(name: string): { shape: Shape; optional: boolean }[] {
+  parameters(name: string): Hint[] {
     const [first, method] = name.split("."), found = this.#symbols.get(first!) ?? [];
     const all: Node[] = found.flatMap((each) => {
       if (each.kind !== "class") return [each];

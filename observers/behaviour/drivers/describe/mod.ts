@@ -1,8 +1,10 @@
 /** What the source of a JavaScript or TypeScript function says about its inputs. */
+import { join } from "node:path";
 import type { JsonObject } from "../../../../core/json/value.ts";
 import { ifPossible } from "../../../../host/if_possible.ts";
+import { withTemporaryFolder } from "../../../../host/temporary.ts";
 import type { Description, Parameter, Shape, Target } from "../types.ts";
-import { ANY, Declared } from "./declared.ts";
+import { ANY, Declared, type Hint } from "./declared.ts";
 import { examplesOf, literalsOf, patternsOf } from "./literals.ts";
 import { bracketed, codeOf, commaSeparated, dataOf, type Token, tokensOf } from "./tokens.ts";
 
@@ -38,6 +40,25 @@ function parametersOf(tokens: Token[]): Parameter[] {
   return open < 0 ? [] : commaSeparated(bracketed(tokens, open)).map(parameter);
 }
 
+/** JSDoc's types. `deno doc` passes over `module.exports = …`, so it is shown a stand-in. */
+async function documented(
+  text: string,
+  source: string,
+  parameters: Parameter[],
+  signal?: AbortSignal,
+): Promise<Hint[]> {
+  const before = text.slice(0, Math.max(0, text.indexOf(source)));
+  const comment = /^\/\*\*[^]*?\*\/(?=[\s\w$.=:]*$)/.exec(before.slice(before.lastIndexOf("/**")));
+  if (!comment || !/@param\s*\{/.test(comment[0])) return [];
+  const names = parameters.map(({ name, kind }) => kind === "rest" ? `...${name}` : name);
+  return await withTemporaryFolder("crosscheck-jsdoc-", async (folder) => {
+    const path = join(folder, "documented.mjs");
+    Deno.writeTextFileSync(path, `${comment[0]}\nexport function f(${names.join()}) {}`);
+    const declared = await Declared.read(path, signal);
+    return ifPossible(() => declared.parameters("f")) ?? [];
+  });
+}
+
 /** `reply` is the worker's, and holds the function's source. */
 export async function describeJavaScript(
   { path, name }: Target,
@@ -47,13 +68,15 @@ export async function describeJavaScript(
   const { source, receiver } = reply as { source: string; receiver?: string };
   const text = Deno.readTextFileSync(path!), all = tokensOf(text), own = codeOf(source);
   const code = all.filter(({ kind }) => kind !== "comment");
-  const typed = /\.[cm]?tsx?$/.test(path!) || /@param\s*\{/.test(text);
-  const declared = typed ? await Declared.read(path!, signal) : new Declared([]);
+  const declared = /\.[cm]?tsx?$/.test(path!)
+    ? await Declared.read(path!, signal)
+    : new Declared([]);
+  const bare = parametersOf(own);
   // A default export may be declared under a name of its own.
   const ownName = /^(?:async\s+)?function\W+([\w$]+)\s*\(/.exec(source)?.[1] ?? name;
   const hints = [name, ownName].map((each) => ifPossible(() => declared.parameters(each)) ?? [])
-    .find(({ length }) => length > 0) ?? [];
-  const parameters = parametersOf(own).map((given, at): Parameter => {
+    .find(({ length }) => length > 0) ?? await documented(text, source, bare, signal);
+  const parameters = bare.map((given, at): Parameter => {
     const { shape = ANY, optional = false } = hints[at] ?? {};
     return { ...given, optional: given.optional || optional, ...shape.kind !== "any" && { shape } };
   });

@@ -5,6 +5,7 @@ import { install } from "./guards.mjs";
 import { Lines } from "./lines.mjs";
 import { findFunction } from "./loading.mjs";
 
+const ATTRIBUTION_MS = 500;
 const { root, mark } = JSON.parse(Deno.args[0]);
 const { parse, stringify } = JSON, now = performance.now.bind(performance);
 const read = Deno.stdin.readSync.bind(Deno.stdin), write = Deno.stdout.writeSync.bind(Deno.stdout);
@@ -42,17 +43,19 @@ async function load({ path, function: name }) {
 
 /** A reading costs as much as fifty calls, so cases are run again singly only if one found news. */
 async function attribute(count, again) {
-  const news = new Set(await lines.take()), reached = {};
+  const news = new Set(await lines.take()), reached = {}, stop = now() + ATTRIBUTION_MS;
   const credit = (name, at) => {
     reached[name] = at;
     lines.seen.add(name);
     news.delete(name);
   };
-  for (let at = 0; at < count - 1 && news.size > 0; at++) {
+  let at = 0;
+  for (; at < count - 1 && news.size > 0 && now() < stop; at++) {
     await again(at);
     for (const name of await lines.take()) credit(name, at);
   }
-  for (const name of news) credit(name, count - 1);
+  // If time ran out, what is left stays unseen, for a later case to claim.
+  if (at === count - 1) news.forEach((name) => credit(name, at));
   return reached;
 }
 

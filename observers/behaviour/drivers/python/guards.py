@@ -33,7 +33,6 @@ class Watch:
 
     blocked = None
     expired = False
-    running = False
 
 
 def block(what):
@@ -71,26 +70,22 @@ class NoInput(io.RawIOBase):
 
 
 def interrupt(_, frame):
-    if not Watch.running:
-        return
-    # An import is let finish: cut short, it would be as slow in every later call.
+    """Raises only below `limited`. An import may finish, or it would be as slow in every call."""
     while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
         frame = frame.f_back
-    if frame is None:
-        Watch.expired = True
-        raise Interrupted()
+        if frame and frame.f_code is limited.__code__:
+            Watch.expired = True
+            raise Interrupted()
 
 
 def limited(work, seconds):
     """Runs `work`, and interrupts it again and again once its time is up."""
     Watch.blocked, Watch.expired = None, False
     try:
-        Watch.running = True
         if TIMED:
             signal.setitimer(signal.ITIMER_REAL, seconds, 0.005)
         return work()
     finally:
-        Watch.running = False
         if TIMED:
             signal.setitimer(signal.ITIMER_REAL, 0)
 

@@ -103,7 +103,7 @@ Deno.test("TypeScript: a function is described, and its lines are those of its s
 
 Deno.test("JavaScript: JSDoc gives types", () => {
   const source =
-    "/**\n * @param {string|number} a\n * @param {number[]} [b]\n */\nfunction f(a, b) {}";
+    "/**\n * @param {String|number} a\n * @param {number[]} [b]\n */\n\nexports.f = function (a, b) {}";
   return withSide({ "m.js": source }, "m.js:f", async ({ load }) => {
     assert.deepEqual((await load()).description.parameters.map((p) => [p.optional, p.shape]), [
       [false, { kind: "union", of: [{ kind: "string" }, { kind: "float" }] }],
