@@ -166,7 +166,9 @@ async function overhead(place: Place): Promise<void> {
     return performance.now() - began;
   };
   const table = "printf 'lane,metric,value\\nx,time_ms,%s\\n' $$";
-  const cases = [["wall time", ":", []], ["--cpu", ":", ["--cpu"]], ["--read", table, [
+  // CPU times of 0 ms would all be equal, and settle at once.
+  const spin = "i=0; while [ $i -lt $(($$ % 7 * 700)) ]; do i=$((i + 1)); done";
+  const cases = [["wall time", ":", []], ["--cpu", spin, ["--cpu"]], ["--read", table, [
     "--read=stdout",
   ]]] as const;
   for (const [name, command, flags] of cases) {
@@ -182,8 +184,8 @@ async function overhead(place: Place): Promise<void> {
     const [fixed] = await session(1);
     let extra = 0, processes = 0;
     // A session may settle early, so there are as many as it takes.
-    while (processes < 1000) {
-      const [ms, rounds] = await session(500);
+    while (processes < 500) {
+      const [ms, rounds] = await session(300);
       [extra, processes] = [extra + ms - fixed, processes + 2 * (rounds - 1)];
     }
     const loop = 'for _ in $(seq 500); do sh -c "$1"; done';

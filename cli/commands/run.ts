@@ -142,7 +142,8 @@ function planOf([first = "", second = first]: string[], options: Options): Omit<
 function showOutput({ recording: { opening }, output }: Observed): void {
   if (output === undefined) return;
   inform(output ? `The last output of ${opening.side}:` : `${opening.side} printed nothing.`);
-  if (output) output.split(/\r?\n/).slice(-OUTPUT_LINES).forEach((line) => inform(`  | ${line}`));
+  const lines = output ? output.replaceAll("\t", "  ").split(/\r\n?|\n/) : [];
+  for (const line of lines.slice(-OUTPUT_LINES)) inform(`  | ${line}`);
 }
 
 /** Chains that were not saved cannot be named in a command: only a bundle recomputes `result`. */

@@ -27,7 +27,7 @@ export interface Limits {
 }
 
 /** Judging takes longer as rounds pile up, so after many it is asked less often. */
-const LOOKS_PER_DOUBLING = 32;
+const LOOKS_PER_DOUBLING = 16;
 
 export function rowsOf(recordings: Recording[], policy: Policy): Row[] {
   const sides = recordings.map((recording) => {
