@@ -132,13 +132,17 @@ function omissions(receipt: ReplayReceipt, judged: Judged): Omission[] {
   const { name, counts, gaps, reach } = judged;
   const some = (cases: number, reason: string): Omission[] =>
     cases > 0 ? [{ subject: `${name}, ${count(cases, "case")}`, reason }] : [];
-  const lines = reach?.unreached.map(String) ?? [];
+  const voting = receipt.inputs.length > 2, lines = reach?.unreached.map(String) ?? [];
   return [
     ...judged.cases === 0 && judged.verdict === "INCOMPARABLE"
       ? [{ subject: name, reason: why(receipt, judged) }]
       : [],
     ...[...Map.groupBy(gaps, (gap) => `${gap.cases} ${gap.reason}`).values()].flatMap((alike) =>
-      some(alike[0]!.cases, gapText(receipt, ...alike))
+      some(
+        alike[0]!.cases,
+        (voting && alike[0]!.side !== undefined ? "left out of the vote: " : "") +
+          gapText(receipt, ...alike),
+      )
     ),
     ...some(counts.skipped, "skipped: the corpus pins it to other versions"),
     ...some(counts.unmatched, "not in every recording"),

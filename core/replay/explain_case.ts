@@ -131,7 +131,9 @@ function linesOf(receipt: ReplayReceipt, exhibit: Exhibit, supported: number[] =
 
 /** Which side the evidence is for, if any. */
 export function support(receipt: ReplayReceipt, { supported, rung, kind }: Witness): string {
-  const names = listed(supported.map((side) => labelOf(receipt, side)));
+  const names = listed(
+    supported.map((side) => `${labelOf(receipt, side)} (${receipt.inputs[side]!.name})`),
+  );
   if (names) return `${rung === "invariant" ? "The invariant" : "The majority"} supports ${names}.`;
   if (kind === "unexpected") return "The sides or the expectation may be wrong.";
   if (rung === "invariant") return "The invariant supports no side.";
