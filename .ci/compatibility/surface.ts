@@ -48,7 +48,7 @@ async function* commands(root: string): AsyncGenerator<string> {
   const all = [...listed].map(([, name]) => `cli.ts ${name}`);
   for (const command of [...all, "server/main.ts"]) {
     yield command;
-    for (const [flag] of (await help(...command.split(" "))).matchAll(/--[a-z][a-z-]*/g)) {
+    for (const [flag] of (await help(...command.split(" "))).matchAll(/--(?!help)[a-z][a-z-]*/g)) {
       yield `${command} ${flag}`;
     }
   }

@@ -16,20 +16,6 @@ import type { Tool, ToolFile } from "./tool.ts";
 /** A refusal of something that is plainly not a chain. */
 export class BadToolFile extends Refusal {}
 
-/** The tools that write one JSON document for each run. */
-const ONE_DOCUMENT = [
-  "hyperfine",
-  "pytest-benchmark",
-  "google-benchmark",
-  "jmh",
-  "deno-bench",
-  "lm-eval",
-  "vitest",
-  "pyperf",
-  "benchmarkdotnet",
-  "json",
-];
-
 /** The file, if log lines stand around a tool's JSON. */
 function amongLogs(text: string, edition: Edition, named?: Tool): ToolFile | undefined {
   if (edition < 2 || !/^\s*[[{]/m.test(text)) return undefined;
@@ -78,9 +64,9 @@ function partsOf(file: ToolFile): Map<string, ToolFile> {
 
 /** The runs that `file` holds, if it holds them apart. */
 function runsOf(file: ToolFile, tool?: Tool): Map<string, ToolFile> | undefined {
-  if (file.edition < 2 || tool?.paths) return undefined;
+  if (file.edition < 2 || (file.files && tool?.paths && tool.detect(file))) return undefined;
   const several = file.files ??
-    (file.values.length > 1 && (tool === undefined || ONE_DOCUMENT.includes(tool.name)));
+    (file.values.length > 1 && (tool === undefined || tool.documentPerRun));
   return several ? file.runs ??= partsOf(file) : undefined;
 }
 

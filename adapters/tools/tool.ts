@@ -31,6 +31,8 @@ export interface Tool {
   name: string;
   /** Set if it is never detected, but must be asked for. */
   onlyByName?: boolean;
+  /** Set if it writes one JSON document for each run, so that several are several runs. */
+  documentPerRun?: boolean;
   /** Set if the tool itself writes a key twice. */
   repeatsKeys?: boolean;
   /** For a tool that writes a folder, the paths in it that it reads. */

@@ -114,6 +114,7 @@ function isResults(file: Json | undefined): boolean {
 
 export const lmEval: Tool = {
   name: "lm-eval",
+  documentPerRun: true,
   detect: ({ values }) => values.length === 1 && isResults(values[0]),
   read({ values }, run) {
     const file = values[0] as JsonObject, groups = new Groups(file.group_subtasks, run.edition);

@@ -166,6 +166,7 @@ class Walker {
 
 export const json: Tool = {
   name: "json",
+  documentPerRun: true,
   onlyByName: true,
   detect: ({ values }) => values.length > 0,
   read({ values }, run) {

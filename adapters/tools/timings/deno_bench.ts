@@ -23,6 +23,7 @@ function readResult(run: RunBuilder, lane: string, result: JsonObject, at: strin
 
 export const denoBench: Tool = {
   name: "deno-bench",
+  documentPerRun: true,
   detect: ({ values: [first] }) =>
     Array.isArray(dig(first, "benches")) && /^Deno\//.test(scalar(dig(first, "runtime")) ?? ""),
   read(file, run) {

@@ -159,6 +159,7 @@ function caches(value: Json | undefined): string | undefined {
 
 export const googleBenchmark: Tool = {
   name: "google-benchmark",
+  documentPerRun: true,
   repeatsKeys: true,
   detect({ values: [first] }) {
     const benchmarks = dig(first, "benchmarks"), context = dig(first, "context");

@@ -92,6 +92,7 @@ function readMeasurements(
 
 export const hyperfine: Tool = {
   name: "hyperfine",
+  documentPerRun: true,
   detect({ values }) {
     const results = dig(values[0], "results"), first = Array.isArray(results) ? results[0] : null;
     return dig(first, "command") !== undefined &&

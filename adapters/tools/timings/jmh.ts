@@ -129,6 +129,7 @@ const CONSOLE_TABLE = /^Benchmark +(\(\S+\) +)*Mode +(Cnt +|Samples +)?Score +Er
 
 export const jmh: Tool = {
   name: "jmh",
+  documentPerRun: true,
   detect: (file) =>
     ["benchmark", "primaryMetric"].every((key) => dig(firstRow(file), key) !== undefined) ||
     file.edition >= 2 && file.values.length === 0 && CONSOLE_TABLE.test(file.text),

@@ -34,6 +34,7 @@ function declareAll(run: RunBuilder, lane: string, value: Json | undefined, path
 
 export const pytestBenchmark: Tool = {
   name: "pytest-benchmark",
+  documentPerRun: true,
   detect: ({ values: [first] }) =>
     isObject(dig(first, "machine_info")) && Array.isArray(dig(first, "benchmarks")),
   read(file, run) {
