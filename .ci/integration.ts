@@ -27,6 +27,8 @@ function sweep(corpus: string, origin: string, added: number): void {
   const { stdout, stderr } = run(Deno.execPath(), args, 3);
   console.log(stderr.trim());
   assert.ok(stderr.includes(`+${added} this run, 1 in all`), stderr);
+  const [headline] = /^DIVERGENT: .+$/m.exec(stderr)!;
+  assert.ok(readme.includes(`\n${headline}\n`), `the README does not show: ${headline}`);
 
   const [{ cases, counts, gaps, witnesses: [witness] }] = JSON.parse(stdout).functions;
   assert.deepEqual([witness.input, witness.origin, witness.rung], [WITNESS, origin, "invariant"]);
