@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { bundle } from "../../mod.ts";
+import { bundle, crosscheck } from "../../mod.ts";
 import { Costly } from "../../server/cost.ts";
 import { evaluate } from "../../server/job.ts";
 import { createHandler } from "../../server/mod.ts";
@@ -31,7 +31,7 @@ for (const allow of ["-N", "-NR"]) {
     }));
 }
 
-Deno.test("--max-rows holds for comparing, bundling and verifying a bundle", () =>
+Deno.test("--max-rows holds for comparing, bundling and verifying a bundle or a report", () =>
   withServer({ args: ["--max-rows", "28"] }, async (server) => {
     for (const [lanes, status] of [[1, 200], [2, 413]]) {
       const sides = eight(csv(lanes)), stored = bundle(Object.values(sides)).text;
@@ -39,6 +39,9 @@ Deno.test("--max-rows holds for comparing, bundling and verifying a bundle", () 
       for (const [route, body] of Object.entries(bodies)) {
         assert.equal((await server.post(`/v1/${route}?gate=1`, body)).status, status, route);
       }
+      const report = await server.post("/v1/verify?gate=1", crosscheck(Object.values(sides)).text);
+      if (status === 200) assert.equal(report.status, 200, report.text);
+      else assertProblem(report, 413, /56 rows, and the limit is 28 rows/);
     }
     assert.throws(() => createHandler({ maxRows: 1_000_001 }), /at most 1000000/);
   }));
