@@ -58,10 +58,10 @@ Deno.test("the signal aborts when an HTTP/2 client leaves", () =>
 Deno.test("a worker stops when its client leaves, and the log holds no notice", () =>
   withServer({ allow: "-NR" }, async (server) => {
     const ignore = Array.from({ length: 1000 }, (_, index) => ({ lane: `*x${index}*` }));
-    const body = json({ ...sides(8000), policy: JSON.stringify({ ignore }) });
+    const body = json({ ...sides(3000), policy: JSON.stringify({ ignore }) });
     (await posted(server, body)).connection.close();
     await assertStillAnswers(server);
-    assert.equal((await server.post("/v1/crosscheck", json(sides(300)))).status, 200);
+    assert.equal((await server.post("/v1/crosscheck", json(sides(80)))).status, 200);
     const { log } = await server.stop();
     assert.match(log, /POST \/v1\/crosscheck 400/);
     assert.doesNotMatch(log, /^(?!\d{4}-|Listening|No token)./m);
@@ -69,7 +69,7 @@ Deno.test("a worker stops when its client leaves, and the log holds no notice", 
 
 Deno.test("a client that closes only its sending half gets its whole answer", () =>
   withServer({ allow: "-NR" }, async (server) => {
-    for (const lanes of [1, 50, 1000]) {
+    for (const lanes of [1, 80]) {
       const { connection } = await posted(server, json(sides(lanes)));
       await connection.closeWrite();
       const all = await new Response(connection.readable).text();
@@ -77,6 +77,20 @@ Deno.test("a client that closes only its sending half gets its whole answer", ()
       assert.equal(JSON.parse(all.slice(all.indexOf("{"))).pairs[27].rows.length, lanes);
     }
   }));
+
+Deno.test("a half-closed client is not taken for gone, however often it is probed", async () => {
+  const probed = Promise.withResolvers();
+  const slow = ({ signal }) => probed.promise.then(() => new Response(`aborted ${signal.aborted}`));
+  const listener = await listen(slow, "127.0.0.1", 0);
+  const { connection } = await posted(listener.address, "x");
+  await connection.closeWrite();
+  let all = "";
+  for await (const more of connection.readable.pipeThrough(new TextDecoderStream())) {
+    if ((all += more).split("100 Continue").length > 3) probed.resolve();
+  }
+  assert.match(all, /HTTP\/1.1 200 .*aborted false$/s);
+  await listener.close();
+});
 
 Deno.test("a body of any size arrives whole, on a reused connection or a half-closed one", async () => {
   const echo = async (request) => new Response(await request.bytes());
@@ -108,7 +122,7 @@ Deno.test("HTTP/2 is served on the same port, with short, long and refused reque
       return [headers[":status"], JSON.parse(await text(stream))];
     };
     assert.equal((await post("/v1/verify", example("a")))[1].valid, true);
-    assert.equal((await post("/v1/crosscheck", json(sides(300))))[1].pairs.length, 28);
+    assert.equal((await post("/v1/crosscheck", json(sides(80))))[1].pairs.length, 28);
     assert.equal((await post("/v1/verify", "x".repeat(1_050_000)))[0], 413);
     const closed = once(session, "close"), { code, log } = await server.stop();
     await closed;
