@@ -102,6 +102,8 @@ async function serve(options: Options, drain: Drain): Promise<Listener> {
   limits.maxBodyBytes &&= Math.floor(limits.maxBodyBytes * MIB);
   const handler = createHandler({ token, ...limits });
   try {
+    // `node:http` throws a missing permission where nothing can catch it.
+    Deno.listen({ hostname, port: Number(port) }).close();
     const listener = await listen(withLog(drain.guard(handler)), hostname, Number(port));
     announce(listener, token);
     return listener;

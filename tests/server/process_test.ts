@@ -103,3 +103,6 @@ Deno.test("the log has one line a request, without its body, query or headers", 
       "GET /healthz 200",
     ]);
   }));
+
+Deno.test("without -N the server says so, and does not start", () =>
+  assert.rejects(withServer({ allow: "-R" }, () => {}), /exited with 2: .*Run it with -N/s));
