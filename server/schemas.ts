@@ -22,6 +22,7 @@ import replayRecording from "../schemas/replay-recording.json" with { type: "jso
 import report from "../schemas/report.json" with { type: "json" };
 import scifactBundle from "../schemas/scifact-bundle.json" with { type: "json" };
 import signature from "../schemas/signature.json" with { type: "json" };
+import speedRecording from "../schemas/speed-recording.json" with { type: "json" };
 import stdlibChain from "../schemas/stdlib-chain.json" with { type: "json" };
 import toolEnvelope from "../schemas/tool-envelope.json" with { type: "json" };
 import verification from "../schemas/verification.json" with { type: "json" };
@@ -51,6 +52,7 @@ export const SCHEMAS: Record<string, object> = {
   "report": report,
   "scifact-bundle": scifactBundle,
   "signature": signature,
+  "speed-recording": speedRecording,
   "stdlib-chain": stdlibChain,
   "tool-envelope": toolEnvelope,
   "verification": verification,

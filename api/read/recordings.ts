@@ -2,9 +2,12 @@
 import type { Json } from "../../core/json/value.ts";
 import type { Recorder } from "../../core/measure/side.ts";
 import { RECORDING_SCHEMA, ReplayRecorder } from "../../core/replay/recording.ts";
+import { SpeedRecorder } from "../../core/speed/recorder.ts";
+import { SPEED_SCHEMA } from "../../core/speed/recording.ts";
 
 const RECORDERS: Record<string, () => Recorder> = {
   [RECORDING_SCHEMA]: () => new ReplayRecorder(),
+  [SPEED_SCHEMA]: () => new SpeedRecorder(),
 };
 
 export function recorderFor(schema: Json | undefined): Recorder | undefined {

@@ -15,6 +15,7 @@ import {
   vectors,
 } from "../support/mod.ts";
 import { portAndOriginal } from "../support/replay.ts";
+import { recording } from "../support/speed.ts";
 
 const FILES = [...Deno.readDirSync(join(ROOT, "schemas"))].map(({ name }) => name);
 const load = (file) => JSON.parse(Deno.readTextFileSync(join(ROOT, "schemas", file)));
@@ -154,6 +155,12 @@ const CASES = {
     "1.function.settings.compare": "invariant",
     "2.trials.0.outcome.kind": "threw",
     "2.trials.0.input": [1],
+  }],
+  "speed-recording": [() => recording("A", { x: [1, null] }), {
+    "0.side": "C",
+    "1.values.0": "1",
+    "2.order": undefined,
+    "length": 3,
   }],
   "replay-corpus": [() => {
     const entry = { function: "f", input: "[1]", from: "seed 7", protects: "another value" };
