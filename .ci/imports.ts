@@ -32,7 +32,7 @@ const IMPURE = new RegExp(
   [
     /\b(Deno|globalThis|process|performance|navigator|console|localStorage)\s*(\??\.\s*\w|\[)/,
     /\btypeof (Deno|process)\b|= (Deno|process|globalThis)\b|\bimport\.meta\b/,
-    /\bDate\.now\b|\bnew Date\b(?!\([^)])|\bDate\(\)|\bTemporal\.Now\b|\bMath\.random\b/,
+    /\bDate\.now\b|\bnew Date\b(?!"|\([^)])|\bDate\(\)|\bTemporal\.Now\b|\bMath\.random\b/,
     /(?<![.\w])(setTimeout|setInterval|fetch)\(/,
   ].map(({ source }) => source).join("|"),
 );
