@@ -1,4 +1,6 @@
 /** The programs that the live trials time. A slowdown is so much more of the same work. */
+import { shellWord } from "../core/text.ts";
+import { ask } from "../host/probe.ts";
 
 export const GO_COMMAND = "./bench -test.run=^$ -test.bench=. -test.benchtime=10ms";
 
@@ -66,5 +68,10 @@ func BenchmarkMap(b *testing.B) {
 
 /** Long enough that starting Python is a small part of it. */
 export function pythonLoop(factor: number): string {
-  return `python3 -S -c 'sum(i * i % 7 for i in range(${Math.round(2_500_000 * factor)}))'`;
+  // A version manager's shim can take as long as the loop.
+  const python = ask("python3", ["-c", "import sys; print(sys.executable)"])?.stdout;
+  if (!python) throw new Error("python3 is needed");
+  return `${shellWord(python)} -S -c 'sum(i * i % 7 for i in range(${
+    Math.round(2_500_000 * factor)
+  }))'`;
 }

@@ -1,6 +1,7 @@
 /** Stored recordings, which are never regenerated. CPython computed every hash and figure here. */
 import assert from "node:assert/strict";
 import { crosscheck, verify } from "../../../mod.ts";
+import { form, withServer } from "../../support/listening.ts";
 
 const frozen = (name) =>
   Deno.readFileSync(new URL(`../../frozen/speed-${name}.synthetic.json`, import.meta.url));
@@ -26,3 +27,11 @@ Deno.test("the frozen recordings still give the frozen report", () => {
   ], [0.20936195587358375, 0.2254285380156139, 0.24207972757403684]]);
   assert.equal(hash, HASHES.report);
 });
+
+Deno.test("the server gives the same report from them", () =>
+  withServer({}, async (server) => {
+    const [a, b] = ["a", "b"].map((name) => new TextDecoder().decode(frozen(name)));
+    const policy = '{"gate": "regression"}';
+    const { text } = await server.post("/v1/crosscheck", form({ a, b, policy }));
+    assert.equal(JSON.parse(text).hash, HASHES.report);
+  }));
