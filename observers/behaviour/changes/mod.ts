@@ -1,0 +1,2 @@
+/** Finds what a change may affect, without running any of it. */
+export type * from "./types.ts";
