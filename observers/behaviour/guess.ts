@@ -5,11 +5,13 @@ import { type Case, tagOf } from "../../core/replay/value.ts";
 import type { Shape } from "./drivers/mod.ts";
 import { edgesOf, GUESSES } from "./inputs/edges.ts";
 import { ordinaryCase } from "./inputs/catalogue.ts";
-import { merged, optionsOf } from "./inputs/shapes.ts";
+import { isUnknown, merged, optionsOf } from "./inputs/shapes.ts";
 import { type Slot, withValue } from "./inputs/signature.ts";
 import { generatedQuestion, type Runner } from "./runner.ts";
 
-const TRIES = 6, MOST_COMBINATIONS = 64, MOST_KEPT = 2;
+const TRIES = 6, MOST_COMBINATIONS = 64, MOST_COVERED = 6;
+/** A guess that is this near the best wins if it is the more usual type. */
+const NEAR = 0.9;
 
 /** Whether a side says that an argument is of the wrong type. */
 export function isTypeError(outcome: Outcome): boolean {
@@ -28,7 +30,7 @@ function sense(outcomes: Outcome[]): number {
 /** Whether the type is unknown, or that of its items is, as when the only example is `[]`. */
 function hasHole(shape: Shape): boolean {
   return optionsOf(shape).some((option) =>
-    option.kind === "any" || (option.kind === "list" && hasHole(option.of))
+    (option.kind === "any" && isUnknown(shape)) || (option.kind === "list" && hasHole(option.of))
   );
 }
 
@@ -47,56 +49,72 @@ function combinations(count: number): Shape[][] {
   return [...alike, ...mixed].slice(0, MOST_COMBINATIONS);
 }
 
-async function bestShapes(
-  runner: Runner,
-  slots: Slot[],
-  open: Slot[],
-  base: Case,
-  timeoutMs: number,
-): Promise<Shape[][]> {
-  const scored: { shapes: Shape[]; score: number }[] = [];
-  let stalls = 0;
-  for (const shapes of combinations(open.length)) {
-    const questions = Array.from(
-      { length: TRIES },
-      (_, turn) =>
-        generatedQuestion(open.reduce((call, slot, at) => {
-          const edges = edgesOf(filled(slot.shape, shapes[at]!));
-          return withValue(call, slots, slot, edges[(turn * (at + 1)) % edges.length]!);
-        }, base)),
-    );
-    const obstacles = await runner.obstacles(questions);
-    const cases = questions.filter((_, at) => !obstacles[at]).map(({ call }) => call);
-    const answers = await runner.call(0, cases, { timeoutMs, maxStalls: 1 });
-    scored.push({ shapes, score: sense(answers.map(({ outcome }) => outcome)) });
-    if (answers.length < cases.length && ++stalls === GUESSES.length) break;
-  }
-  scored.sort((a, b) => b.score - a.score);
-  return scored.slice(0, MOST_KEPT).filter(({ score }) => score > 0.8 * scored[0]!.score)
-    .map(({ shapes }) => shapes);
+interface Guess {
+  shapes: Shape[];
+  cases: Case[];
+  score: number;
 }
 
-/** `slots`, with a guess for each whose type is unknown. */
+async function scored(
+  runner: Runner,
+  casesOf: (shapes: Shape[]) => Case[],
+  count: number,
+  timeoutMs: number,
+): Promise<Guess[]> {
+  const guesses: Guess[] = [];
+  let stalls = 0;
+  for (const shapes of combinations(count)) {
+    const all = casesOf(shapes), obstacles = await runner.obstacles(all.map(generatedQuestion));
+    const asked = all.filter((_, at) => !obstacles[at]);
+    const answers = await runner.call(0, asked, { timeoutMs, maxStalls: 1 });
+    const cases = asked.filter((_, at) => answers[at]?.outcome.kind === "returned");
+    guesses.push({ shapes, cases, score: sense(answers.map(({ outcome }) => outcome)) });
+    if (answers.length < asked.length && ++stalls === GUESSES.length) break;
+  }
+  const best = NEAR * Math.max(...guesses.map(({ score }) => score));
+  return guesses.filter(({ score }) => score > 0)
+    .sort((a, b) => Math.min(b.score, best) - Math.min(a.score, best));
+}
+
+/** The best guess, and any other that the function has lines of its own for. `a + b` is not tried on strings. */
+async function worthKeeping(runner: Runner, guesses: Guess[], timeoutMs: number): Promise<Guess[]> {
+  const kept: Guess[] = [];
+  for (const guess of guesses.slice(0, MOST_COVERED)) {
+    const answers = await runner.call(0, guess.cases, { timeoutMs, maxStalls: 1, coverage: true });
+    const cases = guess.cases.filter((_, at) => answers[at]?.reached?.length);
+    if (kept.length === 0 || cases.length > 0) kept.push({ ...guess, cases });
+  }
+  return kept;
+}
+
+/** `given` with a guess for each type that is unknown, and the tries that reached new lines. */
 export async function withGuesses(
   runner: Runner,
   given: Slot[],
   examples: Case[],
   timeoutMs: number,
-): Promise<Slot[]> {
-  const unknown = given.filter(({ shape }) => hasHole(shape));
+): Promise<{ slots: Slot[]; novel: Case[] }> {
+  const unknown = given.filter(({ shape }) => hasHole(shape)), novel: Case[] = [];
   const required = unknown.filter(({ optional }) => !optional);
   let slots = given;
   for (const open of [required, ...unknown.filter((slot) => slot.optional).map((slot) => [slot])]) {
     const base = ordinaryCase(slots, examples);
     if (open.length === 0 || base === undefined) continue;
-    const best = await bestShapes(runner, slots, open, base, timeoutMs);
+    const casesOf = (shapes: Shape[]): Case[] =>
+      Array.from({ length: TRIES }, (_, turn) =>
+        open.reduce((call, slot, at) => {
+          const edges = edgesOf(filled(slot.shape, shapes[at]!));
+          return withValue(call, slots, slot, edges[(turn + turn * at % 5) % edges.length]!);
+        }, base));
+    const guesses = await scored(runner, casesOf, open.length, timeoutMs);
+    const kept = await worthKeeping(runner, guesses, timeoutMs);
+    novel.push(...kept.flatMap(({ cases }) => cases));
     slots = slots.map((slot) => {
       const at = open.indexOf(slot);
-      return at < 0 ? slot : {
-        ...slot,
-        shape: merged([...best.map((shapes) => filled(slot.shape, shapes[at]!)), slot.shape]),
-      };
+      if (at < 0) return slot;
+      const shapes = kept.map((guess) => filled(slot.shape, guess.shapes[at]!));
+      return { ...slot, shape: merged([...shapes, slot.shape]) };
     });
   }
-  return slots;
+  return { slots, novel };
 }

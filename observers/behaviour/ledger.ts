@@ -44,6 +44,8 @@ export class Ledger {
     row.trials.forEach((trial, side) => this.trials[side]!.push(trial));
     this.bulk += outputBulk(row) + row.trials.length * input.length;
     if (row.trials.every(({ outcome }) => isAnswer(outcome))) this.answered++;
+    // A side that runs alone cannot know which of its cases will be witnesses.
+    if (row.trials.length === 1) this.sample.push(row);
     if (status === "differs") this.differing.set(input, row);
     if (status === "agreed" && /^(\d|10*)$/.test((this.#agreed++).toString(4))) {
       this.sample.push(row);

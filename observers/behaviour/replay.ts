@@ -43,7 +43,7 @@ async function replayFunction(
   options: ReplayOptions,
   shareMs: number,
 ): Promise<Replayed> {
-  const { name, settings, targets } = job, start = performance.now();
+  const { name, settings, targets } = job;
   const runner = new Runner(sides, job, options.signal), search = new Search(runner, options);
   const { ledger } = search, implementations = sides.map((side) => side.implementation);
   const result = (absences: (Absence | undefined)[], unchecked: Unchecked[] = []): Replayed => ({
@@ -73,6 +73,7 @@ async function replayFunction(
   }
 
   // The corpus, then the user's cases. Only a budget that the user set can cut these short.
+  const start = performance.now();
   const cutOff = options.budgetMs === undefined ? Infinity : start + shareMs;
   const pinned = entriesInForce(options.corpus ?? [], name, implementations)
     .map(({ input, expected, versions }): Question => (
@@ -101,7 +102,7 @@ async function replayFunction(
       .filter(({ trials }) => trials.some(({ outcome }) => outcome.kind !== "threw"));
     const seeds = (accepted.length > 0 ? accepted : given).map(({ call }) => call);
     const vocabulary = await search.prepare(described, seeds);
-    if (vocabulary) await search.sweep(vocabulary, seeds, given, start + (1 - RESERVE) * shareMs);
+    if (vocabulary) await search.sweep(vocabulary, seeds, start + (1 - RESERVE) * shareMs);
     else if (ledger.cases === 0) return result(sides.map(() => UNCALLABLE));
   }
   await search.settle(Math.max(start + shareMs, performance.now() + RESERVE * shareMs));

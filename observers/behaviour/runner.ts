@@ -26,6 +26,7 @@ export interface Row {
 const QUICK = 0.2;
 /** How long a batch may keep Ctrl-C, the budget and the progress line waiting. */
 const BATCH_MS = 250;
+const VAIN_RETRIES = 4;
 
 export function generatedQuestion(call: Case): Question {
   return { call, origin: "generated" };
@@ -40,6 +41,7 @@ export class Runner {
   readonly job: Job;
   readonly signal: AbortSignal | undefined;
   readonly #rules: Rules;
+  #vainRetries = 0;
 
   constructor(sides: Side[], job: Job, signal?: AbortSignal) {
     this.sides = sides;
@@ -88,6 +90,8 @@ export class Runner {
         if (answers.has(open[0]!)) return;
         const asked = open.filter((question) => !answers.has(question));
         const got = await this.call(side, asked.map(({ call }) => call), limits);
+        const last = got.length - 1;
+        got[last] = await this.#unlessPaused(side, asked[last]!.call, got[last]!, limits);
         got.forEach((answer, at) => answers.set(asked[at]!, answer));
       }));
       this.signal?.throwIfAborted();
@@ -96,6 +100,21 @@ export class Runner {
       yield* await this.#rowsOf(done, known, limits.timeoutMs);
       open = open.slice(done.length).filter(wanted);
     }
+  }
+
+  /** Asks again after a short limit, which a busy machine can use up. The lines reached steer later cases. */
+  async #unlessPaused(
+    side: number,
+    call: Case,
+    answer: Answer,
+    limits: CallOptions,
+  ): Promise<Answer> {
+    const doubtful = limits.coverage && limits.timeoutMs <= BATCH_MS &&
+      this.#vainRetries < VAIN_RETRIES;
+    if (answer.outcome.kind !== "timed out" || !doubtful) return answer;
+    const [again] = await this.call(side, [call], limits);
+    if (again!.outcome.kind === "timed out") this.#vainRetries++;
+    return { ...again!, reached: [...answer.reached ?? [], ...again!.reached ?? []] };
   }
 
   async #rowsOf(

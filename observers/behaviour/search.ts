@@ -23,7 +23,7 @@ export const DEFAULT_SWEEP = 5000;
 const GIVEN_MS = 1000, GENERATED_MS = 100, LONGEST_MS = 10_000;
 /** Rounds grow from the first size to the last. What a round finds, the next builds on. */
 const FIRST_ROUND = 16, LAST_ROUND = 512;
-/** Without `--sweep`: how many more cases look for other kinds of difference after the first. */
+/** Without `--sweep`: how many more cases look for other kinds of difference, after another value. */
 const AFTERWARDS = 300;
 /** Stalls with no answer at all, after which more would show nothing. */
 const HOPELESS = 8;
@@ -43,6 +43,8 @@ export class Search {
   readonly #runner: Runner;
   readonly #options: ReplayOptions;
   readonly #costs = new Costs();
+  /** The cases that reached new lines before the sweep. */
+  readonly #novel: Case[] = [];
   #slots: Slot[] = [];
   #guessed = false;
   #limitMs: number;
@@ -68,6 +70,7 @@ export class Search {
       const open = await this.#sendable(questions.slice(at, at + LAST_ROUND));
       for await (const row of this.#runner.rows(open, () => ({ timeoutMs, coverage }), inTime)) {
         if (hasTimedOut(row) && this.#mayBePatient()) await bePatient(this.#runner, row);
+        if (row.novel && row.trials[0]!.outcome.kind === "returned") this.#novel.push(row.call);
         rows.push(this.#record(row));
       }
     }
@@ -80,7 +83,9 @@ export class Search {
     const vocabulary = vocabularyOf(described, examples);
     const slots = this.#slots = slotsOf(described, examples, vocabulary.names);
     if (this.#runner.job.hooks.generate) return vocabulary;
-    this.#slots = await withGuesses(this.#runner, slots, examples, this.#limitMs);
+    const guessed = await withGuesses(this.#runner, slots, examples, this.#limitMs);
+    this.#slots = guessed.slots;
+    this.#novel.push(...guessed.novel);
     this.#guessed = this.#slots.some((slot, at) => slot !== slots[at]);
     return ordinaryCase(this.#slots, examples) && vocabulary;
   }
@@ -88,13 +93,12 @@ export class Search {
   async sweep(
     vocabulary: Vocabulary,
     examples: Case[],
-    given: Row[],
     deadline: number,
   ): Promise<void> {
     const { ledger } = this, { seed, sweep: asked } = this.#options, size = asked ?? DEFAULT_SWEEP;
     const { name, hooks: { generate } } = this.#runner.job, random = new Random(seed, name);
     const sweep = new Sweep(this.#slots, examples, vocabulary, random, size);
-    for (const { novel, call } of given) if (novel) sweep.keep(call);
+    for (const call of this.#novel) sweep.keep(call);
     const why = (): string | undefined =>
       performance.now() > deadline
         ? "the budget ran out"
@@ -136,7 +140,9 @@ export class Search {
       witnesses.add(this.ledger.add(isAtCapacity(shrunk) ? rows[rows.length >> 1]! : shrunk));
     }
     const pinned = open.filter((row) => row.trials[0]!.origin === "corpus" && !witnesses.has(row));
-    const quick = this.ledger.sample.filter(({ ms }, at) => at === 0 || ms < GENERATED_MS / 10);
+    const quick = this.ledger.sample.filter(({ ms, trials }, at) =>
+      at === 0 || trials.length === 1 || ms < GENERATED_MS / 10
+    );
     await confirm(this.#runner, [...witnesses], [...pinned, ...quick]);
   }
 
@@ -231,7 +237,8 @@ export class Search {
     if (isStalled(row)) this.#stalls++;
     // A witness that the corpus already holds must not end the search for new ones.
     if (difference && row.trials[0]!.origin !== "corpus") {
-      if (difference.kind !== "hangs") this.#haveEnough(isStalled(row) ? 0 : AFTERWARDS);
+      const more = difference.kind === "value" ? AFTERWARDS : 4 * AFTERWARDS;
+      if (difference.kind !== "hangs") this.#haveEnough(isStalled(row) ? 0 : more);
       else if (difference.confirmed) this.#haveEnough(0);
     } else if (isStalled(row) && this.#enough < Infinity) this.#enough -= AFTERWARDS / 3;
     const { name } = this.#runner.job;

@@ -7,6 +7,8 @@ import { distinct, entriesOf, itemsOf } from "./parts.ts";
 
 export const ANY: Shape = { kind: "any" };
 
+/** Examples of more kinds than this show that any kind is meant. */
+const MIXED = 3;
 const NO_NAMES: ReadonlySet<string> = new Set();
 const TAGGED_KINDS = [
   "undefined",
@@ -28,7 +30,7 @@ export function optionsOf(shape: Shape): Shape[] {
 }
 
 /** Whether `shape` says nothing, or only that the value may be missing. */
-function isUnknown(shape: Shape): boolean {
+export function isUnknown(shape: Shape): boolean {
   return optionsOf(shape).every(({ kind }) => ["any", "none", "undefined"].includes(kind));
 }
 
@@ -112,7 +114,7 @@ export function merged(shapes: Shape[]): Shape {
     else options[at] = joined(options[at]!, shape)!;
   }
   const known = options.filter(({ kind }) => kind !== "any");
-  const of = isUnknown({ kind: "union", of: options }) ? options : known;
+  const of = known.length > MIXED || isUnknown({ kind: "union", of: options }) ? options : known;
   return of.length > 1 ? { kind: "union", of } : of[0] ?? ANY;
 }
 

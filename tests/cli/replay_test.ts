@@ -1,0 +1,215 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { cli, put, spawnCli, testWithPython, withTempDir } from "../support/mod.ts";
+
+/** Runs `work` in a folder of `files`, with a way to run `replay` there. */
+function withFiles(files, work) {
+  return withTempDir((dir) => {
+    for (const [name, text] of Object.entries(files)) put(dir, name, text);
+    const replay = (words, ...more) =>
+      cli(["replay", ...words.split(" "), ...more], { allow: ["-A"], cwd: dir });
+    const receipt = async (words, ...more) => {
+      const { stdout, stderr } = await replay(words, ...more, "--format", "json");
+      assert.notEqual(stdout, "", stderr);
+      const { verdict, functions: [found] } = JSON.parse(stdout);
+      return { ...found, verdict, inputs: found.witnesses.map(({ input }) => input) };
+    };
+    return work({ dir, replay, receipt });
+  });
+}
+
+function trialsIn(path) {
+  return Deno.readTextFileSync(path).trim().split("\n").flatMap((line) =>
+    JSON.parse(line).trials ?? []
+  );
+}
+
+const SUMS = {
+  "m.js": `export const all = (items) => items.reduce((sum, item) => sum + item, 0);
+export const once = (items) => all([...new Set(items)]);
+export const loop = (items) => { let sum = 0; for (const item of items) sum += item; return sum; };
+export const noRepeats = (items) => new Set(items).size === items.length;
+export const isSum = (answer, items) => answer === loop(items);
+export const pair = (seed) => [[seed % 7 + 100, seed % 5 + 100]];
+export const versions = () => ({ sums: "1.0" });`,
+};
+const EXAMPLE = "--example [[4,5,6]]";
+
+Deno.test("the manual's example is DIVERGENT, and its bundle verifies", () =>
+  withTempDir(async (dir) => {
+    const sides = ["plain", "fast"].map((name) => `examples/replay/${name}.ts:median`);
+    const bundle = join(dir, "bundle.json");
+    const { code, stdout } = await cli(["replay", ...sides, "--bundle", bundle], { allow: ["-A"] });
+    assert.equal(code, 3);
+    assert.match(stdout, /^DIVERGENT: median/);
+    assert.equal((await cli(["verify", bundle])).code, 0);
+  }));
+
+Deno.test("a witness is shrunk, and a precondition keeps it out", () =>
+  withFiles(
+    { ...SUMS, "plan.json": '{"functions": {"all": {"valid": "m.js:noRepeats"}}}' },
+    async ({ receipt }) => {
+      assert.deepEqual((await receipt(`m.js:all m.js:once ${EXAMPLE}`)).inputs, ["[[1,1]]"]);
+      const kept = await receipt(`m.js:all m.js:once ${EXAMPLE} --plan plan.json --sweep 200`);
+      assert.equal(kept.verdict, "CONSISTENT");
+      assert.match(JSON.stringify(kept.gaps), /noRepeats says that it is not valid/);
+    },
+  ));
+
+Deno.test("generate makes the cases, the invariant names a side, and the corpus keeps its witness once", () => {
+  const plan = { generate: "m.js:pair", invariant: "m.js:isSum", versions: ["m.js:versions"] };
+  return withFiles(
+    { ...SUMS, "plan.json": JSON.stringify(plan) },
+    async ({ dir, replay, receipt }) => {
+      const words = "m.js:once m.js:all --plan plan.json --corpus c.jsonl",
+        path = join(dir, "c.jsonl");
+      assert.match((await replay(`${words} --sweep 60`)).stderr, /\+1 this run, 1 in all/);
+      const stored = Deno.readTextFileSync(path),
+        entry = JSON.parse(stored),
+        [[a, b]] = JSON.parse(entry.input);
+      assert.ok(a === b && a >= 100);
+      assert.deepEqual([entry.expected.value, entry.versions], [a + b, { sums: "1.0" }]);
+      assert.match((await replay(`${words} --sweep 60`)).stderr, /\+0 this run, 1 in all/);
+      assert.deepEqual((await receipt(`${words} --sweep 0`)).witnesses[0].supported, [1]);
+      assert.equal(Deno.readTextFileSync(path), stored);
+      put(dir, "c.jsonl", stored.replace("seed 1", "seed 2"));
+      assert.equal((await replay(words)).code, 5);
+    },
+  );
+});
+
+Deno.test("the same seed and sweep give the same cases, however long the calls take", () =>
+  withFiles({
+    "m.js": `export const f = (text) => text.startsWith("zebra") ? 1 : 0;
+export async function g(text) { await new Promise((go) => setTimeout(go, Math.random() ** 30 * 60)); return f(text); }`,
+  }, async ({ dir, replay }) => {
+    const inputs = async (name) => {
+      await replay(`m.js:f m.js:g --example ["a"] --sweep 150 --seed 9 --record ${name}`);
+      return trialsIn(join(dir, name, "a.jsonl")).map(({ input }) => input);
+    };
+    const first = await inputs("one");
+    assert.equal(first.length, 151);
+    assert.deepEqual(await inputs("two"), first);
+  }));
+
+Deno.test("sides that were recorded apart are compared by crosscheck", () =>
+  withFiles({
+    "a.js": "export const f = (n) => n % 3;",
+    "b.js": "export const f = (n) => (n % 3 + 3) % 3;",
+    "cases.jsonl": '\ufeff[4]\r\n\r\n{"args": [-1]}\r\n',
+  }, async ({ dir, replay }) => {
+    for (const side of "ab") {
+      assert.equal((await replay(`${side}.js:f --cases cases.jsonl --record ${side}`)).code, 0);
+    }
+    assert.equal((await cli(["crosscheck", "a/a.jsonl", "b/a.jsonl"], { cwd: dir })).code, 3);
+  }));
+
+Deno.test("randomness, the clock and leaked state are INCOMPARABLE, never DIVERGENT", () =>
+  withFiles({
+    "m.js": `let calls = 0;
+export const coin = (n) => Math.random() < 0.5, clock = (n) => Date.now() + n, count = (n) => calls++;`,
+  }, async ({ receipt }) => {
+    for (const name of ["coin", "clock", "count"]) {
+      assert.equal(
+        (await receipt(`m.js:${name} m.js:${name} --example [1]`)).verdict,
+        "INCOMPARABLE",
+        name,
+      );
+    }
+  }));
+
+testWithPython(
+  "with no types, it guesses them, and follows new lines to a hidden branch",
+  () =>
+    withFiles({
+      "a.py": "def f(words):\n    return ' '.join(word.upper() for word in words)\n",
+      "b.py": `def f(words):
+    if len(words) > 2:
+        if words[0] == "go":
+            if words[2] == "stop":
+                return ""
+    return ' '.join(word.upper() for word in words)\n`,
+    }, async ({ receipt }) => {
+      assert.deepEqual((await receipt("a.py:f b.py:f --budget 120")).inputs, [
+        '[["go","","stop"]]',
+      ]);
+    }),
+);
+
+testWithPython("a side that hangs diverges, and one that is only slower does not", () =>
+  withFiles({
+    "m.py": `def slow(n: int):
+    return n if n < 2 else slow(n - 1) + slow(n - 2)
+def fast(n: int):
+    a, b = 0, 1
+    for _ in range(n):
+        a, b = b, a + b
+    return n if n < 2 else a
+def stuck(n: int):
+    while n == 7:
+        pass
+    return fast(n)
+def small(n):
+    return n < 200\n`,
+    "plan.json": '{"valid": "m.py:small"}',
+  }, async ({ receipt }) => {
+    assert.deepEqual((await receipt("m.py:fast m.py:stuck")).inputs, ["[7]"]);
+    assert.equal((await receipt("m.py:fast m.py:slow --plan plan.json")).verdict, "CONSISTENT");
+  }));
+
+Deno.test("a budget that cuts the given cases short is not a pass", () =>
+  withFiles({
+    "m.js": "export const f = (n) => new Promise((go) => setTimeout(() => go(n), 50));",
+    "cases.jsonl": Array.from({ length: 400 }, (_, n) => `[${n}]\n`).join(""),
+  }, async ({ replay }) => {
+    const { code, stdout } = await replay("m.js:f m.js:f --cases cases.jsonl --budget 2");
+    assert.equal(code, 4);
+    assert.match(stdout, /the budget ran out before \d+ given cases/);
+  }));
+
+Deno.test("each mistake gets one line that names it", () =>
+  withFiles({
+    ...SUMS,
+    "bad.jsonl": "[1]\n[2,\n",
+    "typo.json": '{"tolerence": 1}',
+    "other.json": '{"functions": {"g": {}}}',
+    "hook.json": '{"valid": "m.js:nope"}',
+  }, async ({ replay }) => {
+    const mistakes = {
+      "--example 3": /the case must be an array of arguments/,
+      "--cases bad.jsonl": /bad.jsonl: malformed JSON at line 3/,
+      "--plan typo.json": /typo.json: .*unknown member "tolerence"/,
+      "--plan other.json": /plan for g, but none for all/,
+      "--plan hook.json": /cannot load the plan's m.js:nope/,
+      "--sweep 1.5": /--sweep must be a whole number/,
+      "--bundle m.js": /would overwrite an input/,
+      "--out nowhere/report.md": /cannot write nowhere\/report.md/,
+    };
+    for (const [words, message] of Object.entries(mistakes)) {
+      const { code, stderr } = await replay(`m.js:all m.js:loop ${words}`);
+      assert.equal(code, 2, words);
+      assert.match(stderr, message);
+      assert.equal(stderr.trim().split("\n").length, 1);
+    }
+    const missing = await replay("m.js:all m.js:nope");
+    assert.equal(missing.code, 4);
+    assert.match(missing.stdout, /no function nope/);
+    assert.match((await cli(["replay", "a.js:f", "b.js:f"])).stderr, /Run Deno with -A/);
+  }));
+
+Deno.test("Ctrl-C ends the run, writes nothing and leaves nothing", () =>
+  withFiles({ "m.js": "export const f = () => { for (;;); };" }, async ({ dir }) => {
+    const scratch = join(dir, "tmp");
+    Deno.mkdirSync(scratch);
+    const words = "replay m.js:f m.js:f --example [] --timeout 600 --out report.md".split(" ");
+    const child = spawnCli(words, { allow: ["-A"], cwd: dir, env: { TMPDIR: scratch } });
+    while ([...Deno.readDirSync(scratch)].length < 2) await new Promise((go) => setTimeout(go, 50));
+    child.kill("SIGINT");
+    await child.stdin.close();
+    const { code, stderr } = await child.output();
+    assert.equal(code, 2);
+    assert.match(new TextDecoder().decode(stderr), /interrupted/);
+    assert.deepEqual([...Deno.readDirSync(scratch)], []);
+    assert.ok(!existsSync(join(dir, "report.md")));
+  }));
