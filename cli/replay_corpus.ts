@@ -11,6 +11,7 @@ import { additions, type Entry, readEntry } from "../core/replay/corpus.ts";
 import type { Recording, Versions } from "../core/replay/model.ts";
 import { isAnswer } from "../core/replay/outcome.ts";
 import { witnessesOf } from "../core/replay/receipt.ts";
+import { listed } from "../core/wording.ts";
 import { access, folderOf, statIfPresent } from "../host/files.ts";
 import { updateFile } from "../host/locked_update.ts";
 import { readDocument } from "./input.ts";
@@ -43,12 +44,15 @@ export function witnessEntries(recordings: Recording[], versions?: Versions): En
     const { input, origin, kind, sides, supported } = witness;
     const trusted = sides[supported[0] ?? base];
     const outcome = trusted && settled({ input, origin, ...trusted });
-    const names = recordings.map(({ side }) => side.name).join(", ");
+    const suspects = recordings.filter((_, at) =>
+      !supported.includes(at) && at !== base && sides[at]!.outcome.kind !== "refused"
+    ).map(({ side }) => side.name);
+    const ally = recordings[supported[0] ?? base]?.side.name;
     return {
       function: witness.function,
       input,
       from: origin === "given" ? "a given case" : `seed ${seed}`,
-      protects: `a difference (${kind}) between ${names}`,
+      protects: `${listed(suspects)} differed${ally ? ` from ${ally}` : ""} (${kind})`,
       ...outcome && isAnswer(outcome) && { expected: outcome, versions },
     };
   });

@@ -157,10 +157,12 @@ async function observe(
       };
       let versions: Versions | undefined;
       for (const name of plan.versions ?? []) {
-        versions = { ...versions, ...await versionsFrom(await session.hook(name, folder)) };
-      }
-      for (const { implementation: side } of sides) {
-        side.versions = { ...side.versions, ...versions };
+        const hook = await session.hook(name, folder), found = await versionsFrom(hook);
+        const { implementation: owner } = sides.find(({ implementation: { digest } }) =>
+          digest === hook.driver.identity.digest
+        ) ?? sides[0]!;
+        owner.versions = { ...owner.versions, ...found };
+        versions = { ...versions, ...found };
       }
       const recordings = await withProgress((progress) =>
         replay(sides, [job], {

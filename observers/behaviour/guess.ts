@@ -12,6 +12,7 @@ import { generatedQuestion, type Runner } from "./runner.ts";
 const TRIES = 6, MOST_COMBINATIONS = 64, MOST_COVERED = 6;
 /** A guess that is this near the best wins if it is the more usual type. */
 const NEAR = 0.9;
+const PLURAL = /[^su]s$|list|lst|arr/i;
 
 /** Whether a side says that an argument is of the wrong type. */
 export function isTypeError(outcome: Outcome): boolean {
@@ -58,12 +59,12 @@ interface Guess {
 async function scored(
   runner: Runner,
   casesOf: (shapes: Shape[]) => Case[],
-  count: number,
+  open: Slot[],
   timeoutMs: number,
 ): Promise<Guess[]> {
   const guesses: Guess[] = [];
   let stalls = 0;
-  for (const shapes of combinations(count)) {
+  for (const shapes of combinations(open.length)) {
     const all = casesOf(shapes), obstacles = await runner.obstacles(all.map(generatedQuestion));
     const asked = all.filter((_, at) => !obstacles[at]);
     const answers = await runner.call(0, asked, { timeoutMs, maxStalls: 1 });
@@ -71,18 +72,29 @@ async function scored(
     guesses.push({ shapes, cases, score: sense(answers.map(({ outcome }) => outcome)) });
     if (answers.length < asked.length && ++stalls === GUESSES.length) break;
   }
+  // A string can be walked and indexed as a list can, so the name breaks the tie.
+  const named = ({ shapes }: Guess): number =>
+    open.filter(({ name = "" }, at) => PLURAL.test(name) && shapes[at]!.kind === "list").length;
   const best = NEAR * Math.max(...guesses.map(({ score }) => score));
   return guesses.filter(({ score }) => score > 0)
-    .sort((a, b) => Math.min(b.score, best) - Math.min(a.score, best));
+    .sort((a, b) => Math.min(b.score, best) - Math.min(a.score, best) || named(b) - named(a));
 }
 
 /** The best guess, and any other that the function has lines of its own for. `a + b` is not tried on strings. */
-async function worthKeeping(runner: Runner, guesses: Guess[], timeoutMs: number): Promise<Guess[]> {
+async function worthKeeping(
+  runner: Runner,
+  guesses: Guess[],
+  tried: number,
+  timeoutMs: number,
+): Promise<Guess[]> {
   const kept: Guess[] = [];
+  // Python objects to a wrong type, so a function that took every one is meant for them all.
+  const generic = runner.sides[0]!.implementation.language === "python" &&
+    guesses.every(({ cases }) => cases.length === TRIES) && guesses.length === tried;
   for (const guess of guesses.slice(0, MOST_COVERED)) {
     const answers = await runner.call(0, guess.cases, { timeoutMs, maxStalls: 1, coverage: true });
     const cases = guess.cases.filter((_, at) => answers[at]?.reached?.length);
-    if (kept.length === 0 || cases.length > 0) kept.push({ ...guess, cases });
+    if (generic || kept.length === 0 || cases.length > 0) kept.push({ ...guess, cases });
   }
   return kept;
 }
@@ -106,8 +118,8 @@ export async function withGuesses(
           const edges = edgesOf(filled(slot.shape, shapes[at]!));
           return withValue(call, slots, slot, edges[(turn + turn * at % 5) % edges.length]!);
         }, base));
-    const guesses = await scored(runner, casesOf, open.length, timeoutMs);
-    const kept = await worthKeeping(runner, guesses, timeoutMs);
+    const guesses = await scored(runner, casesOf, open, timeoutMs);
+    const kept = await worthKeeping(runner, guesses, combinations(open.length).length, timeoutMs);
     novel.push(...kept.flatMap(({ cases }) => cases));
     slots = slots.map((slot) => {
       const at = open.indexOf(slot);

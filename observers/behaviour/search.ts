@@ -1,5 +1,6 @@
 /** The search for inputs on which the sides of one function differ. */
 import { type Differs, settled } from "../../core/replay/case.ts";
+import { whyNotSent } from "../../core/replay/languages.ts";
 import { isAnswer } from "../../core/replay/outcome.ts";
 import type { Case } from "../../core/replay/value.ts";
 import { bePatient, confirm } from "./confirm.ts";
@@ -108,18 +109,19 @@ export class Search {
         ? "call after call had timed out or crashed"
         : undefined;
     const isOver = (): boolean => why() !== undefined || ledger.cases >= this.#enough;
+    // What the first side's own language cannot hold is no case at all, and so no gap.
+    const own = [this.#runner.sides[0]!.implementation.language];
+    const fits = (call: Case): boolean => own[0] === "python" || !whyNotSent(call, own);
     let made = 0, unrun = 0;
     while (made < size && !isOver()) {
       // A slow function gets its cases from `generate` a few at a time, as those do not build on each other.
       const most = generate && this.#limitMs > GENERATED_MS ? FIRST_ROUND : LAST_ROUND;
       const count = Math.min(size - made, Math.max(FIRST_ROUND, Math.min(made >> 1, most)));
       const cases = generate
-        ? sweep.unseen(
-          await generated(generate, random.several(count, () => random.between(0, 2 ** 31 - 1))),
-        )
-        : sweep.next(count);
-      if (!generate && cases.length === 0) break;
-      made += generate ? count : cases.length;
+        ? await sweep.nextFrom(count, (seeds) => generated(generate, seeds))
+        : sweep.next(count, fits);
+      if (cases.length === 0) break;
+      made += cases.length;
       unrun += await this.#runRound(cases, sweep, isOver, deadline);
     }
     const reason = why();

@@ -14,7 +14,7 @@ import type { FunctionPlan } from "./plan.ts";
 
 export class Session {
   readonly #options: DriverOptions;
-  readonly #drivers: Driver[] = [];
+  readonly #drivers: Promise<Driver>[] = [];
   /** One process serves all the hooks of a file. */
   readonly #byFile = new Map<string, Driver>();
 
@@ -53,12 +53,14 @@ export class Session {
     return hooks;
   }
 
+  /** Waits for those that are still starting, as when Ctrl-C comes early. */
   async close(): Promise<void> {
-    await Promise.all(this.#drivers.splice(0).map((driver) => driver.close()));
+    const started = await Promise.allSettled(this.#drivers.splice(0));
+    await Promise.all(started.map((each) => each.status === "fulfilled" && each.value.close()));
   }
 
-  async #open(spec: SideSpec, more: DriverOptions = {}): Promise<Driver> {
-    const driver = await openDriver(spec, { ...this.#options, ...more });
+  #open(spec: SideSpec, more: DriverOptions = {}): Promise<Driver> {
+    const driver = openDriver(spec, { ...this.#options, ...more });
     this.#drivers.push(driver);
     return driver;
   }

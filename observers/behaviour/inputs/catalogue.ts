@@ -6,9 +6,9 @@ import { edgesOf } from "./edges.ts";
 import { integer } from "./numbers.ts";
 import { optionsOf } from "./shapes.ts";
 import { requiredCase, type Slot, valueAt, withValue } from "./signature.ts";
-import type { Vocabulary } from "./vocabulary.ts";
+import type { Supply } from "./vocabulary.ts";
 
-const MOST_LITERALS = 60, LONGEST = 20_000;
+const MOST_LITERALS = 60, MATCHES = 100, LONGEST = 20_000;
 
 function varied(base: Case, slots: Slot[], valuesFor: (slot: Slot) => Value[]): Case[] {
   return slots
@@ -28,7 +28,11 @@ export function edgeCases(slots: Slot[], base: Case): Case[] {
   return [base, ...varied(base, slots, ({ shape }) => edgesOf(shape)), ...allAtEdge];
 }
 
-function landmarks({ kind }: Shape, old: Value | undefined, vocabulary: Vocabulary): Value[] {
+function landmarks(
+  { kind }: Shape,
+  old: Value | undefined,
+  { vocabulary, random }: Supply,
+): Value[] {
   const literals = vocabulary.numbers.slice(0, MOST_LITERALS);
   const marks = [...new Set([...literals, ...vocabulary.boundaries])]
     .sort((a, b) => Math.abs(a) - Math.abs(b));
@@ -46,7 +50,12 @@ function landmarks({ kind }: Shape, old: Value | undefined, vocabulary: Vocabula
   ).flatMap((mark) => [mark, mark + 1]);
   if (kind === "string") {
     const long = lengths.flatMap((length) => ["1".repeat(length), "a".repeat(length)]);
-    return [...vocabulary.words.slice(0, MOST_LITERALS), ...long];
+    const { patterns, words } = vocabulary;
+    const matches = random.several(
+      patterns.length && MATCHES,
+      () => random.early(patterns)(random),
+    );
+    return [...long, ...random.shuffled([...matches, ...words.slice(0, MOST_LITERALS)])];
   }
   if (kind !== "list" || !Array.isArray(old) || old.length === 0) return [];
   return lengths.filter((length) => length <= LONGEST / 10)
@@ -54,11 +63,11 @@ function landmarks({ kind }: Shape, old: Value | undefined, vocabulary: Vocabula
 }
 
 /** Each literal and boundary of the sources with its neighbours, as a value and as a length. Small ones come first. */
-export function landmarkCases(slots: Slot[], base: Case, vocabulary: Vocabulary): Case[] {
+export function landmarkCases(slots: Slot[], base: Case, supply: Supply): Case[] {
   return varied(base, slots, (slot) =>
     optionsOf(slot.shape)
       .flatMap((shape) =>
-        landmarks(shape, valueAt(base, slot), vocabulary).map((value, turn) => ({ value, turn }))
+        landmarks(shape, valueAt(base, slot), supply).map((value, turn) => ({ value, turn }))
       )
       .sort((a, b) => a.turn - b.turn).map(({ value }) => value));
 }

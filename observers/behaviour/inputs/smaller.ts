@@ -7,6 +7,8 @@ import { integer } from "./numbers.ts";
 import { atomsOf, collection, entriesOf, type Entry, itemsOf, keyed } from "./parts.ts";
 import { ANY, itemShape, optionFor } from "./shapes.ts";
 
+const MOST_TWINS = 8;
+
 /** `items` without a run of them: all, then halves, quarters and so on. */
 export function* shorter<T>(items: T[], keep = 0): Generator<T[]> {
   for (let size = items.length - keep; size > 0; size >>= 1) {
@@ -62,6 +64,13 @@ export function* smaller(value: Value, declared: Shape): Generator<Value> {
   if (items) {
     const keep = kind !== "tuple" ? 0 : shape.rest ? shape.items.length : items.length;
     for (const rest of shorter(items, keep)) yield collection(kind, rest);
+    // Equal items often have to stay equal.
+    for (const [at, item] of items.slice(0, MOST_TWINS).entries()) {
+      if (keep > 0 || items.indexOf(item, at + 1) < 0) continue;
+      for (const next of smaller(item, itemShape(shape, at))) {
+        yield collection(kind, items.map((other) => other === item ? next : other));
+      }
+    }
     for (const [at, item] of items.entries()) {
       for (const next of smaller(item, itemShape(shape, at))) {
         yield collection(kind, items.with(at, next));

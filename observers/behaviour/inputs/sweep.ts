@@ -49,16 +49,16 @@ export class Sweep {
     this.#kept = examples.length > 0 || !base ? [...examples] : [base];
     this.#seen = new Set(examples.map(caseText));
     this.#edges = base ? edgeCases(slots, base).reverse() : [];
-    this.#landmarks = base ? landmarkCases(slots, base, vocabulary).reverse() : [];
+    this.#landmarks = base ? landmarkCases(slots, base, this.#supply).reverse() : [];
   }
 
   /** Up to `count` cases that have not been given before. Fewer means that it knows no more. */
-  next(count: number): Case[] {
+  next(count: number, fits: (call: Case) => boolean = () => true): Case[] {
     const cases: Case[] = [];
     for (let repeats = 0; cases.length < count && repeats < MOST_REPEATS; repeats++) {
       const made = this.#candidate();
       if (made === undefined) break;
-      if (this.unseen([made]).length === 0) continue;
+      if (!fits(made) || !this.#isNew(made)) continue;
       cases.push(made);
       this.#supply.reach = Math.min(1, ++this.#made / this.#ramp);
       repeats = 0;
@@ -66,9 +66,20 @@ export class Sweep {
     return cases;
   }
 
-  /** Those of `cases` that have not been given before, and now have. */
-  unseen(cases: Case[]): Case[] {
-    return cases.filter((call) => this.#seen.size < this.#seen.add(caseText(call)).size);
+  /** As `next`, with cases that the user's function makes from seeds. */
+  async nextFrom(count: number, make: (seeds: number[]) => Promise<Case[]>): Promise<Case[]> {
+    const { random } = this.#supply, cases: Case[] = [];
+    for (let repeats = 0; cases.length < count && repeats < MOST_REPEATS;) {
+      const seeds = random.several(count - cases.length, () => random.between(0, 2 ** 31 - 1));
+      const fresh = (await make(seeds)).filter((call) => this.#isNew(call));
+      repeats = fresh.length > 0 ? 0 : repeats + seeds.length;
+      cases.push(...fresh);
+    }
+    return cases;
+  }
+
+  #isNew(call: Case): boolean {
+    return this.#seen.size < this.#seen.add(caseText(call)).size;
   }
 
   /** Makes a case that reached new lines a parent of later ones. */
