@@ -1,6 +1,6 @@
 /**
- * `deno run -A bench/replay.ts FOLDER [PART…] [--every N] [--from N] [--jobs N]` prints the figures
- * of docs/replay.md. FOLDER holds the pairs. Each is one run of the command line.
+ * `deno run -A bench/replay.ts FOLDER [PART…] [--every N] [--from N] [--only ID] [--jobs N]
+ * [--budget SECONDS]` prints the figures of docs/replay.md. FOLDER holds the pairs. Each is one run of the command line.
  */
 import { parseArgs } from "node:util";
 import { heading, type Measure, median, ROOT, row, run } from "./measure.ts";
@@ -124,20 +124,27 @@ async function speed(): Promise<void> {
   for (const [name, text] of Object.entries(sources)) {
     await Deno.writeTextFile(`${folder}/${name}`, text);
   }
-  heading("Run", "Time", "Cases a second, start-up aside", "Peak memory");
+  heading("Run", "Time", "CPU", "Cases a CPU second, start-up aside", "Peak memory");
   for (const name of ["add.py", "add.ts"]) {
     const side = `${folder}/${name}:f`, start = await replay(side, side, "--sweep", "1");
-    const { seconds, megabytes, output } = await replay(side, side, "--sweep", "100000");
-    const { cases } = JSON.parse(output).functions[0], rate = cases / (seconds - start.seconds);
+    const { seconds, cpu, megabytes, output } = await replay(side, side, "--sweep", "100000");
+    const { cases } = JSON.parse(output).functions[0], rate = cases / (cpu - start.cpu);
     row(
       `${name}, ${cases} cases`,
       `${seconds.toFixed(1)} s`,
+      `${cpu.toFixed(1)} s`,
       rate.toFixed(0),
       `${megabytes.toFixed(0)} MB`,
     );
   }
-  const { seconds, output } = await replay(`${folder}/sum.py:f`, `${folder}/bug.py:f`);
-  row(`a small Python bug, ${JSON.parse(output).verdict}`, `${seconds.toFixed(1)} s`, "", "");
+  const { seconds, cpu, output } = await replay(`${folder}/sum.py:f`, `${folder}/bug.py:f`);
+  row(
+    `a small Python bug, ${JSON.parse(output).verdict}`,
+    `${seconds.toFixed(1)} s`,
+    `${cpu.toFixed(1)} s`,
+    "",
+    "",
+  );
 }
 
 const PARTS: Record<string, () => Promise<void>> = {

@@ -3,12 +3,11 @@ import { BUNDLE } from "../api/bundle.ts";
 import { CROSSCHECK, type CrosscheckOptions } from "../api/crosscheck.ts";
 import { sourceOf } from "../api/read/source.ts";
 import { finish } from "../api/work.ts";
-import { Refusal } from "../core/refusal.ts";
 import type { Recording } from "../core/replay/model.ts";
 import { recordingText } from "../core/replay/recording.ts";
 import { visible } from "../core/text.ts";
 import { count, listed } from "../core/wording.ts";
-import { EXIT } from "../host/exit.ts";
+import { CannotRun, EXIT } from "../host/exit.ts";
 import { access } from "../host/files.ts";
 import { inform, writeAll } from "../host/terminal.ts";
 import type { Progress } from "../observers/behaviour/job.ts";
@@ -62,7 +61,7 @@ export function report(recordings: Recording[], options: OutputOptions): number 
   const code = present(finish(CROSSCHECK.run(sources, { tolerance, gate })), sources, options);
   if (bundle !== undefined) {
     const made = finish(BUNDLE.run(sources, { tolerance, gate }));
-    if (!made.valid) throw new Refusal(`cannot write ${bundle}: ${made.reason}`, made.hint);
+    if (!made.valid) throw new CannotRun(`cannot write ${bundle}: ${made.reason}. Use --record`);
     emit(made.text, bundle);
     inform(`Bundled in ${bundle}; hash ${made.hash}`);
   }

@@ -73,7 +73,7 @@ function inputsOf(operands: string[], { cases, plan, corpus }: Options): string[
 }
 
 /** Says at once, rather than after the search, what would keep the results from being written. */
-function checkUsage(operands: string[], options: Options): void {
+async function checkUsage(operands: string[], options: Options): Promise<void> {
   const { out, bundle, record, corpus } = options,
     needed = ["read", "write", "run", "env"] as const;
   if (needed.some((name) => Deno.permissions.querySync({ name }).state !== "granted")) {
@@ -92,7 +92,12 @@ function checkUsage(operands: string[], options: Options): void {
     throw new CannotRun("--bundle and --corpus each need a file");
   }
   for (const path of files) access("write", path, () => Deno.statSync(folderOf(path)));
-  for (const path of [bundle ?? "-", ...recorded]) guardInputs(path, inputsOf(operands, options));
+  for (const path of [bundle ?? "-", ...recorded]) {
+    await guardInputs(path, inputsOf(operands, options)).catch((error) => {
+      error.message = error.message.replace(/^--out /, "");
+      throw error;
+    });
+  }
 }
 
 /** The plan of the function that the sides call `names`, with what the options add. */
@@ -184,7 +189,7 @@ async function observe(
 }
 
 async function run(operands: string[], options: Options): Promise<number> {
-  checkUsage(operands, options);
+  await checkUsage(operands, options);
   if (options.doctor) {
     print(doctorText(await doctor({ python: options.python })));
     return EXIT.done;
