@@ -32,6 +32,11 @@ const BINARY: Advice[] = [
 ];
 
 const TEXT: Advice[] = [
+  [
+    /^(?=.{0,999}(time|mean|acc|loss|latency|_ms))\p{L}[\p{L}\w ()%@/.-]{0,40}([,;\t]\p{L}[\p{L}\w()%@/.-][\p{L}\w ()%@/.-]{0,40}){1,99}\s*$/iu,
+    "a table's header with no rows",
+    "Check that the run which writes it finished.",
+  ],
   [/^version https:\/\/git-lfs/, "a Git LFS pointer", "Run git lfs pull, and give the file again."],
   [
     /^# JMH version: |^Benchmark {1,200}(\(\w{1,80}\) {1,200}){0,20}Mode +Cnt +Score/m,

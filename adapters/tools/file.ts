@@ -94,6 +94,18 @@ function readOne(tool: Tool, file: ToolFile, builder: RunBuilder, context: JsonO
   throw new Refusal("the file holds no result");
 }
 
+/** Refuses what a run that was stopped leaves in a folder, and what is no run at all. */
+function checkIsRun(tool: Tool, file: ToolFile): void {
+  if (file.text.trim() === "") {
+    throw new Refusal("the file is empty", "Check that the run which writes it finished.");
+  }
+  if (tool.detect(file)) return;
+  throw new Refusal(
+    "it is not in this tool's format",
+    "Each file or document of a side is taken as a run. Move out what is none.",
+  );
+}
+
 /** The measurements of `file`. What a `context` declares joins what the file does. */
 export function readRun(
   tool: Tool,
@@ -107,6 +119,7 @@ export function readRun(
   try {
     const runs = runsOf(file, tool);
     if (runs === undefined) return read(file);
+    for (const [name, one] of runs) within(name, () => checkIsRun(tool, one));
     const each = new Map([...runs].map(([name, one]) => [name, within(name, () => read(one))]));
     return each.size === 1 ? [...each.values()][0]! : mergeRuns(each, remarks);
   } catch (error) {

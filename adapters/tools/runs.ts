@@ -1,6 +1,7 @@
 /** Several runs of one tool as one side. Each run is one sample, however many it holds itself. */
 import { sortByCodePoint } from "../../core/json/string.ts";
 import { emptyObject, float, toDouble } from "../../core/json/value.ts";
+import { patchy } from "../../core/measure/absence.ts";
 import type { Remarks } from "../../core/measure/remarks.ts";
 import {
   emptyRun,
@@ -47,29 +48,46 @@ function mergeMeasures(all: Measure[]): Measure {
 
 /** `runs` are by name. */
 export function mergeRuns(runs: Map<string, Run>, remarks: Remarks): Run {
-  const all = [...runs.values()], merged = emptyRun(), patchy: string[] = [];
+  const all = [...runs.values()], merged = emptyRun(), partial: string[] = [];
+  const byLane = gather(all.map(({ lanes }) => lanes));
+  // Some tools write a file for each class or task. Such files are parts of one run.
+  const areParts = [...byLane.values()].every(({ length }) => length === 1);
   for (const [name, run] of runs) {
     for (const [lane, reason] of run.failed) merged.failed.set(lane, `${name}: ${reason}`);
     for (const { subject, reason } of run.skipped) {
       merged.skipped.push({ subject, reason: `${name}: ${reason}` });
     }
   }
-  for (const [lane, each] of gather(all.map(({ lanes }) => lanes))) {
+  for (const [lane, each] of byLane) {
     if (merged.failed.has(lane)) continue;
-    const metrics = emptyObject<Measure>(), lists = gather(each.map(Object.entries<Measure>));
-    for (const [metric, measures] of lists) metrics[metric] = mergeMeasures(measures);
-    merged.lanes.set(lane, metrics);
-    if ([...lists.values()].some((list) => list[0]!.headline && list.length < all.length)) {
-      patchy.push(lane);
+    if (areParts) {
+      merged.lanes.set(lane, each[0]!);
+      continue;
     }
+    const metrics = emptyObject<Measure>(), lists = gather(each.map(Object.entries<Measure>));
+    let fewest = all.length;
+    for (const [metric, measures] of lists) {
+      metrics[metric] = mergeMeasures(measures);
+      if (measures[0]!.headline) fewest = Math.min(fewest, measures.length);
+    }
+    merged.lanes.set(lane, metrics);
+    if (fewest === all.length) continue;
+    partial.push(lane);
+    merged.skipped.push(patchy(lane, `${all.length - fewest} of ${all.length} runs`));
   }
   merged.fields = mergeFields(all.map(({ fields }) => fields));
   for (const [lane, each] of gather(all.map(({ laneFields }) => laneFields))) {
     merged.laneFields.set(lane, mergeFields(each));
   }
   merged.plainNames = new NameMap(all.flatMap(({ plainNames }) => [...plainNames ?? []]));
+  if (areParts) {
+    remarks.notes.add(`${count(all.length, "file")} with no lane in common, taken as one run.`);
+    return merged;
+  }
   remarks.runs = all.length;
   remarks.notes.add(`${count(all.length, "run")}, each taken as one sample.`);
-  if (patchy.length > 0) remarks.warnings.add(`Missing from some of its runs: ${few(patchy, 5)}.`);
+  if (partial.length > 0) {
+    remarks.warnings.add(`Missing from some of its runs: ${few(partial, 5)}.`);
+  }
   return merged;
 }

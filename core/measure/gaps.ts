@@ -42,15 +42,16 @@ export function declaredWarnings(
   label: string,
   isShared: (lane: string) => boolean,
 ): string[] {
-  const changes = new NameMap<string[]>(),
-    shown = (value = "absent"): string => clipped(value, 120);
+  const changes = new NameMap<string[]>(), shown = (value: string): string => clipped(value, 120);
   for (const lane of new NameMap([...a.declared, ...b.declared]).keys()) {
     if (lane !== WHOLE_RUN && !isShared(lane)) continue;
     const [left, right] = [a, b].map(({ declared }) => declared.get(lane) ?? new NameMap<string>());
     for (const name of new NameMap([...left!, ...right!]).keys()) {
       const x = left!.get(name), y = right!.get(name);
       if (x === y) continue;
-      const change = `${name} is ${shown(x)} against ${shown(y)}`;
+      const change = x !== undefined && y !== undefined
+        ? `${name} is ${shown(x)} against ${shown(y)}`
+        : `${name} is ${shown(x ?? y!)} in ${x === undefined ? label : "A"} only`;
       (changes.get(change) ?? changes.set(change, []).get(change)!).push(lane);
     }
   }
@@ -58,5 +59,5 @@ export function declaredWarnings(
     lanes.includes(WHOLE_RUN) ? change : `${change} (${few(lanes, 1)})`
   );
   if (said.length === 0) return [];
-  return [`A and ${label} were declared differently, which blocks nothing: ${few(said, 8)}.`];
+  return [`A and ${label} were declared differently: ${few(said, 8)}.`];
 }

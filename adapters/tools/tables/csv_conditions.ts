@@ -26,6 +26,26 @@ function tellingConditions(all: Series[], { conditions }: Layout): number[] {
   return [...telling].sort((a, b) => conditions[a]![0] < conditions[b]![0] ? -1 : 1);
 }
 
+/** Of the `telling` conditions, those that tell more rows apart than the columns before them. */
+function neededConditions(all: Series[], telling: number[]): number[] {
+  const split = (index: number, groups: number[]): number[] => {
+    const seen = new NameMap<number>();
+    return all.map(({ lane, conditions }, at) => {
+      const key = `${groups[at]}\n${index < 0 ? lane : conditions[index]}`;
+      return seen.get(key) ?? seen.set(key, at).get(key)!;
+    });
+  };
+  let groups = split(-1, []);
+  const needed = new Set(
+    telling.toSorted((a, b) => a - b).filter((index) => {
+      const before = groups;
+      groups = split(index, before);
+      return groups.some((group, at) => group !== before[at]);
+    }),
+  );
+  return telling.filter((index) => needed.has(index));
+}
+
 /**
  * A condition joins the lane's name if it tells rows apart, and is a field of the lane anyway.
  * The series in `unsure` are of no known kind, so their lanes depend on every condition.
@@ -48,8 +68,14 @@ export function applyConditions(
     );
   }
   const lanes = new NameMap<Series[]>();
+  // A column such as a learning rate may vary on one side only, and so rename all its lanes.
+  const needed = telling.length > 1 ? neededConditions(all, telling) : telling;
   for (const series of all) {
-    for (const index of telling) series.lane += `/${names[index]}=${series.conditions[index]}`;
+    const [full, plain] = [telling, needed].map((indexes) =>
+      series.lane + indexes.map((index) => `/${names[index]}=${series.conditions[index]}`).join("")
+    );
+    series.lane = full!;
+    if (plain !== full) run.since(2)?.plainName(full!, plain!);
     (lanes.get(series.lane) ?? lanes.set(series.lane, []).get(series.lane)!).push(series);
   }
   for (const [lane, members] of lanes) {

@@ -27,6 +27,8 @@ export interface Series {
   items: string[];
   /** The first row that failed or has no value. */
   failure?: string;
+  /** The first row of a wide table whose cell says that the metric does not apply. */
+  inapplicable?: string;
 }
 
 export interface Gathered {
@@ -36,6 +38,7 @@ export interface Gathered {
 }
 
 export const SUMMARY = /^(grand |sub)?(totals?|sum|average|mean)\b/i;
+const INAPPLICABLE = /^(n\/a|-{1,3}|[–—])$/i;
 const FREE_TEXT = /^(notes?|comments?|remarks?|description)$/;
 const QUOTE_HINT = "Quote a number that holds a comma, and give every column a heading.";
 
@@ -135,7 +138,10 @@ class Gatherer {
         : text
         ? shown(text)
         : "an empty value";
-      series.failure ??= `line ${line} has ${what}`;
+      const failure = `line ${line} has ${what}`;
+      if (layout.melted && !layout.item && !ending && INAPPLICABLE.test(text)) {
+        series.inapplicable ??= failure;
+      } else series.failure ??= failure;
       return;
     }
     const stated = cells[layout.unit] || metricUnit || layout.headingUnit;

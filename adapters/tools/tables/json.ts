@@ -19,7 +19,7 @@ import { splitUnit } from "./csv_layout.ts";
 import { readCell } from "./csv_number.ts";
 import { endingOf, shownStatus, statusColumns } from "./csv_status.ts";
 import * as is from "./headings.ts";
-import { warnOfSpread } from "./measures.ts";
+import { unlessNegative, warnOfSpread } from "./measures.ts";
 import { sheetOfRecords } from "./sheet.ts";
 import { readWide } from "./wide.ts";
 
@@ -159,7 +159,12 @@ class Walker {
       }
       const headline = !isNoise && !(stem === "" && is.EXTREME.test(key) && values.has("mean"));
       const quantity = isNoise ? { unit, kind, headline } : { unit, kind, better, headline };
-      this.#run.add(lane, uses.get(own.name)! > 1 ? written : own.name, quantity, observed);
+      this.#run.add(
+        lane,
+        uses.get(own.name)! > 1 ? written : own.name,
+        quantity,
+        unlessNegative(quantity, observed, this.#run),
+      );
     }
   }
 }

@@ -6,6 +6,7 @@ import { Refusal } from "../../../core/refusal.ts";
 import { few } from "../../../core/wording.ts";
 import { type Column, isNumbers, withRole } from "./columns.ts";
 import { ANNOTATION, SYNONYMS } from "./csv_layout.ts";
+import { isNumeric } from "./csv_number.ts";
 import { shownStatus, statusColumns } from "./csv_status.ts";
 import * as is from "./headings.ts";
 
@@ -170,7 +171,10 @@ function roleOf(column: Column): Column["role"] {
   if (is.REPETITION.test(key)) return "repetitions";
   if (is.WHEN.test(key) || is.MARGIN.test(key)) return "not used";
   if (measured && holds !== "text") return "metrics";
-  if (key === "column_1") return holds === "text" ? "conditions" : "not used";
+  if (key === "column_1") {
+    // An index that pandas wrote only numbers the rows, unless a word such as `macro avg` is in it.
+    return column.cells.some((cell) => cell !== "" && !isNumeric(cell)) ? "conditions" : "not used";
+  }
   if (key === "id" && holds === "text") return "conditions";
   if (holds === "nothing" || (ANNOTATION.test(key) && !is.EXTREME.test(key))) return "not used";
   if (!isNumbers(column) || is.NAMES.includes(key) || is.ID.test(key)) return "conditions";
@@ -182,7 +186,9 @@ function assignRows(columns: Column[]): void {
   if (withRole(columns, "names").length === 0) {
     const free = withRole(columns, "conditions").filter(({ asked }) => !asked);
     const name = is.NAMES.map((name) => free.find(({ key }) => key === name)).find(Boolean) ??
-      free.find(({ holds, measured }) => holds === "text" && !measured);
+      free.find(({ key, holds, measured }) =>
+        key === "column_1" || (holds === "text" && !measured)
+      );
     if (name !== undefined) name.role = "names";
   }
   if (withRole(columns, "metric names").length > 0 && columns.some(({ key }) => key === "value")) {

@@ -30,6 +30,11 @@ function isDecoration({ cells }: Row): boolean {
     cells.every((cell) => /^(:?-{3,}:?)?$/.test(cell));
 }
 
+/** A Markdown table marks its best values, which may be others in the next run. */
+function withoutEmphasis(row: Row): Row {
+  return { ...row, cells: row.cells.map((cell) => cell.replace(/^(\*\*|`)(.+)\1$/, "$2")) };
+}
+
 function holdsValue({ cells }: Row): boolean {
   return cells.some((cell) => isNumeric(splitSpread(cell)[0]) || BOOLEAN.test(cell));
 }
@@ -40,7 +45,7 @@ function fit(text: string, delimiter: string, { cells, next, line }: Line): numb
   const rows: Row[] = [];
   attempt(() => {
     for (const row of rowsOf(text, delimiter, next, line + 1)) {
-      if (!isDecoration(row) && rows.push(row) === 5) break;
+      if (!isDecoration(row) && rows.push(withoutEmphasis(row)) === 5) break;
     }
   });
   const [first] = rows, width = Math.max(0, ...rows.map((row) => row.cells.length));
@@ -70,7 +75,10 @@ export function findSheet(text: string): Sheet | undefined {
     written: header.written ?? headings.length,
     delimiter,
     above,
-    rows: () => rows ??= [...rowsOf(text, delimiter, header.next, header.line + 1)].filter(isData),
+    rows: () =>
+      rows ??= [...rowsOf(text, delimiter, header.next, header.line + 1)].filter(isData).map((
+        row,
+      ) => delimiter === "|" ? withoutEmphasis(row) : row),
   };
 }
 

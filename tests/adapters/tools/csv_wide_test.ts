@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readRun, toolFile } from "../../../adapters/tools/file.ts";
 import { csv } from "../../../adapters/tools/tables/csv.ts";
 import { Remarks } from "../../../core/measure/remarks.ts";
+import { crosscheck } from "../../../mod.ts";
 import { compare, read } from "../../support/scores.ts";
 
 const lines = (...rows: string[]) => [...rows, ""].join("\n");
@@ -165,4 +166,31 @@ Deno.test("a whole number names one lane, however it was saved", () => {
     const run = read("csv", lines("name,size,Mean,Error", `x,${size},1.5,0.1`, "x,5,2.5,0.1"));
     assert.deepEqual(run.metrics("x/size=1000"), ["Mean"]);
   }
+});
+
+Deno.test("a time below zero marks a failed run, and is never a gain", () => {
+  const side = (ms) => lines("test,time_ms,time_diff_ms", `a,${ms},-3`),
+    run = read("csv", side(-1));
+  assert.match(run.measure("a", "time_ms").failure, /below zero/);
+  assert.equal(run.value("a", "time_diff_ms"), -0.003);
+  const json = '{"latency_ms": -1}';
+  assert.equal(crosscheck(json, json, { as: "json" }).verdict, "INCOMPARABLE");
+  assert.equal(compare(side(-1), side(-1)).verdict, "INCOMPARABLE");
+});
+
+Deno.test("an unnamed first column that mixes numbers and words names the rows", () => {
+  const run = read("csv", lines(",precision,recall", "0,0.9,0.5", "1,0.7,1", "macro avg,0.8,0.75"));
+  assert.deepEqual([...run.lanes.keys()], ["0", "1", "macro avg"]);
+});
+
+Deno.test("a bold value of a Markdown table is a value", () => {
+  const text = lines("| Model | Acc | F1 |", "|---|---|---|", "| **a** | **0.75** | **0.5** |");
+  assert.equal(read("csv", text).value("a", "acc"), 0.75);
+});
+
+Deno.test("a condition that varies on one side only does not part all the lanes", () => {
+  const log = ["epoch,val_loss,lr", "1,0.8,0.01", "2,0.6,0.01"];
+  assert.equal(compare(lines(...log), lines(...log, "3,0.5,0.001")).verdict, "CONSISTENT");
+  const other = lines(...log.slice(0, 2), "2,0.6,0.001");
+  assert.equal(compare(lines(...log), other).verdict, "INCOMPARABLE");
 });

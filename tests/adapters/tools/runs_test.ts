@@ -107,3 +107,27 @@ Deno.test("any JSON of numbers is read among log lines too, but damaged evidence
     assert.equal(crosscheck(damaged, damaged, options).verdict, "INVALID");
   }
 });
+
+const folder = (files) => JSON.stringify({ crosscheck_folder: files });
+const timed = (...commands) => JSON.stringify({ results: commands.map((each) => result(each, 1)) });
+
+Deno.test("files with no lane in common are one run, and keep their own samples", () => {
+  const side = folder({ "x.json": timed("x"), "y.json": timed("y") });
+  assert.deepEqual(receiptOf([side, timed("x", "y")]).pairs[0].rows.map(({ a }) => a.n), [2, 2]);
+  assert.deepEqual(explain(crosscheck(side, timed("x", "y"))).warnings, []);
+});
+
+Deno.test("a lane that some runs lack is never among all that agree", () => {
+  const whole = timed("x", "y").repeat(3), cut = timed("x", "y").repeat(2) + timed("x");
+  assert.match(explain(crosscheck(whole, cut)).cause, /1 other lane or metric was not compared/);
+});
+
+Deno.test("an empty file, a stray file and a bare header are called that", () => {
+  const said = (text) => crosscheck(run(1), text);
+  assert.match(
+    said(folder({ "1.json": run(1), "2.json": "" })).reason,
+    /2\.json: the file is empty/,
+  );
+  assert.match(said(folder({ "1.json": run(1), "run.log": "done" })).hint, /Move out/);
+  assert.match(said("test,time_ms\n").reason, /header with no rows/);
+});
