@@ -12,7 +12,7 @@ import {
 } from "../../core/measure/run.ts";
 import { NameMap } from "../../core/name_map.ts";
 import { summarise } from "../../core/stats/noise.ts";
-import { count, few } from "../../core/wording.ts";
+import { count } from "../../core/wording.ts";
 import { append } from "./timings/lanes.ts";
 
 type Lists<T> = Map<string, T[]>;
@@ -48,7 +48,7 @@ function mergeMeasures(all: Measure[]): Measure {
 
 /** `runs` are by name. */
 export function mergeRuns(runs: Map<string, Run>, remarks: Remarks): Run {
-  const all = [...runs.values()], merged = emptyRun(), partial: string[] = [];
+  const all = [...runs.values()], merged = emptyRun();
   const byLane = gather(all.map(({ lanes }) => lanes));
   // Some tools write a file for each class or task. Such files are parts of one run.
   const areParts = [...byLane.values()].every(({ length }) => length === 1);
@@ -72,7 +72,6 @@ export function mergeRuns(runs: Map<string, Run>, remarks: Remarks): Run {
     }
     merged.lanes.set(lane, metrics);
     if (fewest === all.length) continue;
-    partial.push(lane);
     merged.skipped.push(patchy(lane, `${all.length - fewest} of ${all.length} runs`));
   }
   merged.fields = mergeFields(all.map(({ fields }) => fields));
@@ -86,8 +85,5 @@ export function mergeRuns(runs: Map<string, Run>, remarks: Remarks): Run {
   }
   remarks.runs = all.length;
   remarks.notes.add(`${count(all.length, "run")}, each taken as one sample.`);
-  if (partial.length > 0) {
-    remarks.warnings.add(`Missing from some of its runs: ${few(partial, 5)}.`);
-  }
   return merged;
 }

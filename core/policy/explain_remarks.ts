@@ -1,9 +1,11 @@
 /** The warnings above a report's table, and the notes below it. */
 import { NEWEST } from "../edition.ts";
 import { toDouble } from "../json/value.ts";
+import { isPatchy } from "../measure/absence.ts";
 import { declaredWarnings, gapWarnings } from "../measure/gaps.ts";
 import { pairLanes, subjectOf } from "../measure/lanes.ts";
 import { factWarnings } from "../measure/native_remarks.ts";
+import type { Measure } from "../measure/run.ts";
 import { type Identity, LABELS, type Side } from "../measure/side.ts";
 import { NoiseTest } from "../stats/noise.ts";
 import { toleranceWarnings } from "../verdict/cause.ts";
@@ -13,13 +15,25 @@ import { bySide, count, few, listed } from "../wording.ts";
 import { explainRow } from "./explain_row.ts";
 import type { Policy } from "./policy.ts";
 import type { PolicyReceipt } from "./receipt.ts";
-import { judgeRow, TOO_NOISY } from "./row.ts";
+import { judgeRow, type Row, TOO_NOISY } from "./row.ts";
 import { Rules } from "./rules.ts";
 import type { SelectedRun } from "./select.ts";
 
 /** Whether every sample of every side is a run of its own. */
 export function areIndependent(sides: Side[]): boolean {
   return sides.length > 0 && sides.every(({ remarks }) => remarks.runs !== undefined);
+}
+
+/**
+ * Whether a single time that was left out, such as `user_time` or `min_time`, changed by no more
+ * than the lane's own `time` may: by its tolerance, and by how much its samples scatter.
+ */
+function isWithinTime({ a, b, tolerance, interval }: Row, times: (Measure | undefined)[]): boolean {
+  const [x, y] = times;
+  if (interval !== undefined || a!.unit !== "s" || !x?.spread || !y?.spread) return false;
+  const room = toDouble(tolerance!) * Math.max(toDouble(x.value), toDouble(y.value)) +
+    2 * Math.max(x.spread.stddev, y.spread.stddev);
+  return Math.abs(toDouble(b!.value) - toDouble(a!.value)) <= room;
 }
 
 /** The shared metrics that nobody asked for, and that differ past the tolerance and their noise. */
@@ -46,22 +60,31 @@ function unaskedChanges(a: SelectedRun, b: SelectedRun, policy: Policy): string[
     setting = { noise, independent: false, texts: [] };
   return candidates.map((candidate) => judgeRow(candidate, rules, noise))
     .filter(({ verdict }) => verdict === "DIVERGENT")
+    .filter((row) => !isWithinTime(row, [a, b].map(({ lanes }) => lanes.get(row.lane)?.time)))
     .sort((x, y) => Math.abs(toDouble(y.delta!)) - Math.abs(toDouble(x.delta!)))
     .map((row) => `${row.metric} in ${row.lane} (${changeOf(explainRow(row, setting))})`);
 }
 
 /** What went uncompared, where that may hide a difference. */
 export function gapsOf({ pairs, policy }: PolicyReceipt, selected: SelectedRun[]): string[] {
-  return pairs.filter(({ sides, rows }) => sides[0] === LABELS[0] && rows.length > 0).flatMap(
-    ({ sides, one_sided }) => {
-      const other = selected[LABELS.indexOf(sides[1])];
-      const changes = other === undefined ? [] : unaskedChanges(selected[0]!, other, policy);
-      const unasked = `Left out by default, but past the tolerance in ${sides[1]}: ${
-        few(changes, 3)
-      }. A policy can include or ignore them.`;
-      return [...gapWarnings(one_sided, sides), ...changes.length > 0 ? [unasked] : []];
-    },
-  );
+  const patchy = selected.flatMap(({ skipped }, index) => {
+    const lanes = skipped.filter(isPatchy).map(({ subject }) => subject);
+    return lanes.length === 0
+      ? []
+      : `Missing from some runs of ${LABELS[index]}: ${few(lanes, 5)}.`;
+  });
+  const ofPairs = pairs.filter(({ sides, rows }) => sides[0] === LABELS[0] && rows.length > 0)
+    .flatMap(
+      ({ sides, one_sided }) => {
+        const other = selected[LABELS.indexOf(sides[1])];
+        const changes = other === undefined ? [] : unaskedChanges(selected[0]!, other, policy);
+        const unasked = `Left out by default, but past the tolerance in ${sides[1]}: ${
+          few(changes, 3)
+        }. A policy can include or ignore them.`;
+        return [...gapWarnings(one_sided, sides), ...changes.length > 0 ? [unasked] : []];
+      },
+    );
+  return [...ofPairs, ...patchy];
 }
 
 function twins({ inputs, policy }: PolicyReceipt): string[] {

@@ -7,7 +7,7 @@ import { scaleOf } from "../verdict/delta.ts";
 import type { MetricRow } from "../verdict/explanation.ts";
 import { count, percent } from "../wording.ts";
 import { ratioOfDelta } from "./explain_paired.ts";
-import { mayBeAnotherScale } from "./gate.ts";
+import { isDoubtful, mayBeAnotherScale, tookNoTime } from "./gate.ts";
 import { type Reading, type Row, TOO_FEW, TOO_NOISY } from "./row.ts";
 
 const MULTIPLES = new Map<string, [unit: string, perBase: number][]>([
@@ -42,6 +42,7 @@ function isPadded(value: number, texts: string[]): boolean {
 
 /** What a difference looks like, where it can be a slip rather than a measurement. */
 function suspicion(row: Row, a: number, b: number, texts: string[]): string | undefined {
+  if (tookNoTime(row)) return "it took no time: did it run?";
   if (a * b <= 0) return undefined;
   const ratio = Math.max(a / b, b / a),
     near = (factor: number): boolean => Math.abs(ratio / factor - 1) < 0.05;
@@ -144,7 +145,7 @@ export function explainRow(row: Row, setting: Setting): MetricRow {
     ...ratio !== undefined && { ratio },
     ...interval && { interval: [low, high] },
     ...interval && ratio !== undefined && { ratioInterval: [asRatio(low), asRatio(high)] },
-    ...verdict === "DIVERGENT" && better !== undefined && !mayBeAnotherScale(row) && { change },
+    ...verdict === "DIVERGENT" && better !== undefined && !isDoubtful(row) && { change },
   };
   const pace = explained.change && paceWords(explained), said = changeOf(explained);
   const notes = [

@@ -27,13 +27,23 @@ export function mayBeAnotherScale({ metric, a, b }: Row): boolean {
   return percentage || (ratio >= 500 && ratio <= 2000);
 }
 
+/** Whether a time fell to exactly 0, which is more likely work that never ran than a gain. */
+export function tookNoTime({ a, b }: Row): boolean {
+  return b?.unit === "s" && toDouble(b.value) === 0 && a !== undefined && toDouble(a.value) > 0;
+}
+
+/** Whether a change says too little to be called better or worse. */
+export function isDoubtful(row: Row): boolean {
+  return mayBeAnotherScale(row) || tookNoTime(row);
+}
+
 /** Whether a row lets the second side through, as against the first. */
 export function excuses(row: Row, gate: Gate, edition: Edition): boolean {
   const { verdict, reason, better, delta, tolerance, interval } = row;
   if (verdict === "CONSISTENT") return true;
   if (gate === "any" || (verdict === "INCOMPARABLE" && reason !== TOO_NOISY)) return false;
   if (gate === "regression" && verdict === "INCOMPARABLE") return true;
-  if (better === undefined || (edition >= 2 && mayBeAnotherScale(row))) return false;
+  if (better === undefined || (edition >= 2 && isDoubtful(row))) return false;
   const losses = (interval ?? [delta!]).map((end) => toDouble(end) * (better === "lower" ? 1 : -1));
   return Math.max(...losses) <= toDouble(tolerance!);
 }

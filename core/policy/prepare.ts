@@ -1,7 +1,8 @@
 /** Brings the sides to one footing before a policy selects from them. */
-import { float, toDouble } from "../json/value.ts";
+import { emptyObject, float, toDouble } from "../json/value.ts";
+import { isNotApplicable, isPatchy } from "../measure/absence.ts";
 import { runOfChain } from "../measure/from_chain.ts";
-import { mapMeasures, type Run, WHOLE_RUN } from "../measure/run.ts";
+import { mapMeasures, type Measure, type Run, WHOLE_RUN } from "../measure/run.ts";
 import { LABELS, type Side } from "../measure/side.ts";
 import { NameMap } from "../name_map.ts";
 import { Refusal } from "../refusal.ts";
@@ -59,10 +60,56 @@ function isNamedBy(policy: Policy, own: string, common: string): boolean {
       .some(({ metric }) => fits(metric, own) && !fits(metric, common));
 }
 
-export function prepare(sides: Side[], { policy, edition }: Rules): Run[] {
+/** `run` with each lane failed that only some of its runs have, as when one of them was cut short. */
+function failingPatchy(run: Run, baseline: Run): Run {
+  const lost = run.skipped.filter((each) => isPatchy(each) && baseline.lanes.has(each.subject));
+  if (lost.length === 0) return run;
+  const lanes = new NameMap(run.lanes), failed = new NameMap(run.failed), gone = new Set(lost);
+  for (const { subject, reason } of lost) {
+    lanes.delete(subject);
+    failed.set(subject, reason);
+  }
+  return { ...run, lanes, failed, skipped: run.skipped.filter((each) => !gone.has(each)) };
+}
+
+/** Leaves out what every side calls not applicable, unless its lane would be left with nothing. */
+function withoutInapplicable(runs: Run[], rules: Rules): Run[] {
+  const dropped = new NameMap<Set<string>>();
+  for (const [lane, metrics] of runs[0]!.lanes) {
+    const names = Object.keys(metrics).filter((metric) =>
+      runs.every(({ lanes }) => isNotApplicable(lanes.get(lane)?.[metric]?.failure)) &&
+      !rules.has("require", lane, metric)
+    );
+    if (names.length === 0) continue;
+    if (Object.values(metrics).some(({ headline, failure }) => headline && !failure)) {
+      dropped.set(lane, new Set(names));
+    }
+  }
+  if (dropped.size === 0) return runs;
+  return runs.map((run, index) => {
+    const lanes = new NameMap(run.lanes), skipped = [...run.skipped];
+    for (const [lane, names] of dropped) {
+      const kept = emptyObject<Measure>();
+      for (const [metric, measure] of Object.entries(lanes.get(lane)!)) {
+        if (!names.has(metric)) kept[metric] = measure;
+        else if (index === 0) {
+          skipped.push({
+            subject: `${lane} / ${metric}`,
+            reason: `${measure.failure} on any side`,
+          });
+        }
+      }
+      lanes.set(lane, kept);
+    }
+    return { ...run, lanes, skipped };
+  });
+}
+
+export function prepare(sides: Side[], rules: Rules): Run[] {
+  const { policy, edition } = rules;
   const settings = sides.map((_, index) => policy.sides?.[LABELS[index]!] ?? {});
   const name = [...new Set(settings.flatMap(({ lane }) => lane ?? []))].join(" vs ");
-  return sides.map((side, index) => {
+  const runs = sides.map((side, index) => {
     const { scale, lane } = settings[index]!;
     let run = "run" in side
       ? side.run
@@ -70,4 +117,10 @@ export function prepare(sides: Side[], { policy, edition }: Rules): Run[] {
     if (lane !== undefined) run = oneLane(run, lane, name, LABELS[index]!);
     return scale === undefined ? run : scaled(run, toDouble(scale));
   });
+  // A rolling baseline may lack a new lane in its older runs, so only the other sides must be whole.
+  const strict = policy.require_all || policy.gate === "regression";
+  return withoutInapplicable(
+    runs.map((run, index) => strict && index > 0 ? failingPatchy(run, runs[0]!) : run),
+    rules,
+  );
 }

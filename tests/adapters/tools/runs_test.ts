@@ -119,7 +119,13 @@ Deno.test("files with no lane in common are one run, and keep their own samples"
 
 Deno.test("a lane that some runs lack is never among all that agree", () => {
   const whole = timed("x", "y").repeat(3), cut = timed("x", "y").repeat(2) + timed("x");
-  assert.match(explain(crosscheck(whole, cut)).cause, /1 other lane or metric was not compared/);
+  const { cause, warnings } = explain(crosscheck(whole, cut));
+  assert.doesNotMatch(cause, /^All/);
+  assert.deepEqual(warnings, ["Missing from some runs of B: y."]);
+  for (const options of [{ gate: "regression" }, { requireAll: true }]) {
+    assert.equal(crosscheck(whole, cut, options).passed, false);
+    assert.equal(crosscheck(cut, whole, options).passed, true);
+  }
 });
 
 Deno.test("an empty file, a stray file and a bare header are called that", () => {

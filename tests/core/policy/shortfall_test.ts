@@ -121,3 +121,29 @@ Deno.test("the server takes a gate by name, in the query or as a field", () =>
       );
     }
   }));
+
+Deno.test("a time that falls to 0 is no gain", () => {
+  const side = (ms) => `test,time_ms\na,${ms}\n`, gate = { gate: "regression" };
+  assert.deepEqual([5, 0].map((ms) => outcome([side(20), side(ms)], gate)[1]), [true, false]);
+  assert.match(explain(crosscheck(side(20), side(0))).rows[0].note, /did it run/);
+});
+
+Deno.test("N/A is passed over only on every side, and only beside a value", () => {
+  const side = (cells) => `model,acc,f1\na,0.5,0.5\nb,${cells}\n`;
+  assert.deepEqual(outcome([side("0.9,N/A"), side("0.9,-")]), ["CONSISTENT", true]);
+  const { notCompared } = explain(crosscheck(side("0.9,N/A"), side("0.9,-")));
+  assert.deepEqual(notCompared.map(({ subject }) => subject), ["b / f1"]);
+  const policy = '{"require": [{}]}';
+  assert.equal(crosscheck(side("0.9,N/A"), side("0.9,-"), { policy }).passed, false);
+  for (const pair of [["0.9,0.8", "0.9,N/A"], ["N/A,N/A", "N/A,N/A"], ["0.9,OOM", "0.9,OOM"]]) {
+    assert.deepEqual(outcome(pair.map(side)), ["INCOMPARABLE", false]);
+  }
+});
+
+Deno.test("a left-out time is warned of only where it matters beside the whole time", () => {
+  const side = (user) =>
+    JSON.stringify({ results: [{ command: "x", times: [1, 1.001, 0.999], user, system: 0 }] });
+  const said = (user) =>
+    /user_time/.test(explain(crosscheck(side(0.002), side(user))).warnings.join());
+  assert.deepEqual([said(0.006), said(0.5)], [false, true]);
+});
