@@ -24,7 +24,9 @@ export const REPETITION: RegExp = anyOf(
   "(run|sample|iteration|iter|rep|repeat|repetition|replicate|trial|round|attempt|fold)" +
     "(_?(id|no|num|number|index|idx))? seed random_seed",
 );
-export const WHEN: RegExp = anyOf("date time_?stamp(_\\w+)? date_?time \\w+_at (start|end)_time");
+export const WHEN: RegExp = anyOf(
+  "(\\w+_)?(date|time_?stamp) time_?stamp_\\w+ date_?time \\w+_at (start|end)_time",
+);
 export const COUNTS: string[] = `${SYNONYMS.count} iterations iters`.split(" ");
 /** Counts that a harness may choose anew in each run. */
 export const EFFORT: RegExp = anyOf(

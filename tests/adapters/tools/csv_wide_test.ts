@@ -194,3 +194,9 @@ Deno.test("a condition that varies on one side only does not part all the lanes"
   const other = lines(...log.slice(0, 2), "2,0.6,0.001");
   assert.equal(compare(lines(...log), other).verdict, "INCOMPARABLE");
 });
+
+Deno.test("a date under a longer heading is no metric", () => {
+  const side = (day) => lines("model,run_date,build_timestamp,acc", `a,2024010${day},17${day},0.5`);
+  assert.equal(compare(side(1), side(9)).verdict, "CONSISTENT");
+  assert.match(notes(read("csv", side(1))), /not used: run_date.*build_timestamp/);
+});
