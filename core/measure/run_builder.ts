@@ -82,6 +82,17 @@ export function measureOf(quantity: Quantity, observed: Observed): Measure {
   return measure;
 }
 
+/** A script often writes -1 for the time of a run that failed, which would pass for a gain. */
+function isBelowZero({ kind, better }: Quantity, observed: Observed): boolean {
+  if (kind !== "timing" || better === undefined) return false;
+  const values = "samples" in observed
+    ? observed.samples
+    : "value" in observed
+    ? [observed.value]
+    : [];
+  return values.some((value) => value < 0 && value > -Infinity);
+}
+
 /** What a policy asks of the reading of one side. */
 export interface Asked {
   columns?: Columns;
@@ -120,7 +131,8 @@ export class RunBuilder {
     if (metric.length > MAX_METRIC_LENGTH && this.edition >= 2) {
       throw new Refusal(`a metric's name is longer than ${count(MAX_METRIC_LENGTH, "character")}`);
     }
-    metrics[metric] = measureOf(quantity, observed);
+    const impossible = this.edition >= 2 && isBelowZero(quantity, observed);
+    metrics[metric] = measureOf(quantity, impossible ? { failure: "it is below zero" } : observed);
     if ("byItem" in observed) {
       this.field(`items.${metric}`, itemsField(observed.byItem), "all", lane);
     }

@@ -37,7 +37,7 @@ export const benchmarkDotNetCsv: Tool = {
       statistics = headings.slice(at("Mean"));
     const params = sortByCodePoint(headings.slice(at("WarmupCount") + 1, at("Mean")));
     const collections = statistics.filter((name) => /^Gen ?\d$/.test(name));
-    const number = numberReader(sheet, statistics), records = [...recordsOf(sheet)];
+    const number = numberReader(sheet, statistics), records = [...recordsOf(sheet, run)];
     const read = (cells: Cells, heading: string): [value: number, unit: string] => {
       const [value, unit = splitUnit(heading)[1]] = cells(heading) === "-"
         ? [0]

@@ -1,13 +1,14 @@
 /** Gathers a table's rows into series: the values that share a lane, a metric and all conditions. */
+import type { Edition } from "../../../core/edition.ts";
+import { named } from "../../../core/measure/names.ts";
+import type { RunBuilder } from "../../../core/measure/run_builder.ts";
+import { readUnit, type Unit } from "../../../core/measure/units.ts";
 import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
-import type { Edition } from "../../../core/edition.ts";
-import { readUnit, type Unit } from "../../../core/measure/units.ts";
 import { heading, type Layout, splitUnit } from "./csv_layout.ts";
 import { type Cell, isNumeric, type Mark, readCell } from "./csv_number.ts";
 import type { Row } from "./csv_rows.ts";
 import { endingOf } from "./csv_status.ts";
-import { named } from "../../../core/measure/names.ts";
 
 export interface Series {
   lane: string;
@@ -50,15 +51,27 @@ export function shown(text: string): string {
   return JSON.stringify(text.slice(0, 60));
 }
 
-/** Refuses a row that is too long, or in which a comma has split the number at one of `values`. */
-export function checkWidth(
+/** The rows that fit the header. A few that are too long fail the run, and many are refused. */
+export function* fitting(rows: Iterable<Row>, width: number, run: RunBuilder): Generator<Row> {
+  let first: Row | undefined, balance = 0;
+  for (const row of rows) {
+    const fits = row.cells.length <= width;
+    balance += fits ? 1 : -1;
+    if (fits) yield row;
+    else first ??= row;
+  }
+  if (first === undefined) return;
+  const reason = `it has ${first.cells.length} cells for ${width} columns`;
+  if (balance <= 0) refuse(first.line, reason, QUOTE_HINT);
+  run.failRun(`line ${first.line} was not read: ${reason}`);
+}
+
+/** Refuses a row in which a comma has split the number at one of `values`. */
+export function checkSplit(
   { line, cells, written = cells.length }: Row,
-  table: Pick<Layout, "delimiter" | "header" | "width" | "written">,
+  table: Pick<Layout, "delimiter" | "header" | "written">,
   values: number[],
 ): void {
-  if (cells.length > table.width) {
-    refuse(line, `it has ${cells.length} cells for ${table.width} columns`, QUOTE_HINT);
-  }
   if (table.delimiter !== ",") return;
   for (const index of values) {
     const room = written > (table.written ?? written) ||
@@ -107,7 +120,7 @@ class Gatherer {
       if (cells.map(heading).join() === layout.header.join()) return;
       refuse(line, "a second header has other columns", "Keep one table in a file.");
     }
-    checkWidth(row, layout, corrected ? [layout.value] : []);
+    if (corrected) checkSplit(row, layout, [layout.value]);
     if (lane === "" || written === "") {
       if (written === "" && SUMMARY.test(lane || cells[0]!)) {
         this.skipped.push([`line ${line}`, "a summary row"]);

@@ -1,8 +1,9 @@
 /** What the CSV exports of benchmark tools share. */
+import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import { criticalValues } from "../../../core/stats/student.ts";
 import type { ToolFile } from "../tool.ts";
 import { readCell } from "./csv_number.ts";
-import { checkWidth } from "./csv_series.ts";
+import { fitting } from "./csv_series.ts";
 import { findSheet, type Sheet } from "./sheet.ts";
 
 /** A row's cell under a heading. */
@@ -20,10 +21,9 @@ export function exportWith(
     : undefined;
 }
 
-export function* recordsOf(sheet: Sheet): Generator<[Cells, line: number]> {
-  const { headings, delimiter } = sheet, at = new Map(headings.map((name, index) => [name, index]));
-  for (const row of sheet.rows()) {
-    checkWidth(row, { delimiter, header: headings, width: headings.length }, []);
+export function* recordsOf(sheet: Sheet, run: RunBuilder): Generator<[Cells, line: number]> {
+  const { headings } = sheet, at = new Map(headings.map((name, index) => [name, index]));
+  for (const row of fitting(sheet.rows(), headings.length, run)) {
     yield [(heading) => row.cells[at.get(heading) ?? -1] ?? "", row.line];
   }
 }
@@ -34,8 +34,8 @@ export function numberReader(
   headings: string[],
 ): (text: string) => [value: number, unit?: string] {
   const marks = new Set(
-    [...recordsOf(sheet)].flatMap(([cells]) =>
-      headings.map((name) => readCell(cells(name))?.proves)
+    sheet.rows().flatMap(({ cells }) =>
+      headings.map((name) => readCell(cells[sheet.headings.indexOf(name)] ?? "")?.proves)
     ),
   );
   const thousands = marks.has(",") && !marks.has(".") ? "." : ",";

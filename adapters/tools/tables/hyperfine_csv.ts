@@ -22,7 +22,7 @@ export const hyperfineCsv: Tool = {
     const number = numberReader(sheet, OWN.slice(1)),
       spreads: Parameters<typeof warnOfSpread>[0] = [];
     const params = sortByCodePoint(sheet.headings.filter((name) => !OWN.includes(name)));
-    for (const [cells, line] of recordsOf(sheet)) {
+    for (const [cells, line] of recordsOf(sheet, run)) {
       const seconds = (name: string): number => number(cells(name))[0];
       const lane = numbered(laneName(
         cells("command"),

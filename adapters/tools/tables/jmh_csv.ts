@@ -20,7 +20,7 @@ export const jmhCsv: Tool = {
     const error = headings.find((name) => ERROR.test(name))!,
       number = numberReader(sheet, ["Score", error]);
     const params = sortByCodePoint(headings.filter((name) => name.startsWith(PARAM)));
-    for (const [cells, line] of recordsOf(sheet)) {
+    for (const [cells, line] of recordsOf(sheet, run)) {
       const [benchmark, ...secondary] = cells("Benchmark").split(":"), unit = cells("Unit");
       const lane = laneName(benchmark!, [
         ["mode", cells("Mode")],

@@ -18,10 +18,10 @@ import type { Tool } from "../tool.ts";
 import { splitUnit } from "./csv_layout.ts";
 import { readCell } from "./csv_number.ts";
 import { endingOf, shownStatus, statusColumns } from "./csv_status.ts";
-import * as is from "./headings.ts";
-import { unlessNegative, warnOfSpread } from "./measures.ts";
+import { warnOfSpread } from "./measures.ts";
 import { sheetOfRecords } from "./sheet.ts";
 import { readWide } from "./wide.ts";
+import * as is from "./headings.ts";
 
 const MAX_DEPTH = 32;
 /** The keys of objects that hold what the user set. */
@@ -163,7 +163,7 @@ class Walker {
         lane,
         uses.get(own.name)! > 1 ? written : own.name,
         quantity,
-        unlessNegative(quantity, observed, this.#run),
+        observed,
       );
     }
   }

@@ -4,7 +4,7 @@ import { rolesNote } from "./columns.ts";
 import { ANNOTATION, type Layout, STDDEV } from "./csv_layout.ts";
 import { readCell } from "./csv_number.ts";
 import { type Row, rowsOf } from "./csv_rows.ts";
-import { gather, type Gathered } from "./csv_series.ts";
+import { fitting, gather, type Gathered } from "./csv_series.ts";
 import { shownStatus } from "./csv_status.ts";
 import { ID } from "./headings.ts";
 import { addSeries, itemSeries, warnOfSpread } from "./measures.ts";
@@ -83,7 +83,7 @@ function noteColumns({ series }: Gathered, layout: Layout, run: RunBuilder): voi
 }
 
 export function readLong(text: string, found: Layout, run: RunBuilder): void {
-  const rows: Rows = () => rowsOf(text, found.delimiter, ...found.start);
+  const rows: Rows = () => fitting(rowsOf(text, found.delimiter, ...found.start), found.width, run);
   const corrected = run.edition >= 2, plain = corrected ? withShownStatuses(found, rows) : found;
   const [gathered, layout] = (corrected ? asItems(plain, rows, run) : undefined) ??
     [gather(rows, plain, run.edition), plain];

@@ -2,7 +2,7 @@
 import { notApplicable } from "../../../core/measure/absence.ts";
 import type { Named } from "../../../core/measure/names.ts";
 import { describe } from "../../../core/measure/quantity.ts";
-import type { Observed, Quantity, RunBuilder } from "../../../core/measure/run_builder.ts";
+import type { Observed, RunBuilder } from "../../../core/measure/run_builder.ts";
 import { NameMap } from "../../../core/name_map.ts";
 import { summarise } from "../../../core/stats/noise.ts";
 import { percent } from "../../../core/wording.ts";
@@ -30,21 +30,6 @@ export function warnOfSpread(
     `${widest[0]} has a spread of ${percent(widest[1])}, but without a count of repetitions ` +
       `noise cannot be told from change. ${remedy}`,
   );
-}
-
-/** A script often writes -1 for the time of a run that failed, which would pass for a gain. */
-export function unlessNegative(
-  { kind, better }: Quantity,
-  observed: Observed,
-  run: RunBuilder,
-): Observed {
-  if (kind !== "timing" || better === undefined || run.edition < 2) return observed;
-  const values = "samples" in observed
-    ? observed.samples
-    : "value" in observed
-    ? [observed.value]
-    : [];
-  return values.some((value) => value < 0) ? { failure: "it is below zero" } : observed;
 }
 
 function observed(
@@ -119,7 +104,7 @@ export function addSeries(
     const { name, kind = "score", better } = about(series), { lane, samples } = series;
     const quantity = { unit: series.unit?.[0], kind, better, headline: headline?.(series.metric) };
     if (!items.has(series) || series.failure !== undefined) {
-      run.add(lane, name, quantity, unlessNegative(quantity, observed(series, run), run));
+      run.add(lane, name, quantity, observed(series, run));
     } else if (kind === "score") run.add(lane, name, quantity, { byItem: perItem(series, run) });
     else {
       // Items differ in how long they take, so their spread is not noise.

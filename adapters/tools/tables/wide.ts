@@ -16,7 +16,7 @@ import {
 import { heading, type Layout, splitUnit } from "./csv_layout.ts";
 import { isNumeric, readCell, splitSpread } from "./csv_number.ts";
 import type { Row } from "./csv_rows.ts";
-import { checkWidth, gather, refuse, shown, SUMMARY } from "./csv_series.ts";
+import { checkSplit, fitting, gather, refuse, shown, SUMMARY } from "./csv_series.ts";
 import { addSeries, warnOfSpread } from "./measures.ts";
 import { assignRoles, classColumns } from "./roles.ts";
 import { BOOLEAN, type Sheet } from "./sheet.ts";
@@ -141,9 +141,9 @@ function resultRows(sheet: Sheet, columns: Column[], run: RunBuilder): Row[] {
   if (sheet.above.length > 0) {
     run.remarks.notes.add(`Skipped ${count(sheet.above.length, "line")} above the header.`);
   }
-  return sheet.rows().filter((row, at, { length }) => {
+  return [...fitting(sheet.rows(), table.width, run)].filter((row, at, { length }) => {
     const { line, cells } = row, blank = keys.find(({ index }) => !cells[index]);
-    checkWidth(row, table, values);
+    checkSplit(row, table, values);
     if (
       SUMMARY.test(cells[0]!) &&
       (blank || (perItem && at === length - 1 && /^\p{L}+$/u.test(cells[0]!)))

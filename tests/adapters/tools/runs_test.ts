@@ -137,3 +137,22 @@ Deno.test("an empty file, a stray file and a bare header are called that", () =>
   assert.match(said(folder({ "1.json": run(1), "run.log": "done" })).hint, /Move out/);
   assert.match(said("test,time_ms\n").reason, /header with no rows/);
 });
+
+Deno.test("one row with too many cells fails the run, and the others are still compared", () => {
+  for (const [header, row] of [["lane,metric,value", "time,"], ["name,seconds,rss_mb", "1,"]]) {
+    const table = (last) => `${header}\na,${row}1\nb,${row}2\nc,${row}${last}\n`;
+    const { verdict, cause, rows } = explain(crosscheck(table("3"), table("3,5")));
+    assert.equal(verdict, "INCOMPARABLE");
+    assert.match(cause, /line 4 was not read: it has 4 cells for 3 columns/);
+    assert.ok(rows.some(({ lane, verdict }) => lane === "b" && verdict === "CONSISTENT"));
+  }
+});
+
+Deno.test("a time below zero is no gain in any tool's file", () => {
+  const file = (value) => JSON.stringify([{ name: "x", unit: "ms", value }]);
+  const options = { policy: { gate: "worse", directions: [{ better: "lower" }] } };
+  assert.deepEqual([1, -1].map((value) => crosscheck(file(5), file(value), options).passed), [
+    true,
+    false,
+  ]);
+});
