@@ -1,0 +1,129 @@
+/** The definitions that the changed files add, alter and remove. */
+import { posix } from "node:path";
+import { type Edit, editOf } from "./edits.ts";
+import { literally } from "./folder.ts";
+import type { Definition } from "./outline.ts";
+import { EXTENSIONS, roleOf } from "./roles.ts";
+import { type Node, Tree } from "./tree.ts";
+import type { ChangedFile, ChangedPath } from "./types.ts";
+
+export class Difference {
+  readonly base: Tree;
+  readonly head: Tree;
+  readonly files: ChangedFile[];
+  /** By path and name, since files with one text share their definitions. */
+  readonly #edits = new Map<string, Edit>();
+  readonly #removed = new Set<string>();
+  readonly #toBase = new Map<string, string>();
+  readonly #toHead = new Map<string, string>();
+
+  private constructor(base: Tree, head: Tree, paths: ChangedPath[]) {
+    this.base = base;
+    this.head = head;
+    // What stops being source is source removed, and what becomes it is source added.
+    const apart = paths.flatMap(({ base, head }): ChangedPath[] =>
+      base && head && roleOf(base).language !== roleOf(head).language
+        ? [{ base }, { head }]
+        : [{ base, head }]
+    );
+    this.files = apart.map((each) => {
+      const path = (each.head ?? each.base)!;
+      if (each.base && each.head) {
+        this.#toBase.set(each.head, each.base);
+        this.#toHead.set(each.base, each.head);
+      }
+      return { ...each, path, ...roleOf(path) };
+    });
+  }
+
+  static async of(base: Tree, head: Tree, paths: ChangedPath[]): Promise<Difference> {
+    const made = new Difference(base, head, paths);
+    const sources = made.files.filter(({ role }) => role === "source");
+    await Tree.load(
+      [base, sources.flatMap((file) => file.base ?? [])],
+      [head, sources.flatMap((file) => file.head ?? [])],
+    );
+    for (const file of sources) await made.#compare(file);
+    await made.#readersOfData();
+    return made;
+  }
+
+  async #compare(file: ChangedFile): Promise<void> {
+    for (const side of ["base", "head"] as const) {
+      const reason = file[side] && this[side].outlines.get(file[side])!.error;
+      if (reason) file.unreadable = { side, reason };
+    }
+    if (file.unreadable) return;
+    const { base, head } = this, before = this.#edits.size + this.#removed.size;
+    const old = base.nodes(file.base ?? ""), now = head.nodes(file.head ?? "");
+    const byName = (nodes: Node[]): Map<string, Definition> =>
+      new Map(nodes.map(({ definition }) => [definition.name, definition]));
+    const olds = byName(old), nows = byName(now);
+    for (const node of now) {
+      const edit = editOf(olds.get(node.definition.name), node.definition);
+      if (edit) this.#edits.set(keyOf(node), edit);
+    }
+    for (const node of old) if (!nows.has(node.definition.name)) this.#removed.add(keyOf(node));
+    const stars = file.head ? head.starred(file.head) : [];
+    const dropped = (file.base ? base.starred(file.base) : [])
+      .filter((path) => !stars.includes(this.inHead(path)));
+    await Tree.load([base, dropped.filter((path) => base.folder.hasFile(path))]);
+    for (const node of dropped.flatMap((path) => base.nodes(path))) this.#removed.add(keyOf(node));
+    const listed = (tree: Tree, path = ""): string => {
+      const { stars, all } = tree.outlines.get(path) ?? {};
+      return `${stars ?? ""} ${all?.toSorted() ?? ""}`;
+    };
+    file.cosmetic = before === this.#edits.size + this.#removed.size &&
+      listed(base, file.base) === listed(head, file.head) &&
+      (file.base === file.head || old.length + now.length === 0);
+    // Importers of its old name are affected, though its definitions are not.
+    if (file.head && file.base !== file.head) {
+      for (const node of old) this.#removed.add(keyOf(node));
+    }
+  }
+
+  /** A statement that names a changed data file has changed with it. */
+  async #readersOfData(): Promise<void> {
+    const names = this.files.filter(({ role }) => role === "data")
+      .map(({ path }) => posix.basename(path));
+    const found = await this.head.folder.grep(
+      names.map(literally),
+      Object.values(EXTENSIONS).flat(),
+    );
+    const paths = found.filter((path) => roleOf(path).role === "source");
+    await Tree.load([this.head, paths]);
+    const isNamed = (text: unknown): boolean =>
+      typeof text === "string" && names.includes(posix.basename(text));
+    for (const node of paths.flatMap((path) => this.head.nodes(path))) {
+      const { to, steps: all } = node.definition;
+      const steps = all.filter(({ literals }) => isNamed(to?.module) || literals.some(isNamed));
+      if (steps.length > 0) this.touch(node, { steps, removed: [] });
+    }
+  }
+
+  /** Counts a node of head as changed, because what it depends on has. */
+  touch(node: Node, edit: Edit = { steps: [], removed: [] }): void {
+    if (!this.editOf(node)) this.#edits.set(keyOf(node), edit);
+  }
+
+  editOf(node: Node): Edit | undefined {
+    return this.#edits.get(keyOf(node));
+  }
+
+  /** Whether head lacks a node of base, at least under that name. */
+  isRemoved(node: Node): boolean {
+    return this.#removed.has(keyOf(node));
+  }
+
+  inBase(path: string): string {
+    return this.#toBase.get(path) ?? path;
+  }
+
+  inHead(path: string): string {
+    return this.#toHead.get(path) ?? path;
+  }
+}
+
+function keyOf({ path, definition }: Node): string {
+  return `${path}\0${definition.name}`;
+}

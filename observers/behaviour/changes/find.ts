@@ -1,0 +1,122 @@
+/** From two trees and the paths that differ, to the functions that can show what changed. */
+import { withTemporaryFolder } from "../../../host/temporary.ts";
+import { type Address, meaningAt, placeOf } from "./addresses.ts";
+import { Difference } from "./difference.ts";
+import { addExamples } from "./examples.ts";
+import { isCallable, MODULE_CODE } from "./outline.ts";
+import { Readers } from "./readers.ts";
+import { removals } from "./removals.ts";
+import { languageOf } from "./roles.ts";
+import { Selection } from "./selection.ts";
+import { spread } from "./spread.ts";
+import { type Candidate, candidatesOf, distanceOf, lineOf, replayables } from "./targets.ts";
+import { type Node, Tree } from "./tree.ts";
+import type { ChangeRequest, Changes, Place } from "./types.ts";
+
+/** Of those that did not change themselves. */
+const MAX_CALLERS = 60;
+
+function isOpen({ addresses }: Candidate): boolean {
+  return addresses.some(({ open }) => open);
+}
+
+/** Nearest first. An internal function stands in only where no public one reaches a change. */
+function chosen(candidates: Candidate[], named: Node[]): Candidate[] {
+  const shared = candidates.filter((each) => each.shared)
+    .sort((a, b) => distanceOf(a) - distanceOf(b));
+  const covered = new Set(shared.filter(isOpen).flatMap(({ changed }) => changed));
+  return shared.filter((each) =>
+    named.includes(each.node) || each.changed.some((node) => isOpen(each) || !covered.has(node))
+  );
+}
+
+/** The nearest, and any that is the first to reach some change. */
+function fewer(candidates: Candidate[]): Candidate[] {
+  const covered = new Set<Node>();
+  let room = MAX_CALLERS;
+  return candidates.filter((each) => {
+    const before = covered.size;
+    each.changed.forEach((node) => covered.add(node));
+    return distanceOf(each) === 0 || room-- > 0 || covered.size > before;
+  });
+}
+
+/** A statement of the module's that no function is seen to depend on may affect any of them. */
+function touchNeighbours(difference: Difference): void {
+  const { head } = difference;
+  for (const path of head.outlines.keys()) {
+    const code = head.node(path, MODULE_CODE);
+    if (!code || !difference.editOf(code)) continue;
+    for (const node of head.nodes(path)) if (isCallable(node.definition)) difference.touch(node);
+  }
+}
+
+async function analyse(request: ChangeRequest, readers: Readers): Promise<Changes> {
+  const base = new Tree(request.base, readers, request.signal);
+  const head = new Tree(request.head, readers, request.signal);
+  const difference = await Difference.of(base, head, request.paths), { files } = difference;
+  const selection = new Selection(request.only), removed = await removals(difference);
+  touchNeighbours(difference);
+  const named = await head.settled(() =>
+    selection.places.flatMap((place): Address[] => {
+      const { node, via } = meaningAt(head, place);
+      return node && isCallable(node.definition) ? [{ ...place, node, via, open: false }] : [];
+    })
+  );
+  const found = await spread(head, (node) => difference.editOf(node) !== undefined);
+  const all = await candidatesOf(difference, found, [...named, ...found.addresses]);
+  const has = ({ path, name }: Place): boolean => selection.has(path, name);
+  const isSelected = ({ node, addresses, changed }: Candidate): boolean =>
+    [placeOf(node), ...addresses].filter(has).length +
+        changed.filter(({ path }) => selection.has(path)).length > 0;
+  const wanted = chosen(all, named.map(({ node }) => node)).filter(isSelected),
+    kept = fewer(wanted);
+  const functions = await replayables(difference, found.graph, kept);
+  const pairs = kept.map((candidate, at) => ({ candidate, replayable: functions[at]! }));
+  await addExamples(difference, readers, pairs);
+
+  const added = all.filter((each) => !each.shared && !each.node.heir && isSelected(each));
+  const reached = new Set([...wanted, ...added].flatMap(({ changed }) => changed.map(keyOf)));
+  const edited = [...head.outlines.keys()].flatMap((path) => head.nodes(path))
+    .filter((node) => difference.editOf(node)?.steps.length && has(placeOf(node)));
+  const isCode = ({ definition }: Node): boolean => definition.kind === "code";
+  const sources = files.filter(({ role, cosmetic }) => role === "source" && !cosmetic);
+  const imported = [
+    ...sources.flatMap((file) => file.head && file.base || []),
+    ...removed.importers,
+  ];
+  const limits = new Set([...removed.limits, ...found.limits]), left = wanted.length - kept.length;
+  if (left > 0) limits.add(`${left} more distant callers were left out`);
+  return {
+    files: files.filter(({ path }) =>
+      selection.touches(path) ||
+      functions.some(({ reaches }) => reaches.some((r) => r.path === path))
+    ),
+    functions,
+    gone: removed.gone.filter((each) => has(each.base)),
+    added: added.filter(isOpen).filter(({ node }) => node.definition.kind !== "made")
+      .map(({ addresses: [first] }) => ({ path: first!.path, name: first!.name })),
+    unreached: edited.filter((node) =>
+      !reached.has(keyOf(node)) && !isCode(node) && !node.definition.to
+    )
+      .map((node) => ({ ...placeOf(node), line: node.definition.steps[0]!.line })),
+    loose: edited.filter((node) => isCode(node) && !reached.has(keyOf(node)))
+      .flatMap((node) => difference.editOf(node)!.steps.map((step) => lineOf(node.path, step))),
+    modules: [...new Set(imported)]
+      .map((path) => ({ language: languageOf(path)!, base: path, head: difference.inHead(path) }))
+      .filter((each) => head.folder.hasFile(each.head) && selection.touches(each.head)),
+    unmatched: selection.unmatched,
+    limits: [...limits],
+  };
+}
+
+function keyOf({ path, definition }: Node): string {
+  return `${path}:${definition.name}`;
+}
+
+export function findChanges(request: ChangeRequest): Promise<Changes> {
+  return withTemporaryFolder(
+    "crosscheck-changes-",
+    async (scratch) => await analyse(request, await Readers.open(scratch, request)),
+  );
+}

@@ -1,0 +1,76 @@
+/** Reads outwards from some definitions, file by file, until all that uses them is known. */
+import { type Address, addressesIn } from "./addresses.ts";
+import { literally } from "./folder.ts";
+import { Graph } from "./graph.ts";
+import { EXTENSIONS, languageOf, roleOf } from "./roles.ts";
+import { type Node, Tree } from "./tree.ts";
+
+export interface Spread {
+  graph: Graph;
+  affected: Set<Node>;
+  /** Of the affected nodes, and of those that an affected alias leads to. */
+  addresses: Address[];
+  limits: string[];
+}
+
+const MAX_FILES = 1000;
+const TAKES_ALL = /import\s+\*|export\s+\*|(\.\.\.|exports\s*=)\s*require\b/;
+
+/** The names in `path` through which an importer may be affected. */
+function affectedNames(tree: Tree, graph: Graph, path: string, affected: Set<Node>): string[] {
+  const touched = (node: Node): boolean =>
+    affected.has(node) || graph.members(node).some((member) => affected.has(member));
+  return tree.offeredNames(path).filter((name) => {
+    const { via, node, module } = tree.offered(path, [name]);
+    const whole = module !== undefined && tree.nodes(module).some((each) => affected.has(each));
+    return whole || [...via, ...node ? [node] : []].some(touched);
+  });
+}
+
+/** The unread source files that may import one of the given names from its file. */
+async function importers(tree: Tree, names: Map<string, string[]>): Promise<string[]> {
+  const found: string[] = [];
+  for (const [language, group] of Map.groupBy(names, ([path]) => languageOf(path)!)) {
+    const patterns = group.flatMap(([path]) => tree.modules.importPatterns(path));
+    const words = group.flatMap(([, each]) => each);
+    const mention = new RegExp(`(?<![\\w$])(${words.map(literally).join("|")})(?![\\w$])`);
+    for (const path of await tree.folder.grep(patterns, EXTENSIONS[language])) {
+      if (tree.outlines.has(path) || roleOf(path).role !== "source") continue;
+      const text = words.includes("default") ? undefined : tree.folder.text(path);
+      const passesOn = language === "javascript" && /\bindex\.\w+$/.test(path);
+      if (text === undefined || passesOn || mention.test(text) || TAKES_ALL.test(text)) {
+        found.push(path);
+      }
+    }
+  }
+  return found;
+}
+
+export async function spread(tree: Tree, isSeed: (node: Node) => boolean): Promise<Spread> {
+  const asked = new Set<string>(), limits: string[] = [];
+  for (;;) {
+    const read = (): Node[] => [...tree.outlines.keys()].flatMap((path) => tree.nodes(path));
+    await tree.settled(() =>
+      read().forEach((node) =>
+        isSeed(node) ? tree.lineage(tree.follow(node).node ?? node) : tree.lineage(node)
+      )
+    );
+    const graph = new Graph(tree), affected = graph.users(isSeed);
+    const names = new Map<string, string[]>();
+    for (const path of tree.outlines.keys()) {
+      const fresh = affectedNames(tree, graph, path, affected)
+        .filter((name) => !asked.has(`${path}:${name}`));
+      fresh.forEach((name) => asked.add(`${path}:${name}`));
+      if (fresh.length > 0) names.set(path, fresh);
+    }
+    const more = limits.length > 0 ? [] : await importers(tree, names);
+    if (more.length === 0) {
+      const addresses = [...tree.outlines.keys()].flatMap((path) => addressesIn(tree, graph, path))
+        .filter(({ node, via }) => affected.has(node) || via.some(isSeed));
+      return { graph, affected, addresses, limits };
+    }
+    const room = Math.max(0, MAX_FILES - tree.outlines.size);
+    if (more.length > room) limits.push(`callers were sought in ${MAX_FILES} files and no further`);
+    await Tree.load([tree, more.slice(0, room)]);
+  }
+}
