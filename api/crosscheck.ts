@@ -9,12 +9,13 @@ import { checkOptions, flagsFor, type ParametersOf } from "../core/parameters.ts
 import { readPolicy } from "../core/policy/policy.ts";
 import { askedOf } from "../core/policy/rules.ts";
 import { placed, Refusal, within } from "../core/refusal.ts";
+import { checkSession, roundsIn } from "../core/speed/side.ts";
 import { type Gate, GATES } from "../core/verdict/gate.ts";
 import { readTolerance } from "../core/verdict/tolerance.ts";
 import { FORMAT_NAMES } from "../report/formats.ts";
 import { type Comparison, comparisonAnswer, refused } from "./comparison.ts";
 import { judge, loadOf, type Terms } from "./judge.ts";
-import { type Admit, type Operation, withinLimit } from "./operation.ts";
+import { type Load, type Operation, withinLimit } from "./operation.ts";
 import { AS, INPUTS, parseOptional } from "./read/given.ts";
 import { readSide } from "./read/side.ts";
 import { type Source, sourceOf } from "./read/source.ts";
@@ -23,9 +24,9 @@ import { finish, type Work } from "./work.ts";
 /** Options for {@linkcode crosscheck}. */
 export interface CrosscheckOptions {
   /**
-   * The largest relative difference that counts as agreement: 0.01 by default, and 0.05 for the
-   * timings in a tool's file. As text, `"0.0"` stays a float in a dual receipt, `"1%"` is 0.01, and
-   * `"1.2x"` allows that ratio either way.
+   * The largest relative difference that counts as agreement: 0.01 by default, 0.05 for the
+   * timings of a tool or of `run`, and rounding alone for recordings of `replay`. As text, `"0.0"`
+   * stays a float in a dual receipt, `"1%"` is 0.01, and `"1.2x"` allows that ratio either way.
    */
   tolerance?: number | string;
   /** A policy, as JSON or as a plain object. */
@@ -56,13 +57,16 @@ export type SideArguments = [a: Input, b: Input, options?: CrosscheckOptions] | 
   options?: CrosscheckOptions,
 ];
 
+/** With the values that recordings of `run` bring to the rows of all pairs, one for each round. */
+export type LoadInRounds = Load & { rounds?: number };
+
 const PARAMETERS: ParametersOf<CrosscheckOptions> = {
   tolerance: {
     kind: "share",
     flag: "tol",
     value: "X",
     help:
-      "the largest relative difference that agrees, as 0.01, 1% or 1.2x; by default 1%, and 5% for the timings in a tool's file",
+      "the largest relative difference that agrees, as 0.01, 1% or 1.2x; by default 1%, 5% for the timings of a tool or of run, and rounding alone for replay",
   },
   policy: {
     kind: "settings",
@@ -106,7 +110,7 @@ export function sidesAndOptions(
   return [((many ? args[0] : args.slice(0, 2)) as Input[]).map(sourceOf), options];
 }
 
-function termsOf(options: CrosscheckOptions, edition: Edition): Terms {
+export function termsOf(options: CrosscheckOptions, edition: Edition): Terms {
   const { policy, waive, gate, requireAll, lanes, tolerance: given } = options;
   const file = policy === undefined
     ? undefined
@@ -139,7 +143,7 @@ export function* compareSources(
   options: CrosscheckOptions,
   { edition = NEWEST, admit = withinLimit, keep }: {
     edition?: Edition;
-    admit?: Admit;
+    admit?: (load: LoadInRounds) => void;
     keep?: boolean;
   },
 ): Work<{ result: Comparison; sides: AnySide[] }> {
@@ -169,11 +173,13 @@ export function* compareSources(
       try {
         const given = { context: contexts[index], sharedContext, inputs, as: options.as };
         const asked = askedOf(terms.policy, LABELS[index]!);
-        sides.push(yield* readSide(source, { ...given, asked, edition, keep }));
+        const side = yield* readSide(source, { ...given, asked, edition, keep });
+        checkSession(side, sides);
+        sides.push(side);
       } catch (error) {
         return blame(index, error);
       }
-      admit(loadOf(sides, terms, total));
+      admit({ ...loadOf(sides, terms, total), rounds: roundsIn(sides) * (total - 1) / 2 });
     }
     for (const [index, side] of sides.entries()) {
       const breach = "measurements" in side && side.measurements.breach;

@@ -56,11 +56,11 @@ export async function evaluate(
   const costly = (): void => {
     if (cheapOnly) throw new Costly();
   };
-  const inspect = (field: string): Inspect => (size, isChain) => {
+  const inspect = (field: string): Inspect => (size, streams) => {
     // A chain that is only verified is not kept.
-    if (size < LARGE_DOCUMENT || (isChain && path === "/v1/verify")) return undefined;
+    if (size < LARGE_DOCUMENT || (streams && path === "/v1/verify")) return undefined;
     costly();
-    return valueCounter(`the field ${field}`, isChain);
+    return valueCounter(`the field ${field}`, streams);
   };
   try {
     const route = ROUTES[path]!, { operation } = route;

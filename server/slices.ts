@@ -1,5 +1,6 @@
 /** Long work on the server's own thread, cut into slices between which other requests are served. */
 import { EvidenceReader } from "../api/read/evidence.ts";
+import { recorderFor } from "../api/read/recordings.ts";
 import type { ByteSink, Source } from "../api/read/source.ts";
 import type { Work } from "../api/work.ts";
 import { clientLeft } from "./problem.ts";
@@ -65,8 +66,11 @@ export async function joined(chunks: Uint8Array[]): Promise<Uint8Array> {
   return whole;
 }
 
-/** Asked once a source is read, before it is parsed. It may give a check to run over the bytes. */
-export type Inspect = (size: number, isChain: boolean) => ((slice: Uint8Array) => void) | undefined;
+/**
+ * Asked before a source fills the heap. It may give a check to run over the bytes. A chain `streams`
+ * unless it is a recording of `run` or `replay`, which is held whole as a document is.
+ */
+export type Inspect = (size: number, streams: boolean) => ((slice: Uint8Array) => void) | undefined;
 
 /** A source that gives way whenever `turn` is over. */
 export function slicedSource(
@@ -75,19 +79,41 @@ export function slicedSource(
   turn: Turn,
   inspect: Inspect,
 ): Source {
-  function* each(take: (slice: Uint8Array) => void): Work<void> {
+  const size = chunks.reduce((sum, { length }) => sum + length, 0);
+  function* each(take: (slice: Uint8Array) => void, until = (): boolean => false): Work<void> {
     for (const slice of cut(chunks)) {
+      if (until()) return;
       if (turn.isOver) yield turn.giveWay();
       take(slice);
     }
   }
+  function* check(streams: boolean): Work<void> {
+    const take = inspect(size, streams);
+    if (take !== undefined) yield* each(take);
+  }
+  function* isRecording(): Work<boolean> {
+    let found: boolean | undefined;
+    const probe = new EvidenceReader({
+      visit: (receipt) => void (found ??= recorderFor(receipt.value("schema")) !== undefined),
+    });
+    yield* each((slice) => probe.push(slice, true), () => found !== undefined);
+    return found ?? false;
+  }
   return {
     name,
     *feed(sink: ByteSink): Work<void> {
-      yield* each((slice) => sink.push(slice, true));
-      const size = chunks.reduce((sum, { length }) => sum + length, 0);
-      const check = inspect(size, sink instanceof EvidenceReader && sink.kind !== undefined);
-      if (check !== undefined) yield* each(check);
+      const reader = sink instanceof EvidenceReader ? sink : undefined;
+      let left = size, held: boolean | undefined;
+      for (const slice of cut(chunks)) {
+        if (turn.isOver) yield turn.giveWay();
+        sink.push(slice, true);
+        left -= slice.length;
+        // A recording grows on the heap as it is read, so it is counted after its first receipt.
+        if (held !== undefined || reader?.kind !== "envelope" || left < SLICE_BYTES) continue;
+        held = yield* isRecording();
+        if (held) yield* check(false);
+      }
+      if (!held) yield* check(reader?.kind !== undefined);
     },
   };
 }

@@ -1,10 +1,12 @@
 /** A recording as a side of a comparison, whose measures carry their rounds. */
 import { toDouble } from "../json/value.ts";
 import { contextLeaves } from "../measure/from_chain.ts";
+import { subjectOf } from "../measure/lanes.ts";
 import type { Remarks } from "../measure/remarks.ts";
 import { RunBuilder } from "../measure/run_builder.ts";
-import type { Recorded } from "../measure/side.ts";
+import { type AnySide, LABELS, type Recorded } from "../measure/side.ts";
 import { NameMap } from "../name_map.ts";
+import { Refusal } from "../refusal.ts";
 import { sha256 } from "../sha256.ts";
 import { count } from "../wording.ts";
 import type { Recording } from "./recording.ts";
@@ -13,7 +15,7 @@ import type { Recording } from "./recording.ts";
 const BRIEF = { wall: 0.01, cpu: 0.05 };
 
 const STOPPED = {
-  settled: "no metric was open",
+  settled: "the outcome was settled",
   budget: "--budget was spent",
   rounds: "--rounds was reached",
   failed: "a command failed",
@@ -36,13 +38,21 @@ function remark({ opening: { method }, rounds, closing }: Recording, remarks: Re
 
 export function recordedOf(recording: Recording, remarks: Remarks): Recorded {
   const { opening, rounds, closing } = recording, run = new RunBuilder(remarks, 2);
-  // Two sides are paired only if they also agree on what happened in their session.
-  const id = sha256([opening.session, ...rounds.map(({ order }) => order)].join());
+  // The session, and then all that its two sides must tell alike.
+  const course = [opening.seed, opening.method, closing.end, ...rounds.map(({ order }) => order)];
+  const id = `${opening.session} ${sha256(course.join())}`;
   const valueless = new NameMap<string>();
+  const listed = new NameMap(
+    opening.metrics.map(({ lane, metric }) => [JSON.stringify([lane, metric]), true]),
+  );
   for (const { lane, metric, reason } of closing.failures) {
     if (lane === undefined) run.failRun(reason);
     else if (metric === undefined) run.fail(lane, reason);
-    else valueless.set(JSON.stringify([lane, metric]), reason);
+    else if (listed.has(JSON.stringify([lane, metric]))) {
+      valueless.set(JSON.stringify([lane, metric]), reason);
+    } else {throw new Refusal(
+        `a failure names ${subjectOf({ lane, metric })}, which is no metric of it`,
+      );}
   }
   if (rounds.length > 0) {
     opening.metrics.forEach(({ lane, metric, ...quantity }, index) => {
@@ -65,4 +75,32 @@ export function recordedOf(recording: Recording, remarks: Remarks): Recorded {
   remarks.runs = rounds.length;
   remark(recording, remarks);
   return { producer: "run", run: { ...run.finish(), session: { id, side: opening.side } } };
+}
+
+/** Refuses a side that tells the course of its session otherwise than an `earlier` one of it. */
+export function checkSession(side: AnySide, earlier: AnySide[]): void {
+  const idOf = (one: AnySide): string | undefined => "run" in one ? one.run.session?.id : undefined;
+  const id = idOf(side), session = id?.split(" ")[0];
+  const other = earlier.findIndex((one) =>
+    idOf(one) !== id && idOf(one)?.split(" ")[0] === session
+  );
+  if (other < 0) return;
+  throw new Refusal(
+    `it is of the same session as ${
+      LABELS[other]
+    }, but their seed, method, rounds or ending differ`,
+    "One of the two was changed after it was recorded.",
+  );
+}
+
+/** How many values the rounds of these sides hold. */
+export function roundsIn(sides: AnySide[]): number {
+  let values = 0;
+  for (const side of sides) {
+    if (!("run" in side) || side.run.session === undefined) continue;
+    for (const metrics of side.run.lanes.values()) {
+      for (const { rounds } of Object.values(metrics)) values += rounds?.length ?? 0;
+    }
+  }
+  return values;
 }

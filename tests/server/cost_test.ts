@@ -6,6 +6,7 @@ import { createHandler } from "../../server/mod.ts";
 import { Workers } from "../../server/workers.ts";
 import { assertProblem, assertStillAnswers, form, json, withServer } from "../support/listening.ts";
 import { utf8 } from "../support/mod.ts";
+import { recording } from "../support/speed.ts";
 
 function csv(lanes, prefix = "l") {
   const lines = Array.from({ length: lanes }, (_, lane) => `${prefix}${lane},time,1\n`);
@@ -103,3 +104,27 @@ Deno.test("SIGTERM gives up on a client that never reads", () =>
     assert.equal((await server.stop()).code, 0);
     await assert.rejects(response.text());
   }));
+
+/** A recording of `run`, without white space. */
+function rounds(side, metrics, count) {
+  const lanes = Array.from({ length: metrics }, (_, at) => [`l${at}`, Array(count).fill(1)]);
+  return JSON.stringify(JSON.parse(recording(side, Object.fromEntries(lanes))));
+}
+
+Deno.test("a recording is counted as held whole, even if it is only verified", async () => {
+  const verifying = { ...job({}), path: "/v1/verify", chunks: [utf8(rounds("A", 1, 2000))] };
+  await assert.rejects(evaluate(verifying, undefined, true), Costly);
+  await withServer({ allow: "-N", env: heap(48) }, async (server) => {
+    assertProblem(await server.post("/v1/verify", rounds("A", 1500, 1000)), 413, /memory/);
+    assert.equal((await server.post("/v1/verify?gate=1", rounds("A", 10, 2000))).status, 200);
+  });
+});
+
+Deno.test("rounds count towards the rows of a comparison", async () => {
+  const sides = (count) => job({ a: rounds("A", 300, count), b: rounds("B", 300, count) });
+  assert.equal((await evaluate(sides(10), undefined, true)).status, 200);
+  await assert.rejects(evaluate(sides(150), undefined, true), Costly);
+  const refused = await evaluate({ ...sides(150), maxRows: 1000 });
+  assert.equal(refused.status, 413);
+  assert.match(refused.body, /values of its rounds.*the limit is 1,000 rows/);
+});

@@ -103,3 +103,21 @@ Deno.test("a recording that breaks its format is INVALID, with the cause", () =>
   ];
   for (const [broken, cause] of cases) assert.match(verify(chainOf(broken)).reason, cause);
 });
+
+Deno.test("two sides that tell their one session differently are INVALID", () => {
+  const [a, b] = ["A", "B"].map((side) => payloads(side, { x: swing(12) })), last = b.at(-1);
+  const spliced = [
+    b.with(0, { ...b[0], seed: 2 }),
+    b.with(0, { ...b[0], method: "cpu" }),
+    b.with(1, { ...b[1], order: "AB" }),
+    b.with(-1, { ...last, end: "failed" }),
+    payloads("B", { x: swing(11) }),
+  ];
+  for (const other of spliced) {
+    const { verdict, reason } = crosscheck(chainOf(a), chainOf(other), REGRESSION);
+    assert.equal(verdict, "INVALID");
+    assert.match(reason, /chain B: it is of the same session as A/);
+  }
+  const stray = b.with(-1, { ...last, failures: [{ lane: "y", metric: "time", reason: "NaN" }] });
+  assert.match(verify(chainOf(stray)).reason, /a failure names y . time/);
+});
