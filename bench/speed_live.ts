@@ -10,7 +10,7 @@ import { parseArgs } from "node:util";
 import { type CommandLine, run, shell, start } from "../host/process.ts";
 import { interruptible } from "../host/signals.ts";
 import { withTemporaryFolder } from "../host/temporary.ts";
-import { GO_COMMAND, goModule, pythonLoop } from "./speed_workloads.ts";
+import { GO_BUILD, GO_COMMAND, goModule, pythonLoop } from "./speed_workloads.ts";
 
 const CLI = fileURLToPath(new URL("../cli.ts", import.meta.url));
 
@@ -99,7 +99,7 @@ async function go(place: Place): Promise<void> {
     await tally(name, slower ? "caught" : "passed", async () => {
       const report = await compare(
         place,
-        ...["--base=HEAD", "--build=go test -c -o bench", "--read=stdout", "--gate=regression"],
+        ...["--base=HEAD", `--build=${GO_BUILD}`, "--read=stdout", "--gate=regression"],
         `--budget=${options.budget}`,
         GO_COMMAND,
       );
@@ -133,7 +133,7 @@ async function hyperfine(place: Place): Promise<void> {
   };
   for (const [name, slower] of [["a", false], ["b", true]] as const) {
     writeModule(`${place.cwd}/${name}`, slower);
-    await output(shell(`cd ${name} && go test -c -o bench`), place);
+    await output(shell(`cd ${name} && ${GO_BUILD}`), place);
   }
   // hyperfine times whole processes, so it gets the one benchmark that changes, at a fixed count.
   const sort = (name: string): string =>

@@ -2,6 +2,8 @@
 import { shellWord } from "../core/text.ts";
 import { ask } from "../host/probe.ts";
 
+/** Without the tree's path in the build, Go's cache serves every trial after the first. */
+export const GO_BUILD = "go test -c -trimpath -vet=off -o bench";
 export const GO_COMMAND = "./bench -test.run=^$ -test.bench=. -test.benchtime=10ms";
 
 /** Five benchmarks. In the `slower` module, Sort does 13 sorts where it did 10. */

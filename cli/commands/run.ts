@@ -3,23 +3,21 @@ import { randomInt } from "node:crypto";
 import { join } from "node:path";
 import { BUNDLE } from "../../api/bundle.ts";
 import { type Compared, compared, type Comparison, explanationOf } from "../../api/comparison.ts";
-import { CROSSCHECK, type CrosscheckOptions } from "../../api/crosscheck.ts";
+import { CROSSCHECK, type CrosscheckOptions, termsOf } from "../../api/crosscheck.ts";
 import { AS } from "../../api/read/given.ts";
 import { readSide } from "../../api/read/side.ts";
 import { sourceOf } from "../../api/read/source.ts";
 import { finish } from "../../api/work.ts";
 import { sealPayloads } from "../../core/chain/seal.ts";
 import { NEWEST } from "../../core/edition.ts";
-import { type Input, parse } from "../../core/json/encoding.ts";
+import { parse } from "../../core/json/encoding.ts";
 import { fileText } from "../../core/json/writer.ts";
 import { runOfChain } from "../../core/measure/from_chain.ts";
 import { subjectOf } from "../../core/measure/lanes.ts";
 import type { Parameter } from "../../core/parameters.ts";
-import { type Policy, readPolicy } from "../../core/policy/policy.ts";
-import { Refusal, within } from "../../core/refusal.ts";
+import { Refusal } from "../../core/refusal.ts";
 import { MAX_ROUNDS, payloadsOf } from "../../core/speed/recording.ts";
 import { shellPath } from "../../core/text.ts";
-import { readTolerance } from "../../core/verdict/tolerance.ts";
 import { count, few } from "../../core/wording.ts";
 import { CannotRun } from "../../host/exit.ts";
 import { access, folderOf, statIfPresent } from "../../host/files.ts";
@@ -45,7 +43,7 @@ interface Options extends Judging, ReportOptions {
   timeout?: number;
   seed?: number;
   bundle?: string;
-  chains?: string;
+  record?: string;
 }
 
 const DEFAULTS = { budget: 60, rounds: 1000, timeout: 600 };
@@ -63,7 +61,7 @@ function whole(least: number, most: number, help: string): Parameter {
 }
 
 /** Says at once what would otherwise show only after the rounds. */
-function checkUsage(commands: string[], { base, cpu, read, out, bundle, chains }: Options): void {
+function checkUsage(commands: string[], { base, cpu, read, out, bundle, record }: Options): void {
   const refuseIf = (wrong: unknown, why: string): void => {
     if (wrong) throw new CannotRun(why);
   };
@@ -85,15 +83,7 @@ function checkUsage(commands: string[], { base, cpu, read, out, bundle, chains }
     refuseIf(statIfPresent(path)?.isDirectory, `cannot write ${path}: it is a folder`);
     refuseIf(!statIfPresent(folderOf(path)), `cannot write ${path}: no such folder`);
   }
-  refuseIf(chains && statIfPresent(chains)?.isFile, `cannot write in ${chains}: it is a file`);
-}
-
-function policyOf({ policy, tolerance, waive, gate }: Judging): Policy {
-  return readPolicy(policy && within("policy", () => parse(policy as Input)), {
-    tolerance: tolerance === undefined ? undefined : readTolerance(tolerance),
-    waive,
-    gate,
-  });
+  refuseIf(record && statIfPresent(record)?.isFile, `cannot write in ${record}: it is a file`);
 }
 
 function readerFor(as: string | undefined): Reader {
@@ -129,7 +119,7 @@ function planOf([first = "", second = first]: string[], options: Options): Omit<
       ? undefined
       : { reader: readerFor(options.as), file: read === "stdout" ? undefined : read },
     together: options.cpu ?? false,
-    policy: policyOf(options),
+    policy: termsOf(options, NEWEST).policy,
     seed: options.seed ?? randomInt(2 ** 32),
     budgetSeconds: options.budget ?? DEFAULTS.budget,
     maxRounds: options.rounds ?? DEFAULTS.rounds,
@@ -159,7 +149,7 @@ function withoutChains(result: Comparison, bundle: string | undefined): Comparis
 
 async function run(commands: string[], options: Options): Promise<number> {
   checkUsage(commands, options);
-  const { tolerance, policy, waive, gate, bundle, chains } = options,
+  const { tolerance, policy, waive, gate, bundle, record } = options,
     judging = { tolerance, policy, waive, gate },
     plan = planOf(commands, options);
   const observed = await interruptible(
@@ -167,16 +157,16 @@ async function run(commands: string[], options: Options): Promise<number> {
     (signal) => observe({ ...plan, signal }),
   );
   observed.forEach(showOutput);
-  if (chains) access("write", chains, () => Deno.mkdirSync(chains, { recursive: true }));
+  if (record) access("write", record, () => Deno.mkdirSync(record, { recursive: true }));
   const sources = observed.map(({ recording }) => {
     const { side, revision, command } = recording.opening;
     const text = fileText(sealPayloads(payloadsOf(recording)).receipts);
-    const path = chains && join(chains, `${side.toLowerCase()}.json`);
+    const path = record && join(record, `${side.toLowerCase()}.json`);
     if (path) emit(text, path);
     return { ...sourceOf(text), name: path ?? revision?.name ?? command };
   });
   const result = finish(CROSSCHECK.run(sources, judging));
-  const code = present(chains ? result : withoutChains(result, bundle), sources, options);
+  const code = present(record ? result : withoutChains(result, bundle), sources, options);
   if (bundle !== undefined) {
     const made = finish(BUNDLE.run(sources, judging));
     if (!made.valid) throw new Refusal(`cannot bundle: ${made.reason}`, made.hint);
@@ -227,7 +217,7 @@ export const command: Command<Options> = {
     waive,
     gate,
     bundle: { kind: "text", help: "write both recordings and their receipt to FILE, for verify" },
-    chains: { kind: "text", value: "FOLDER", help: "write the recordings as a.json and b.json" },
+    record: { kind: "text", value: "FOLDER", help: "write the recordings as a.json and b.json" },
     all: ALL,
     ...REPORT,
   },

@@ -3,10 +3,12 @@ import { NEWEST } from "../../core/edition.ts";
 import { Remarks } from "../../core/measure/remarks.ts";
 import type { Policy } from "../../core/policy/policy.ts";
 import { assess } from "../../core/policy/receipt.ts";
-import { isOpen, type Row } from "../../core/policy/row.ts";
+import type { Row } from "../../core/policy/row.ts";
 import { sha256 } from "../../core/sha256.ts";
+import { openRows } from "../../core/speed/open_rows.ts";
 import type { Closing, Recording, Round } from "../../core/speed/recording.ts";
 import { recordedOf } from "../../core/speed/side.ts";
+import { SequentialTest } from "../../core/stats/sequential.ts";
 import type { SideLog } from "./log.ts";
 import type { Sampler } from "./samplers.ts";
 
@@ -27,7 +29,7 @@ export interface Limits {
 }
 
 /** Judging takes longer as rounds pile up, so after many it is asked less often. */
-const LOOKS_PER_DOUBLING = 16;
+const LOOKS_PER_DOUBLING = 8;
 
 export function rowsOf(recordings: Recording[], policy: Policy): Row[] {
   const sides = recordings.map((recording) => {
@@ -64,14 +66,16 @@ export async function runRounds(sides: Contestant[], limits: Limits): Promise<Cl
   const { policy, seed, budgetSeconds, maxRounds, together } = limits, began = performance.now();
   // The warm-up may fail, but its values do not count.
   if (!await play(sides, "AB", together)) return "failed";
+  const { fewestRounds } = new SequentialTest(1);
   let open: Row[] = [];
   for (let round = 1, nextLook = 1;; round++) {
     const order = orderOf(seed, round), values = await play(sides, order, together);
     if (values === undefined) return "failed";
     sides.forEach(({ log }, at) => log.addRound(order, values[at]!));
     if (round >= nextLook) {
-      nextLook = round + Math.floor(round / LOOKS_PER_DOUBLING);
-      open = rowsOf(sides.map(({ log }) => log.recording("rounds")), policy).filter(isOpen);
+      const rows = rowsOf(sides.map(({ log }) => log.recording("rounds")), policy);
+      nextLook = Math.max(fewestRounds, round + Math.floor(round / LOOKS_PER_DOUBLING));
+      open = openRows(rows, policy.gate);
       if (open.length === 0) return "settled";
     }
     limits.show(round, open);

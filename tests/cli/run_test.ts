@@ -24,7 +24,7 @@ Deno.test("run stops once all is settled, and its chains and bundle give its rec
       ...[
         "--read=stdout",
         "--gate=regression",
-        "--chains=saved",
+        "--record=saved",
         "--bundle=all.json",
         "--format=json",
       ],
@@ -51,7 +51,7 @@ Deno.test("the seed sets the order, which is recorded as it happened, after a wa
   withTempDir(async (dir) => {
     const orders = [];
     for (const [name, seed] of [["x", 7], ["y", 7], ["z", 8]]) {
-      const flags = [`--seed=${seed}`, "--rounds=8", `--chains=${name}`];
+      const flags = [`--seed=${seed}`, "--rounds=8", `--record=${name}`];
       await run(dir, `printf A >>${name}.log`, `printf B >>${name}.log`, ...flags);
       const rounds = JSON.parse(Deno.readTextFileSync(join(dir, name, "b.json"))).slice(1, -1);
       orders.push(rounds.map(({ order }) => order).join(""));
@@ -190,3 +190,26 @@ Deno.test("bad usage is refused before anything runs", () =>
     assert.match((await cli(["run", ...two], { cwd: dir })).stderr, /Run Deno with -A/);
     assert.deepEqual(snapshot(dir), {});
   }));
+
+/** Reports `steady`, and a benchmark N that takes each of `times` in turn. */
+const cycling = (steady, times) =>
+  `echo >>count; set -- ${times.join(" ")}; shift $(($(wc -l <count) % $#)); ` +
+  `echo "BenchmarkN 9 $1 ns/op"; ${reports(steady)}`;
+
+const STOPS = {
+  "a slowdown is ruled out": ["regression", 100, [70, 100], 0, 9],
+  "one is shown, and no other is likely": ["regression", 200, [70, 100, 130], 3, 9],
+  "the rounds are spent, if another is likely": ["regression", 200, [100, 130, 130], 3, 12],
+  "the rounds are spent, if one may hide": ["regression", 100, [70, 100, 130], 0, 12],
+  "the rounds are spent, if a gain may hide": ["any", 100, [70, 100], 4, 12],
+};
+
+for (const [when, [gate, X, times, exit, rounds]] of Object.entries(STOPS)) {
+  Deno.test(`under --gate ${gate}, run stops once ${when}`, () =>
+    withTempDir(async (dir) => {
+      const flags = ["--read=stdout", `--gate=${gate}`, "--rounds=12", "--format=json"];
+      const commands = [reports({ N: 100, X: 100 }), cycling({ X }, times)];
+      const { code, stdout } = await run(dir, ...commands, ...flags);
+      assert.deepEqual([code, JSON.parse(stdout).pairs[0].rows[0].paired.rounds], [exit, rounds]);
+    }));
+}
