@@ -1,39 +1,48 @@
 # Copy to .github/workflows/. Set the repository variable CROSSCHECK_URL to crosscheck's git URL,
-# and A and B to the chains that your harnesses write.
+# and BUILD and BENCH to your own commands. Delete the job that you do not need.
 name: crosscheck
-on: [push, pull_request]
+# Both jobs run the pull request's code, so never use pull_request_target.
+on: pull_request
 permissions:
   contents: read
+env:
+  CROSSCHECK_URL: ${{ vars.CROSSCHECK_URL }}
+  BASE: ${{ github.base_ref }}
 jobs:
-  compare:
+  # Fails on a slowdown that is shown, and on a benchmark that fails or is lost.
+  speed:
     runs-on: ubuntu-latest
     env:
-      CROSSCHECK_URL: ${{ vars.CROSSCHECK_URL }}
-      A: results/a.json
-      B: results/b.json
-      TOLERANCE: 1%
+      BUILD: go test -c -o bench
+      BENCH: ./bench -test.run=^$ -test.bench=. -test.benchtime=20ms
     steps:
-      - uses: actions/checkout@v4
-      - name: Get crosscheck
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0 # Fetches the base branch too.
+          persist-credentials: false
+      - name: Compare speed with the base branch
         run: |
           git clone --quiet --depth 1 "$CROSSCHECK_URL" "$RUNNER_TEMP/crosscheck"
-      # Run your harnesses here.
-      - name: Compare
-        run: |
-          compare() {
-            npx -y deno@2.9.6 run -R "$RUNNER_TEMP/crosscheck/cli.ts" \
-              crosscheck "$A" "$B" --tol "$TOLERANCE" --format "$1"
-          }
-          # Write every report, then fail by verdict: 3 DIVERGENT, 4 INCOMPARABLE, 5 INVALID.
-          status=0
-          compare markdown >> "$GITHUB_STEP_SUMMARY" || status=$?
-          compare junit > crosscheck-junit.xml || status=$?
-          compare json > crosscheck-receipt.json || status=$?
-          exit "$status"
-      - uses: actions/upload-artifact@v4
+          npx -y deno@2.9.6 run -A "$RUNNER_TEMP/crosscheck/cli.ts" \
+            run --base "origin/$BASE" --gate regression --build "$BUILD" --read stdout "$BENCH" \
+            --bundle "$RUNNER_TEMP/speed.json" --format markdown >> "$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
-          name: crosscheck
-          path: |
-            crosscheck-junit.xml
-            crosscheck-receipt.json
+          name: crosscheck-speed
+          path: ${{ runner.temp }}/speed.json
+
+  # Fails if a changed Python, JavaScript or TypeScript function answers differently.
+  behaviour:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      # Install what your code imports here.
+      - name: Compare behaviour with the base branch
+        run: |
+          git clone --quiet --depth 1 "$CROSSCHECK_URL" "$RUNNER_TEMP/crosscheck"
+          npx -y deno@2.9.6 run -A "$RUNNER_TEMP/crosscheck/cli.ts" \
+            replay --base "origin/$BASE" --gate regression --format markdown >> "$GITHUB_STEP_SUMMARY"
