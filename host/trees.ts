@@ -1,6 +1,6 @@
 /** Temporary copies of git revisions and of the working tree. The repository is only read. */
 import { isUtf8 } from "node:buffer";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { CannotRun } from "./exit.ts";
 import { access, statIfPresent } from "./files.ts";
 import { ifPossible } from "./if_possible.ts";
@@ -24,6 +24,8 @@ export interface Tree {
 
 /** Stands for the files as they are now, changed or untracked, but for those that git ignores. */
 export const WORKING_TREE = undefined;
+/** Stands for the files as they are in the index. No commit has this id. */
+export const STAGED = "staged";
 
 /** A hook is started with these, which would lead every question to its own repository and index. */
 const INHERITED = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)$/;
@@ -94,6 +96,50 @@ export async function mergeBase(repository: Repository, a: string, b: string): P
   });
 }
 
+/** The files that differ from `base` in the commit `head`, or else in the working tree. A renamed one has two paths. */
+export async function changedPaths(
+  repository: Repository,
+  base: string,
+  head: string | typeof WORKING_TREE,
+): Promise<{ base?: string; head?: string }[]> {
+  const how = ["-z", "-M", "--name-status", "--ignore-submodules=dirty", base];
+  const args = head === WORKING_TREE
+    ? ["diff-index", ...how]
+    : head === STAGED
+    ? ["diff-index", "--cached", ...how]
+    : ["diff-tree", "-r", ...how, head];
+  const fields = (await git(repository, [...args, "--"])).split("\0"), paths = [];
+  while (fields.length > 1) {
+    const [status] = fields.shift()!, from = fields.shift()!;
+    const to = status === "R" ? fields.shift()! : from;
+    paths.push({ ...status !== "A" && { base: from }, ...status !== "D" && { head: to } });
+  }
+  const untracked = head === WORKING_TREE ? await others(repository, "--exclude-standard") : [];
+  // A file that has only left the index is deleted and untracked at once.
+  const deleted = new Map(paths.flatMap((path) => path.head ? [] : [[path.base, path]]));
+  for (const path of untracked) {
+    if (deleted.has(path)) deleted.get(path)!.head = path;
+    else paths.push({ head: path });
+  }
+  return paths;
+}
+
+async function others(repository: Repository, ...flags: string[]): Promise<string[]> {
+  return (await git(repository, ["ls-files", "--others", "-z", ...flags])).split("\0").filter(
+    Boolean,
+  );
+}
+
+/** What git does not track, and the part of it that git ignores. A folder stands for all that is in it. */
+export async function otherPaths(
+  repository: Repository,
+): Promise<{ untracked: string[]; ignored: string[] }> {
+  return {
+    untracked: await others(repository, "--directory"),
+    ignored: await others(repository, "--directory", "--ignored", "--exclude-standard"),
+  };
+}
+
 function submoduleAt(repository: Repository, path: string): Repository | undefined {
   const top = join(repository.top, path);
   return ifPossible(() => statIfPresent(join(top, ".git"))) && { ...repository, top };
@@ -107,7 +153,10 @@ async function copyCommit(
   index: string,
 ): Promise<string[]> {
   const env = { GIT_INDEX_FILE: index, GIT_WORK_TREE: root }, empty: string[] = [];
-  await git(repository, ["read-tree", "--no-recurse-submodules", commit], { env });
+  if (commit === STAGED) {
+    const own = await git(repository, ["rev-parse", "--git-path", "index"]);
+    access("read", own, () => Deno.copyFileSync(resolve(repository.top, own), index));
+  } else await git(repository, ["read-tree", "--no-recurse-submodules", commit], { env });
   await git(repository, ["checkout-index", "--all", "--force"], { env });
   const listing = await git(repository, ["ls-files", "--stage", "-z"], { env });
   await Deno.remove(index);
@@ -163,8 +212,8 @@ function lstatIfPresent(path: string): Deno.FileInfo | undefined {
 }
 
 /**
- * Gives `work` a tree for each commit or {@link WORKING_TREE}, and removes them however it ends.
- * They hold no `.git`. Their paths have one length, and end in the name of the checkout.
+ * Gives `work` a tree for each commit, {@link STAGED} or {@link WORKING_TREE}, and removes them
+ * however it ends. They hold no `.git`. Their paths have one length, and end in the name of the checkout.
  */
 export function withTrees<T>(
   repository: Repository,

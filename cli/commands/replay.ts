@@ -12,10 +12,11 @@ import { interruptible } from "../../host/signals.ts";
 import { inform, print } from "../../host/terminal.ts";
 import { doctor, doctorText, parseSide } from "../../observers/behaviour/drivers/mod.ts";
 import { versionsFrom } from "../../observers/behaviour/hooks.ts";
-import type { Job } from "../../observers/behaviour/job.ts";
+import type { Job, ReplayOptions } from "../../observers/behaviour/job.ts";
 import {
   type FunctionPlan,
   NO_PLAN,
+  type Plan,
   planFor,
   readCases,
   readPlan,
@@ -28,10 +29,11 @@ import type { Command } from "../command.ts";
 import { readDocument } from "../input.ts";
 import { guardInputs, isFile } from "../output.ts";
 import { REPORT } from "../present.ts";
+import { changeEntries, observeChange } from "../replay_base.ts";
 import { extendCorpus, readCorpus, witnessEntries } from "../replay_corpus.ts";
 import { type OutputOptions, recordPaths, report, withProgress } from "../replay_report.ts";
 
-const DEFAULT_SEED = 1;
+const DEFAULT_SEED = 1, MOST_SIDES = 8;
 
 interface Options extends Omit<OutputOptions, "all"> {
   cases?: string;
@@ -44,6 +46,9 @@ interface Options extends Omit<OutputOptions, "all"> {
   timeout?: number;
   python?: string;
   intended?: string[];
+  base?: string;
+  head?: string;
+  tests?: string;
   doctor?: boolean;
 }
 
@@ -67,8 +72,9 @@ function seconds(help: string): Parameter {
   };
 }
 
-function inputsOf(operands: string[], { cases, plan, corpus }: Options): string[] {
-  const files = operands.map(parseSide).flatMap(({ spec }) => "path" in spec ? spec.path : []);
+function inputsOf(operands: string[], { base, cases, plan, corpus }: Options): string[] {
+  const sides = base === undefined ? operands.map(parseSide) : [];
+  const files = sides.flatMap(({ spec }) => "path" in spec ? spec.path : []);
   return [...files, cases, plan, corpus].filter((path) => path !== undefined);
 }
 
@@ -80,10 +86,20 @@ async function checkUsage(operands: string[], options: Options): Promise<void> {
     throw new CannotRun("replay runs programs. Run Deno with -A");
   }
   if (options.doctor) return;
-  if (operands.length < (record === undefined ? 2 : 1)) {
-    throw new CannotRun("replay takes at least 2 sides, such as a.py:f b.ts:f. See: replay --help");
+  const sides = options.base === undefined ? operands.length : 2;
+  if (options.base === undefined && (options.head ?? options.tests) !== undefined) {
+    throw new CannotRun("--head and --tests need --base. See: replay --help");
   }
-  const recorded = record === undefined ? [] : recordPaths(record, operands.length);
+  if (options.tests?.trim() === "") throw new CannotRun("--tests needs a command");
+  if (sides < (record === undefined ? 2 : 1)) {
+    throw new CannotRun(
+      "replay takes at least 2 sides, such as a.py:f b.ts:f, or --base REV. See: replay --help",
+    );
+  }
+  if (sides > MOST_SIDES) {
+    throw new CannotRun(`replay takes at most ${MOST_SIDES} sides, but got ${sides}`);
+  }
+  const recorded = record === undefined ? [] : recordPaths(record, sides);
   const files = [out, bundle, corpus].filter(isFile), all = [...files, ...recorded];
   if (new Set(all.map((path) => resolve(path))).size < all.length) {
     throw new CannotRun("--out, --bundle, --record and --corpus must name different files");
@@ -100,10 +116,31 @@ async function checkUsage(operands: string[], options: Options): Promise<void> {
   }
 }
 
+function ownFilesOf({ out, bundle, corpus, plan, cases, record }: Options): string[] {
+  return [
+    ...[out, bundle, corpus, plan, cases].filter(isFile),
+    ...record ? recordPaths(record, 2) : [],
+  ];
+}
+
+function plansOf({ plan: path }: Options): Plan {
+  return path === undefined ? NO_PLAN : readPlan(readDocument(path), path);
+}
+
+/** What the options add to a plan. */
+function givenBy({ cases, example = [], tolerance }: Options): FunctionPlan {
+  return {
+    examples: [
+      ...example.map((text) => asUsage("--example", () => parseCase(text, "the case"))),
+      ...cases === undefined ? [] : readCases(readDocument(cases), cases),
+    ],
+    ...tolerance !== undefined && { tolerance: asUsage("--tol", () => readTolerance(tolerance)) },
+  };
+}
+
 /** The plan of the function that the sides call `names`, with what the options add. */
 function planOf(names: string[], options: Options): FunctionPlan {
-  const { plan: path, cases, example = [], intended = [], tolerance } = options;
-  const plans = path === undefined ? NO_PLAN : readPlan(readDocument(path), path);
+  const { plan: path, intended = [] } = options, plans = plansOf(options), given = givenBy(options);
   const planned = [...plans.functions.keys()], plan = planFor(plans, names);
   if (planned.length > 0 && !planned.some((name) => names.includes(name))) {
     throw new CannotRun(`${path} has a plan for ${listed(planned)}, but none for ${names[0]}`);
@@ -114,19 +151,23 @@ function planOf(names: string[], options: Options): FunctionPlan {
   }
   return {
     ...plan,
-    examples: [
-      ...example.map((text) => asUsage("--example", () => parseCase(text, "the case"))),
-      ...cases === undefined ? [] : readCases(readDocument(cases), cases),
-      ...plan.examples ?? [],
-    ],
-    ...tolerance !== undefined && { tolerance: asUsage("--tol", () => readTolerance(tolerance)) },
+    ...given,
+    examples: [...given.examples!, ...plan.examples ?? []],
     ...intended.length > 0 && { intended: true },
   };
 }
 
-function rerunFlags({ plan, python, timeout }: Options): string[] {
-  return Object.entries({ plan, python, timeout })
-    .flatMap(([name, value]) => value === undefined ? [] : [`--${name}`, `${value}`]);
+function searchOf(options: Options): ReplayOptions {
+  const { seed = DEFAULT_SEED, sweep, budget, timeout, corpus, plan, python } = options;
+  return {
+    seed,
+    sweep,
+    budgetMs: budget && 1000 * budget,
+    timeoutMs: timeout && Math.ceil(1000 * timeout),
+    corpus: corpus === undefined ? [] : readCorpus(corpus).entries,
+    flags: Object.entries({ plan, python, timeout })
+      .flatMap(([name, value]) => value === undefined ? [] : [`--${name}`, `${value}`]),
+  };
 }
 
 /** Runs the sides. `versions` are those that the plan's functions gave. */
@@ -134,11 +175,10 @@ async function observe(
   operands: string[],
   options: Options,
 ): Promise<{ recordings: Recording[]; versions?: Versions }> {
-  const { seed = DEFAULT_SEED, python, budget, timeout } = options,
-    parsed = operands.map(parseSide);
+  const { python } = options, parsed = operands.map(parseSide);
   const names = [...parsed.map(({ target }) => target.name).filter(Boolean), "default"];
   const plan = planOf(names, options), folder = dirname(options.plan ?? ".");
-  const corpus = options.corpus === undefined ? [] : readCorpus(options.corpus).entries;
+  const search = searchOf(options);
   // A side that runs alone cannot know which lines the other would reach.
   const unguided = operands.length === 1 && plan.generate === undefined;
   if (unguided && options.sweep) {
@@ -170,16 +210,7 @@ async function observe(
         versions = { ...versions, ...found };
       }
       const recordings = await withProgress((progress) =>
-        replay(sides, [job], {
-          seed,
-          sweep,
-          budgetMs: budget && 1000 * budget,
-          timeoutMs: timeout && Math.ceil(1000 * timeout),
-          corpus,
-          flags: rerunFlags(options),
-          signal,
-          progress,
-        })
+        replay(sides, [job], { ...search, sweep, signal, progress })
       );
       return { recordings, versions };
     } finally {
@@ -194,8 +225,16 @@ async function run(operands: string[], options: Options): Promise<number> {
     print(doctorText(await doctor({ python: options.python })));
     return EXIT.done;
   }
-  const { recordings, versions } = await observe(operands, options), { corpus } = options;
-  const found = corpus && recordings.length > 1 ? witnessEntries(recordings, versions) : [];
+  const { base, head, tests, python, intended, corpus } = options;
+  const { recordings, versions } = base === undefined ? await observe(operands, options) : {
+    recordings: await observeChange(
+      operands,
+      { ...searchOf(options), base, head, tests, python, intended, ownFiles: ownFilesOf(options) },
+      { plans: plansOf(options), path: options.plan, given: givenBy(options) },
+    ),
+  };
+  const entriesOf = base === undefined ? witnessEntries : changeEntries;
+  const found = corpus && recordings.length > 1 ? entriesOf(recordings, versions) : [];
   const code = report(recordings, options);
   if (corpus !== undefined) inform(extendCorpus(corpus, found));
   return code;
@@ -203,8 +242,15 @@ async function run(operands: string[], options: Options): Promise<number> {
 
 export const command: Command<Options> = {
   about: "Put the same inputs to two implementations, and compare their answers. A third votes.",
-  operands: [0, 8],
+  operands: [0, Infinity],
   parameters: {
+    base: { kind: "text", value: "REV", help: "replay the change since the merge base with REV" },
+    head: { kind: "text", value: "REV", help: "with --base; the working tree by default" },
+    tests: {
+      kind: "text",
+      value: "COMMAND",
+      help: "with --base: run the tests on both sides, and under Python reuse their arguments",
+    },
     cases: {
       kind: "text",
       help: 'cases as JSON Lines: each an array of arguments, or {"args": […], "kwargs": {…}}',
@@ -226,7 +272,11 @@ export const command: Command<Options> = {
     corpus: { kind: "text", help: "run the cases in FILE first, and add each new witness to it" },
     budget: seconds(`stop searching after this long; ${DEFAULT_BUDGET_MS / 1000} without --sweep`),
     timeout: seconds("the limit for one call; by default it follows the function's speed"),
-    python: { kind: "text", value: "PATH", help: "the interpreter, python3 by default" },
+    python: {
+      kind: "text",
+      value: "PATH",
+      help: "the interpreter: python3, or with --base the project's own",
+    },
     intended: { kind: "list", value: "NAME", help: "this function is meant to differ" },
     gate: {
       ...CROSSCHECK.parameters.gate,
@@ -243,10 +293,12 @@ export const command: Command<Options> = {
   },
   epilogue:
     `A side is file.py:function, file.ts:function (or .js), filter:COMMAND or worker:COMMAND.
+With --base there are no sides: files, folders and PATH:FUNCTION narrow the search.
 
 Examples:
   deno run -A cli.ts replay examples/replay/plain.ts:median examples/replay/fast.ts:median
   deno run -A cli.ts replay old.py:parse new.py:parse --example '["1h"]' --corpus corpus.jsonl
+  deno run -A cli.ts replay --base main --tests 'python3 -m pytest' --gate regression
 
 Exits 0 for CONSISTENT, 3 for DIVERGENT and 4 for INCOMPARABLE. It runs the code that you name:
 writes, the network and child processes are blocked against accidents, not against hostile code.`,

@@ -12,6 +12,7 @@ import {
   type Trial,
 } from "./model.ts";
 import { isAnswer, type Outcome, type Returned, type Threw } from "./outcome.ts";
+import { withoutRelaidState } from "./private_state.ts";
 import { parseCase, tagOf, type Value } from "./value.ts";
 
 /** The kinds of difference, most telling first. */
@@ -65,7 +66,8 @@ export type Judgement =
 type Pair = { rung: Rung } | { kind: Kind } | { reason?: string };
 
 const OTHER_ERRORS = "the sides threw different exceptions on a generated input";
-const NO_RULING = "the invariant could not judge an answer";
+const RELAID = "an object's private fields have other names at head";
+export const NO_RULING = "the invariant could not judge an answer";
 
 function looser(a: Rung, b: Rung): Rung {
   return RUNGS.indexOf(a) < RUNGS.indexOf(b) ? b : a;
@@ -116,6 +118,20 @@ function compareAnswers(
   return "rung" in effects ? { rung: looser(rung, effects.rung) } : effects;
 }
 
+/** Two revisions' answers, which may differ in how a class keeps its private state. */
+function compareRevisions(
+  a: Returned | Threw,
+  b: Returned | Threw,
+  trial: Trial,
+  ladder: Ladder,
+): Pair {
+  const plain = compareAnswers(a, b, trial, ladder);
+  const bare = "kind" in plain && withoutRelaidState(a as Value, b as Value);
+  if (!bare) return plain;
+  const again = compareAnswers(...bare as [Returned, Returned], trial, ladder);
+  return "kind" in again ? again : { reason: RELAID };
+}
+
 function runsOf({ outcome, reruns = [] }: Trial): Outcome[] {
   return [outcome, ...reruns];
 }
@@ -154,8 +170,8 @@ function comparePair(trials: readonly Trial[], i: number, j: number, rules: Rule
     return kind === "timed out" && !slow ? { kind: "hangs" } : {};
   }
   const languages = [sides[i]!.language, sides[j]!.language] as const;
-  const plain = compareAnswers(a, b, x, { settings, languages });
   const base = sides[i]!.role === "base" ? x : sides[j]!.role === "base" ? y : undefined;
+  const plain = (base ? compareRevisions : compareAnswers)(a, b, x, { settings, languages });
   if (settings.invariant === undefined || a.kind === "threw" || b.kind === "threw") {
     const accepts = "kind" in plain && plain.kind === "throws" && base &&
       settled(base).kind === "threw";
@@ -212,7 +228,8 @@ function unexpected(trials: readonly Trial[], { settings, sides }: Rules): numbe
   const ladder: Ladder = { settings, languages: [language, language] };
   return [...trials.keys()].filter((side) => {
     const outcome = settled(trials[side]!);
-    return isAnswer(outcome) && "kind" in compareAnswers(expected, outcome, trials[side]!, ladder);
+    const compare = sides[side]!.role ? compareRevisions : compareAnswers;
+    return isAnswer(outcome) && "kind" in compare(expected, outcome, trials[side]!, ladder);
   });
 }
 

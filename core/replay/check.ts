@@ -16,6 +16,7 @@ import {
   readReach,
   readSettings,
   readShare,
+  readSuite,
   readTrial,
   readUnchecked,
 } from "./recording.ts";
@@ -58,6 +59,7 @@ const readFindings = objectOf<Findings & { status?: never; verdict?: never; pass
   verdict: recomputed,
   passed: recomputed,
   settings: readSettings,
+  language: optional(IMPLEMENTATION.language),
   targets: listOf(listOf(string)),
   mismatch: optional(asText),
   absent: listOf((value, path) => value === null ? null : readAbsence(value, path)),
@@ -80,6 +82,7 @@ const readInputs = listOf(objectOf<Input>({
   ...IMPLEMENTATION,
   seed: optional(natural),
   flags: optional(listOf(string)),
+  tests: optional(readSuite),
   hash: asHex,
 }));
 

@@ -7,6 +7,7 @@ import { type JsonObject, without } from "../json/value.ts";
 import { canonicalText } from "../json/writer.ts";
 import { asText, mustEqual } from "../shape.ts";
 import { holdsFor, type Rules } from "./case.ts";
+import { grouped } from "./grouped.ts";
 import { objectOf } from "./members.ts";
 import type { Pin } from "./model.ts";
 import { PIN } from "./recording.ts";
@@ -45,7 +46,7 @@ export function entriesInForce(
   sides: Rules["sides"],
 ): Entry[] {
   const own = entries.filter((entry) => entry.function === name);
-  return [...Map.groupBy(own, ({ input }) => input).values()].map((all) =>
+  return [...grouped(own, ({ input }) => input).values()].map((all) =>
     all.findLast((entry) => holdsFor(entry, sides)) ?? all.at(-1)!
   );
 }

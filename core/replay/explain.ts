@@ -5,10 +5,11 @@ import {
   type Explanation,
   explanation,
   type Omission,
+  type Section,
   type SideSummary,
 } from "../verdict/explanation.ts";
 import { count, few, listed } from "../wording.ts";
-import { KINDS } from "./case.ts";
+import { KINDS, NO_RULING } from "./case.ts";
 import {
   clipped,
   doubtSection,
@@ -17,9 +18,11 @@ import {
   wavered,
   witnessSection,
 } from "./explain_case.ts";
+import { grouped } from "./grouped.ts";
 import { RUNGS } from "./model.ts";
 import type { Input, ReplayReceipt } from "./receipt.ts";
 import { type Counts, STATUSES } from "./status.ts";
+import { judgeSuites, type SuiteFindings } from "./suite.ts";
 
 type Judged = ReplayReceipt["functions"][number];
 
@@ -31,7 +34,7 @@ const COUNTED: Record<keyof Counts, string> = {
   invariant: "accepted by the invariant",
   threw: "threw alike",
   diverged: "diverged, and reproduced",
-  unconfirmed: "differed, not confirmed",
+  unconfirmed: "differed, not rerun or not repeated",
   unstable: "changed when rerun",
   rejected: "rejected by the invariant",
   skipped: "skipped",
@@ -59,7 +62,7 @@ function gapText(receipt: ReplayReceipt, ...gaps: Judged["gaps"]): string {
 }
 
 function absences(receipt: ReplayReceipt, { absent }: Judged): string {
-  const byReason = Map.groupBy(absent.keys(), (side) => absent[side]?.reason);
+  const byReason = grouped(absent.keys(), (side) => absent[side]?.reason);
   return [...byReason].filter(([reason]) => reason !== undefined).map(([reason, sides]) =>
     `${listed(sides.map((side) => labelOf(receipt, side)))}: ${clipped(reason!, 600)}`
   ).join("; ").replace(/\.$/, "");
@@ -116,6 +119,9 @@ function why(receipt: ReplayReceipt, judged: Judged): string {
       if (cases === 0) return `no case was run${commonest(judged.gaps)}`;
       if (counts.threw === cases) return "every case threw on every side";
       if (counts.skipped === cases) return "every case is pinned to other versions";
+      if (judged.gaps.some(({ reason }) => reason === NO_RULING)) {
+        return "the sides answered, but the invariant could not judge their answers";
+      }
       const silent = [...answered.keys()].filter((side) => answered[side] === 0);
       return `no case got an answer from ${
         silent.length < answered.length
@@ -137,7 +143,7 @@ function omissions(receipt: ReplayReceipt, judged: Judged): Omission[] {
     ...judged.cases === 0 && judged.verdict === "INCOMPARABLE"
       ? [{ subject: name, reason: why(receipt, judged) }]
       : [],
-    ...[...Map.groupBy(gaps, (gap) => `${gap.cases} ${gap.reason}`).values()].flatMap((alike) =>
+    ...[...grouped(gaps, (gap) => `${gap.cases} ${gap.reason}`).values()].flatMap((alike) =>
       some(
         alike[0]!.cases,
         (voting && alike[0]!.side !== undefined ? "left out of the vote: " : "") +
@@ -166,8 +172,28 @@ function summary(input: Input, side: number): SideSummary {
   return { label: LABELS[side]!, description: facts.filter(Boolean).join(", "), hash };
 }
 
-function causeOf(receipt: ReplayReceipt, functions: Judged[]): string {
-  const { verdict, unchecked, passed, gate } = receipt, [worst] = functions;
+function suiteSection(
+  { command, nowFail, failedBefore, mended, unchecked }: SuiteFindings,
+): Section {
+  const rows = [
+    ...nowFail.map((name) => ({ verdict: "DIVERGENT" as const, cells: [name, "now fails"] })),
+    ...failedBefore.map((name) => ({ cells: [name, "failed before too"] })),
+    ...mended.map((name) => ({ cells: [name, "no longer fails"] })),
+  ];
+  const rest = unchecked.length > 0 ? "could not be compared" : "passes on both sides";
+  return {
+    title: "Tests",
+    columns: [{ title: "test" }, { title: "result" }],
+    rows: rows.length > 0 ? rows : [{ cells: [command, rest] }],
+  };
+}
+
+function causeOf(receipt: ReplayReceipt, functions: Judged[], suite?: SuiteFindings): string {
+  const { verdict, passed, gate } = receipt, [worst] = functions;
+  const unchecked = [...receipt.unchecked, ...suite?.unchecked ?? []];
+  if (suite?.nowFail.length && worst?.verdict !== "DIVERGENT") {
+    return `The tests now fail: ${few(suite.nowFail, 3)}.`;
+  }
   if (verdict === "CONSISTENT") {
     const others = functions.reduce((total, { cases }) => total + cases, -agreeing(...functions));
     return `${count(agreeing(...functions), "case")} of ${
@@ -203,13 +229,13 @@ export function explainReplay(receipt: ReplayReceipt): Explanation {
     ...judged.doubt ? [doubtSection(receipt, judged)] : [],
   ]);
   const seeds = [...new Set(inputs.flatMap(({ seed }) => seed === undefined ? [] : [`${seed}`]))];
-  const enclosed = sum(functions, "enclosure");
+  const enclosed = sum(functions, "enclosure"), suite = judgeSuites(inputs);
   return explanation({
     verdict,
-    cause: causeOf(receipt, functions),
+    cause: causeOf(receipt, functions, suite),
     excused: passed && verdict !== "CONSISTENT" || undefined,
     sides: inputs.map(summary),
-    sections: [...exhibits, {
+    sections: [...exhibits, ...suite ? [suiteSection(suite)] : [], {
       title: "Functions",
       columns: [
         { title: "function" },
@@ -233,7 +259,11 @@ export function explainReplay(receipt: ReplayReceipt): Explanation {
       rows: (Object.keys(COUNTED) as (keyof Counts)[]).filter((key) => sum(functions, key) > 0)
         .map((key) => ({ cells: [COUNTED[key], digits(sum(functions, key))] })),
     }],
-    notCompared: [...functions.flatMap((it) => omissions(receipt, it)), ...receipt.unchecked],
+    notCompared: [
+      ...functions.flatMap((it) => omissions(receipt, it)),
+      ...receipt.unchecked,
+      ...suite?.unchecked ?? [],
+    ],
     warnings: [
       ...functions.filter((it) => it.status === "agreed" && 2 * agreeing(it) < it.cases).map((it) =>
         `Only ${digits(agreeing(it))} of the ${

@@ -4,7 +4,7 @@ import { LABELS } from "../measure/side.ts";
 import { shellWord, visible } from "../text.ts";
 import type { Section, TableRow } from "../verdict/explanation.ts";
 import { listed } from "../wording.ts";
-import { type Kind, settled, wavering } from "./case.ts";
+import { holdsFor, type Kind, settled, wavering } from "./case.ts";
 import type { Ladder } from "./ladder.ts";
 import { isAnswer, type Outcome } from "./outcome.ts";
 import type { ReplayReceipt } from "./receipt.ts";
@@ -108,9 +108,13 @@ function sectionOf(
   { title, lines, kind, footer }: { title: string; lines: Line[]; kind?: Kind; footer?: string },
 ): Section {
   const call = parseCase(input);
+  lines = lines.map((line) => ({ ...line, language: findings.language ?? line.language }));
   return {
     title: `${findings.name}: ${title}`,
-    code: clipped(spellCall(findings.name, call, lines[0]!.language), 5 * WIDTH),
+    code: clipped(
+      spellCall(findings.name.replace(/^.*:/s, ""), call, lines[0]!.language),
+      5 * WIDTH,
+    ),
     columns: [{ title: "side" }, { title: "outcome" }, { title: "value", code: true }, {
       title: "note",
     }],
@@ -152,13 +156,16 @@ export function witnessSection(
   }
   const intended = findings.status === "intended";
   const decided = ["value", "type"].includes(kind) ? `, and judged at the ${rung} rung` : "";
+  const unused = pin?.expected && !holdsFor(pin, receipt.inputs)
+    ? " The corpus's expectation is for other versions, and was not used."
+    : "";
   return sectionOf(receipt, findings, witness, {
     title: intended ? `changed on purpose, ${TITLES[kind]}` : TITLES[kind],
     lines,
     kind,
     footer: `Reproduced in fresh processes${decided}.${
       intended ? "" : ` ${support(receipt, witness)}`
-    }`,
+    }${unused}`,
   });
 }
 

@@ -3,6 +3,7 @@ import type { JsonNumber } from "../json/value.ts";
 import { canonicalText, same } from "../json/writer.ts";
 import { LABELS } from "../measure/side.ts";
 import { type Differs, judgeCase, type Judgement, type Rules, settled } from "./case.ts";
+import { grouped } from "./grouped.ts";
 import { RUNGS, type Subject, type Trial } from "./model.ts";
 import { isAnswer, type Outcome } from "./outcome.ts";
 import {
@@ -39,7 +40,7 @@ function eachShared(lists: Trial[][], visit: (trials: Trial[]) => void): number 
     return 0;
   }
   const keyOf = ({ input, origin, pin }: Trial): string => canonicalText([input, origin, { pin }]);
-  const byKey = lists.map((list) => Map.groupBy(list, keyOf));
+  const byKey = lists.map((list) => grouped(list, keyOf));
   let lacking = 0;
   for (const key of new Set(byKey.flatMap((groups) => [...groups.keys()]))) {
     const groups = byKey.map((each) => each.get(key) ?? []);
@@ -85,6 +86,7 @@ export function findingsOf(
   const findings: Findings = {
     name: first.name,
     settings,
+    language: first.language,
     targets: subjects.map((subject) => subject?.target ?? []),
     mismatch: mismatchOf(subjects),
     absent: subjects.map((subject) => subject?.absent ?? null),
@@ -134,7 +136,7 @@ export function findingsOf(
   const unsent = subjects.flatMap((subject) => subject!.unsent ?? []).filter(({ cases }) => cases);
   findings.gaps = [
     ...gaps.values(),
-    ...[...Map.groupBy(unsent, ({ reason }) => reason)].map(([reason, all]) => ({
+    ...[...grouped(unsent, ({ reason }) => reason)].map(([reason, all]) => ({
       reason: `not sent: ${reason}`,
       cases: all.reduce((most, { cases }) => Math.max(most, cases), 0),
     })),
@@ -147,7 +149,7 @@ export function findingsOf(
     .map(([trials, judgement]) => ({ trials, ...judgement as Differs }))
     .sort((a, b) => a.rank - b.rank || bySize(a.trials, b.trials));
   // One of each kind comes before a second of any.
-  const kinds = [...Map.groupBy(differing, ({ kind }) => kind).values()].map(([best]) => best!);
+  const kinds = [...grouped(differing, ({ kind }) => kind).values()].map(([best]) => best!);
   const picked = new Set([...new Set([...kinds, ...differing])].slice(0, MAX_WITNESSES));
   findings.witnesses = differing.filter((it) => picked.has(it))
     .map(({ trials, kind, rung, supported }) => ({ kind, rung, supported, ...exhibitOf(trials) }));

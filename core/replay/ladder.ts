@@ -9,6 +9,7 @@ import {
   toDouble,
 } from "../json/value.ts";
 import { canonicalText, same } from "../json/writer.ts";
+import { grouped } from "./grouped.ts";
 import { areForeign } from "./languages.ts";
 import type { Rung, Settings } from "./model.ts";
 import { type Language, tagOf, type Value } from "./value.ts";
@@ -157,7 +158,7 @@ function pairOff(a: Value[], b: Value[], leeway: Leeway): boolean {
   if (leeway.tolerance === undefined) return false;
   const lone = (items: Value[], others: Value[]): Value[] => {
     if (items.length <= MAX_MATCHED) return items;
-    const spare = Map.groupBy(others, (item) => keyOf(item, leeway));
+    const spare = grouped(others, (item) => keyOf(item, leeway));
     return items.filter((item) => spare.get(keyOf(item, leeway))?.pop() === undefined);
   };
   const xs = lone(left, right), ys = lone(right, left);

@@ -70,13 +70,15 @@ export type Absence = { kind: typeof ABSENCES[number]; reason: string };
 /** Something that was not compared, with how many cases it stands for. */
 export type Gap = { reason: string; cases: number };
 
-/** Of the `changed` lines of a function, the numbers of those that no case reached. */
-export type Reach = { changed: number; unreached: number[] };
+/** Of the `changed` lines that a function runs, those that no case reached: `path:line` if in another file. */
+export type Reach = { changed: number; unreached: (number | string)[] };
 
 /** One function on one side. Every side has the same names and settings, in the same order. */
 export type Subject = {
   name: string;
   settings: Settings;
+  /** Set if it is not the side's, as in a repository of several languages. */
+  language?: Language;
   /** Its words on `replay`'s command line, such as `["a.py:f"]` or `["--base", "main"]`. */
   target: string[];
   /** Why this side could not run it. It then has no trials. */
@@ -90,11 +92,17 @@ export type Subject = {
 /** Something that should have been checked and was not, such as a file that cannot be run. */
 export type Unchecked = { subject: string; reason: string };
 
+/** One run of the repository's tests. `problem` says how it failed, if it did, and `failed` names tests. */
+export type SuiteRun = { problem?: string; failed: string[] };
+
+export type Suite = { command: string; runs: SuiteRun[] };
+
 export type Recording = {
   side: Implementation;
   seed?: number;
   /** The options that rerunning one case needs, such as `["--plan", "plan.json"]`. */
   flags?: string[];
   unchecked?: Unchecked[];
+  tests?: Suite;
   functions: Subject[];
 };

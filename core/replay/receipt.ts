@@ -9,11 +9,12 @@ import { HONESTY, type Outcome as Verdict, overall } from "../verdict/verdict.ts
 import { findingsOf } from "./findings.ts";
 import type { Implementation, Recording, Unchecked } from "./model.ts";
 import { conclude, type Conclusion, type Findings, rolesOf, type Witness } from "./status.ts";
+import { judgeSuites } from "./suite.ts";
 
 export const REPLAY_SCHEMA = "crosscheck.replay.v1";
 
 /** A side, with the terminal of its recording. */
-export type Input = Implementation & Pick<Recording, "seed" | "flags"> & { hash: string };
+export type Input = Implementation & Pick<Recording, "seed" | "flags" | "tests"> & { hash: string };
 
 /** All that the verdict follows from. */
 export type Grounds = {
@@ -41,14 +42,17 @@ export function receiptOf(grounds: Grounds): ReplayReceipt {
     ...conclude({ name, ...rest }, inputs, gate),
     ...rest,
   }));
+  const { nowFail = [], unchecked: untold = [] } = judgeSuites(inputs) ?? {};
+  const open = [...unchecked, ...untold];
   const verdict = overall([
     ...functions,
-    ...unchecked.map(() => ({ verdict: "INCOMPARABLE" as const })),
+    ...nowFail.map(() => ({ verdict: "DIVERGENT" as const })),
+    ...open.map(() => ({ verdict: "INCOMPARABLE" as const })),
   ]);
   // Only a change can rightly have no function to compare.
   const excusable = gate === "regression" && (functions.length > 0 || !!rolesOf(inputs));
-  const passed = functions.every((it) => it.passed) &&
-    (excusable || (functions.length > 0 && unchecked.length === 0));
+  const passed = functions.every((it) => it.passed) && nowFail.length === 0 &&
+    (excusable || (functions.length > 0 && open.length === 0));
   const body = { verdict, passed, gate, tolerance, inputs, functions, unchecked, honesty: HONESTY };
   const whole = { schema: REPLAY_SCHEMA, ...body };
   return { ...whole, hash: digest(whole) };
@@ -74,8 +78,8 @@ export function judgeRecordings(
   return receiptOf({
     gate,
     tolerance,
-    inputs: sides.map(({ hash, recording: { side, seed, flags } }) => (
-      { ...side, seed, flags, hash }
+    inputs: sides.map(({ hash, recording: { side, seed, flags, tests } }) => (
+      { ...side, seed, flags, tests, hash }
     )),
     functions: findingsOfAll(recordings, tolerance),
     unchecked: [...new Map(unchecked.map((item) => [digest(item), item])).values()],

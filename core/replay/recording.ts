@@ -30,6 +30,8 @@ import {
   type Recording,
   type Settings,
   type Subject,
+  type Suite,
+  type SuiteRun,
   type Trial,
   type Unchecked,
 } from "./model.ts";
@@ -67,7 +69,14 @@ export const IMPLEMENTATION = {
 export const PIN = { expected: optional(readOutcome), versions: optional(tableOf(string)) };
 export const readAbsence = objectOf<Absence>({ kind: oneOf(ABSENCES), reason: string });
 export const readUnchecked = objectOf<Unchecked>({ subject: asText, reason: asText });
-export const readReach = objectOf<Reach>({ changed: natural, unreached: listOf(natural) });
+export const readReach = objectOf<Reach>({
+  changed: natural,
+  unreached: listOf((line, path) => typeof line === "string" ? line : natural(line, path)),
+});
+export const readSuite = objectOf<Suite>({
+  command: asText,
+  runs: listOf(objectOf<SuiteRun>({ problem: optional(asText), failed: listOf(asText) })),
+});
 
 const trialMembers = objectOf<Trial>({
   input: readInput,
@@ -93,11 +102,13 @@ const readOpening = objectOf<Omit<Recording, "functions">>({
   seed: optional(natural),
   flags: optional(listOf(string)),
   unchecked: optional(listOf(readUnchecked)),
+  tests: optional(readSuite),
 });
 
 const readSubject = objectOf<Omit<Subject, "trials">>({
   name: asText,
   settings: readSettings,
+  language: optional(oneOf(LANGUAGES)),
   target: listOf(string),
   absent: optional(readAbsence),
   unsent: optional(listOf(objectOf<Gap>({ reason: asText, cases: natural }))),

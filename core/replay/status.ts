@@ -2,7 +2,8 @@
 import type { Gate } from "../verdict/gate.ts";
 import type { Outcome as Verdict } from "../verdict/verdict.ts";
 import type { Kind, Rules } from "./case.ts";
-import type { Absence, Gap, Reach, Rung, Settings, Trial } from "./model.ts";
+import type { Absence, Gap, Implementation, Reach, Rung, Settings, Trial } from "./model.ts";
+import type { Language } from "./value.ts";
 
 /** Every case is counted under one of these, or under the rung at which its answers agree. */
 export const OTHER_COUNTS = [
@@ -29,6 +30,7 @@ export type Witness = Exhibit & { kind: Kind; rung: Rung; supported: number[] };
 export type Findings = {
   name: string;
   settings: Settings;
+  language?: Language;
   targets: string[][];
   /** How the recordings of it fail to match, if they do. */
   mismatch?: string;
@@ -68,7 +70,9 @@ export type Status = keyof typeof STATUSES;
 export type Conclusion = { status: Status; verdict: Verdict; passed: boolean };
 
 /** The places of base and head, if that is what the sides are. */
-export function rolesOf(sides: Rules["sides"]): [base: number, head: number] | undefined {
+export function rolesOf(
+  sides: readonly Pick<Implementation, "role">[],
+): [base: number, head: number] | undefined {
   const [base, head] = ["base", "head"].map((role) => sides.findIndex((it) => it.role === role));
   return sides.length === 2 && base! >= 0 && head! >= 0 ? [base!, head!] : undefined;
 }

@@ -1,8 +1,8 @@
 /** What `replay` is asked to do. */
 import type { Entry } from "../../core/replay/corpus.ts";
 import type { Implementation, Settings } from "../../core/replay/model.ts";
-import type { Case } from "../../core/replay/value.ts";
-import type { Driver, Target } from "./drivers/mod.ts";
+import type { Case, Value } from "../../core/replay/value.ts";
+import type { Description, Driver, Target } from "./drivers/mod.ts";
 
 export interface Side {
   driver: Driver;
@@ -23,6 +23,21 @@ export interface Hooks {
   invariant?: Hook;
 }
 
+/** What a change tells the search. The last side is head. */
+export interface Aim {
+  /** Those of the changed code and of all that the function reaches. */
+  literals: Value[];
+  patterns: string[];
+  /** The calls to start from, in place of those in the descriptions. */
+  examples(described: Description[]): Case[];
+  /** Other ways to make a call that base accepts, and that head may not. */
+  variants?(call: Case, described: Description[]): Case[];
+  /** Notes places that head has run, and says whether a changed line is among them. */
+  hits(reached: string[]): boolean;
+  /** Whether every changed line has been run. */
+  isMet(): boolean;
+}
+
 /** One function to compare. */
 export interface Job {
   name: string;
@@ -30,7 +45,10 @@ export interface Job {
   targets: { target: Target; words: string[] }[];
   settings: Settings;
   examples: Case[];
+  /** Those of `examples` that are all run, and run again if they differ. */
+  insisted?: Case[];
   hooks: Hooks;
+  aim?: Aim;
 }
 
 export interface Progress {

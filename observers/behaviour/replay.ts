@@ -4,7 +4,7 @@ import { whyNotSent } from "../../core/replay/languages.ts";
 import type { Absence, Recording, Subject, Unchecked } from "../../core/replay/model.ts";
 import { type Case, caseText, parseCase } from "../../core/replay/value.ts";
 import { count } from "../../core/wording.ts";
-import type { Problem } from "./drivers/mod.ts";
+import type { Loaded, Problem } from "./drivers/mod.ts";
 import type { Job, ReplayOptions, Side } from "./job.ts";
 import { type Question, Runner } from "./runner.ts";
 import { Search } from "./search.ts";
@@ -33,17 +33,21 @@ interface Replayed {
   unchecked: Unchecked[];
 }
 
+export function absenceOf(loaded: Loaded): Absence | undefined {
+  return loaded.ok ? undefined : { kind: ABSENCE[loaded.problem], reason: loaded.reason };
+}
+
 function distinctCases(cases: Case[]): Case[] {
   return [...new Map(cases.map((call) => [caseText(call), call])).values()];
 }
 
-async function replayFunction(
+export async function replayFunction(
   sides: Side[],
   job: Job,
   options: ReplayOptions,
   shareMs: number,
 ): Promise<Replayed> {
-  const { name, settings, targets } = job;
+  const { name, settings, targets, aim, insisted } = job;
   const runner = new Runner(sides, job, options.signal), search = new Search(runner, options);
   const { ledger } = search, implementations = sides.map((side) => side.implementation);
   const result = (absences: (Absence | undefined)[], unchecked: Unchecked[] = []): Replayed => ({
@@ -64,17 +68,15 @@ async function replayFunction(
   const described = loaded.flatMap((each, side) =>
     each.ok ? [{ ...each.description, language: implementations[side]!.language }] : []
   );
-  if (described.length < sides.length) {
-    return result(
-      loaded.map((each) =>
-        each.ok ? undefined : { kind: ABSENCE[each.problem], reason: each.reason }
-      ),
-    );
+  if (described.length < sides.length) return result(loaded.map(absenceOf));
+  for (const side of aim ? described : []) {
+    side.literals = [...aim!.literals, ...side.literals];
+    side.patterns = [...side.patterns, ...aim!.patterns];
   }
 
   // The corpus, then the user's cases. Only a budget that the user set can cut these short.
   const start = performance.now();
-  const cutOff = options.budgetMs === undefined ? Infinity : start + shareMs;
+  const cutOff = options.budgetMs === undefined || insisted?.length ? Infinity : start + shareMs;
   const pinned = entriesInForce(options.corpus ?? [], name, implementations)
     .map(({ input, expected, versions }): Question => (
       { call: parseCase(input), origin: "corpus", pin: { expected, versions } }
@@ -83,7 +85,7 @@ async function replayFunction(
   // With no sweep, one given case is asked alone: that is how a witness is rerun.
   const documented = options.sweep === 0 && job.examples.length > 0
     ? []
-    : described.flatMap((side) => side.examples);
+    : aim?.examples(described) ?? described.flatMap((side) => side.examples);
   const examples = distinctCases([...job.examples, ...documented]);
   const given = await search.runGiven(
     examples.map((call) => ({ call, origin: "given" })),
@@ -104,6 +106,12 @@ async function replayFunction(
     const vocabulary = await search.prepare(described, seeds);
     if (vocabulary) await search.sweep(vocabulary, seeds, start + (1 - RESERVE) * shareMs);
     else if (ledger.cases === 0) return result(sides.map(() => UNCALLABLE));
+  }
+  for (const { input, outcome } of aim?.variants ? [...ledger.trials[0]!] : []) {
+    const calls = outcome.kind === "returned" ? aim!.variants!(parseCase(input), described) : [];
+    if (calls.length === 0) continue;
+    await search.runGiven(calls.map((call) => ({ call, origin: "given" })), false, Infinity);
+    break;
   }
   await search.settle(Math.max(start + shareMs, performance.now() + RESERVE * shareMs));
 

@@ -17,6 +17,8 @@ export interface Row {
   judgement: Judgement;
   /** Whether it was the first to reach a line on some side. */
   novel: boolean;
+  /** Whether one of those lines is a changed one. */
+  aimed?: boolean;
   /** The time limit that it had, and how long its slowest side took. */
   limitMs: number;
   ms: number;
@@ -134,7 +136,8 @@ export class Runner {
         ...someHang && isAnswer(outcome) && ms > QUICK * limitMs && { slow: true },
       }));
       const novel = answers.some(({ reached }) => reached?.length);
-      return { call, trials, novel, limitMs, ms: Math.max(...answers.map(({ ms }) => ms)) };
+      const { reached } = answers.at(-1)!, aimed = reached && this.job.aim?.hits(reached);
+      return { call, trials, novel, aimed, limitMs, ms: Math.max(...answers.map(({ ms }) => ms)) };
     });
     await this.applyInvariant(rows);
     return rows.map((row) => ({ ...row, judgement: this.judge(row.trials) }));

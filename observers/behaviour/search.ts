@@ -2,7 +2,7 @@
 import { type Differs, settled } from "../../core/replay/case.ts";
 import { whyNotSent } from "../../core/replay/languages.ts";
 import { isAnswer } from "../../core/replay/outcome.ts";
-import type { Case } from "../../core/replay/value.ts";
+import { type Case, caseText } from "../../core/replay/value.ts";
 import { bePatient, confirm } from "./confirm.ts";
 import { Costs } from "./costs.ts";
 import { isTypeError, withGuesses } from "./guess.ts";
@@ -29,10 +29,16 @@ const AFTERWARDS = 300;
 /** Stalls with no answer at all, after which more would show nothing. */
 const HOPELESS = 8;
 const BULKY = 20_000, MOST_BULK = 48_000_000;
+/** A case that reached a changed line is this many times as likely a parent. While one is unreached, the sweep is this many times as long. */
+const AIMED = 4;
 const MOST_WITNESSES = 3, MOST_PATIENT = 4;
 
 function differenceOf({ judgement }: Row): Differs | undefined {
   return judgement.status === "differs" ? judgement : undefined;
+}
+
+function parentsOf({ call, aimed }: Row): Case[] {
+  return Array(aimed ? AIMED : 1).fill(call);
 }
 
 function hasTimedOut({ trials }: Row): boolean {
@@ -71,7 +77,9 @@ export class Search {
       const open = await this.#sendable(questions.slice(at, at + LAST_ROUND));
       for await (const row of this.#runner.rows(open, () => ({ timeoutMs, coverage }), inTime)) {
         if (hasTimedOut(row) && this.#mayBePatient()) await bePatient(this.#runner, row);
-        if (row.novel && row.trials[0]!.outcome.kind === "returned") this.#novel.push(row.call);
+        if (row.novel && row.trials[0]!.outcome.kind === "returned") {
+          this.#novel.push(...parentsOf(row));
+        }
         rows.push(this.#record(row));
       }
     }
@@ -113,10 +121,12 @@ export class Search {
     const own = [this.#runner.sides[0]!.implementation.language];
     const fits = (call: Case): boolean => own[0] === "python" || !whyNotSent(call, own);
     let made = 0, unrun = 0;
-    while (made < size && !isOver()) {
+    const { aim } = this.#runner.job;
+    const goal = (): number => asked === undefined && aim && !aim.isMet() ? AIMED * size : size;
+    while (made < goal() && !isOver()) {
       // A slow function gets its cases from `generate` a few at a time, as those do not build on each other.
       const most = generate && this.#limitMs > GENERATED_MS ? FIRST_ROUND : LAST_ROUND;
-      const count = Math.min(size - made, Math.max(FIRST_ROUND, Math.min(made >> 1, most)));
+      const count = Math.min(goal() - made, Math.max(FIRST_ROUND, Math.min(made >> 1, most)));
       const cases = generate
         ? await sweep.nextFrom(count, (seeds) => generated(generate, seeds))
         : sweep.next(count, fits);
@@ -141,6 +151,8 @@ export class Search {
       const shrunk = await this.#shrunk(rows[0]!, deadline);
       witnesses.add(this.ledger.add(isAtCapacity(shrunk) ? rows[rows.length >> 1]! : shrunk));
     }
+    const insisted = new Set(this.#runner.job.insisted?.map(caseText));
+    for (const row of open) if (insisted.has(row.trials[0]!.input)) witnesses.add(row);
     const pinned = open.filter((row) => row.trials[0]!.origin === "corpus" && !witnesses.has(row));
     const quick = this.ledger.sample.filter(({ ms, trials }, at) =>
       at === 0 || trials.length === 1 || ms < GENERATED_MS / 10
@@ -174,7 +186,7 @@ export class Search {
         ledger.skip("its types were guessed, and the first side does not take them");
         continue;
       }
-      if (row.novel) sweep.keep(call);
+      for (const parent of row.novel ? parentsOf(row) : []) sweep.keep(parent);
       if (adaptive) {
         const costly = isStalled(row) || row.ms > row.limitMs / 4 || outputBulk(row) > BULKY;
         this.#costs.note(call, costly);

@@ -63,8 +63,9 @@ async function workerSide(
       : shell(line),
     cwd: options.root,
     ...{ label, memoryBytes, loadTimeoutMs, signal },
+    alias: options.origin === undefined ? undefined : [root, "ROOT"],
     steady: (text) =>
-      text.replaceAll(scratch, "TMPDIR").replaceAll(root + sep, "")
+      text.replaceAll(scratch, "TMPDIR").replaceAll(root + sep, "").replaceAll(root, "ROOT")
         .replace(/ at 0x[0-9a-f]{6,}/gi, " at 0x…"),
   });
   // A failure to start comes up again, and is reported, when a function is loaded.

@@ -7,13 +7,13 @@ import type { CommandLine } from "../../../host/process.ts";
 import type { DriverOptions } from "./types.ts";
 
 const FILES = {
-  python: ["calling", "describing", "guards", "hints", "lines", "loading", "values", "worker"]
+  python: "calling capturing describing guards hints lines loading shadows values worker".split(" ")
     .map((name) => `${name}.py`),
   javascript: ["calling", "guards", "inspector", "lines", "loading", "values", "worker"]
     .map((name) => `${name}.mjs`),
 };
 /** A name that no module of the user's has. */
-const PACKAGE = "crosscheck_driver";
+export const PACKAGE = "crosscheck_driver";
 
 export type BuiltIn = keyof typeof FILES;
 
@@ -46,7 +46,7 @@ export function projectFlags(path: string): string[] {
 }
 
 /** Copies the driver's files, since the package may have been loaded from a URL. */
-async function unpack(language: BuiltIn, scratch: string): Promise<void> {
+export async function unpack(language: BuiltIn, scratch: string): Promise<void> {
   await Deno.mkdir(join(scratch, PACKAGE));
   await Promise.all(FILES[language].map(async (name) => {
     const response = await fetch(new URL(`${language}/${name}`, import.meta.url));
@@ -73,10 +73,10 @@ export async function builtInCommand(
 ): Promise<CommandLine> {
   await unpack(language, scratch);
   // The runtime's own limit is a backstop for ours, which a function cannot catch.
-  const memoryBytes = 2 * options.memoryBytes, { root } = options;
+  const memoryBytes = 2 * options.memoryBytes, { root, origin } = options;
   const importPaths = (options.importPaths ?? []).map((folder) => resolve(folder));
   const mark = `#${crypto.randomUUID().slice(-12)}`;
-  const settings = JSON.stringify({ root, mark, memoryBytes, importPaths });
+  const settings = JSON.stringify({ root, origin, mark, memoryBytes, importPaths });
   if (language === "python") {
     return [pythonOf(options), "-Bu", "-c", START_PYTHON, settings, scratch];
   }

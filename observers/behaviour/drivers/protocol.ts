@@ -34,3 +34,6 @@ export function readReached({ done, reached = {} }: JsonObject): Record<string, 
   if (done !== true) mustBe("true after the last case", done, "done");
   return tableOf(natural)(reached, "reached");
 }
+
+/** The one field of a Python object that is to be restored as it was, and not constructed. */
+export const STATE = "__dict__";

@@ -19,6 +19,8 @@ export interface DriverOptions {
   python?: string;
   /** The tree whose lines count as coverage: by default the file's package, or else its folder. */
   root?: string;
+  /** The working tree that `root` is a copy of. Nothing is imported from it, but what is installed. */
+  origin?: string;
   /** More folders to import Python modules from. */
   importPaths?: string[];
   /** The longest wait for a start or an import. */

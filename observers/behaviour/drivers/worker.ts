@@ -35,6 +35,8 @@ export interface WorkerSettings extends StartOptions {
   label: string;
   memoryBytes: number;
   loadTimeoutMs: number;
+  /** A temporary path, and what stands for it in a value. */
+  alias?: [path: string, name: string];
   /** Takes out of a text what differs from one run to the next. */
   steady(text: string): string;
 }
@@ -82,7 +84,11 @@ export class Worker {
     this.#printed = "kind" in line ? "" : line.printed;
     if ("kind" in line) return line;
     this.#lastLine = line.bytes;
-    return { reply: asObject(parse(line.bytes), "a reply") };
+    const { alias } = this.#settings, bytes = Buffer.from(line.bytes);
+    const steady = alias && bytes.includes(alias[0])
+      ? bytes.toString().replaceAll(...alias)
+      : line.bytes;
+    return { reply: asObject(parse(steady), "a reply") };
   }
 
   /** A reply that must come, or else `problem`. */
@@ -194,7 +200,7 @@ export class Worker {
           return answers;
         }
         if (answers.length === cases.length || (got.reply.done && answers.length > 0)) {
-          this.#credit(answers, readReached(got.reply));
+          this.#credit(target, answers, readReached(got.reply));
           if (answers.at(-1)!.outcome.kind === "crashed") await this.stop();
           return answers;
         }
@@ -204,10 +210,11 @@ export class Worker {
     });
   }
 
-  #credit(answers: Answer[], reached: Record<string, number>): void {
+  #credit(target: Target, answers: Answer[], reached: Record<string, number>): void {
     for (const [place, at] of Object.entries(reached)) {
-      if (this.#seen.has(place) || !answers[at]) continue;
-      this.#seen.add(place);
+      const key = `${keyOf(target)} ${place}`;
+      if (this.#seen.has(key) || !answers[at]) continue;
+      this.#seen.add(key);
       (answers[at].reached ??= []).push(place);
     }
   }

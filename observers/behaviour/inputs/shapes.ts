@@ -2,7 +2,7 @@
 import { isInteger, isNumber, type JsonObject } from "../../../core/json/value.ts";
 import { same } from "../../../core/json/writer.ts";
 import { tagOf, type Value } from "../../../core/replay/value.ts";
-import type { Field, Shape } from "../drivers/mod.ts";
+import { type Field, type Shape, STATE } from "../drivers/mod.ts";
 import { distinct, entriesOf, itemsOf } from "./parts.ts";
 
 export const ANY: Shape = { kind: "any" };
@@ -48,6 +48,8 @@ export function shapeOf(value: Value, names: ReadonlySet<string>): Shape {
     const kind = TAGGED_KINDS.find((known) => known === tag);
     return kind ? { kind } : { kind: "literal", values: [value] };
   }
+  // Other values in its fields could be a state that its methods never leave it in.
+  if (entries[0]?.[0] === STATE) return { kind: "literal", values: [value] };
   if (tag === "object" || (!tag && entries.some(([key]) => names.has(key as string)))) {
     const fields = entries.map(([name, field]) => (
       { name: name as string, shape: shapeOf(field, names), optional: false }

@@ -42,8 +42,9 @@ async function load({ path, function: name }) {
 }
 
 /** A reading costs as much as fifty calls, so cases are run again singly only if one found news. */
-async function attribute(count, again) {
+async function attribute(count, again, refused) {
   const news = new Set(await lines.take()), reached = {}, stop = now() + ATTRIBUTION_MS;
+  const doubted = new Set();
   const credit = (name, at) => {
     reached[name] = at;
     lines.seen.add(name);
@@ -52,26 +53,31 @@ async function attribute(count, again) {
   let at = 0;
   for (; at < count - 1 && news.size > 0 && now() < stop; at++) {
     await again(at);
-    for (const name of await lines.take()) credit(name, at);
+    // A call that was refused has checked none of its lines.
+    for (const name of await lines.take()) refused.has(at) ? doubted.add(name) : credit(name, at);
   }
   // If time ran out, what is left stays unseen, for a later case to claim.
-  if (at === count - 1) news.forEach((name) => credit(name, at));
+  if (at === count - 1 && !refused.has(at)) {
+    for (const name of news.difference(doubted)) credit(name, at);
+  }
   return reached;
 }
 
 async function call({ path, function: name, cases, timeoutMs, budgetMs, coverage }, text) {
   const target = functions.get(`${path}:${name}`), stop = now() + budgetMs;
+  const refused = new Set();
   let count = 0, copies;
   // What ran before, such as an import, is not these cases' doing.
   if (coverage) await lines.reading();
   for (const given of cases) {
     const began = now(), outcome = await outcomeOf(target, given, timeoutMs), ended = now();
     say(`${mark}{"outcome":${outcome},"ms":${(ended - began).toFixed(3)}}`);
+    if (outcome.startsWith('{"kind":"refused"')) refused.add(count);
     count++;
     if (outcome === TIMED_OUT || ended > stop) break;
   }
   const again = (at) => outcomeOf(target, (copies ??= parse(text).cases)[at], timeoutMs);
-  return { done: true, reached: coverage ? await attribute(count, again) : {} };
+  return { done: true, reached: coverage ? await attribute(count, again, refused) : {} };
 }
 
 install();

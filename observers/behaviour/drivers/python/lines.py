@@ -34,7 +34,7 @@ class Lines:
         if event == "line" and line in unseen:
             unseen.remove(line)
             path = code.co_filename[len(self.root) :].replace(os.sep, "/")
-            self.new.append("%s:%d" % (path, line))
+            self.new.append((unseen, path, line))
             self.patience = PATIENCE
         self.spend()
         return self.on_line
@@ -50,4 +50,10 @@ class Lines:
 
     def take(self):
         new, self.new = self.new, []
-        return new
+        return ["%s:%d" % (path, line) for _, path, line in new]
+
+    def forget(self):
+        """A call that was refused has checked none of its lines."""
+        while self.new:
+            unseen, _, line = self.new.pop()
+            unseen.add(line)

@@ -14,6 +14,8 @@ import types
 from collections.abc import Iterator, MappingView
 
 MAX_DEPTH, MAX_ITEMS, MAX_YIELDS, MAX_BITS = 64, 200_000, 1000, 14_000
+# The one field of an object that is to be restored as it was, and not constructed.
+STATE = "__dict__"
 dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -160,6 +162,13 @@ SCALARS = {
 COLLECTIONS = {"tuple": tuple, "set": set, "frozenset": frozenset, "generator": iter}
 
 
+def restore(kind, fields):
+    instance = object.__new__(kind)
+    for name, value in fields.items():
+        object.__setattr__(instance, name, value)
+    return instance
+
+
 def build(kind, fields):
     """An instance: through its constructor if that takes these fields, or else field by field."""
     if issubclass(kind, enum.Enum):
@@ -170,13 +179,12 @@ def build(kind, fields):
         return kind(fields["items"])
     if kind is types.SimpleNamespace:
         return kind(**fields)
+    if STATE in fields:
+        return restore(kind, fields[STATE])
     try:
         inspect.signature(kind).bind(**fields)
     except TypeError:
-        instance = object.__new__(kind)
-        for name, value in fields.items():
-            object.__setattr__(instance, name, value)
-        return instance
+        return restore(kind, fields)
     return kind(**fields)
 
 

@@ -11,6 +11,7 @@ from .calling import outcome_of
 from .describing import describe
 from .lines import Lines
 from .loading import Function, NoFunction, import_file
+from .shadows import redirect
 from .values import dumps
 
 
@@ -52,6 +53,8 @@ class Worker:
             outcome = outcome_of(function, case, request["timeoutMs"] / 1000, lines)
             now = time.perf_counter()
             self.say({"outcome": outcome, "ms": round((now - began) * 1000, 3)}, self.mark)
+            if outcome["kind"] == "refused":
+                self.lines.forget()
             if self.lines.new:
                 reached.update(dict.fromkeys(self.lines.take(), at))
             if outcome["kind"] in ("timed out", "crashed") or now > stop:
@@ -62,6 +65,8 @@ class Worker:
 def main():
     settings = json.loads(sys.argv.pop())
     sys.path[:1] = settings["importPaths"]
+    if "origin" in settings:
+        redirect(settings["origin"], settings["root"])
     sys.stdout.reconfigure(newline="\n")
     worker = Worker(settings)
     guards.install(settings["memoryBytes"])

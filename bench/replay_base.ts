@@ -1,0 +1,183 @@
+/**
+ * Prints the figures of docs/replay-base.md. Each is one run of the command line.
+ *
+ *     deno run -A bench/replay_base.ts known FOLDER [COMMIT…]   FOLDER holds clones of humanize and ms
+ *     deno run -A bench/replay_base.ts history CLONE REV [N]    the N commits that end at REV
+ *     deno run -A bench/replay_base.ts scale
+ */
+import { join } from "node:path";
+import { openRepository, withTrees } from "../host/trees.ts";
+import { heading, median, ROOT, row } from "./measure.ts";
+
+interface Found {
+  name: string;
+  status: string;
+  witnesses: { input: string; kind: string }[];
+}
+interface Result {
+  verdict: string;
+  functions: Found[];
+  unchecked: { subject: string; reason: string }[];
+  seconds: number;
+  cpu: number;
+}
+
+/** Each with the file and function that its commit changes, or that it only refactors. */
+const KNOWN = `humanize 823ad60 src/humanize/filesize.py naturalsize
+humanize 7574e0c src/humanize/number.py metric
+humanize 0a06a3d src/humanize/lists.py natural_list
+humanize 03863fe src/humanize/number.py intcomma
+humanize bb99238 src/humanize/filesize.py naturalsize
+ms 5e40ced src/index.ts format
+ms 2669f23 index.js default
+ms caae298 index.js default
+humanize e7c04f4
+humanize 387fb7d
+ms 4b85938
+ms 0d5ab18
+ms f56dd06`.split("\n").map((line) => line.split(" ") as [string, string, string?, string?]);
+
+async function output(cwd: string, program: string, ...args: string[]): Promise<string> {
+  const { stdout } = await new Deno.Command(program, { args, cwd, stderr: "inherit" }).output();
+  return new TextDecoder().decode(stdout).trim();
+}
+
+async function replay(cwd: string, ...args: string[]): Promise<Result> {
+  const command = [Deno.execPath(), "run", "-A", `${ROOT}/cli.ts`, "replay", ...args];
+  const began = performance.now(), timed = '"$@" --format json 2>/dev/null; times';
+  const lines = (await output(cwd, "bash", "-c", timed, "bash", ...command)).split("\n");
+  const cpu = lines.splice(-2)[1]!.matchAll(/(\d+)m([\d.]+)s/g)
+    .reduce((sum, [, minutes, seconds]) => sum + 60 * +minutes! + +seconds!, 0);
+  if (lines.length === 0) throw new Error(`replay ${args.join(" ")} gave no receipt`);
+  return { ...JSON.parse(lines.join("\n")), seconds: (performance.now() - began) / 1000, cpu };
+}
+
+/** Copies of a commit's parent and of the commit, made by git alone. */
+async function withCopies<T>(
+  clone: string,
+  commit: string,
+  work: (folders: string[]) => Promise<T>,
+): Promise<T> {
+  const folders = [Deno.makeTempDirSync(), Deno.makeTempDirSync()];
+  try {
+    for (const [at, revision] of [`${commit}^`, commit].entries()) {
+      await output(clone, "sh", "-c", 'git archive "$0" | tar -xC "$1"', revision, folders[at]!);
+    }
+    return await work(folders);
+  } finally {
+    for (const folder of folders) Deno.removeSync(folder, { recursive: true });
+  }
+}
+
+/** How many witnesses differ under a script that shares no code with the product, of how many. */
+async function checked(clone: string, commit: string, { functions }: Result): Promise<string> {
+  const all = functions.flatMap(({ name, witnesses }) => witnesses.map((it) => ({ name, ...it })));
+  if (all.length === 0) return "";
+  return await withCopies(clone, commit, async (folders) => {
+    let real = 0;
+    for (const { name, input } of all) {
+      const script = name.includes(".py:")
+        ? ["python3", "-B", `${ROOT}/bench/replay_base_plain.py`]
+        : [Deno.execPath(), "run", "-qA", "--no-config", "--unstable-sloppy-imports"]
+          .concat("--unstable-detect-cjs", `${ROOT}/bench/replay_base_plain.ts`);
+      const [a, b] = await Promise.all(
+        folders.map((folder) => output(folder, ...script as [string], ...name.split(":"), input)),
+      );
+      if (a && b && a !== b) real++;
+      console.error(`  ${name} ${input.slice(0, 100)}: ${a!.slice(0, 90)} | ${b!.slice(0, 90)}`);
+    }
+    return `${real} of ${all.length}`;
+  });
+}
+
+function causes({ functions, unchecked }: Result): string {
+  const byStatus = Map.groupBy(functions, ({ status }) => status);
+  const named = ([status, found]: [string, Found[]]): string =>
+    `${status}: ${
+      found.length > 3 ? found.length : found.map(({ name }) => name.split(":").at(-1))
+    }`;
+  return [...[...byStatus].map(named), ...new Set(unchecked.map(({ reason }) => reason))].join(
+    "; ",
+  );
+}
+
+async function measure(clone: string, commit: string, ...more: string[]): Promise<Result> {
+  const result = await replay(clone, "--base", `${commit}^`, "--head", commit);
+  const { verdict, seconds, cpu } = result, real = await checked(clone, commit, result);
+  row(commit, verdict, seconds.toFixed(1), cpu.toFixed(1), real, causes(result), ...more);
+  return result;
+}
+
+/** The verdict when the working tree is the parent, with only `file` taken from the commit. */
+async function alone(clone: string, commit: string, file: string): Promise<string> {
+  const copy = Deno.makeTempDirSync();
+  try {
+    await output(copy, "git", "clone", "-qn", Deno.realPathSync(clone), ".");
+    await output(copy, "git", "checkout", "-q", "--detach", `${commit}^`);
+    await output(copy, "git", "checkout", commit, "--", file);
+    return (await replay(copy, "--base", "HEAD")).verdict;
+  } finally {
+    Deno.removeSync(copy, { recursive: true });
+  }
+}
+
+function summarise(results: Result[]): void {
+  const verdicts = [...Map.groupBy(results, ({ verdict }) => verdict)];
+  const middle = (key: "seconds" | "cpu"): string =>
+    median(results.map((it) => it[key])).toFixed(1);
+  console.log(`\n${verdicts.map(([verdict, { length }]) => `${length} ${verdict}`).join(", ")}`);
+  console.log(`Median ${middle("seconds")} s, and ${middle("cpu")} s of processor time`);
+}
+
+async function scale(): Promise<void> {
+  const source = (factor: string): string => `def twice(n: int) -> int:\n    return ${factor}\n`;
+  const folders = [10, 5000].map((files) => {
+    const folder = Deno.makeTempDirSync();
+    for (let at = 1; at < files; at++) {
+      const path = join(folder, `p${at % 50}`), body = `def f${at}(n):\n    return n + ${at}\n\n`;
+      Deno.mkdirSync(path, { recursive: true });
+      Deno.writeTextFileSync(join(path, `m${at}.py`), `import os\n\n${body.repeat(40)}`);
+    }
+    Deno.writeTextFileSync(join(folder, "twice.py"), source("2 * n"));
+    return folder;
+  });
+  const commit = "git init -q && git add -A && git -c user.name=a -c user.email=a commit -qm a";
+  const times = folders.map(() => ({ run: [] as number[], checkout: [] as number[] }));
+  for (const folder of folders) {
+    await output(folder, "sh", "-c", commit);
+    Deno.writeTextFileSync(join(folder, "twice.py"), source("n + n"));
+  }
+  for (let round = 0; round < 3; round++) {
+    for (const [at, folder] of folders.entries()) {
+      const { verdict, seconds } = await replay(folder, "--base", "HEAD");
+      if (verdict !== "CONSISTENT") throw new Error(`it is ${verdict}`);
+      const began = performance.now();
+      await withTrees(await openRepository(folder), ["HEAD", undefined], () => Promise.resolve());
+      times[at]!.checkout.push((performance.now() - began) / 1000);
+      times[at]!.run.push(seconds);
+    }
+  }
+  heading("files", "whole run, s", "of which the two trees, s");
+  times.forEach(({ run, checkout }, at) =>
+    row(at ? "5,000" : "10", median(run).toFixed(1), median(checkout).toFixed(1))
+  );
+  for (const folder of folders) Deno.removeSync(folder, { recursive: true });
+}
+
+const COLUMNS = ["commit", "verdict", "s", "processor s", "real witnesses", "functions"];
+const [part, folder = "", ...rest] = Deno.args, results: Result[] = [];
+if (part === "known") {
+  heading(...COLUMNS, "without its tests");
+  for (const [name, commit, file] of KNOWN.filter(([, id]) => !rest[0] || rest.includes(id))) {
+    const clone = join(folder, name);
+    results.push(await measure(clone, commit, file ? await alone(clone, commit, file) : ""));
+  }
+} else if (part === "history") {
+  const log = ["log", "--first-parent", "--format=%h", `-${rest[1] ?? 30}`, rest[0]!];
+  heading(...COLUMNS);
+  for (const commit of (await output(folder, "git", ...log)).split("\n")) {
+    results.push(await measure(folder, commit));
+  }
+} else await scale();
+if (results.length > 0) summarise(results);
+console.log(`Load average: ${Deno.loadavg().map((load) => load.toFixed(1)).join(", ")}`);

@@ -1,0 +1,76 @@
+/** The processes of both trees, opened as the functions come to need them. */
+import { join } from "node:path";
+import type { Absence, Implementation } from "../../../core/replay/model.ts";
+import type { SourceLanguage } from "../changes/mod.ts";
+import { rootOf } from "../drivers/launch.ts";
+import type { Side } from "../job.ts";
+import { absenceOf } from "../replay.ts";
+import type { Session } from "../session.ts";
+import { type Checkout, type Request, ROLES } from "./request.ts";
+
+/** Asking for a function that no module has shows whether the module loads. */
+const NO_FUNCTION = "crosscheck$none";
+
+export class Sides {
+  readonly #session: Session;
+  readonly #checkout: Checkout;
+  readonly #names: string[];
+  /** By language and project. Only the latest has processes, so that many projects need few. */
+  readonly #opened = new Map<string, Side[]>();
+  #latest: Side[] = [];
+
+  constructor(session: Session, checkout: Checkout, { base, head, staged }: Request) {
+    this.#session = session;
+    this.#checkout = checkout;
+    this.#names = [base, head ?? (staged ? "index" : "working tree")];
+  }
+
+  /** Base and head for a file that has these `paths` in them. */
+  async of(language: SourceLanguage, paths: string[]): Promise<Side[]> {
+    const { trees, repository: { top: origin } } = this.#checkout;
+    const files = trees.map(({ root }, side) => join(root, paths[side]!));
+    const key = `${language} ${rootOf(language, files[0]!)}`;
+    const sides = this.#opened.get(key) ?? await Promise.all(trees.map(async ({ root }, side) => {
+      const spec = { kind: language, path: files[side]! };
+      const opened = await this.#session.side(this.#names[side]!, spec, { root, origin });
+      opened.implementation.role = ROLES[side];
+      return opened;
+    }));
+    if (sides !== this.#latest) await Promise.all(this.#latest.map(({ driver }) => driver.fresh()));
+    this.#opened.set(key, sides);
+    return this.#latest = sides;
+  }
+
+  /** For each side, why the module does not load there, if it does not. */
+  async absences(language: SourceLanguage, paths: string[]): Promise<(Absence | undefined)[]> {
+    const sides = await this.of(language, paths);
+    return await Promise.all(sides.map(async ({ driver }, side) => {
+      const path = join(this.#checkout.trees[side]!.root, paths[side]!);
+      const load = () => driver.load({ path, name: NO_FUNCTION });
+      let loaded = await load();
+      // What other modules left behind, half imported, must not be taken for this one's fault.
+      if (!loaded.ok && loaded.problem === "does not load") {
+        loaded = await driver.fresh().then(load);
+      }
+      return loaded.ok || loaded.problem === "no function" ? undefined : absenceOf(loaded);
+    }));
+  }
+
+  /** What each side is, with all the runtimes that it used. */
+  get implementations(): Implementation[] {
+    return ROLES.map((role, side) => {
+      const all = [...this.#opened.values()].map((sides) => sides[side]!.implementation);
+      const runtimes = [...new Set(all.flatMap(({ runtime }) => runtime ?? []))];
+      return {
+        name: this.#names[side]!,
+        role,
+        commit: this.#checkout.commits[side],
+        language: all[0]?.language ?? "other",
+        ...runtimes.length > 0 && {
+          runtime: runtimes.join(", "),
+          versions: Object.assign({}, ...all.map(({ versions }) => versions)),
+        },
+      };
+    });
+  }
+}
