@@ -5,7 +5,7 @@ import { type Case, caseText, tagOf, type Value } from "../../../core/replay/val
 import { placeOf } from "./addresses.ts";
 import type { Difference } from "./difference.ts";
 import { literally } from "./folder.ts";
-import type { Call, Snippets } from "./outline.ts";
+import { type Call, isCallable, type Snippets } from "./outline.ts";
 import type { Readers } from "./readers.ts";
 import { DOCUMENTS, extensionOf, EXTENSIONS, languageOf, roleOf } from "./roles.ts";
 import { type Candidate, formalsOf } from "./targets.ts";
@@ -36,14 +36,15 @@ export function piecesOf(text: string, language: SourceLanguage): string[] {
 }
 
 /** The names that a call of it may end in. A default export goes by its file's or package's too. */
-function namesOf(tree: Tree, { candidate: { node, addresses } }: Wanted): string[] {
+function namesOf(tree: Tree, wanted: Wanted): string[] {
+  const { node, addresses } = wanted.candidate;
   const names = [placeOf(node), ...addresses].flatMap(({ path, name }) => {
     if (name !== "default") return [name.split(".").at(-1)!];
     const stems = [posix.parse(path).name, tree.modules.packageOf(path)?.name?.split("/").at(-1)];
     const camel = (stem = ""): string => stem.replace(/-(.)/g, (_, next) => next.toUpperCase());
     return [name, ...stems.map(camel).filter(Boolean)];
   });
-  return [...new Set(names)];
+  return [...new Set([...names, borrowedName(tree, wanted) ?? []].flat())];
 }
 
 async function snippetsOf(
@@ -74,9 +75,10 @@ async function snippetsOf(
 
 /** A class by a name that a test gives it. */
 function classNamed(tree: Tree, near: Node, name: string): Node | undefined {
-  const found = [near.path, ...tree.outlines.keys()].map((path) => tree.meaning(path, name).node);
-  return found.find((node) => node !== undefined && formalsOf(tree, node) !== undefined) ??
-    found.find((node) => node?.definition.kind === "class");
+  for (const path of [near.path, ...tree.outlines.keys()]) {
+    const known = tree.node(path, name), node = known && tree.follow(known).node;
+    if (node && isCallable(node.definition)) return node;
+  }
 }
 
 /** `value` with each call of a class as the object that a driver builds by that call. */
@@ -101,14 +103,33 @@ function built(value: Value, tree: Tree, near: Node): Value | undefined {
   return items && Object.fromEntries(keys.map((key, at) => [key, items[at]]));
 }
 
+/** Whether a method takes just another instance, as an operator does. */
+function takesOther({ definition: { parameters } }: Node): boolean {
+  return parameters?.length === 1 && parameters[0]!.name === "other";
+}
+
+/** A method that needs no other arguments can be tried on any instance that is built. */
+function borrowedName(tree: Tree, { candidate: { node } }: Wanted): string | undefined {
+  const { kind, parameters = [] } = node.definition, owner = kind === "method" && tree.owner(node);
+  const optional = languageOf(node.path) === "python" && parameters.every((each) => each.optional);
+  return owner && (optional || parameters.length === 0 || takesOther(node))
+    ? placeOf(owner).name
+    : undefined;
+}
+
 function caseOf(tree: Tree, path: string, call: Call, wanted: Wanted): Case | undefined {
   const { node, addresses } = wanted.candidate, { kind, language } = wanted.replayable;
+  const { name, args: own, kwargs: named } = call, last = name.split(".").at(-1);
+  if (call.on === undefined && last === borrowedName(tree, wanted)) {
+    const instance = built({ $: "new", class: last, args: own, kwargs: named }, tree, node);
+    return instance ? { args: takesOther(node) ? [instance, instance] : [instance] } : undefined;
+  }
   if ((kind === "method") !== (call.on !== undefined)) return undefined;
   const module = call.module && tree.modules.resolve(path, call.module, language);
   if (module && languageOf(module)) {
     const meant = tree.offered(module, call.name.split(".")).node;
     const leadsHere = addresses.some((address) => address.path === module);
-    if (meant ? meant !== node : language === "javascript" && !leadsHere) return undefined;
+    if (meant ? meant !== node : tree.folder.hasFile(module) && !leadsHere) return undefined;
   } else if (call.name === "default" && !call.module?.startsWith(".")) return undefined;
   const given = [...call.on === undefined ? [] : [call.on], ...call.args];
   const args = built(given, tree, node) as Value[] | undefined;
@@ -141,6 +162,7 @@ export async function addExamples(
       const found = new Map<string, Replayable["examples"][number]>();
       groups.forEach((group, at) => {
         for (const call of calls[at]!) {
+          if (found.size > MAX_EXAMPLES && group.length > 1) break;
           if (!names[which]!.includes(call.name.split(".").at(-1)!)) continue;
           const { path } = group[0]!, made = caseOf(head, path, call, each);
           for (const { side } of made ? group : []) {

@@ -3,7 +3,7 @@ import { withTemporaryFolder } from "../../../host/temporary.ts";
 import { type Address, meaningAt, placeOf } from "./addresses.ts";
 import { Difference } from "./difference.ts";
 import { addExamples } from "./examples.ts";
-import { isCallable, MODULE_CODE } from "./outline.ts";
+import { isCallable, MODULE_CODE, type Step } from "./outline.ts";
 import { Readers } from "./readers.ts";
 import { removals } from "./removals.ts";
 import { languageOf } from "./roles.ts";
@@ -14,7 +14,7 @@ import { type Node, Tree } from "./tree.ts";
 import type { ChangeRequest, Changes, Place } from "./types.ts";
 
 /** Of those that did not change themselves. */
-const MAX_CALLERS = 60;
+const MAX_CALLERS = 30;
 
 function isOpen({ addresses }: Candidate): boolean {
   return addresses.some(({ open }) => open);
@@ -22,8 +22,9 @@ function isOpen({ addresses }: Candidate): boolean {
 
 /** Nearest first. An internal function stands in only where no public one reaches a change. */
 function chosen(candidates: Candidate[], named: Node[]): Candidate[] {
+  const special = ({ node }: Candidate): number => node.definition.name.endsWith("__") ? 1 : 0;
   const shared = candidates.filter((each) => each.shared)
-    .sort((a, b) => distanceOf(a) - distanceOf(b));
+    .sort((a, b) => distanceOf(a) - distanceOf(b) || special(a) - special(b));
   const covered = new Set(shared.filter(isOpen).flatMap(({ changed }) => changed));
   return shared.filter((each) =>
     named.includes(each.node) || each.changed.some((node) => isOpen(each) || !covered.has(node))
@@ -46,7 +47,10 @@ function touchNeighbours(difference: Difference): void {
   const { head } = difference;
   for (const path of head.outlines.keys()) {
     const code = head.node(path, MODULE_CODE);
-    if (!code || !difference.editOf(code)) continue;
+    const { steps = [], removed = [] } = (code && difference.editOf(code)) ?? {};
+    const fillsTable = ({ uses }: Step): boolean =>
+      uses.some((use) => head.node(path, use.split(".")[0]!)?.definition.kind === "value");
+    if ([...steps, ...removed].every(fillsTable)) continue;
     for (const node of head.nodes(path)) if (isCallable(node.definition)) difference.touch(node);
   }
 }
@@ -80,7 +84,10 @@ async function analyse(request: ChangeRequest, readers: Readers): Promise<Change
   const edited = [...head.outlines.keys()].flatMap((path) => head.nodes(path))
     .filter((node) => difference.editOf(node)?.steps.length && has(placeOf(node)));
   const isCode = ({ definition }: Node): boolean => definition.kind === "code";
-  const sources = files.filter(({ role, cosmetic }) => role === "source" && !cosmetic);
+  // Python evaluates hints, so an edit of those alone can stop an import.
+  const sources = files.filter(({ role, cosmetic, language }) =>
+    role === "source" && (!cosmetic || language === "python")
+  );
   const imported = [
     ...sources.flatMap((file) => file.head && file.base || []),
     ...removed.importers,
@@ -100,7 +107,9 @@ async function analyse(request: ChangeRequest, readers: Readers): Promise<Change
       !reached.has(keyOf(node)) && !isCode(node) && !node.definition.to
     )
       .map((node) => ({ ...placeOf(node), line: node.definition.steps[0]!.line })),
-    loose: edited.filter((node) => isCode(node) && !reached.has(keyOf(node)))
+    loose: edited.filter((node) => isCode(node) && !reached.has(keyOf(node))).filter(({ path }) =>
+      base.folder.hasFile(difference.inBase(path))
+    )
       .flatMap((node) => difference.editOf(node)!.steps.map((step) => lineOf(node.path, step))),
     modules: [...new Set(imported)]
       .map((path) => ({ language: languageOf(path)!, base: path, head: difference.inHead(path) }))

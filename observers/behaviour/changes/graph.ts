@@ -10,7 +10,7 @@ const IMPLICIT = /^(__\w+__|\[.*\]|toString|valueOf|toJSON)$/;
 export class Graph {
   readonly #tree: Tree;
   readonly #edges = new Map<Node, Node[]>();
-  readonly #classes = new Map<string, Node[]>();
+  readonly #near = new Map<string, Node[]>();
   readonly #fed = new Map<string, Map<Node, Node[]>>();
   readonly #members = new Map<Node, string[]>();
 
@@ -35,16 +35,16 @@ export class Graph {
     return [...via, ...all.flatMap((each) => [...each.via, ...each.node ? [each.node] : []])];
   }
 
-  /** The classes whose instances a file may hold: its own, and those of the files it imports from. */
-  #classesNear(path: string): Node[] {
+  /** The members of a file's own classes, and of those in the files that it imports from. */
+  #membersNear(path: string): Node[] {
     const tree = this.#tree;
-    if (!this.#classes.has(path)) {
+    if (!this.#near.has(path)) {
       const files = tree.nodes(path).map((node) => tree.follow(node))
         .flatMap(({ node, module }) => node?.path ?? module ?? []);
       const nodes = [...new Set([path, ...files])].flatMap((file) => tree.nodes(file));
-      this.#classes.set(path, nodes.filter(({ definition }) => definition.kind === "method"));
+      this.#near.set(path, nodes.filter(({ definition }) => definition.name.includes(".")));
     }
-    return this.#classes.get(path)!;
+    return this.#near.get(path)!;
   }
 
   /** What one name in `node` may stand for. */
@@ -52,7 +52,7 @@ export class Graph {
     const tree = this.#tree, owner = tree.owner(node) ?? (node.definition.bases && node);
     const [first, name, ...rest] = use.split(".");
     if (first === "") {
-      return this.#classesNear(node.path).filter(({ definition }) => definition.name.endsWith(use));
+      return this.#membersNear(node.path).filter(({ definition }) => definition.name.endsWith(use));
     }
     if (first !== "self" && first !== "super") return this.#reached(tree.meaning(node.path, use));
     if (!owner) return name ? this.#reached(tree.offered(node.path, [name, ...rest])) : [];

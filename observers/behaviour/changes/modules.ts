@@ -41,8 +41,10 @@ export class Modules {
 
   #settings(folder: string, name: string): Record<string, unknown> | undefined {
     const path = join(folder, name), text = this.#folder.hasFile(path) && this.#folder.text(path);
-    const comments = /("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[^]*?\*\/|,(?=\s*[}\]])/g;
-    return text ? ifPossible(() => Object(JSON.parse(text.replace(comments, "$1")))) : undefined;
+    if (!text) return undefined;
+    const strict = text.replace(/("(?:[^"\\]|\\.)*")|\/\/.*|\/\*[^]*?\*\//g, "$1")
+      .replace(/,(?=\s*[}\]])/g, "");
+    return ifPossible(() => Object(JSON.parse(strict)));
   }
 
   #script(path: string): string | undefined {

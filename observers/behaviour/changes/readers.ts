@@ -8,7 +8,7 @@ import { pythonOf } from "../drivers/launch.ts";
 import { environment } from "../drivers/limits.ts";
 import { callsIn } from "./javascript/calls.ts";
 import { outlineOf } from "./javascript/outline.ts";
-import { isSyntax, type Syntax } from "./javascript/syntax.ts";
+import type { Syntax } from "./javascript/syntax.ts";
 import { type Call, type Outline, type Snippets, unreadable } from "./outline.ts";
 import { languageOf } from "./roles.ts";
 import type { ChangeRequest, SourceLanguage } from "./types.ts";
@@ -29,6 +29,8 @@ export interface Source {
   file: string;
   text: string;
 }
+
+type Parsed = { tree: Syntax; text: string; error?: never } | { tree?: never; error: string };
 
 export class Readers {
   readonly #scratch: string;
@@ -75,7 +77,7 @@ export class Readers {
     return typeof answer === "string" ? answer : parse(Buffer.from(answer).toString()) as T[];
   }
 
-  async #trees(sources: Source[]): Promise<(Syntax | { error: string })[]> {
+  async #trees(sources: Source[]): Promise<Parsed[]> {
     if (sources.length === 0) return [];
     const request = sources.map(({ file, text }) => ({ name: `source${extname(file)}`, text }));
     await Deno.writeTextFile(join(this.#scratch, "request.json"), JSON.stringify(request));
@@ -90,9 +92,9 @@ export class Readers {
       const answer = await this.#python<Outline>({ files: sources.map(({ file }) => file) });
       return typeof answer === "string" ? sources.map(() => unreadable(answer)) : answer;
     }
-    return (await this.#trees(sources)).map((tree, at) => {
+    return (await this.#trees(sources)).map((parsed) => {
       try {
-        return isSyntax(tree) ? outlineOf(tree, sources[at]!.text) : unreadable(tree.error);
+        return parsed.tree ? outlineOf(parsed.tree, parsed.text) : unreadable(parsed.error);
       } catch (error) {
         if (error instanceof RangeError) return unreadable("it is nested too deeply");
         throw error;
@@ -126,12 +128,15 @@ export class Readers {
     const trees = await this.#trees(pieces);
     // A piece that does not parse, such as one that shows its output, is read line by line.
     const lines = pieces.flatMap((piece, at) =>
-      isSyntax(trees[at]) ? [] : piece.text.split("\n").filter((line) => /\(|import/.test(line))
+      trees[at]!.tree ? [] : piece.text.split("\n").filter((line) => /\(|import/.test(line))
         .map((text) => ({ ...piece, text }))
     );
     const all = [...pieces, ...lines], parsed = [...trees, ...await this.#trees(lines)];
     return snippets.map((_, owner) =>
-      callsIn(parsed.filter((_, at) => all[at]!.owner === owner).filter(isSyntax), names)
+      callsIn(
+        parsed.filter((_, at) => all[at]!.owner === owner).flatMap(({ tree }) => tree ?? []),
+        names,
+      )
     );
   }
 }

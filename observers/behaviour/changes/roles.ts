@@ -62,13 +62,13 @@ const TEST = new RegExp(
 /** Source by its extension, but about the project rather than of it. */
 const TOOLING = new RegExp(
   "(^|/)(\\.[^/]+|node_modules)(/|$)|^(docs?|website)/|\\.(d\\.[cm]?ts|pyi)$|" +
-    "(\\.config|\\.conf|\\.setup|rc)\\.[cm]?[jt]s$(?<!(^|/)\\w*rc\\.\\w+)|" +
+    "\\.(config|conf|setup)\\.[cm]?[jt]s$(?<!(^|/)(src|lib)/.*)|" +
     "(^|/)((setup|noxfile)\\.py$(?<!/.*)|(gulpfile|gruntfile)\\.\\w+$)",
   "i",
 );
 const PAPERWORK = new RegExp(
   `\\.(${DOCUMENTS.join("|")}|adoc|lock|lockb|png|jpe?g|gif|svg|ico|pdf|gradle|kts)$|(^|/)(` +
-    "(licen[cs]e|copying|notice|authors|readme|changelog|changes|history|codeowners)([.-].*)?|" +
+    "(licen[cs]e|copying|notice|authors|readme|changelog|changes|history|codeowners)(-[^/]*|\\.txt)?|" +
     "(package(-lock)?|npm-shrinkwrap|[jt]sconfig.*|deno|jsr|biome|renovate|bower|component)\\.jsonc?|" +
     "(pyproject|cargo|tox|ruff)\\.toml|(setup|tox|pytest|mypy)\\.(cfg|ini)|requirements.*\\.(txt|in)|" +
     "(pnpm-.*|mkdocs|codecov|appveyor|(docker-)?compose)\\.ya?ml|go\\.(mod|sum)|pom\\.xml|" +

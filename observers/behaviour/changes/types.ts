@@ -83,7 +83,7 @@ export interface Changes {
   unreached: (Place & { line: number })[];
   /** Changed module-level statements that belong to no definition. */
   loose: ChangedLine[];
-  /** Source that both trees have, and whose code changed or imports what is gone: try to import it. */
+  /** Source that both trees have, and whose import the change may have broken. */
   modules: { language: SourceLanguage; base: string; head: string }[];
   /** Items of `only` that select nothing. */
   unmatched: string[];

@@ -80,7 +80,12 @@ class Finder {
     const from = direct ?? this.#imports.get(first);
     const name = [from?.name ?? first, ...direct ? [] : rest].filter(Boolean).join(".") ||
       (from ? "default" : "");
+    // A class that is a default export goes by the name that the test gives it.
     const last = name.split(".").at(-1)!;
+    if (last === "default" && /^[A-Z]/.test(first) && this.#names.has(first)) {
+      const all = scopes.map((scope) => itemsOf(given, scope));
+      this.found.push(...all.flatMap((args) => args && given ? [{ name: first, args }] : []));
+    }
     if (!this.#names.has(last)) return;
     for (const scope of scopes) {
       const args = itemsOf(given, scope), on = evaluate(callee.object, scope);

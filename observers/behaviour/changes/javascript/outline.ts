@@ -32,6 +32,11 @@ function formalsOf({ params = [] }: Syntax): Formal[] {
   }));
 }
 
+/** A member's value, marked if it is a getter's or a setter's. */
+function valueOf({ value, kind }: Syntax): Syntax {
+  return kind === "get" || kind === "set" ? { ...value as Syntax, kind } : value as Syntax;
+}
+
 class Module {
   readonly definitions = new Map<string, Definition>();
   readonly stars: string[] = [];
@@ -66,7 +71,7 @@ class Module {
     for (const each of members.filter(isMember)) {
       const key = nameOf(each.key, each.computed) ?? `[${dotted(each.key)?.replaceAll(".", " ")}]`;
       const kind = each.static ? "function" : "method", member = `${name}.${key}`;
-      if (each.value) this.#bind(member, each.value as Syntax, kind);
+      if (each.value) this.#bind(member, valueOf(each), kind);
       for (const mark of each.decorators ?? []) this.#bind(member, mark);
     }
   }
@@ -85,7 +90,8 @@ class Module {
       else if (key === undefined || key.includes(".")) steps.push(...this.#steps.of(each));
       else {
         const member = whole ? EXPORT + key : `${name}.${key}`;
-        this.#bind(member, each.value as Syntax);
+        this.#bind(member, valueOf(each));
+        own.form += `${key},`;
         own.uses.push(member);
         own.literals.push(key);
       }
@@ -191,7 +197,8 @@ class Module {
       bodyOf(expression!.callee!).forEach((each) => this.statement(each));
     } else if (type !== "ImportDeclaration" || !node.specifiers?.length) {
       const steps = this.#steps.of(node), isIf = type === "IfStatement";
-      const main = isIf && /require\.main|MetaProperty.* main/.test(steps[0]!.form);
+      const main = isIf &&
+        (steps[0]!.uses.includes("require.main") || /MetaProperty.* main/.test(steps[0]!.form));
       // As in `if (typeof module !== "undefined") module.exports = …`.
       if (isIf && !main && steps[0]!.uses.some((use) => /^(module|exports)$/.test(use))) {
         childrenOf(node).slice(1).flatMap((each) => Array.isArray(each.body) ? each.body : [each])
@@ -206,7 +213,8 @@ export function outlineOf(program: Syntax, text: string): Outline {
   body.forEach((node) => module.statement(node));
   module.imports(program);
   const definitions = [...module.definitions.values()], { stars } = module;
-  const isScript = !body.some(({ type }) => /^(Import|Export)/.test(type)) &&
+  const isProgram = text.startsWith("#!") && module.definitions.has(MODULE_CODE);
+  const isScript = !isProgram && !body.some(({ type }) => /^(Import|Export)/.test(type)) &&
     !definitions.some(({ name }) => name.startsWith(EXPORT));
   // All that a plain script declares is there for others to use.
   const declared = definitions.filter(({ name, kind }) =>

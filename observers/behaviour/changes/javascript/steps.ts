@@ -76,23 +76,24 @@ export class Steps {
   of(node: Syntax, runs = false, where = "", outer = new Set<string>()): Step[] {
     const step = { ...this.bare(node, ""), runs: runs && !SILENT.test(node.type) };
     const inner: Step[] = [];
-    let end = node.range[1];
+    let end = node.range[1], functions = 0;
     const visit = (part: Syntax, key: string, own: Set<string>, called: boolean): string => {
       const nested = STATEMENT.test(part.type) && part !== node && !/^(init|left)$/.test(key);
       if (nested) {
         end = Math.min(end, part.range[0]);
         // Braces round a single statement are formatting.
         for (const each of part.type === "BlockStatement" ? childrenOf(part) : [part]) {
-          inner.push(...this.of(each, called, `${where}/${key}`, own));
+          inner.push(...this.of(each, called, `${where}/${key}${functions}`, own));
         }
         return "";
       }
       if (key !== "id") this.#note(part, step, own);
-      if (dotted(part)) return dotted(part)!;
+      if (dotted(part)) return JSON.stringify(part, (name, value) => name === "range" ? 0 : value);
       if (isFunction(part)) {
         const declared = bodyOf(part).filter(({ type }) => type.endsWith("Declaration"));
         own = new Set([...own, ...[...part.params ?? [], ...declared].flatMap(boundBy)]);
-        called ||= true;
+        called = true;
+        functions++;
         step.runs ||= (part.body as Syntax).type !== "BlockStatement";
       }
       return `(${

@@ -1,12 +1,13 @@
 """The calls with literal arguments in a test or a document."""
 import ast
+import collections
 import contextlib
 import textwrap
 
 from .literals import New, Unknown, arguments_of, dotted, encoded, evaluate
 from .outline import FUNCTIONS, blocks, header, imported, last_name, nodes_of
 
-MAX_SCOPES = 300
+MAX_SCOPES, MAX_CALLS = 300, 400
 
 
 def bind(target, value, scope):
@@ -59,7 +60,8 @@ def parametrized(node, scopes):
 
 class Finder:
     def __init__(self, names):
-        self.names, self.imports, self.found = names, {}, []
+        self.names, self.imports, self.found = names, {}, collections.defaultdict(dict)
+        self.sought = set(names)
 
     def call(self, node, scopes):
         callee = getattr(node, "func", node)
@@ -68,7 +70,8 @@ class Finder:
         parts = [part for part in [there, *rest] if part]
         if not parts or parts[-1] not in self.names:
             return
-        for scope in scopes:
+        known = self.found[parts[-1]]
+        for scope in scopes[: MAX_CALLS - len(known)]:
             found = {"name": ".".join(parts), **({"module": module} if module else {})}
             with contextlib.suppress(Unknown):
                 on = evaluate(getattr(callee, "value", None), scope)
@@ -78,7 +81,8 @@ class Finder:
                 args, kwargs = arguments_of(node, scope) if callee is not node else ([], {})
                 if callee is not node or "on" in found:
                     kwargs = {str(name): encoded(value) for name, value in kwargs.items()}
-                    self.found.append({**found, "args": encoded(args), "kwargs": kwargs})
+                    found.update(args=encoded(args), kwargs=kwargs)
+                    known[repr(found)] = found
 
     def expression(self, node, scopes):
         for loop in getattr(node, "generators", []):
@@ -104,6 +108,8 @@ class Finder:
                 scope.pop(dotted(target), None)
 
     def definition(self, node, scopes):
+        if node.name.startswith("test") and not any(last_name(each) in self.sought for each in ast.walk(node)):
+            return
         inner = parametrized(node, [dict(scope) for scope in scopes])
         self.block(node.body, inner)
         # What a fixture gives, and what setUp stores, is there for the tests that follow.
@@ -119,6 +125,7 @@ class Finder:
         for node in body:
             if isinstance(node, (ast.Import, ast.ImportFrom)):
                 self.imports.update({local: (module, name) for local, module, name in imported(node)})
+                self.sought.update(local for local, _, name in imported(node) if name in self.names)
             elif isinstance(node, FUNCTIONS + (ast.ClassDef,)):
                 self.definition(node, scopes)
             else:
@@ -146,4 +153,4 @@ def calls_in(pieces, names):
     for piece in pieces:
         with contextlib.suppress(RecursionError):
             finder.block(statements(piece), scopes)
-    return finder.found
+    return [call for calls in finder.found.values() for call in calls.values()]

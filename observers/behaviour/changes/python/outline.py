@@ -42,6 +42,9 @@ class Untyped(ast.NodeTransformer):
             each for each in node.decorator_list if last_name(each) not in ("override", "final")
         ]
         node.returns, node.type_params = None, []
+        if "register" in marks:
+            # Single dispatch goes by the hints.
+            node.type_comment = ast.dump(node.args)
         return None if "overload" in marks else self.generic_visit(node)
 
     visit_AsyncFunctionDef = visit_FunctionDef
@@ -54,6 +57,8 @@ class Untyped(ast.NodeTransformer):
         node.bases, node.type_params = [each for each in bases if last_name(each) != "Generic"], []
         for each in node.body:
             each.is_field = bool(node.bases or node.decorator_list)
+            # A base class may check its fields by their hints.
+            each.is_checked = any(last_name(base) != "NamedTuple" for base in node.bases)
         return self.generic_visit(node)
 
     def visit_AnnAssign(self, node):
@@ -62,6 +67,7 @@ class Untyped(ast.NodeTransformer):
             return None
         plain = ast.Assign([node.target], node.value or ast.Constant(...))
         plain.is_field = is_field and "ClassVar" not in ast.dump(node.annotation)
+        plain.type_comment = ast.dump(node.annotation) if getattr(node, "is_checked", 0) else None
         return self.generic_visit(ast.copy_location(plain, node))
 
     def visit_Assign(self, node):
@@ -229,7 +235,7 @@ class Module:
         # A dataclass or an enum is made of its fields, in their order.
         if node.bases or node.decorator_list:
             first["uses"] += ["self." + each.targets[0].id for each in fields]
-            first["form"] += ",".join(each["name"] for each in formals)
+            first["form"] += ",".join(each.targets[0].id + ":" * each.is_field for each in fields)
         bases = [base for base in map(dotted, node.bases) if base]
         more = {"parameters": formals} if formals else {}
         self.define(name, "class", [first] + around, bases=bases, decorators=decorators(node), **more)
