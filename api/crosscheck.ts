@@ -15,7 +15,7 @@ import { readTolerance } from "../core/verdict/tolerance.ts";
 import { FORMAT_NAMES } from "../report/formats.ts";
 import { type Comparison, comparisonAnswer, refused } from "./comparison.ts";
 import { judge, loadOf, type Terms } from "./judge.ts";
-import { type Load, type Operation, withinLimit } from "./operation.ts";
+import { type Admit, type Operation, withinLimit } from "./operation.ts";
 import { AS, INPUTS, parseOptional } from "./read/given.ts";
 import { readSide } from "./read/side.ts";
 import { type Source, sourceOf } from "./read/source.ts";
@@ -56,9 +56,6 @@ export type SideArguments = [a: Input, b: Input, options?: CrosscheckOptions] | 
   sides: readonly Input[],
   options?: CrosscheckOptions,
 ];
-
-/** With the values that recordings of `run` bring to the rows of all pairs, one for each round. */
-export type LoadInRounds = Load & { rounds?: number };
 
 const PARAMETERS: ParametersOf<CrosscheckOptions> = {
   tolerance: {
@@ -143,7 +140,7 @@ export function* compareSources(
   options: CrosscheckOptions,
   { edition = NEWEST, admit = withinLimit, keep }: {
     edition?: Edition;
-    admit?: (load: LoadInRounds) => void;
+    admit?: Admit;
     keep?: boolean;
   },
 ): Work<{ result: Comparison; sides: AnySide[] }> {

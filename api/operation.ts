@@ -13,6 +13,8 @@ export interface Load {
   rows: number;
   /** The policy's patterns, each of which is held against every row. */
   patterns: number;
+  /** The values that recordings of `run` bring to those rows, one for each round. */
+  rounds?: number;
   /** Whether it is heading for a dual receipt, on which the Python package sets no limit. */
   dual: boolean;
 }

@@ -1,7 +1,6 @@
 /** What a request may cost: when it is refused, and when it must wait its turn among the costly. */
 import { getHeapStatistics } from "node:v8";
-import type { LoadInRounds } from "../api/crosscheck.ts";
-import { SPLIT_HINT, tooManyRows } from "../api/operation.ts";
+import { type Admit, SPLIT_HINT, tooManyRows } from "../api/operation.ts";
 import { MIB } from "../core/limits.ts";
 import { Problem } from "./problem.ts";
 
@@ -30,7 +29,7 @@ export function outOfMemory(what: string): Problem {
   );
 }
 
-export function admitting(maxRows: number, costly: () => void): (load: LoadInRounds) => void {
+export function admitting(maxRows: number, costly: () => void): Admit {
   return ({ rows, patterns, rounds = 0 }) => {
     if (rows > maxRows) {
       throw new Problem(413, `The comparison ${tooManyRows(rows, maxRows)}. ${SPLIT_HINT}`);

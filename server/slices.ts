@@ -1,6 +1,5 @@
 /** Long work on the server's own thread, cut into slices between which other requests are served. */
 import { EvidenceReader } from "../api/read/evidence.ts";
-import { recorderFor } from "../api/read/recordings.ts";
 import type { ByteSink, Source } from "../api/read/source.ts";
 import type { Work } from "../api/work.ts";
 import { clientLeft } from "./problem.ts";
@@ -80,38 +79,26 @@ export function slicedSource(
   inspect: Inspect,
 ): Source {
   const size = chunks.reduce((sum, { length }) => sum + length, 0);
-  function* each(take: (slice: Uint8Array) => void, until = (): boolean => false): Work<void> {
+  function* check(streams: boolean): Work<void> {
+    const take = inspect(size, streams);
+    if (take === undefined) return;
     for (const slice of cut(chunks)) {
-      if (until()) return;
       if (turn.isOver) yield turn.giveWay();
       take(slice);
     }
-  }
-  function* check(streams: boolean): Work<void> {
-    const take = inspect(size, streams);
-    if (take !== undefined) yield* each(take);
-  }
-  function* isRecording(): Work<boolean> {
-    let found: boolean | undefined;
-    const probe = new EvidenceReader({
-      visit: (receipt) => void (found ??= recorderFor(receipt.value("schema")) !== undefined),
-    });
-    yield* each((slice) => probe.push(slice, true), () => found !== undefined);
-    return found ?? false;
   }
   return {
     name,
     *feed(sink: ByteSink): Work<void> {
       const reader = sink instanceof EvidenceReader ? sink : undefined;
-      let left = size, held: boolean | undefined;
+      let held = false;
       for (const slice of cut(chunks)) {
         if (turn.isOver) yield turn.giveWay();
         sink.push(slice, true);
-        left -= slice.length;
         // A recording grows on the heap as it is read, so it is counted after its first receipt.
-        if (held !== undefined || reader?.kind !== "envelope" || left < SLICE_BYTES) continue;
-        held = yield* isRecording();
-        if (held) yield* check(false);
+        if (held || !reader?.isRecording) continue;
+        held = true;
+        yield* check(false);
       }
       if (!held) yield* check(reader?.kind !== undefined);
     },

@@ -105,6 +105,11 @@ export class EvidenceReader implements ByteSink {
     return this.#verifier.rule?.kind;
   }
 
+  /** Whether it is a recording, which is held whole as it is read. */
+  get isRecording(): boolean {
+    return this.#recorder !== undefined;
+  }
+
   startFile(name: string): void {
     if (this.#file !== undefined) this.#endFile();
     this.#recoder = new Recoder();

@@ -1,7 +1,7 @@
 /** A policy at work: what its patterns match, and which of them never matched anything. */
 import type { Edition } from "../edition.ts";
 import { toDouble } from "../json/value.ts";
-import type { Direction, Kind } from "../measure/run.ts";
+import { type Direction, type Kind, WHOLE_RUN } from "../measure/run.ts";
 import type { Asked } from "../measure/run_builder.ts";
 import type { Policy, Selector } from "./policy.ts";
 
@@ -45,7 +45,10 @@ export class Rules {
   }
 
   has(list: "include" | "ignore" | "require", lane: string, metric: string): boolean {
-    return this.#matching(this.policy[list], lane, metric).length > 0;
+    // No pattern may sweep away the failure of a whole run by chance.
+    const byName = lane === WHOLE_RUN && this.edition >= 2, all = this.policy[list];
+    const rules = byName ? all.filter((rule) => rule.lane === lane) : all;
+    return this.#matching(rules, lane, metric).length > 0;
   }
 
   /** The tolerance as a share of `scale`: the larger of the relative and the absolute one. */

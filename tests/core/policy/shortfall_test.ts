@@ -147,3 +147,11 @@ Deno.test("a left-out time is warned of only where it matters beside the whole t
     /user_time/.test(explain(crosscheck(side(0.002), side(user))).warnings.join());
   assert.deepEqual([said(0.006), said(0.5)], [false, true]);
 });
+
+Deno.test("a run that was cut short is ignored only by its own name, never by a pattern", () => {
+  const whole = "goos: linux\npkg: p\nBenchmarkA 1 100 ns/op\nPASS\n",
+    sides = [whole, whole.slice(0, -5)];
+  const ignoring = (lane) => outcome(sides, { policy: { ignore: [{ lane }] } });
+  assert.deepEqual(ignoring("*whole*"), ["INCOMPARABLE", false]);
+  assert.deepEqual(ignoring("(the whole run)"), ["CONSISTENT", true]);
+});
