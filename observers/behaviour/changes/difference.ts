@@ -1,6 +1,7 @@
 /** The definitions that the changed files add, alter and remove. */
 import { posix } from "node:path";
-import { type Edit, editOf } from "./edits.ts";
+import { placeOf } from "./addresses.ts";
+import { type Edit, editedWords, editOf } from "./edits.ts";
 import { literally } from "./folder.ts";
 import type { Definition } from "./outline.ts";
 import { EXTENSIONS, roleOf } from "./roles.ts";
@@ -84,20 +85,29 @@ export class Difference {
 
   /** A statement that names a changed data file has changed with it. */
   async #readersOfData(): Promise<void> {
-    const names = this.files.filter(({ role }) => role === "data")
-      .map(({ path }) => posix.basename(path));
+    const data = this.files.filter(({ role }) => role === "data");
+    const names = data.map(({ path }) => posix.basename(path));
     const found = await this.head.folder.grep(
       names.map(literally),
       Object.values(EXTENSIONS).flat(),
     );
     const paths = found.filter((path) => roleOf(path).role === "source");
     await Tree.load([this.head, paths]);
-    const isNamed = (text: unknown): boolean =>
-      typeof text === "string" && names.includes(posix.basename(text));
-    for (const node of paths.flatMap((path) => this.head.nodes(path))) {
-      const { to, steps: all } = node.definition;
-      const steps = all.filter(({ literals }) => isNamed(to?.module) || literals.some(isNamed));
-      if (steps.length > 0) this.touch(node, { steps, removed: [] });
+    const nodes = paths.flatMap((path) => this.head.nodes(path));
+    for (const file of data) {
+      const isNamed = (text: unknown): boolean =>
+        typeof text === "string" && posix.basename(text) === posix.basename(file.path);
+      for (const node of nodes) {
+        const { to, steps: all } = node.definition;
+        const steps = all.filter(({ literals }) => isNamed(to?.module) || literals.some(isNamed));
+        if (steps.length === 0) continue;
+        const texts = [
+          this.base.folder.text(file.base ?? ""),
+          this.head.folder.text(file.head ?? ""),
+        ];
+        this.touch(node, { steps, removed: [{ ...steps[0]!, literals: editedWords(texts) }] });
+        (file.namedBy ??= []).push(placeOf(node));
+      }
     }
   }
 

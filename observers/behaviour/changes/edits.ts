@@ -1,4 +1,5 @@
 /** How a definition differs between the revisions. */
+import type { Value } from "../../../core/replay/value.ts";
 import type { Definition, Formal, Step } from "./outline.ts";
 
 export interface Edit {
@@ -8,7 +9,7 @@ export interface Edit {
   removed: Step[];
 }
 
-const MAX_CELLS = 4_000_000;
+const MAX_CELLS = 4_000_000, MAX_TEXT = 10_000, MAX_WORDS = 100;
 
 /** For each of `after`, its place in a longest common subsequence with `before`, if it has one. */
 function matches(before: string[], after: string[]): (number | undefined)[] {
@@ -47,6 +48,17 @@ export function editOf(base: Definition | undefined, head: Definition): Edit | u
     return endsSooner || (previous !== undefined && place > previous + 1);
   });
   return { steps, removed: before.filter((_, at) => !kept.has(at)) };
+}
+
+/** The words and numbers on the lines that only one of two texts has. */
+export function editedWords([before = "", after = ""]: (string | undefined)[]): Value[] {
+  const lines = (text: string): Set<string> => new Set(text.split("\n"));
+  const edited = [...lines(after).symmetricDifference(lines(before))].join("\n");
+  const words = edited.slice(0, MAX_TEXT).matchAll(/"([^"\n]*)"|[\p{L}\d_.-]+/gu);
+  return [...words].slice(0, MAX_WORDS)
+    .map(([word, quoted]) =>
+      quoted ?? (/^-?\d{1,15}(\.\d+)?$/.test(word) ? Number(word) + 0 : word)
+    );
 }
 
 /** Why some call that fitted `before` does not fit `after`, by Python's rules. */

@@ -93,6 +93,11 @@ async function analyse(request: ChangeRequest, readers: Readers): Promise<Change
     ...removed.importers,
   ];
   const limits = new Set([...removed.limits, ...found.limits]), left = wanted.length - kept.length;
+  for (const [path, { error }] of head.outlines) {
+    if (error && !files.some((file) => file.head === path)) {
+      limits.add(`${path} was not read: ${error}`);
+    }
+  }
   if (left > 0) limits.add(`${left} more distant callers were left out`);
   return {
     files: files.filter(({ path }) =>

@@ -14,7 +14,10 @@ export interface Spread {
 }
 
 const MAX_FILES = 1000;
-const TAKES_ALL = /import\s+\*|export\s+\*|(\.\.\.|exports\s*=)\s*require\b/;
+/** Such a file may be affected through a name that it never spells. */
+const TAKES_ALL = "(import|export) +\\*|(\\.\\.\\.|exports *=) *require";
+/** Up to this many importers are read here. More are sifted faster by a second search. */
+const FEW = 200;
 
 /** The names in `path` through which an importer may be affected. */
 function affectedNames(tree: Tree, graph: Graph, path: string, affected: Set<Node>): string[] {
@@ -33,15 +36,25 @@ async function importers(tree: Tree, names: Map<string, string[]>): Promise<stri
   for (const [language, group] of Map.groupBy(names, ([path]) => languageOf(path)!)) {
     const patterns = group.flatMap(([path]) => tree.modules.importPatterns(path));
     const words = group.flatMap(([, each]) => each);
-    const mention = new RegExp(`(?<![\\w$])(${words.map(literally).join("|")})(?![\\w$])`);
-    for (const path of await tree.folder.grep(patterns, EXTENSIONS[language])) {
-      if (tree.outlines.has(path) || roleOf(path).role !== "source") continue;
-      const text = words.includes("default") ? undefined : tree.folder.text(path);
-      const passesOn = language === "javascript" && /\bindex\.\w+$/.test(path);
-      if (text === undefined || passesOn || mention.test(text) || TAKES_ALL.test(text)) {
-        found.push(path);
-      }
-    }
+    const mention = `(^|[^A-Za-z0-9_])(${
+      words.map(literally).join("|")
+    })([^A-Za-z0-9_]|$)|${TAKES_ALL}`;
+    const paths = (await tree.folder.grep(patterns, EXTENSIONS[language]))
+      .filter((path) => !tree.outlines.has(path));
+    const pattern = new RegExp(mention), anyName = words.includes("default");
+    const mentioning = new Set(
+      anyName
+        ? paths
+        : paths.length > FEW
+        ? await tree.folder.grep([mention], EXTENSIONS[language])
+        : paths.filter((path) => pattern.test(tree.folder.text(path) ?? "")),
+    );
+    // An index may pass on a whole module.
+    const passesOn = (path: string): boolean => /\bindex\.[cm]?[jt]s$/.test(path);
+    found.push(
+      ...paths.filter((path) => mentioning.has(path) || passesOn(path))
+        .filter((path) => roleOf(path).role === "source"),
+    );
   }
   return found;
 }

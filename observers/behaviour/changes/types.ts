@@ -31,6 +31,8 @@ export interface ChangedFile extends ChangedPath {
   language?: string;
   /** Source in which only comments, formatting or types changed. */
   cosmetic?: boolean;
+  /** Of data: the definitions that name it, and so count as changed. */
+  namedBy?: Place[];
   /** Why source could not be read, in one line. Nothing else is then known of the file. */
   unreadable?: { side: "base" | "head"; reason: string };
 }

@@ -141,6 +141,18 @@ test("a caller left behind by a rename is replayed, and its module tried", async
   assert.ok(broken.modules.some(({ head }) => head === "src/p/__init__.py"));
 });
 
+test("of many importers, only those that use the changed name are read", async () => {
+  const broken = Array.from({ length: 250 }, (_, n) => [`u${n}.py`, "from m import g\n)"]);
+  const changes = await changed({
+    ...Object.fromEntries(broken),
+    "m.py": "def _f(): return 1\ndef g(): return 0\n",
+    "user.py": "from m import _f\ndef h(): return _f()\n",
+    "old.py": "from m import _f\n)",
+  }, { "m.py": ["1", "2"] });
+  assert.deepEqual(targets(changes), ["user.py:h"]);
+  assert.deepEqual(changes.limits, ["old.py was not read: line 2: unmatched ')'"]);
+});
+
 test("a renamed file is followed", async () => {
   const { functions, gone } = await changed(
     { "a.py": "def f(): return 1\ndef g(): return 1\n" },
@@ -166,6 +178,8 @@ test("a changed data file changes the functions that name it", async () => {
     "data/rates.csv": "1",
   }, { "data/rates.csv": "2" });
   assert.deepEqual([changes.files[0].role, targets(changes)], ["data", ["m.py:rate"]]);
+  assert.deepEqual(changes.files[0].namedBy.map(place), ["m.py:rate"]);
+  assert.ok([1, 2].every((n) => changes.functions[0].literals.includes(n)));
 });
 
 test("paths and names narrow the search, and may name a private function", async () => {
