@@ -4,10 +4,12 @@ import { judgeCase, settled } from "../core/replay/case.ts";
 import type { Entry } from "../core/replay/corpus.ts";
 import type { Recording, Trial } from "../core/replay/model.ts";
 import { isAnswer } from "../core/replay/outcome.ts";
+import { rulesOf } from "../core/replay/status.ts";
 import { valueText } from "../core/replay/value.ts";
 import { CannotRun } from "../host/exit.ts";
 import { interruptible } from "../host/signals.ts";
 import { replayChange, type Request } from "../observers/behaviour/base/mod.ts";
+import { STATE } from "../observers/behaviour/drivers/mod.ts";
 import type { FunctionPlan, Plan } from "../observers/behaviour/plan.ts";
 import { witnessEntries } from "./replay_corpus.ts";
 import { withProgress } from "./replay_report.ts";
@@ -56,7 +58,8 @@ export async function observeChange(
 export function changeEntries(recordings: Recording[]): Entry[] {
   const [base, head] = recordings as [Recording, Recording], sides = [base.side, head.side];
   const witnesses = witnessEntries(recordings);
-  return head.functions.flatMap(({ name, settings, trials }, at) => {
+  return head.functions.flatMap((subject, at) => {
+    const { name, settings, trials } = subject;
     const own = witnesses.filter((entry) => entry.function === name);
     const entryOf = (trial: Trial, protects: string): Entry => ({
       function: name,
@@ -69,7 +72,7 @@ export function changeEntries(recordings: Recording[]): Entry[] {
       if (!trial.reruns && trial.origin !== "corpus") return [];
       return {
         trial,
-        ...judgeCase([base.functions[at]!.trials[turn]!, trial], { settings, sides }),
+        ...judgeCase([base.functions[at]!.trials[turn]!, trial], rulesOf(subject, sides)),
       };
     });
     if (judged.some(({ status }) => status === "unstable")) return [];
@@ -84,5 +87,6 @@ export function changeEntries(recordings: Recording[]): Entry[] {
       answers.set(valueText(outcome.value), entryOf(trial, "what base and head agreed on"));
     }
     return [...settings.intended ? meant : own, ...[...answers.values()].slice(0, AGREEING)];
-  });
+    // An object's captured state would not outlive a change to its class.
+  }).filter(({ input }) => !input.includes(`"${STATE}":`));
 }

@@ -66,7 +66,7 @@ export type Judgement =
 type Pair = { rung: Rung } | { kind: Kind } | { reason?: string };
 
 const OTHER_ERRORS = "the sides threw different exceptions on a generated input";
-const RELAID = "an object's private fields have other names at head";
+const RELAID = "an object's fields are laid out otherwise at head";
 export const NO_RULING = "the invariant could not judge an answer";
 
 function looser(a: Rung, b: Rung): Rung {
@@ -126,7 +126,7 @@ function compareRevisions(
   ladder: Ladder,
 ): Pair {
   const plain = compareAnswers(a, b, trial, ladder);
-  const bare = "kind" in plain && withoutRelaidState(a as Value, b as Value);
+  const bare = "kind" in plain && withoutRelaidState(a as Value, b as Value, ladder.languages[0]);
   if (!bare) return plain;
   const again = compareAnswers(...bare as [Returned, Returned], trial, ladder);
   return "kind" in again ? again : { reason: RELAID };

@@ -25,6 +25,7 @@ import {
   type Exhibit,
   type Findings,
   OTHER_COUNTS,
+  rulesOf,
   statusOf,
   trialsOf,
   type Witness,
@@ -129,7 +130,7 @@ function checkFindings(findings: Findings, sides: Rules["sides"], path: string):
     "its witnesses do not fit the cases that diverged",
   );
   for (const [at, { kind, rung, supported, ...exhibit }] of witnesses.entries()) {
-    const judged = judgeCase(trialsOf(exhibit), { settings, sides });
+    const judged = judgeCase(trialsOf(exhibit), rulesOf(findings, sides));
     must(countOf(judged) === "diverged", `witnesses[${at}] shows no difference that reproduced`);
     const again = judged as Pick<Witness, "kind" | "rung" | "supported">;
     mustEqual(
@@ -141,7 +142,7 @@ function checkFindings(findings: Findings, sides: Rules["sides"], path: string):
   }
   const doubted = ["unstable", "rejected", "unconfirmed"].includes(status) ? status : undefined;
   must(
-    (doubt && countOf(judgeCase(trialsOf(doubt), { settings, sides }))) === doubted,
+    (doubt && countOf(judgeCase(trialsOf(doubt), rulesOf(findings, sides)))) === doubted,
     `its doubt does not show that it is ${status}`,
   );
 }

@@ -163,7 +163,8 @@ function omissions(receipt: ReplayReceipt, judged: Judged): Omission[] {
 function summary(input: Input, side: number): SideSummary {
   const { name, role, runtime, commit, versions = {}, hash } = input;
   const facts = [
-    role && role !== name ? `${role} ${name}` : name,
+    name,
+    role !== name && role && `as ${role}`,
     runtime ?? input.language,
     commit && `commit ${commit.slice(0, 12)}`,
     ...Object.entries(versions).filter(([, version]) => !runtime?.includes(version))

@@ -9,7 +9,7 @@ import type { Ladder } from "./ladder.ts";
 import { isAnswer, type Outcome } from "./outcome.ts";
 import type { ReplayReceipt } from "./receipt.ts";
 import { firstDifference, MARK, type Path, spell, spellCall } from "./spell.ts";
-import { type Exhibit, type Findings, rolesOf, trialsOf, type Witness } from "./status.ts";
+import { type Exhibit, type Findings, rolesOf, rulesOf, trialsOf, type Witness } from "./status.ts";
 import { type Case, type Language, parseCase, type Value } from "./value.ts";
 
 /** How much of a value is shown before its mark, and in all. */
@@ -171,7 +171,7 @@ export function witnessSection(
 
 /** The sides that disagree with themselves in a function's doubt, each with two of its answers. */
 export function wavered(receipt: ReplayReceipt, findings: Findings): [number, Outcome[]][] {
-  const rules = { settings: findings.settings, sides: receipt.inputs };
+  const rules = rulesOf(findings, receipt.inputs);
   return trialsOf(findings.doubt!).flatMap((trial, side) => {
     const answers = wavering(trial, side, rules);
     return answers ? [[side, answers] as [number, Outcome[]]] : [];

@@ -12,6 +12,7 @@ import {
   type Findings,
   OTHER_COUNTS,
   rolesOf,
+  rulesOf,
   statusOf,
 } from "./status.ts";
 
@@ -105,9 +106,10 @@ export function findingsOf(
     const key = `${side} ${reason}`;
     (gaps.get(key) ?? gaps.set(key, { reason, side, cases: 0 }).get(key)!).cases++;
   };
+  const rules = rulesOf(findings, sides);
   const smallest = new Map<string, [Trial[], Judgement]>();
   counts.unmatched = eachShared(subjects.map((subject) => subject!.trials), (trials) => {
-    const judgement = judgeCase(trials, { settings, sides }), outcomes = trials.map(settled);
+    const judgement = judgeCase(trials, rules), outcomes = trials.map(settled);
     let under = countOf(judgement);
     if (judgement.status === "agreed") {
       for (const side of judgement.sides) findings.answered[side]! += +!judgement.threw;

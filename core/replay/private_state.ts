@@ -1,39 +1,62 @@
 /** A class may lay out its private fields anew without behaving otherwise. */
 import { isObject, type JsonObject } from "../json/value.ts";
-import { same } from "../json/writer.ts";
-import { partsOf, tagOf, type Value } from "./value.ts";
+import { type Language, partsOf, tagOf, type Value } from "./value.ts";
 
-/** For each class, the names of the private fields that its instances in `value` have. */
-function layoutsIn(value: Value, found = new Map<string, Set<string>>()): Map<string, Set<string>> {
+/** For each field of a class's instances, the kind of collection that it holds, if any. */
+type Layout = Map<string, string | undefined>;
+
+function collectionOf(value: Value): string | undefined {
+  if (Array.isArray(value)) return "list";
+  if (!isObject(value)) return undefined;
+  const tag = tagOf(value) ?? "map";
+  return tag === "object"
+    ? `${value.class}`
+    : Array.isArray(value.v) || tag === "map"
+    ? tag
+    : undefined;
+}
+
+function layoutsIn(value: Value, found = new Map<string, Layout>()): Map<string, Layout> {
   if (tagOf(value) === "object") {
     const { class: name, v } = value as { class: string; v: JsonObject };
-    const own = Object.keys(v).filter((key) => key.startsWith("_"));
-    found.set(name, new Set([...found.get(name) ?? [], ...own]));
+    const layout = found.get(name) ?? found.set(name, new Map()).get(name)!;
+    for (const key of Object.keys(v)) layout.set(key, layout.get(key) ?? collectionOf(v[key]!));
   }
   for (const part of partsOf(value)) layoutsIn(part, found);
   return found;
 }
 
-function stripped(value: Value, classes: string[]): Value {
-  if (Array.isArray(value)) return value.map((item) => stripped(item, classes));
-  if (!isObject(value)) return value;
-  const hide = tagOf(value) === "object" && classes.includes(value.class as string);
-  const members = (object: JsonObject, kept: (key: string) => boolean): JsonObject =>
-    Object.fromEntries(
-      Object.keys(object).filter((key) => kept(key) && object[key] !== undefined)
-        .map((key) => [key, stripped(object[key]!, classes)]),
-    );
-  if (!hide) return members(value, () => true);
-  return { ...value, v: members(value.v as JsonObject, (key) => !key.startsWith("_")) };
+/** The fields that say nothing of behaviour. TypeScript's `private` leaves no mark on a field. */
+function relaid(a: Layout, b: Layout, language: Language): string[] {
+  const all = [...a.keys(), ...b.keys()], marked = all.filter((key) => key.startsWith("_"));
+  const moved = (language === "javascript" ? all : marked).filter((key) =>
+    a.has(key) !== b.has(key) || (a.get(key) && b.get(key) && a.get(key) !== b.get(key))
+  );
+  return moved.length > 0 ? [...moved, ...marked] : [];
 }
 
-/** Both values without the private fields of each class that names them differently, if any does. */
-export function withoutRelaidState(a: Value, b: Value): [Value, Value] | undefined {
-  const theirs = layoutsIn(b);
-  const classes = [...layoutsIn(a)]
-    .filter(([name, own]) =>
-      theirs.has(name) && !same([...own].sort(), [...theirs.get(name)!].sort())
-    )
-    .map(([name]) => name);
-  return classes.length > 0 ? [stripped(a, classes), stripped(b, classes)] : undefined;
+function stripped(value: Value, hidden: Map<string, string[]>): Value {
+  if (Array.isArray(value)) return value.map((item) => stripped(item, hidden));
+  if (!isObject(value)) return value;
+  const members = (object: JsonObject, without: string[] = []): JsonObject =>
+    Object.fromEntries(
+      Object.keys(object).filter((key) => !without.includes(key) && object[key] !== undefined)
+        .map((key) => [key, stripped(object[key]!, hidden)]),
+    );
+  if (tagOf(value) !== "object") return members(value);
+  return { ...value, v: members(value.v as JsonObject, hidden.get(value.class as string)) };
+}
+
+/** Both values without the private fields of each class that lays them out differently, if any does. */
+export function withoutRelaidState(
+  a: Value,
+  b: Value,
+  language: Language,
+): [Value, Value] | undefined {
+  const theirs = layoutsIn(b), hidden = new Map<string, string[]>();
+  for (const [name, own] of layoutsIn(a)) {
+    const fields = relaid(own, theirs.get(name) ?? own, language);
+    if (fields.length > 0) hidden.set(name, fields);
+  }
+  return hidden.size > 0 ? [stripped(a, hidden), stripped(b, hidden)] : undefined;
 }

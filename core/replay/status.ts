@@ -77,6 +77,14 @@ export function rolesOf(
   return sides.length === 2 && base! >= 0 && head! >= 0 ? [base!, head!] : undefined;
 }
 
+/** How the cases of one function are judged. */
+export function rulesOf(
+  { settings, language }: Pick<Findings, "settings" | "language">,
+  sides: Rules["sides"],
+): Rules {
+  return { settings, sides: language ? sides.map((side) => ({ ...side, language })) : sides };
+}
+
 function statusOfAbsent({ absent, settings }: Findings, sides: Rules["sides"]): Status {
   const [base, head] = rolesOf(sides)?.map((side) => absent[side]?.kind ?? "there") ?? [];
   if (base === "there" || base === "uncallable") {

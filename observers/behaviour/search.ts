@@ -28,6 +28,8 @@ const FIRST_ROUND = 16, LAST_ROUND = 512;
 const AFTERWARDS = 300;
 /** Stalls with no answer at all, after which more would show nothing. */
 const HOPELESS = 8;
+/** Without `--sweep`: as many cases with no answer at all. */
+const IN_VAIN = 1000;
 const BULKY = 20_000, MOST_BULK = 48_000_000;
 /** A case that reached a changed line is this many times as likely a parent. While one is unreached, the sweep is this many times as long. */
 const AIMED = 4;
@@ -116,7 +118,9 @@ export class Search {
         : ledger.answered === 0 && this.#stalls >= HOPELESS
         ? "call after call had timed out or crashed"
         : undefined;
-    const isOver = (): boolean => why() !== undefined || ledger.cases >= this.#enough;
+    const isOver = (): boolean =>
+      why() !== undefined || ledger.cases >= this.#enough ||
+      (asked === undefined && ledger.answered === 0 && ledger.cases >= IN_VAIN);
     // What the first side's own language cannot hold is no case at all, and so no gap.
     const own = [this.#runner.sides[0]!.implementation.language];
     const fits = (call: Case): boolean => own[0] === "python" || !whyNotSent(call, own);

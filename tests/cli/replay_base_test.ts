@@ -297,40 +297,100 @@ Deno.test("each thing that can be wrong gets one line", () =>
       }
     })));
 
-testWithPython(
-  "Ctrl-C leaves the repository as it was, and no temporary file",
-  () =>
-    withChange(
-      { "m.py": py("f", "return n"), "a": "a" },
-      { "a": "b" },
-      ({ dir }) =>
-        withTempDir(async (scratch) => {
-          git(dir, "stash", "-q");
-          write(dir, { "m.py": py("f", "return +n"), "staged": "" });
-          git(dir, "add", "staged");
-          const before = snapshot(dir),
-            options = { allow: ["-A"], cwd: dir, env: { TMPDIR: scratch } };
-          for (
-            const [folder, ...words] of [["trees"], ["tests", "--tests", "sleep 60"], ["replay"]]
-          ) {
-            const child = spawnCli(
-              ["replay", "--base", "main", "--sweep", "900000", ...words],
-              options,
-            );
-            const begun = () =>
-              [...Deno.readDirSync(scratch)].some(({ name }) => name.includes(folder));
-            for (let tries = 0; !begun() && tries < 6000; tries++) {
-              await new Promise((resolve) => setTimeout(resolve, 10));
-            }
-            child.kill("SIGINT");
-            await child.stdin.close();
-            const { code, stderr } = await child.output();
-            assert.deepEqual([code, /interrupted/.test(new TextDecoder().decode(stderr))], [
-              2,
-              true,
-            ]);
-            assert.deepEqual([snapshot(dir), [...Deno.readDirSync(scratch)]], [before, []]);
+testWithPython("TypeScript's aliases load, and its private fields may be renamed", () => {
+  const counter = (field) =>
+    `export class C {
+  private ${field}: number;
+  constructor(n: number) { this.${field} = n; }
+}`;
+  return withChange({
+    "a.py": py("f", "return n"),
+    "tsconfig.json": '{ /* "a" */ "compilerOptions": { "paths": { "@/*": ["./src/*"], } } }',
+    "src/u/index.ts": "export const step = (n: number) => n + 1;",
+    "src/a.ts": 'import { step } from "@/u";\nexport const run = (n: number) => step(n);',
+    "src/c.ts": counter("count"),
+  }, {
+    "a.py": py("f", "return +n"),
+    "src/u/index.ts": "export const step = (n: number) => n + 2;",
+    "src/c.ts": counter("total"),
+  }, async ({ receipt }) => {
+    const { statuses } = await receipt("--sweep", "20");
+    assert.deepEqual([statuses["src/a.ts:run"], statuses["src/c.ts:C"]], [
+      "diverged",
+      "unanswered",
+    ]);
+  });
+});
+
+testWithPython("methods are called on what an inherited or variadic constructor builds", () => {
+  const source = (sign) =>
+    `class Base:
+    def __init__(self, size: int):
+        self._size = size
+class Child(Base):
+    def grow(self):
+        return self._size ${sign} 1
+class Many:
+    def __init__(self, *items: int):
+        self._items = items
+    def size(self):
+        return len(self._items) ${sign} 1
+`;
+  return withChange({ "m.py": source("+") }, { "m.py": source("-") }, async ({ receipt }) => {
+    const { statuses } = await receipt("--sweep", "20");
+    assert.deepEqual(statuses, { "m.py:Child.grow": "diverged", "m.py:Many.size": "diverged" });
+  });
+});
+
+testWithPython("neither a doctest's object nor a blocked import is a divergence", () => {
+  const source = (field) =>
+    `class Box:
+    def __init__(self, n: int):
+        self.${field} = n
+    def get(self):
+        """>>> Box(2).get()"""
+        return self.${field}
+`;
+  return withChange({ "m.py": source("_a"), "log.py": py("f", "return n") }, {
+    "m.py": source("_b"),
+    "log.py": `open("log", "a")\n${py("f", "return n")}`,
+  }, async ({ receipt }) => {
+    const { statuses } = await receipt("--sweep", "20");
+    assert.deepEqual([statuses["m.py:Box.get"], statuses["log.py"]], ["agreed", "absent"]);
+  });
+});
+
+testWithPython("Ctrl-C leaves the repository as it was, and no temporary file", () =>
+  withChange(
+    { "m.py": py("f", "return n"), "a": "a" },
+    { "a": "b" },
+    ({ dir }) =>
+      withTempDir(async (scratch) => {
+        git(dir, "stash", "-q");
+        write(dir, { "m.py": py("f", "return +n"), "staged": "" });
+        git(dir, "add", "staged");
+        const before = snapshot(dir),
+          options = { allow: ["-A"], cwd: dir, env: { TMPDIR: scratch } };
+        for (
+          const [folder, ...words] of [["trees"], ["tests", "--tests", "sleep 60"], ["replay"]]
+        ) {
+          const child = spawnCli(
+            ["replay", "--base", "main", "--sweep", "900000", ...words],
+            options,
+          );
+          const begun = () =>
+            [...Deno.readDirSync(scratch)].some(({ name }) => name.includes(folder));
+          for (let tries = 0; !begun() && tries < 6000; tries++) {
+            await new Promise((resolve) => setTimeout(resolve, 10));
           }
-        }),
-    ),
-);
+          child.kill("SIGINT");
+          await child.stdin.close();
+          const { code, stderr } = await child.output();
+          assert.deepEqual([code, /interrupted/.test(new TextDecoder().decode(stderr))], [
+            2,
+            true,
+          ]);
+          assert.deepEqual([snapshot(dir), [...Deno.readDirSync(scratch)]], [before, []]);
+        }
+      }),
+  ));

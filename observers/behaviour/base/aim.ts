@@ -4,6 +4,7 @@ import type { Case } from "../../../core/replay/value.ts";
 import type { ChangedLine, Replayable } from "../changes/mod.ts";
 import type { Description, Parameter } from "../drivers/mod.ts";
 import type { Aim } from "../job.ts";
+import { sharedCases } from "./captured.ts";
 
 /** Whether a caller could have made this call. One that uses a new parameter had no old behaviour. */
 function fits({ args, kwargs = {} }: Case, parameters?: Parameter[]): boolean {
@@ -46,7 +47,7 @@ export class Coverage {
       literals,
       patterns,
       examples: (described) =>
-        [...found, ...described.flatMap(({ examples }) => examples)]
+        [...found, ...sharedCases([described[0]!.examples], [described[1]!.examples])[0]!]
           .filter((call) => fits(call, described[0]!.parameters)),
       variants: narrowed === undefined ? undefined : byOldNames,
       hits: (reached) => {

@@ -2,6 +2,7 @@
 import { judgeCase, type Judgement, settled } from "../../../core/replay/case.ts";
 import type { Recording } from "../../../core/replay/model.ts";
 import type { Outcome } from "../../../core/replay/outcome.ts";
+import { rulesOf } from "../../../core/replay/status.ts";
 import { type Case, caseText } from "../../../core/replay/value.ts";
 import { withCheckout } from "./checkout.ts";
 import { record } from "./mod.ts";
@@ -36,7 +37,7 @@ function resultOf(probe: Probe, recordings: Recording[]): Probed {
     const reason = subjects[0]?.unsent?.find(({ reason }) => reason.startsWith("a side"))?.reason;
     return { problem: reason ?? "it was not run" };
   }
-  const rules = { settings: subjects[0]!.settings, sides: recordings.map(({ side }) => side) };
+  const rules = rulesOf(subjects[0]!, recordings.map(({ side }) => side));
   return {
     base: settled(trials[0]!),
     head: settled(trials[1]!),

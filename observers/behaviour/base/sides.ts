@@ -11,6 +11,25 @@ import { type Checkout, type Request, ROLES } from "./request.ts";
 /** Asking for a function that no module has shows whether the module loads. */
 const NO_FUNCTION = "crosscheck$none";
 
+const BLOCKED = /replay does not let|NotCapable/;
+const NOT_INSTALLED =
+  /ModuleNotFoundError|Cannot find (module|package)|not a dependency|Could not (find|resolve)/;
+
+/** `absence`, with what to do about it. */
+function advised({ kind, reason }: Absence, language: SourceLanguage): Absence {
+  // Outside the guards it may well load.
+  if (BLOCKED.test(reason)) {
+    return { kind: "unavailable", reason: `${reason}. Replay blocks that during an import too` };
+  }
+  const or = language === "python" ? ", or name its interpreter with --python" : "";
+  const advice = NOT_INSTALLED.test(reason)
+    ? `. If that is a dependency, install it for the working tree${or}`
+    : kind === "unavailable"
+    ? `. Install it${or}`
+    : "";
+  return { kind, reason: reason.replace(/\.$/, "") + advice };
+}
+
 export class Sides {
   readonly #session: Session;
   readonly #checkout: Checkout;
@@ -52,7 +71,9 @@ export class Sides {
       if (!loaded.ok && loaded.problem === "does not load") {
         loaded = await driver.fresh().then(load);
       }
-      return loaded.ok || loaded.problem === "no function" ? undefined : absenceOf(loaded);
+      return loaded.ok || loaded.problem === "no function"
+        ? undefined
+        : advised(absenceOf(loaded)!, language);
     }));
   }
 

@@ -4,6 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { MIB } from "../../../core/limits.ts";
 import { CannotRun } from "../../../host/exit.ts";
 import type { CommandLine } from "../../../host/process.ts";
+import { aliasFlags } from "./aliases.ts";
 import type { DriverOptions } from "./types.ts";
 
 const FILES = {
@@ -38,8 +39,10 @@ export function rootOf(language: BuiltIn, path: string): string {
 /** Flags that make Deno resolve imports as the file's project does, and write nothing into it. */
 export function projectFlags(path: string): string[] {
   const folder = dirname(path), config = nearest(folder, "deno.json", "deno.jsonc");
+  const aliases = config ? undefined : nearest(folder, "tsconfig.json", "jsconfig.json");
   return [
     config ? `--config=${config}` : "--no-config",
+    ...aliases ? aliasFlags(aliases) : [],
     "--no-lock",
     "--unstable-sloppy-imports",
   ];

@@ -37,11 +37,14 @@ for (
   });
 }
 
-Deno.test("private fields count, unless head names them otherwise", () => {
+Deno.test("private fields count, unless head lays them out otherwise", () => {
   const statusOf = (...fields) =>
     receiptOf(fields.map((v) => JSON.stringify({ $: "object", class: "C", v }))).functions[0]
       .status;
   assert.equal(statusOf({ _a: 1 }, { _a: 2 }), "diverged");
   assert.equal(statusOf({ _a: 1 }, { _b: 1 }), "unanswered");
+  assert.equal(statusOf({ _a: [1] }, { _a: { $: "set", v: [1] } }), "unanswered");
+  assert.equal(statusOf({ _a: [1] }, { _a: null }), "diverged");
+  assert.equal(statusOf({ a: 1 }, { b: 1 }), "diverged");
   assert.equal(statusOf({ _a: 1, open: 1 }, { _b: 1, open: 2 }), "diverged");
 });

@@ -7,23 +7,10 @@ import sys
 import threading
 
 from .shadows import redirect
-from .values import STATE, Encoder, dumps
+from .values import dumps, encode_argument as encode
 
 MOST_CASES, MOST_CALLS, LONGEST = 200, 5000, 10_000
 RESUMABLE = inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
-
-
-class Argument(Encoder):
-    """Marks an object that its constructor cannot make again from its fields."""
-
-    def instance(self, value):
-        encoded = super().instance(value)
-        if inspect.isfunction(type(value).__init__):
-            try:
-                inspect.signature(type(value)).bind(**encoded["v"])
-            except TypeError:
-                encoded["v"] = {STATE: encoded["v"]}
-        return encoded
 
 
 def is_resumed(frame):
@@ -34,7 +21,7 @@ def is_resumed(frame):
 
 
 def case_of(frame, takes_no_receiver):
-    code, given, encode = frame.f_code, frame.f_locals, Argument(False).value
+    code, given = frame.f_code, frame.f_locals
     names, rest, keywords = inspect.getargs(code)
     args = [given[name] for name in names[: code.co_argcount]] + list(given.get(rest, ()))
     kwargs = {**{name: given[name] for name in names[code.co_argcount :]}, **given.get(keywords, {})}

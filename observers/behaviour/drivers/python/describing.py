@@ -6,7 +6,7 @@ import sys
 
 from . import guards
 from .hints import ANY, FUNCTIONS, last_name, parse, shape
-from .values import Unrepresentable, dumps, encode
+from .values import Unrepresentable, dumps, encode, encode_argument
 
 KINDS = ("positional", "either", "rest", "keyword", "keywords")
 MAX_LITERALS, MAX_LITERAL_LENGTH = 500, 200
@@ -66,9 +66,9 @@ def calls_in(source, function, scope):
         if isinstance(node, ast.Call) and last_name(node.func) == name:
             given = [node.func.value, *node.args] if function.receiver else node.args
             args = evaluate(ast.copy_location(ast.List(given, ast.Load()), node), scope)
-            kwargs = {word.arg: encode(evaluate(word.value, scope)) for word in node.keywords}
+            kwargs = {word.arg: encode_argument(evaluate(word.value, scope)) for word in node.keywords}
             if None not in kwargs:
-                yield {"args": encode(args), **({"kwargs": kwargs} if kwargs else {})}
+                yield {"args": encode_argument(args), **({"kwargs": kwargs} if kwargs else {})}
     if isinstance(tree.body[0], (ast.Assign, ast.Import, ast.ImportFrom)):
         exec(source, scope)
 

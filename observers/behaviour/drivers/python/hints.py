@@ -4,7 +4,7 @@ import functools
 import os
 import sys
 
-from .values import encode
+from .values import REST, encode
 
 ANY = {"kind": "any"}
 PLAIN = {
@@ -106,12 +106,18 @@ def class_shape(node, path, inside):
         for item in declared
         if last_name(item.annotation) != "ClassVar" and (node.decorator_list or bases)
     ]
+    inherited = (shape(base, path, inside) for base in node.bases if isinstance(base, ast.Name))
+    above = next((each["fields"] for each in inherited if "class" in each), [])
+    fields = list({each["name"]: each for each in above + fields}.values())
     for item in node.body:
         if isinstance(item, FUNCTIONS) and item.name == "__init__":
             given = item.args
             needed = len(given.args) - len(given.defaults)
             fields = [field(a.arg, a.annotation, at >= needed) for at, a in enumerate(given.args)]
             del fields[:1]
+            if given.vararg:
+                fields.append(field(REST, given.vararg.annotation, False))
+                fields[-1]["shape"] = {"kind": "list", "of": fields[-1]["shape"]}
             for argument, default in zip(given.kwonlyargs, given.kw_defaults):
                 fields.append(field(argument.arg, argument.annotation, default is not None))
     return {"kind": "record", "class": node.name, "fields": fields}

@@ -6,6 +6,7 @@ import enum
 import fractions
 import inspect
 import io
+import itertools
 import json
 import math
 import os
@@ -16,6 +17,8 @@ from collections.abc import Iterator, MappingView
 MAX_DEPTH, MAX_ITEMS, MAX_YIELDS, MAX_BITS = 64, 200_000, 1000, 14_000
 # The one field of an object that is to be restored as it was, and not constructed.
 STATE = "__dict__"
+# The field that holds a constructor's `*args`.
+REST = "*"
 dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
@@ -141,6 +144,23 @@ class Encoder:
         return {**tag("object", fields), "class": name}
 
 
+class Argument(Encoder):
+    """Marks an object that its constructor cannot make again from its fields."""
+
+    def instance(self, value):
+        encoded = super().instance(value)
+        if inspect.isfunction(type(value).__init__):
+            try:
+                inspect.signature(type(value)).bind(**encoded["v"])
+            except TypeError:
+                encoded["v"] = {STATE: encoded["v"]}
+        return encoded
+
+
+def encode_argument(value):
+    return Argument(False).value(value)
+
+
 def encode(value, drain=False):
     """With `drain`, iterators are consumed, which runs the user's code."""
     return Encoder(drain).value(value)
@@ -181,10 +201,19 @@ def build(kind, fields):
         return kind(**fields)
     if STATE in fields:
         return restore(kind, fields[STATE])
+    signature = inspect.signature(kind)
+    if REST in fields:
+        placed = itertools.takewhile(lambda p: p.kind != p.VAR_POSITIONAL, signature.parameters.values())
+        first = [fields.pop(each.name, each.default) for each in placed]
+        if any(value is signature.empty for value in first):
+            raise TypeError("its constructor lacks an argument")
+        return kind(*first, *fields.pop(REST), **fields)
     try:
-        inspect.signature(kind).bind(**fields)
+        signature.bind(**fields)
     except TypeError:
-        return restore(kind, fields)
+        # Too few of the constructor's arguments are no state.
+        if not set(fields) <= set(signature.parameters):
+            return restore(kind, fields)
     return kind(**fields)
 
 
