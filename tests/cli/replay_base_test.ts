@@ -305,6 +305,7 @@ testWithPython("TypeScript's aliases load, and its private fields may be renamed
 }`;
   return withChange({
     "a.py": py("f", "return n"),
+    "package.json": "{}",
     "tsconfig.json": '{ /* "a" */ "compilerOptions": { "paths": { "@/*": ["./src/*"], } } }',
     "src/u/index.ts": "export const step = (n: number) => n + 1;",
     "src/a.ts": 'import { step } from "@/u";\nexport const run = (n: number) => step(n);',

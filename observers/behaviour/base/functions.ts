@@ -14,7 +14,9 @@ import { nameOf, namesOf } from "./selection.ts";
 import { Sides } from "./sides.ts";
 
 /** Without `--budget`: the time for each function, and the least and the most for them all. */
-const EACH_MS = 2000, LEAST_MS = 12_000, MOST_MS = 120_000;
+const EACH_MS = 1000, LEAST_MS = 12_000, MOST_MS = 60_000;
+
+const OVERRUN = 3;
 
 type Twins = Pick<Replayable, "language" | "base" | "head" | "aliases">;
 
@@ -90,11 +92,11 @@ export class Functions {
       const isHeld = held.includes(each), spent = performance.now() - start;
       const shareMs = isHeld
         ? Infinity
-        : Math.max(EACH_MS / 4, (budgetMs - spent) * weightOf(each) / weights);
+        : Math.max(EACH_MS / 2, (budgetMs - spent) * weightOf(each) / weights);
       weights -= weightOf(each);
       const own = namesOf(each).flatMap((name) => given?.get(name) ?? []);
       // Starting processes and confirming witnesses may go beyond the budget, but not without end.
-      if (spent > 2 * budgetMs && own.length === 0 && !isHeld) {
+      if (spent > OVERRUN * budgetMs && own.length === 0 && !isHeld) {
         const reason = `the budget of ${count(budgetMs / 1000, "second")} ran out. Raise --budget`;
         this.unchecked.push({ subject: nameOf(head), reason });
         continue;

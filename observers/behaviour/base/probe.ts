@@ -1,6 +1,6 @@
 /** Puts given cases to named functions at base and at head. */
 import { judgeCase, type Judgement, settled } from "../../../core/replay/case.ts";
-import type { Recording } from "../../../core/replay/model.ts";
+import type { Recording, Trial } from "../../../core/replay/model.ts";
 import type { Outcome } from "../../../core/replay/outcome.ts";
 import { rulesOf } from "../../../core/replay/status.ts";
 import { type Case, caseText } from "../../../core/replay/value.ts";
@@ -17,7 +17,7 @@ export interface Probe {
 
 export type Probed =
   /** A difference has reproduced if `judgement` is `differs` and `confirmed`. */
-  | { base: Outcome; head: Outcome; judgement: Judgement }
+  | { name: string; trials: Trial[]; base: Outcome; head: Outcome; judgement: Judgement }
   /** Why it was not run. */
   | { problem: string };
 
@@ -39,6 +39,8 @@ function resultOf(probe: Probe, recordings: Recording[]): Probed {
   }
   const rules = rulesOf(subjects[0]!, recordings.map(({ side }) => side));
   return {
+    name: subjects[0]!.name,
+    trials,
     base: settled(trials[0]!),
     head: settled(trials[1]!),
     judgement: judgeCase(trials, rules),
