@@ -4,9 +4,31 @@ import { placeOf } from "./addresses.ts";
 import { type Edit, editedWords, editOf } from "./edits.ts";
 import { literally } from "./folder.ts";
 import type { Definition } from "./outline.ts";
-import { EXTENSIONS, roleOf } from "./roles.ts";
+import { EXTENSIONS, languageOf, roleOf } from "./roles.ts";
 import { type Node, Tree } from "./tree.ts";
 import type { ChangedFile, ChangedPath } from "./types.ts";
+
+/** The file that an import of base's `path` finds in head, as when a module becomes a package. */
+function successor(base: Tree, head: Tree, path: string): string | undefined {
+  if (languageOf(path) === "python") {
+    const name = path.replace(/^(.*\/)?src\/|(\/__init__)?\.py$/g, "").replaceAll("/", ".");
+    return head.modules.resolve(path, name);
+  }
+  const { name } = posix.parse(path), own = base.modules.packageOf(path);
+  const entry = own?.entries[0] === path ? head.modules.packageOf(path)?.entries[0] : undefined;
+  return head.modules.resolve(path, `./${name}`) ?? entry ??
+    (name === "index" ? head.modules.resolve(path, ".") : undefined);
+}
+
+/** A deleted module and its added successor are one renamed file, however little they share. */
+function withSuccessors(base: Tree, head: Tree, paths: ChangedPath[]): ChangedPath[] {
+  const added = new Set(paths.flatMap((each) => each.base ? [] : [each.head]));
+  const joined = paths.map((each) => {
+    const next = !each.head && languageOf(each.base!) && successor(base, head, each.base!);
+    return next && added.delete(next) ? { ...each, head: next } : each;
+  });
+  return joined.filter((each) => each.base || added.has(each.head));
+}
 
 export class Difference {
   readonly base: Tree;
@@ -22,7 +44,7 @@ export class Difference {
     this.base = base;
     this.head = head;
     // What stops being source is source removed, and what becomes it is source added.
-    const apart = paths.flatMap(({ base, head }): ChangedPath[] =>
+    const apart = withSuccessors(base, head, paths).flatMap(({ base, head }): ChangedPath[] =>
       base && head && roleOf(base).language !== roleOf(head).language
         ? [{ base }, { head }]
         : [{ base, head }]

@@ -83,6 +83,10 @@ async function analyse(request: ChangeRequest, readers: Readers): Promise<Change
   const reached = new Set([...wanted, ...added].flatMap(({ changed }) => changed.map(keyOf)));
   const edited = [...head.outlines.keys()].flatMap((path) => head.nodes(path))
     .filter((node) => difference.editOf(node)?.steps.length && has(placeOf(node)));
+  // A module's version, or a new constant that nothing reads, is no behaviour.
+  const isInert = ({ path, definition: { name, kind } }: Node): boolean =>
+    kind === "value" && !name.includes(".") &&
+    (/^__\w+__$/.test(name) || !base.node(difference.inBase(path), name));
   const isCode = ({ definition }: Node): boolean => definition.kind === "code";
   // Python evaluates hints, so an edit of those alone can stop an import.
   const sources = files.filter(({ role, cosmetic, language }) =>
@@ -109,7 +113,7 @@ async function analyse(request: ChangeRequest, readers: Readers): Promise<Change
     added: added.filter(isOpen).filter(({ node }) => node.definition.kind !== "made")
       .map(({ addresses: [first] }) => ({ path: first!.path, name: first!.name })),
     unreached: edited.filter((node) =>
-      !reached.has(keyOf(node)) && !isCode(node) && !node.definition.to
+      !reached.has(keyOf(node)) && !isCode(node) && !node.definition.to && !isInert(node)
     )
       .map((node) => ({ ...placeOf(node), line: node.definition.steps[0]!.line })),
     loose: edited.filter((node) => isCode(node) && !reached.has(keyOf(node))).filter(({ path }) =>

@@ -94,6 +94,10 @@ export class Graph {
         ...bases.flatMap((each) => tree.meaning(path, each).via),
       );
     }
+    // A name that is computed may be any of them.
+    const receiver = uses.has("getattr") && uses.has("self") && tree.owner(node);
+    if (receiver) found.push(...this.members(receiver));
+    if (uses.has("globals")) found.push(...tree.nodes(path));
     if (kind === "alias") {
       const { via, node: final } = tree.follow(node);
       found.push(...via, ...final ? [final] : []);

@@ -26,6 +26,18 @@ Deno.test("an internal export may go, and stands in where nothing public reaches
   assert.deepEqual(targets(changes), ["src/util.ts:spare"]);
 });
 
+Deno.test("an entry point that is rewritten elsewhere is followed", async () => {
+  const changes = await changed({
+    "package.json": '{"main": "index.js"}',
+    "index.js": "module.exports = () => 1",
+  }, {
+    "package.json": '{"main": "dist/index.js"}',
+    "index.js": null,
+    "src/index.ts": "export default () => 2",
+  });
+  assert.deepEqual([targets(changes), gone(changes)], [["src/index.ts:default"], []]);
+});
+
 Deno.test("a dropped export is gone", async () => {
   const edit = (path, from) => changed(PACKAGE, { [path]: [from, ""] });
   assert.deepEqual(gone(await edit("src/text.ts", /export (?=function)/)), ["src/index.ts:apart"]);

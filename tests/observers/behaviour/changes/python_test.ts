@@ -153,6 +153,24 @@ test("of many importers, only those that use the changed name are read", async (
   assert.deepEqual(changes.limits, ["old.py was not read: line 2: unmatched ')'"]);
 });
 
+test("a module that becomes a package loses only what it no longer offers", async () => {
+  const changes = await changed({ "m.py": "def f(): return 1\ndef g(): return 1\n" }, {
+    "m.py": null,
+    "src/m/__init__.py": "from .core import f\n__version__ = '2'\n",
+    "src/m/core.py": "def f(): return 2\n",
+  });
+  assert.deepEqual([targets(changes), gone(changes)], [["src/m/__init__.py:f"], ["m.py:g"]]);
+  assert.deepEqual([place(changes.functions[0].base), changes.unreached], ["m.py:f", []]);
+});
+
+test("a method that is looked up by a computed name is reached", async () => {
+  const source =
+    "class C:\n  def _on_a(self): return 1\n  def m(self, k): getattr(self, '_on_' + k)()";
+  assert.deepEqual(targets(await changed({ "m.py": source }, { "m.py": ["1", "2"] })), [
+    "m.py:C.m",
+  ]);
+});
+
 test("a renamed file is followed", async () => {
   const { functions, gone } = await changed(
     { "a.py": "def f(): return 1\ndef g(): return 1\n" },
