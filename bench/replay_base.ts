@@ -142,24 +142,29 @@ async function scale(): Promise<void> {
     return folder;
   });
   const commit = "git init -q && git add -A && git -c user.name=a -c user.email=a commit -qm a";
-  const times = folders.map(() => ({ run: [] as number[], checkout: [] as number[] }));
+  const times = folders.map(() => ({
+    run: [] as number[],
+    cpu: [] as number[],
+    checkout: [] as number[],
+  }));
   for (const folder of folders) {
     await output(folder, "sh", "-c", commit);
     Deno.writeTextFileSync(join(folder, "twice.py"), source("n + n"));
   }
   for (let round = 0; round < 3; round++) {
     for (const [at, folder] of folders.entries()) {
-      const { verdict, seconds } = await replay(folder, "--base", "HEAD");
+      const { verdict, seconds, cpu } = await replay(folder, "--base", "HEAD");
       if (verdict !== "CONSISTENT") throw new Error(`it is ${verdict}`);
       const began = performance.now();
       await withTrees(await openRepository(folder), ["HEAD", undefined], () => Promise.resolve());
       times[at]!.checkout.push((performance.now() - began) / 1000);
       times[at]!.run.push(seconds);
+      times[at]!.cpu.push(cpu);
     }
   }
-  heading("files", "whole run, s", "of which the two trees, s");
-  times.forEach(({ run, checkout }, at) =>
-    row(at ? "5,000" : "10", median(run).toFixed(1), median(checkout).toFixed(1))
+  heading("files", "whole run, s", "processor s", "of which the two trees, s");
+  times.forEach(({ run, cpu, checkout }, at) =>
+    row(at ? "5,000" : "10", ...[run, cpu, checkout].map((all) => median(all).toFixed(1)))
   );
   for (const folder of folders) Deno.removeSync(folder, { recursive: true });
 }

@@ -13,6 +13,7 @@ import { inform, writeAll } from "../host/terminal.ts";
 import type { Progress } from "../observers/behaviour/job.ts";
 import { emit } from "./output.ts";
 import { present, type ReportOptions } from "./present.ts";
+import { withoutChains } from "./unsaved.ts";
 
 export interface OutputOptions
   extends ReportOptions, Pick<CrosscheckOptions, "tolerance" | "gate"> {
@@ -48,17 +49,18 @@ export function recordPaths(folder: string, sides: number): string[] {
 /** Empties `recordings`, which are large, as it goes. Gives the exit code. */
 export function report(recordings: Recording[], options: OutputOptions): number {
   const { tolerance, gate, bundle, record } = options;
-  const names = recordings.map(({ side }) => side.name);
+  const paths = record === undefined ? undefined : recordPaths(record, recordings.length);
+  const names = paths ?? recordings.map(({ side }) => side.name);
   const texts = names.map(() => recordingText(recordings.shift()!));
-  if (record !== undefined) {
-    const paths = recordPaths(record, texts.length);
+  if (record !== undefined && paths) {
     access("write", record, () => Deno.mkdirSync(record, { recursive: true }));
     paths.forEach((path, side) => emit(texts[side]!, path));
     inform(`Recorded ${listed(paths)}`);
     if (texts.length === 1) return EXIT.done;
   }
   const sources = texts.map((text, side) => ({ ...sourceOf(text), name: names[side]! }));
-  const code = present(finish(CROSSCHECK.run(sources, { tolerance, gate })), sources, options);
+  const result = finish(CROSSCHECK.run(sources, { tolerance, gate }));
+  const code = present(paths ? result : withoutChains(result, bundle), sources, options);
   if (bundle !== undefined) {
     const made = finish(BUNDLE.run(sources, { tolerance, gate }));
     if (!made.valid) throw new CannotRun(`cannot write ${bundle}: ${made.reason}. Use --record`);

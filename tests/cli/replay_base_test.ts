@@ -50,6 +50,7 @@ testWithPython(
       assert.equal(first.code, 3, first.stderr);
       assert.match(first.stdout, /merge\(\[\]\)\n.*base +returned +\[\][^]*head +returned +None/);
       assert.match(first.stdout, /passes on both sides/);
+      assert.doesNotMatch(first.stdout, /Recompute/);
       assert.match(first.stderr, /\+4 this run, 4 in all/);
       assert.match((await replay("--base", "main", ...corpus)).stderr, /\+0 this run, 4 in all/);
       const [, words] = / replay (--base .*)/.exec(first.stdout);
