@@ -108,6 +108,9 @@ export async function withGuesses(
 ): Promise<{ slots: Slot[]; novel: Case[] }> {
   const unknown = given.filter(({ shape }) => hasHole(shape)), novel: Case[] = [];
   const required = unknown.filter(({ optional }) => !optional);
+  // A function that looks its argument up answers no string but those that its source names.
+  const words = (runner.job.aim?.literals ?? []).filter((literal) => typeof literal === "string")
+    .slice(0, TRIES / 2);
   let slots = given;
   for (const open of [required, ...unknown.filter((slot) => slot.optional).map((slot) => [slot])]) {
     const base = ordinaryCase(slots, examples);
@@ -115,7 +118,8 @@ export async function withGuesses(
     const casesOf = (shapes: Shape[]): Case[] =>
       Array.from({ length: TRIES }, (_, turn) =>
         open.reduce((call, slot, at) => {
-          const edges = edgesOf(filled(slot.shape, shapes[at]!));
+          const shape = filled(slot.shape, shapes[at]!);
+          const edges = [...shape.kind === "string" ? words : [], ...edgesOf(shape)];
           return withValue(call, slots, slot, edges[(turn + turn * at % 5) % edges.length]!);
         }, base));
     const guesses = await scored(runner, casesOf, open, timeoutMs);

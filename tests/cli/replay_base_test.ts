@@ -324,6 +324,17 @@ testWithPython("TypeScript's aliases load, and its private fields may be renamed
   });
 });
 
+Deno.test("an untyped function is tried on the keys of a table that changed", () => {
+  const source = (value) =>
+    `const table = { "alpha": ${value}, "beta": 2 };\nexport const get = (k) => table[k];\n`;
+  return withChange(
+    { "m.mjs": source(1) },
+    { "m.mjs": source(3) },
+    async ({ receipt }) =>
+      assert.equal((await receipt()).functions[0].witnesses[0]?.input, '["alpha"]'),
+  );
+});
+
 testWithPython("methods are called on what an inherited or variadic constructor builds", () => {
   const source = (sign) =>
     `class Base:
