@@ -30,6 +30,7 @@ export {
 } from "./api/lean.ts";
 export { explain, render } from "./api/explain.ts";
 export type { ByteStream } from "./api/read/source.ts";
+export { type IngestOptions, ingestReview, type Reviewed, reviewPrompt } from "./api/review.ts";
 export { seal, type Sealed, type SealedChain, type SealOptions } from "./api/seal.ts";
 export { keygen, type KeyPair, sign, type Signed } from "./api/sign.ts";
 export type {
@@ -57,4 +58,4 @@ export type { CanonicalForm } from "./core/json/writer.ts";
 export type { Invalid } from "./core/refusal.ts";
 export type { Format } from "./report/formats.ts";
 export type { Gate } from "./core/verdict/gate.ts";
-export type { Verdict } from "./core/verdict/verdict.ts";
+export type { Advisory, Verdict } from "./core/verdict/verdict.ts";

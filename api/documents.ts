@@ -4,7 +4,7 @@ import { checkDualReceipt, DUAL_SCHEMA } from "../core/dual/receipt.ts";
 import { type Edition, refuseNewer } from "../core/edition.ts";
 import { spellNumber } from "../core/json/number.ts";
 import { dig, type Json, type JsonObject } from "../core/json/value.ts";
-import { digest } from "../core/json/writer.ts";
+import { digest, fileText } from "../core/json/writer.ts";
 import { DETAILS_SCHEMA } from "../core/lean/details.ts";
 import { explainLean } from "../core/lean/explain.ts";
 import { checkLeanReceipt, LEAN_SCHEMA } from "../core/lean/receipt.ts";
@@ -13,13 +13,19 @@ import { checkPolicyReceipt } from "../core/policy/check.ts";
 import { explainPolicyReceipt } from "../core/policy/explain.ts";
 import { POLICY_SCHEMA } from "../core/policy/policy.ts";
 import { POLICY_RECEIPT_SCHEMA } from "../core/policy/receipt.ts";
+import { Refusal, within } from "../core/refusal.ts";
 import { checkReplayReceipt } from "../core/replay/check.ts";
 import { explainReplay } from "../core/replay/explain.ts";
 import { REPLAY_SCHEMA } from "../core/replay/receipt.ts";
+import { checkReview } from "../core/review/check.ts";
+import { checkPack, PACK_SCHEMA } from "../core/review/pack.ts";
+import { REVIEW_SCHEMA } from "../core/review/result.ts";
 import { asArray, asNumber, asObject } from "../core/shape.ts";
+import { explanation } from "../core/verdict/explanation.ts";
 import { type Gate, readGate } from "../core/verdict/gate.ts";
 import type { IntactReceipt } from "../core/verdict/intact.ts";
-import { type Compared, compared } from "./comparison.ts";
+import { type Compared, compared, explained } from "./comparison.ts";
+import { reviewed } from "./review.ts";
 
 /** A receipt, which holds a verdict. */
 export interface ReceiptKind {
@@ -30,6 +36,8 @@ export interface ReceiptKind {
   unchecked: string;
   /** For one that a bundle may hold at `path`, the options that it was made with. */
   options?(stated: JsonObject, path: string): { policy?: object; tolerance?: string; gate?: Gate };
+  /** In place of `options`, for one that is not made by comparing: checks it against its sides. */
+  withSides?(stated: JsonObject, sides: [member: string, side: Json][]): Compared;
 }
 
 /** A receipt with its sides. `hash` and `receipt` name members. */
@@ -44,6 +52,9 @@ export interface BundleKind {
 export type DocumentKind = ReceiptKind | BundleKind | { use: string };
 
 export const BUNDLE_SCHEMA = "crosscheck.bundle.v1";
+
+export const OPINION =
+  "The findings and the advisory were recomputed from the reply. Who wrote the reply, and what the probes did, are taken as stated.";
 
 const KINDS: Record<string, DocumentKind> = {
   [BUNDLE_SCHEMA]: {
@@ -108,6 +119,31 @@ const KINDS: Record<string, DocumentKind> = {
     },
     unchecked:
       "The verdict follows from the observations, but the receipt holds no hash that protects them.",
+  },
+  [REVIEW_SCHEMA]: {
+    name: "review",
+    check: (stated) => reviewed(checkReview(stated)),
+    unchecked: `The pack was not seen. ${OPINION}`,
+    withSides(stated, sides): Compared {
+      if (sides.length !== 1) throw new Refusal("the bundle of a review has one side, its pack");
+      const [member, side] = sides[0]!, pack = asObject(side, member);
+      const checked = within(member, () => checkPack(pack));
+      return reviewed(within("receipt", () => checkReview(stated, checked)));
+    },
+  },
+  [PACK_SCHEMA]: {
+    name: "review-pack",
+    check(stated): Compared {
+      const { hash } = checkPack(stated), verdict = "INCOMPARABLE";
+      const cause = "It is a review pack, which holds no verdict.", claim = "Nothing was compared.";
+      const result = { verdict, passed: false, hash, text: fileText(stated) } as const;
+      return explained(
+        result,
+        () => explanation({ verdict, cause, claim, hash }),
+        () => "verify pack.json",
+      );
+    },
+    unchecked: "The repository was not seen: the hash was recomputed, but the diff was not.",
   },
   [POLICY_SCHEMA]: { use: "Give it to crosscheck as --policy." },
   [CONTEXT_SCHEMA]: { use: "Give it to adapt or crosscheck as --context." },

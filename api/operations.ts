@@ -4,6 +4,7 @@ import { BUNDLE } from "./bundle.ts";
 import { CROSSCHECK } from "./crosscheck.ts";
 import { LEAN_COMPARE, LEAN_VALIDATE } from "./lean.ts";
 import type { Operation } from "./operation.ts";
+import { REVIEW_INGEST, REVIEW_PROMPT } from "./review.ts";
 import { VERIFY } from "./verify.ts";
 
 export const OPERATIONS: readonly Operation<object, unknown>[] = [
@@ -13,4 +14,6 @@ export const OPERATIONS: readonly Operation<object, unknown>[] = [
   ADAPT,
   LEAN_VALIDATE,
   LEAN_COMPARE,
+  REVIEW_PROMPT,
+  REVIEW_INGEST,
 ];

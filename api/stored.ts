@@ -21,6 +21,7 @@ import {
   type BundleKind,
   type DocumentKind,
   documentKindOf,
+  OPINION,
   type ReceiptKind,
 } from "./documents.ts";
 import type { Admit, Load } from "./operation.ts";
@@ -31,7 +32,7 @@ import { finish } from "./work.ts";
 export interface Opened {
   kind: IntactReceipt["kind"];
   hash: string;
-  result: Compared;
+  result: Compared & Pick<IntactReceipt, "advisory">;
   /** Set if only an older edition gives it. */
   warning?: string;
   /** What was checked, and what was not. */
@@ -60,6 +61,10 @@ function openReceipt(kind: ReceiptKind, stated: JsonObject): Opened {
 function openBundle(kind: BundleKind, bundle: JsonObject, admit?: Admit): Opened {
   const hash = checkOwnHash(bundle, kind.hash), path = kind.receipt;
   const stated = asObject(bundle[path], path), inner = within(path, () => documentKindOf(stated));
+  if (inner && "withSides" in inner) {
+    const sides = kind.sides(bundle), result = inner.withSides!(stated, sides);
+    return { kind: kind.name, hash, result, notes: [OPINION] };
+  }
   const options = (inner && "check" in inner ? inner.options?.(stated, path) : undefined) ??
     mustBe("that of a comparison's receipt", stated.schema, `${path}.schema`);
   const sources = kind.sides(bundle).map(([member, side], index): Source => {

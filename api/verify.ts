@@ -66,7 +66,8 @@ function intactDocument(found: Classified, hint: string | undefined, admit?: Adm
   if (found.is === "document") {
     const { kind, hash, result, warning, notes } = openDocument(found.kind, found.document, admit);
     if (warning !== undefined) notes.unshift(`Warning: ${warning}`);
-    return { valid: true, kind, hash, verdict: result.verdict, pinned: false, notes };
+    const { verdict, advisory } = result;
+    return { valid: true, kind, hash, verdict, ...advisory && { advisory }, pinned: false, notes };
   }
   throw found.is === "tool"
     ? new Refusal(

@@ -43,6 +43,26 @@ const COMMANDS: Record<string, Entry> = {
     "compare the answers of two implementations (needs -A)",
     () => import("./commands/replay.ts"),
   ],
+  "review": [
+    "",
+    "have a model review a change, and run its probes (needs -A)",
+    () => import("./commands/review.ts"),
+  ],
+  "review pack": [
+    "",
+    "gather a change for a reviewer (needs -A)",
+    () => import("./commands/review_pack.ts"),
+  ],
+  "review prompt": [
+    "PACK",
+    "print the reviewer's prompt",
+    () => import("./commands/review_prompt.ts"),
+  ],
+  "review ingest": [
+    "REPLY",
+    "turn the reviewer's reply into a result",
+    () => import("./commands/review_ingest.ts"),
+  ],
   "keygen": ["NAME", "write an Ed25519 key pair", () => import("./commands/keygen.ts")],
   "sign": ["PATH", "sign a chain, a bundle or a receipt", () => import("./commands/sign.ts")],
   "lean validate": [
@@ -94,7 +114,8 @@ Exit codes:
 
 async function dispatch(words: string[]): Promise<number> {
   if (words[0] === "help") words = [...words.slice(1), "--help"];
-  const name = words.slice(0, words[0] === "lean" ? 2 : 1).join(" ");
+  const twoWords = words[0] === "lean" || (words[0] === "review" && /^\w/.test(words[1] ?? ""));
+  const name = words.slice(0, twoWords ? 2 : 1).join(" ");
   if (Object.hasOwn(COMMANDS, name)) {
     const { command } = await COMMANDS[name]![2](), rest = words.slice(name.split(" ").length);
     if (!wantsHelp(rest)) return await runCommand(name, command, rest);

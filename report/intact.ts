@@ -24,9 +24,13 @@ function kindOf(result: Intact): string {
       result.measurementsHashed ? "" : ", but any measurements in it are unhashed"
     }`;
   }
-  return "terminal" in result
-    ? `${result.kind} chain of ${count(result.length, "receipt")}`
-    : `${result.kind}, with verdict ${result.verdict}`;
+  if ("terminal" in result) return `${result.kind} chain of ${count(result.length, "receipt")}`;
+  const { kind, verdict, advisory } = result;
+  if (kind === "review-pack") return "review pack";
+  if (advisory === undefined) return `${kind}, with verdict ${verdict}`;
+  return `${kind}, with advisory ${advisory}${
+    verdict === "DIVERGENT" ? ` and verdict ${verdict}` : ""
+  }`;
 }
 
 /** The hash that covers all of a document, and its name. */

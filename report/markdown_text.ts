@@ -5,7 +5,7 @@ import { count } from "../core/wording.ts";
 /** The most characters that are shown of any one text. */
 export const LONGEST = 600;
 
-const PLAIN = /^["'(+-]*[\p{L}\p{N}]+(?:[-–_.,/'=+][\p{L}\p{N}]+)*["')%.,;:?]*$/u;
+const PLAIN = /^["'(+-]*[\p{L}\p{N}]+(?:[-–_.,/'=+][\p{L}\p{N}]+)*["')%×.,;:?]*$/u;
 /** Words without markup that GitHub still makes into links: sites, issues and commits. */
 const LINKED = /www\.|gh-\d|\b(?=\d*[a-f])[\da-f]{7,}\b/i;
 

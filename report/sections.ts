@@ -49,7 +49,8 @@ export function sideTitle({ name, description }: SideSummary): string {
 }
 
 /** The verdict as a heading says it. */
-export function titleOf({ verdict, blocked }: Report): string {
+export function titleOf({ verdict, blocked, advisory }: Report): string {
+  if (advisory) return verdict === "DIVERGENT" ? `${advisory}, ${verdict}` : advisory;
   return blocked ? "NOT PASSED" : verdict;
 }
 

@@ -20,6 +20,9 @@ import replay from "../schemas/replay.json" with { type: "json" };
 import replayCorpus from "../schemas/replay-corpus.json" with { type: "json" };
 import replayRecording from "../schemas/replay-recording.json" with { type: "json" };
 import report from "../schemas/report.json" with { type: "json" };
+import review from "../schemas/review.json" with { type: "json" };
+import reviewPack from "../schemas/review-pack.json" with { type: "json" };
+import reviewPrompt from "../schemas/review-prompt.json" with { type: "json" };
 import scifactBundle from "../schemas/scifact-bundle.json" with { type: "json" };
 import signature from "../schemas/signature.json" with { type: "json" };
 import speedRecording from "../schemas/speed-recording.json" with { type: "json" };
@@ -50,6 +53,9 @@ export const SCHEMAS: Record<string, object> = {
   "replay-corpus": replayCorpus,
   "replay-recording": replayRecording,
   "report": report,
+  "review": review,
+  "review-pack": reviewPack,
+  "review-prompt": reviewPrompt,
   "scifact-bundle": scifactBundle,
   "signature": signature,
   "speed-recording": speedRecording,

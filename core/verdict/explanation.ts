@@ -1,5 +1,5 @@
 /** What stands beside a receipt, never inside it. Every report is made from this one shape. */
-import type { Verdict } from "./verdict.ts";
+import type { Advisory, Verdict } from "./verdict.ts";
 
 /** One of the inputs. */
 export interface SideSummary {
@@ -117,6 +117,8 @@ export interface Section {
 export interface Explanation {
   /** The verdict. */
   verdict: Verdict;
+  /** For a review, what it comes to. Its verdict is INCOMPARABLE unless a probe showed a difference. */
+  advisory?: Advisory;
   /** Its cause, in one sentence. */
   cause: string;
   /** Set if the verdict is not CONSISTENT, but the policy's gate lets it through. */

@@ -1,5 +1,6 @@
 /** What verifying a document gives. */
 import type { Invalid } from "../refusal.ts";
+import type { Advisory } from "./verdict.ts";
 
 /** What holds for everything that is intact. */
 export interface IntactBase {
@@ -28,9 +29,11 @@ export interface IntactChain extends IntactBase {
 /** A receipt or a bundle that is intact. */
 export interface IntactReceipt extends IntactBase {
   /** The kind of document. */
-  kind: "bundle" | "dual-receipt" | "report" | "lean-receipt" | "replay";
-  /** The verdict that it holds. */
+  kind: "bundle" | "dual-receipt" | "report" | "lean-receipt" | "replay" | "review" | "review-pack";
+  /** The verdict that it holds. A pack, or a review in which nothing reproduced, is INCOMPARABLE. */
   verdict: "CONSISTENT" | "DIVERGENT" | "INCOMPARABLE";
+  /** For a review or a bundle of one, what it comes to. */
+  advisory?: Advisory;
 }
 
 /** A harness's own output, in which every hash that the format has is right. */

@@ -6,6 +6,9 @@ export type Verdict = "CONSISTENT" | "DIVERGENT" | "INCOMPARABLE" | "INVALID";
 /** A verdict on evidence that is intact. */
 export type Outcome = Exclude<Verdict, "INVALID">;
 
+/** What a review comes to. It is an opinion, and no verdict. */
+export type Advisory = "pass_candidate" | "concerns" | "needs_human_triage" | "inconclusive";
+
 /** Stands, hashed, in every receipt of a comparison. */
 export const HONESTY = "UNSIGNED_HONEST; integrity does not prove accuracy or identity";
 

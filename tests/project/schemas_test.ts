@@ -36,6 +36,7 @@ function edited(text, path, value) {
 const dual = () => crosscheck(example("a"), example("b")).text;
 const policy = () => Deno.readTextFileSync(join(ROOT, "examples/policy.json"));
 const timings = () => [example("before.csv"), example("after.csv")];
+const frozen = (name) => Deno.readTextFileSync(join(ROOT, `tests/frozen/${name}.synthetic.json`));
 const HASH = "ab".repeat(32);
 
 /** For each schema: a document that it accepts, and single edits that it must each reject. */
@@ -166,6 +167,14 @@ const CASES = {
     const entry = { function: "f", input: "[1]", from: "seed 7", protects: "another value" };
     return JSON.stringify([JSON.parse(seal(additions([], [entry])[0]).text)].flat());
   }, { "0.from": undefined, "0.versions": { sympy: 1 }, "0.expected": { kind: "returned" } }],
+  "review-pack": [() => frozen("review-pack"), { "files": [], "omitted": [{ path: "x" }] }],
+  "review-prompt": [() => JSON.stringify({ prompt: "Review this." }), { "prompt": undefined }],
+  "review": [() => frozen("review"), {
+    "advisory": "CONSISTENT",
+    "findings.0.status": "confirmed",
+    "runs.0.sides": [],
+    "reply": undefined,
+  }],
   "tool-envelope": [() => JSON.stringify(JSON.parse(adapt(example("before.csv")).text)[0]), {
     "results": [],
     "native_text": undefined,
@@ -250,6 +259,8 @@ Deno.test("the schemas accept reports and bundles of every kind of side and row"
     accepts("bundle", bundle(sides, options).text);
   }
   accepts("bundle", bundle(portAndOriginal()).text);
+  accepts("bundle", frozen("review-bundle"));
+  accepts("verification", verify(frozen("review-bundle")));
   assert.equal(ajv.validate("bundle.json", edited(bundle(old, fresh).text, "sides.0", 1)), false);
 });
 

@@ -180,7 +180,11 @@ const AT = "2026-09-06T12:00:00Z";
 
 function sample(path: string, names: Record<string, string>, values, command: string, code = 0) {
   const pathOf = (name) =>
-    name === "policy" ? join(ROOT, "examples/policy.json") : examplePath(name);
+    name === "policy"
+      ? join(ROOT, "examples/policy.json")
+      : name.includes("/")
+      ? join(ROOT, "examples", name)
+      : examplePath(name);
   const files = Object.fromEntries(
     Object.entries(names).map(([k, name]) => [k, Deno.readTextFileSync(pathOf(name))]),
   );
@@ -276,5 +280,18 @@ export const SAMPLES = [
     { at: AT },
     `lean compare $target $a $b --at ${AT} --format json`,
     5,
+  ),
+  sample(
+    "/v1/review/prompt",
+    { pack: "review/pack.json" },
+    {},
+    "review prompt $pack --format json",
+  ),
+  sample(
+    "/v1/review/ingest",
+    { reply: "review/reply.txt", pack: "review/pack.json" },
+    { model: "m", fail_on: "findings" },
+    "review ingest $reply --pack $pack --model m --gate findings --format json",
+    4,
   ),
 ];

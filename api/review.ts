@@ -1,0 +1,183 @@
+/** The pure steps of a review: a pack's prompt, and the result of a reply. */
+import { type Input, parse, toUtf8 } from "../core/json/encoding.ts";
+import { fileText } from "../core/json/writer.ts";
+import { MIB } from "../core/limits.ts";
+import { checkOptions } from "../core/parameters.ts";
+import { attempt, type Invalid, invalid, Refusal, within } from "../core/refusal.ts";
+import { explainReview, verdictOf } from "../core/review/explain.ts";
+import { checkPack, type Pack } from "../core/review/pack.ts";
+import { promptOf } from "../core/review/prompt.ts";
+import {
+  coverageOf,
+  type Grounds,
+  type Review,
+  type Reviewer,
+  reviewOf,
+} from "../core/review/result.ts";
+import { asObject } from "../core/shape.ts";
+import type { Advisory } from "../core/verdict/verdict.ts";
+import { FORMAT_NAMES } from "../report/formats.ts";
+import { type Compared, comparisonAnswer, explained, type Refused, refused } from "./comparison.ts";
+import { type Answer, madeAnswer, type Operation } from "./operation.ts";
+import { readWhole, sourceOf } from "./read/source.ts";
+import { finish, type Work } from "./work.ts";
+
+/** What the rules make of a reviewer's reply. */
+export interface Reviewed extends Compared {
+  /** DIVERGENT if a probe showed a difference. An opinion alone compares nothing. */
+  verdict: "DIVERGENT" | "INCOMPARABLE";
+  /** What the review comes to. */
+  advisory: Advisory;
+}
+
+/** Options for {@linkcode ingestReview}. */
+export interface IngestOptions {
+  /** The name of the model that wrote the reply. */
+  model?: string;
+  /** With `findings`, any finding fails. */
+  gate?: "findings";
+}
+
+type Prompt = { valid: true; text: string } | Invalid;
+
+export const MAX_REPLY_BYTES = MIB;
+
+export function readPack(input: Input): Pack {
+  return checkPack(asObject(parse(input), "the pack"));
+}
+
+export function textOf(input: Input): string {
+  return new TextDecoder().decode(toUtf8(input));
+}
+
+export function reviewed(review: Review): Reviewed {
+  const { advisory, passed, hash } = review, verdict = verdictOf(review);
+  const result = { verdict, advisory, passed, hash, text: fileText(review) };
+  const command = (): string => `verify review.json --expect ${hash}`;
+  return explained(result, () => explainReview(review), command) as Reviewed;
+}
+
+/** A reply that is no text, or is too long to be a review, is a failure of the reviewer. */
+export function groundsOf(
+  pack: Pack,
+  given: Input,
+  reviewer: Reviewer,
+  gate?: "findings",
+): Grounds {
+  const grounds = { pack: pack.hash, coverage: coverageOf(pack), gate };
+  const bytes = attempt(() => toUtf8(given));
+  if ("length" in bytes && bytes.length <= MAX_REPLY_BYTES) {
+    return { ...grounds, reviewer, reply: new TextDecoder().decode(bytes) };
+  }
+  const why = "length" in bytes ? `it is larger than ${MAX_REPLY_BYTES / MIB} MiB` : bytes.reason;
+  const failure = reviewer.failure ?? `the reply cannot be read: ${why}`;
+  return { ...grounds, reviewer: { ...reviewer, failure }, reply: "" };
+}
+
+export const REVIEW_PROMPT: Operation<{ template?: Input }, Prompt> = {
+  name: "review prompt",
+  summary: "Give the prompt that has a reviewer judge a pack",
+  operands: { pack: "a review pack" },
+  required: 1,
+  parameters: {
+    template: { kind: "document", help: "your own wording, with {diff} and other placeholders" },
+  },
+  formats: ["json", "text"],
+  schemas: ["review-prompt", "invalid"],
+  *run([source], { template }): Work<Prompt> {
+    try {
+      const bytes = yield* readWhole(source!);
+      const pack = within(source!.name ?? "pack", () => readPack(bytes));
+      return {
+        valid: true,
+        text: promptOf(pack, template === undefined ? undefined : textOf(template)),
+      };
+    } catch (error) {
+      return invalid(error);
+    }
+  },
+  answer(result, format): Answer {
+    if (format === "json") {
+      return madeAnswer(
+        result.valid ? { valid: true, text: fileText({ prompt: result.text }) } : result,
+      );
+    }
+    return result.valid
+      ? madeAnswer(result)
+      : comparisonAnswer(refused(new Refusal(result.reason)), format, []);
+  },
+};
+
+export const REVIEW_INGEST: Operation<IngestOptions, Reviewed | Refused> = {
+  name: "review ingest",
+  summary: "Turn a reviewer's reply into a result",
+  operands: { reply: "the reviewer's reply, as it was written", pack: "the pack that it answers" },
+  required: 2,
+  parameters: {
+    model: { kind: "text", value: "NAME", help: "the model that writes the reply" },
+    gate: {
+      kind: "text",
+      value: "GATE",
+      // On the server, `gate` says whether a failure is a 422.
+      field: "fail_on",
+      choices: ["findings"],
+      help: "fail on any finding, even one that did not reproduce",
+    },
+  },
+  formats: FORMAT_NAMES,
+  schemas: ["review", "invalid"],
+  *run([reply, source], { model, gate }): Work<Reviewed | Refused> {
+    try {
+      const pack = readPack(yield* readWhole(source!)), given = yield* readWhole(reply!);
+      return reviewed(reviewOf(groundsOf(pack, given, { via: "ingest", model }, gate)));
+    } catch (error) {
+      return refused(error, source!.name);
+    }
+  },
+  answer: comparisonAnswer,
+};
+
+/**
+ * The prompt for a pack that `review pack` made. Give it, and nothing else, to a reviewer.
+ *
+ * @example
+ * ```ts
+ * import { reviewPrompt } from "@receipts/crosscheck";
+ *
+ * const prompt = reviewPrompt(await Deno.readFile("examples/review/pack.json"));
+ * if (!prompt.valid) throw new Error(prompt.reason);
+ * console.log(prompt.text);
+ * ```
+ */
+export function reviewPrompt(
+  pack: Input,
+  options: { template?: Input } = {},
+): { valid: true; text: string } | Invalid {
+  checkOptions("reviewPrompt", options, REVIEW_PROMPT.parameters);
+  return finish(REVIEW_PROMPT.run([sourceOf(pack)], options));
+}
+
+/**
+ * Turns a reviewer's reply into a result, and runs no probe. A reply that is no review is
+ * `inconclusive`, and a pack that is not intact is INVALID.
+ *
+ * @example
+ * ```ts
+ * import { ingestReview, render } from "@receipts/crosscheck";
+ *
+ * const reply = await Deno.readFile("examples/review/reply.txt");
+ * const result = ingestReview(reply, await Deno.readFile("examples/review/pack.json"));
+ * console.log(render(result, "markdown"));
+ * ```
+ */
+export function ingestReview(
+  reply: Input,
+  pack: Input,
+  options: IngestOptions = {},
+): Reviewed | Refused {
+  checkOptions("ingestReview", options, REVIEW_INGEST.parameters);
+  if (options.gate !== undefined && options.gate !== "findings") {
+    throw new TypeError('Cannot call ingestReview(): gate must be "findings"');
+  }
+  return finish(REVIEW_INGEST.run([sourceOf(reply), sourceOf(pack)], options));
+}

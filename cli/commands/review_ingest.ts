@@ -1,0 +1,137 @@
+/** The `review ingest` command, and the end that it shares with `review`. */
+import { resolve } from "node:path";
+import { CROSSCHECK } from "../../api/crosscheck.ts";
+import { BUNDLE_SCHEMA } from "../../api/documents.ts";
+import { sourceOf } from "../../api/read/source.ts";
+import {
+  groundsOf,
+  type IngestOptions,
+  readPack,
+  REVIEW_INGEST,
+  reviewed,
+} from "../../api/review.ts";
+import { finish } from "../../api/work.ts";
+import { parse } from "../../core/json/encoding.ts";
+import { digest, fileText } from "../../core/json/writer.ts";
+import type { ParametersOf } from "../../core/parameters.ts";
+import { Refusal, within } from "../../core/refusal.ts";
+import { checkReplayReceipt } from "../../core/replay/check.ts";
+import { recordingText } from "../../core/replay/recording.ts";
+import type { Pack } from "../../core/review/pack.ts";
+import { type Grounds, probesOf, reviewOf } from "../../core/review/result.ts";
+import { asObject } from "../../core/shape.ts";
+import { CannotRun } from "../../host/exit.ts";
+import { access, folderOf } from "../../host/files.ts";
+import { interruptible } from "../../host/signals.ts";
+import { inform } from "../../host/terminal.ts";
+import { openRepository } from "../../host/trees.ts";
+import { checkProbeable, runProbes } from "../../observers/reviewers/probes.ts";
+import type { Command } from "../command.ts";
+import { readDocument } from "../input.ts";
+import { emit, guardInputs, isFile } from "../output.ts";
+import { present, REPORT, type ReportOptions } from "../present.ts";
+import { needsAll } from "./review_pack.ts";
+
+export interface ResultOptions extends IngestOptions, Omit<ReportOptions, "all"> {
+  pack?: string;
+  probe?: boolean;
+  intended?: string[];
+  python?: string;
+  bundle?: string;
+}
+
+export const RESULT: ParametersOf<ResultOptions> = {
+  pack: { kind: "text", help: "the pack that review pack wrote" },
+  ...REVIEW_INGEST.parameters,
+  probe: { kind: "switch", help: "run the reviewer's probes on base and head (needs -A)" },
+  intended: {
+    kind: "list",
+    value: "NAME",
+    needs: "probe",
+    help: "this function is meant to differ",
+  },
+  python: {
+    kind: "text",
+    value: "PATH",
+    needs: "probe",
+    help: "the interpreter, python3 by default",
+  },
+  ...REPORT,
+  bundle: { kind: "text", help: "write the pack and the result to FILE" },
+};
+
+export const EXITS =
+  "Exits 3 if a difference reproduced, 4 if the review is incomplete or needs a person, and else 0.";
+
+export function packAt(path: string): Pack {
+  const bytes = readDocument(path);
+  return within(path, () => readPack(bytes));
+}
+
+/** Refuses now what would fail after the reviewer has done its work. */
+export async function checkAhead(
+  pack: Pack,
+  inputs: string[],
+  options: ResultOptions,
+): Promise<void> {
+  const { out, bundle } = options;
+  if (bundle === "-" || (bundle && isFile(out) && resolve(bundle) === resolve(out))) {
+    throw new CannotRun("--bundle needs a file of its own");
+  }
+  for (const path of [out, bundle].filter(isFile)) {
+    access("write", path, () => Deno.statSync(folderOf(path)));
+  }
+  await guardInputs(bundle ?? "-", inputs).catch((error) => {
+    throw new CannotRun(error.message.replace(/^--out/, "--bundle"));
+  });
+  if (!options.probe) return;
+  needsAll("--probe");
+  await checkProbeable(await openRepository("."), pack);
+}
+
+function probed(
+  pack: Pack,
+  grounds: Grounds,
+  { intended, python }: ResultOptions,
+): Promise<Grounds> {
+  return interruptible("interrupted; nothing was written", async (signal) => {
+    const repository = await openRepository(".", signal), probes = probesOf(reviewOf(grounds));
+    const { runs, recordings } = await runProbes(repository, pack, probes, { intended, python });
+    if (recordings.length === 0) return { ...grounds, runs };
+    const result = finish(CROSSCHECK.run(recordings.map(recordingText).map(sourceOf), {}));
+    if (result.verdict === "INVALID") throw new Refusal(result.reason, result.hint);
+    return { ...grounds, runs, replay: checkReplayReceipt(asObject(parse(result.text), "replay")) };
+  });
+}
+
+/** Runs the probes if asked to, and reports. Gives the exit code. */
+export async function conclude(
+  pack: Pack,
+  grounds: Grounds,
+  options: ResultOptions,
+): Promise<number> {
+  const review = reviewOf(options.probe ? await probed(pack, grounds, options) : grounds);
+  const code = present(reviewed(review), [], options);
+  if (options.bundle !== undefined) {
+    const body = { schema: BUNDLE_SCHEMA, receipt: review, sides: [pack] }, hash = digest(body);
+    emit(fileText({ ...body, hash }), options.bundle);
+    inform(`Bundled in ${options.bundle}; hash ${hash}`);
+  }
+  return code;
+}
+
+export const command: Command<ResultOptions> = {
+  about: `${REVIEW_INGEST.summary}.`,
+  operands: [1, 1],
+  parameters: { ...RESULT, pack: { ...RESULT.pack, required: true } },
+  epilogue: `Example:
+  deno run -R cli.ts review ingest examples/review/reply.txt --pack examples/review/pack.json
+
+${EXITS}`,
+  reads: (_, { pack }) => [pack!],
+  async run([path], options): Promise<number> {
+    const { model, gate } = options, pack = packAt(options.pack!), reply = readDocument(path!);
+    await checkAhead(pack, [path!, options.pack!], options);
+    return await conclude(pack, groundsOf(pack, reply, { via: "ingest", model }, gate), options);
+  },
+};

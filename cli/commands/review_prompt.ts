@@ -1,0 +1,34 @@
+/** The `review prompt` command. */
+import { REVIEW_PROMPT } from "../../api/review.ts";
+import { finish } from "../../api/work.ts";
+import type { Input } from "../../core/json/encoding.ts";
+import { Refusal } from "../../core/refusal.ts";
+import { EXIT } from "../../host/exit.ts";
+import type { Format } from "../../report/formats.ts";
+import { type Command, commandFor, type Out } from "../command.ts";
+import { openFile } from "../input.ts";
+import { emit, outTo } from "../output.ts";
+
+export const command: Command<{ template?: Input; format?: Format } & Out> = {
+  ...commandFor(REVIEW_PROMPT),
+  parameters: {
+    ...REVIEW_PROMPT.parameters,
+    format: {
+      kind: "text",
+      value: "FORMAT",
+      choices: REVIEW_PROMPT.formats,
+      help: "text by default",
+    },
+    out: outTo("the prompt"),
+  },
+  epilogue: `Example:
+  deno run -R cli.ts review prompt examples/review/pack.json
+
+Give the prompt, and nothing else, to a model in a fresh conversation.`,
+  run(paths, options): number {
+    const result = finish(REVIEW_PROMPT.run(paths.map(openFile), options));
+    if (!result.valid) throw new Refusal(result.reason, result.hint);
+    emit(REVIEW_PROMPT.answer(result, options.format ?? "text", paths).body, options.out);
+    return EXIT.done;
+  },
+};

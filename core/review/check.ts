@@ -1,0 +1,91 @@
+/** Recomputes a stored review: everything but the opinion itself, and what the probes did. */
+import type { JsonObject } from "../json/value.ts";
+import { within } from "../refusal.ts";
+import { checkReplayReceipt } from "../replay/check.ts";
+import {
+  listOf,
+  natural,
+  objectOf,
+  oneOf,
+  optional,
+  type Read,
+  string,
+} from "../replay/members.ts";
+import { readTrial } from "../replay/recording.ts";
+import { readInput } from "../replay/value.ts";
+import { asHex, asObject, asText, checkOwnHash, mustBe, mustEqual } from "../shape.ts";
+import type { Shown } from "./findings.ts";
+import { type Pack, readEvidence, readOmitted } from "./pack.ts";
+import {
+  CHANNELS,
+  type Coverage,
+  coverageOf,
+  type Review,
+  type Reviewer,
+  reviewOf,
+  type Run,
+} from "./result.ts";
+
+const readReviewer = objectOf<Reviewer>({
+  via: oneOf(CHANNELS),
+  model: optional(string),
+  prompt: optional(string),
+  tokens: optional(objectOf({ input: natural, output: natural })),
+  ms: optional(natural),
+  failure: optional(asText),
+});
+
+const readCoverage = objectOf<Coverage>({
+  base: asText,
+  head: asText,
+  files: listOf(objectOf<Shown>({ path: string, lines: listOf(listOf(natural)) })),
+  omitted: listOf(readOmitted),
+  evidence: listOf(readEvidence),
+});
+
+const readSides: Read<Run["sides"]> = (value, path) => {
+  const sides = listOf(asObject)(value, path);
+  if (sides.length !== 2) mustBe("base and head", value, path);
+  sides.forEach((side, at) =>
+    readTrial({ ...side, input: "[]", origin: "given" }, `${path}[${at}]`)
+  );
+  return sides as Run["sides"];
+};
+
+const readRun = objectOf<Run>({
+  function: string,
+  input: readInput,
+  name: optional(string),
+  sides: optional(readSides),
+  problem: optional(string),
+});
+
+/** With its `pack`, what it says of the pack is checked too. */
+export function checkReview(stated: JsonObject, pack?: Pack): Review {
+  checkOwnHash(stated, "hash");
+  const coverage = readCoverage(stated.coverage, "coverage");
+  if (pack !== undefined) {
+    mustEqual(stated.pack, "pack", pack.hash, "the pack");
+    mustEqual(coverage, "coverage", coverageOf(pack), "the pack");
+  }
+  const replay = optional(asObject)(stated.replay, "replay");
+  const review = reviewOf({
+    pack: asHex(stated.pack, "pack"),
+    coverage,
+    reviewer: readReviewer(stated.reviewer, "reviewer"),
+    reply: string(stated.reply, "reply"),
+    gate: optional(oneOf(["findings"]))(stated.gate, "gate"),
+    runs: optional(listOf(readRun))(stated.runs, "runs"),
+    replay: replay && within("replay", () => checkReplayReceipt(replay)),
+  });
+  if (review.replay) {
+    mustEqual(
+      review.replay.inputs[0]!.commit,
+      "replay.inputs[0].commit",
+      coverage.base,
+      "the pack",
+    );
+  }
+  mustEqual({ ...stated, hash: "" }, "review", { ...review, hash: "" }, "its reply");
+  return review;
+}

@@ -1,0 +1,181 @@
+/** A review for a reader: what reproduced comes first, with both outcomes. */
+import { type Differs, judgeCase, settled } from "../replay/case.ts";
+import { explainReplay } from "../replay/explain.ts";
+import { witnessSection } from "../replay/explain_case.ts";
+import { isAnswer } from "../replay/outcome.ts";
+import { trialsOf } from "../replay/status.ts";
+import { type Explanation, explanation, type Section } from "../verdict/explanation.ts";
+import { count, few } from "../wording.ts";
+import { OMISSIONS } from "./pack.ts";
+import { probesOf, type Review, type Run, runsOf, statusOf, unexplained } from "./result.ts";
+
+type Finding = Review["findings"][number];
+
+const LOCATIONS = { exact: "", file: " (no such line in the diff)", none: " (not in the diff)" };
+
+/** Only execution gives a verdict. An opinion leaves the two sides uncompared. */
+export function verdictOf({ rule }: Review): "DIVERGENT" | "INCOMPARABLE" {
+  return rule === "reproduced" ? "DIVERGENT" : "INCOMPARABLE";
+}
+
+function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ");
+}
+
+function placeOf({ file, line, location }: Finding): string {
+  if (file === undefined) return "no location";
+  return line === undefined && location === "file"
+    ? file
+    : `${file}${line === undefined ? "" : `:${line}`}${LOCATIONS[location]}`;
+}
+
+function severityOf({ severity, stated, confidence }: Finding): string {
+  return severity + (stated ? ` (said ${stated})` : "") +
+    (confidence === "speculative" ? ", speculative" : "");
+}
+
+function causeOf(review: Review): string {
+  const { findings, coverage, replay, problem } = review;
+  const found = `The reviewer has ${count(findings.length, "finding")}`;
+  const reproduced = findings.filter(({ status }) => status === "reproduced").length;
+  switch (review.rule) {
+    case "reproduced": {
+      const names = replay!.functions.filter(({ verdict }) => verdict === "DIVERGENT");
+      return `Base and head differ in ${few(names.map(({ name }) => name), 3)}. ${found}${
+        findings.length > 0 ? `, and ${reproduced} reproduced` : ""
+      }.`;
+    }
+    case "unread":
+      return `There is no review to go by: ${problem!.replace(/\.$/, "")}.`;
+    case "budget": {
+      const left = coverage.omitted.filter(({ reason }) => reason === "budget");
+      return `The budget left out ${count(left.length, "file")}. ${found} in the rest.`;
+    }
+    case "evidence":
+      return `No finding explains why ${few(unexplained(review).map(({ path }) => path))} failed.`;
+    case "findings":
+      return review.runs === undefined
+        ? `${found}, and nothing was run to check.`
+        : `${found}, and ${
+          reproduced ? `${reproduced} reproduced as intended` : "none reproduced"
+        }.`;
+    case "clean":
+      return `The reviewer found nothing in ${count(coverage.files.length, "file")}.`;
+  }
+}
+
+/** Both outcomes of a probe on which base and head differ. */
+function exhibit(review: Review, { name, input, sides }: Run): Section {
+  const replay = review.replay!, replayed = replay.functions.find((it) => it.name === name)!;
+  const shown = { input, origin: "given" as const, sides: sides! };
+  const rules = { settings: replayed.settings, sides: replay.inputs };
+  const { kind, rung, supported } = judgeCase(trialsOf(shown), rules) as Differs;
+  return witnessSection(replay, replayed, { ...shown, kind, rung, supported });
+}
+
+function exhibits(review: Review, replayed: Section[]): Section[] {
+  const own = review.findings.filter(({ status }) => status === "reproduced").map((finding) => {
+    const run = runsOf(finding.probes, review).find((it) => statusOf(it, review) === "reproduced")!;
+    return {
+      ...exhibit(review, run),
+      title: `Reproduced, ${severityOf(finding)}, ${placeOf(finding)}: ${oneLine(finding.summary)}`,
+      footer: finding.detail ? `The reviewer says: ${oneLine(finding.detail)}` : undefined,
+    };
+  });
+  const isNew = ({ code }: Section): boolean =>
+    code !== undefined && !own.some((section) => section.code === code);
+  return [...own, ...replayed.filter(isNew)];
+}
+
+function whyUnchecked({ problem, sides = [], input }: Run): string {
+  const outcomes = trialsOf({ input, origin: "given", sides }).map(settled);
+  const failed = outcomes.find((outcome) => !isAnswer(outcome));
+  if (failed === undefined) return problem ?? "its outcomes did not repeat in fresh processes";
+  return "reason" in failed ? `${failed.kind}: ${failed.reason}` : failed.kind;
+}
+
+function table(title: string, columns: string[], rows: string[][]): Section {
+  return {
+    title,
+    columns: columns.map((title) => ({ title })),
+    rows: rows.map((cells) => ({ cells })),
+  };
+}
+
+function notesOf(review: Review): string[] {
+  const { reviewer: { via, model, tokens }, runs, replay } = review;
+  const probes = probesOf(review).length, cases = replay?.functions.map((it) => it.cases) ?? [];
+  return [
+    `Reviewer: ${model ?? "not named"}${
+      tokens ? `, ${count(tokens.output, "token")} written` : ""
+    }. ${
+      via === "ingest"
+        ? "crosscheck did not make the call, and cannot say what else the reviewer saw."
+        : via === "command"
+        ? "Its command was given the prompt alone, in an empty folder."
+        : "It was sent the prompt alone."
+    }`,
+    runs === undefined && probes > 0 && `${count(probes, "probe")} can be run with --probe.`,
+    runs?.length === 0 && "The reply has no probe, so nothing was run.",
+    replay &&
+    `${count(runs?.length ?? 0, "probe")} seeded a replay of ${
+      count(cases.reduce((sum, each) => sum + each, 0), "case")
+    } in ${count(cases.length, "function")}.`,
+  ].filter((note) => typeof note === "string");
+}
+
+export function explainReview(review: Review): Explanation {
+  const { advisory, passed, coverage, runs = [], hash } = review;
+  const replayed = review.replay && explainReplay(review.replay);
+  const short = (revision: string): string => revision.slice(0, 12);
+  return explanation({
+    verdict: verdictOf(review),
+    advisory,
+    excused: passed || undefined,
+    cause: causeOf(review),
+    warnings: [
+      ...review.rule === "reproduced" && review.problem ? [`Also, ${review.problem}.`] : [],
+      ...review.remarks,
+    ],
+    sections: [
+      ...exhibits(review, replayed?.sections ?? []),
+      table(
+        "Findings that are only the reviewer's opinion",
+        ["severity", "where", "probe", "note"],
+        review.findings.filter(({ status }) => status !== "reproduced").map((it) => [
+          severityOf(it),
+          placeOf(it),
+          it.status,
+          oneLine([...new Set([it.summary, it.detail])].filter(Boolean).join(" ")),
+        ]),
+      ),
+      table(
+        "Evidence that fails",
+        ["file", "note"],
+        coverage.evidence.filter((it) => !it.passed).map(({ path, summary }) => [path, summary]),
+      ),
+    ],
+    notCompared: [
+      ...coverage.omitted.map(({ path, reason }) => (
+        { subject: path, reason: `not shown to the reviewer: ${OMISSIONS[reason]}` }
+      )),
+      ...runs.filter((run) => statusOf(run, review) === "not checked").map((run) => (
+        {
+          subject: `${run.function} ${run.input.slice(0, 60).toWellFormed()}`,
+          reason: whyUnchecked(run),
+        }
+      )),
+      ...replayed?.notCompared ?? [],
+    ],
+    sides: [{
+      label: "Pack",
+      description: `${count(coverage.files.length, "file")}, from ${short(coverage.base)} to ${
+        short(coverage.head)
+      }`,
+      hash: review.pack,
+    }],
+    notes: notesOf(review),
+    hash,
+    claim: "A review is an opinion. A probe shows that base and head differ, not which is right.",
+  });
+}

@@ -1,0 +1,157 @@
+/**
+ * The result of a review, `crosscheck.review.v1`: the reply, and all that the rules make of it.
+ * `hash` is the digest of all the other members.
+ */
+import { digest } from "../json/writer.ts";
+import { judgeCase } from "../replay/case.ts";
+import { countOf } from "../replay/findings.ts";
+import type { ReplayReceipt } from "../replay/receipt.ts";
+import { type Exhibit, trialsOf } from "../replay/status.ts";
+import type { Advisory } from "../verdict/verdict.ts";
+import { distinct, type Finding, findingsOf, type Probe, type Shown, shownOf } from "./findings.ts";
+import type { Evidence, Omitted, Pack } from "./pack.ts";
+import { type Claim, readReply } from "./reply.ts";
+
+export const REVIEW_SCHEMA = "crosscheck.review.v1";
+
+export const CHANNELS = ["ingest", "command", "anthropic", "openai"] as const;
+
+export type Reviewer = {
+  /** How the reply came. Only with `ingest` did crosscheck not make the call. */
+  via: typeof CHANNELS[number];
+  model?: string;
+  /** The prompt's version. */
+  prompt?: string;
+  tokens?: { input: number; output: number };
+  ms?: number;
+  /** Why there is no whole reply. */
+  failure?: string;
+};
+
+/** All that the rules need of the pack, so that a result recomputes alone. */
+export type Coverage = {
+  base: string;
+  head: string;
+  files: Shown[];
+  omitted: Omitted[];
+  evidence: Evidence[];
+};
+
+/** A probe with what base and head did, under its function's name in the replay; or why neither ran. */
+export type Run = Probe & { name?: string; sides?: Exhibit["sides"]; problem?: string };
+
+/** All that the advisory follows from. */
+export type Grounds = {
+  pack: string;
+  coverage: Coverage;
+  reviewer: Reviewer;
+  reply: string;
+  gate?: "findings";
+  /** Absent unless the probes were asked for. */
+  runs?: Run[];
+  replay?: ReplayReceipt;
+};
+
+export type Status = "reproduced" | "not reproduced" | "not checked";
+
+export type Review = Grounds & {
+  schema: string;
+  advisory: Advisory;
+  passed: boolean;
+  rule: keyof typeof RULES;
+  isolated: boolean;
+  problem?: string;
+  findings: (Finding & { status: Status })[];
+  claims: (Claim & { status: Status })[];
+  remarks: string[];
+  counts: Record<Finding["location"] | "speculative", number>;
+  hash: string;
+};
+
+type Facts = Pick<Review, "replay" | "problem" | "coverage" | "findings">;
+
+/** The evidence that fails, and that no finding names. */
+export function unexplained({ coverage, findings }: Facts): Evidence[] {
+  return coverage.evidence.filter(({ path, passed }) =>
+    !passed && !findings.some(({ summary, detail }) => `${summary}\n${detail}`.includes(path))
+  );
+}
+
+/** The first that gives an advisory applies. Only the last two can pass. */
+const RULES = {
+  reproduced: ({ replay }) => replay?.verdict === "DIVERGENT" && "concerns",
+  unread: ({ problem }) => problem !== undefined && "inconclusive",
+  budget: ({ coverage, findings }) =>
+    coverage.omitted.some(({ reason }) => reason === "budget") &&
+    (findings.length > 0 ? "concerns" : "inconclusive"),
+  evidence: (facts) => unexplained(facts).length > 0 && "needs_human_triage",
+  findings: ({ findings }) => findings.length > 0 && "concerns",
+  clean: () => "pass_candidate",
+} satisfies Record<string, (facts: Facts) => Advisory | false>;
+
+export function coverageOf(pack: Pack): Coverage {
+  const { base, head, omitted, evidence } = pack;
+  return { base, head, files: shownOf(pack), omitted, evidence };
+}
+
+/** The calls that a reply proposes, the findings' first. */
+export function probesOf({ findings, claims }: Pick<Review, "findings" | "claims">): Probe[] {
+  return distinct([...findings, ...claims].flatMap(({ probes }) => probes));
+}
+
+export function runsOf(probes: Probe[], { runs = [] }: Grounds): Run[] {
+  return runs.filter((run) =>
+    probes.some((probe) => probe.function === run.function && probe.input === run.input)
+  );
+}
+
+export function statusOf({ name, input, sides }: Run, { replay }: Grounds): Status {
+  const replayed = replay?.functions.find((it) => it.name === name);
+  if (!replay || !replayed || !sides) return "not checked";
+  const rules = { settings: replayed.settings, sides: replay.inputs };
+  const judgement = judgeCase(trialsOf({ input, origin: "given", sides }), rules);
+  if (judgement.status === "agreed") return "not reproduced";
+  // A function that disagrees with itself has no witness, and reproduces nothing.
+  const shown = countOf(judgement) === "diverged" && replayed.witnesses.length > 0;
+  return shown ? "reproduced" : "not checked";
+}
+
+export function reviewOf(grounds: Grounds): Review {
+  const { pack, coverage, reviewer, reply, gate, runs, replay } = grounds;
+  const reading = readReply(reply, pack), problem = reviewer.failure ?? reading.problem;
+  const withStatus = <T extends { probes: Probe[] }>(item: T): T & { status: Status } => {
+    const all = runsOf(item.probes, grounds).map((run) => statusOf(run, grounds));
+    if (all.includes("reproduced")) return { ...item, status: "reproduced" };
+    const agreed = all.length > 0 && all.length === item.probes.length &&
+      !all.includes("not checked");
+    return { ...item, status: agreed ? "not reproduced" : "not checked" };
+  };
+  const findings = findingsOf(reading.findings, coverage.files).map(withStatus);
+  const facts = { replay, problem, coverage, findings };
+  const rule = (Object.keys(RULES) as Review["rule"][]).find((name) => RULES[name](facts))!;
+  const counts = { exact: 0, file: 0, none: 0, speculative: 0 };
+  for (const { location, confidence } of findings) {
+    counts[location]++;
+    if (confidence === "speculative") counts.speculative++;
+  }
+  const body = {
+    schema: REVIEW_SCHEMA,
+    advisory: RULES[rule](facts) as Advisory,
+    passed: rule === "clean" || (rule === "findings" && gate === undefined),
+    rule,
+    problem,
+    gate,
+    pack,
+    reviewer,
+    isolated: reviewer.via !== "ingest",
+    findings,
+    claims: reading.claims.map(withStatus),
+    remarks: [...new Set(reading.remarks)],
+    counts,
+    coverage,
+    reply,
+    runs,
+    replay,
+  };
+  return { ...body, hash: digest(body) };
+}

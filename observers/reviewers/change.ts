@@ -1,0 +1,88 @@
+/** Reads a change from git, file by file. The repository is only read. */
+import type { Pack } from "../../core/review/pack.ts";
+import { CannotRun } from "../../host/exit.ts";
+import { MAX_OUTPUT, run } from "../../host/process.ts";
+import { commitOf, mergeBase, type Repository } from "../../host/trees.ts";
+
+export type Change = Pick<Pack, "base" | "head" | "files" | "omitted">;
+
+/** Whatever the user's git is set to do, one change gives one diff, and no program of theirs runs. */
+const DIFF = [
+  ...["-c", "diff.suppressBlankEmpty=false", "-c", "core.fsmonitor=", "diff", "-O/dev/null"],
+  ...["--no-ext-diff", "--no-textconv", "--no-color", "--no-relative", "--find-renames"],
+  ...["--diff-algorithm=myers", "--indent-heuristic", "--inter-hunk-context=0"],
+  ...["--submodule=short", "--ignore-submodules=dirty"],
+];
+const CONTEXT_LINES = 25;
+const STATUSES = { A: "added", D: "deleted", R: "renamed" } as const;
+
+async function git({ top, signal }: Repository, ...args: string[]): Promise<string> {
+  const { ending, stdout, stderr } = await run(["git", "--no-optional-locks", ...args], {
+    cwd: top,
+    signal,
+    env: { GIT_DIFF_OPTS: "" },
+  });
+  signal?.throwIfAborted();
+  const decoder = new TextDecoder();
+  if (ending.kind === "exited" && ending.code === 0) return decoder.decode(stdout);
+  throw new CannotRun(
+    ending.kind === "overflowed"
+      ? `the diff is larger than ${MAX_OUTPUT >> 20} MiB. Review a smaller change`
+      : `git cannot give the diff: ${decoder.decode(stderr).trim().split("\n")[0] || ending.kind}`,
+  );
+}
+
+/** The files that `git diff` shows for `range`, which is its last arguments. */
+export async function diffOf(
+  repository: Repository,
+  range: string[],
+): Promise<Pick<Change, "files" | "omitted">> {
+  const whole = await git(repository, ...DIFF, "--raw", "-z", `-U${CONTEXT_LINES}`, ...range, "--");
+  const [listing = "", ...rest] = whole.split("\0\0");
+  const fields = listing.split("\0").values(), files: Change["files"] = [];
+  const patches = `\n${rest.join("\0\0")}`.split("\ndiff --git ").slice(1).values();
+  const omitted: Change["omitted"] = [];
+  for (const entry of whole === "" ? [] : fields) {
+    const letter = entry.split(" ").at(-1)![0]!;
+    const from = letter === "R" ? fields.next().value : undefined, path = fields.next().value!;
+    if (letter === "U" || entry.startsWith("::")) {
+      throw new CannotRun(`${path} has a merge conflict. Resolve it first`);
+    }
+    // A file that became a link is shown as deleted and then added.
+    const lines = [...patches.take(letter === "T" ? 2 : 1)].flatMap((patch) => {
+      const all = patch.replace(/\n$/, "").split("\n");
+      const first = all.findIndex((line) => line.startsWith("@@"));
+      return all.filter((line, at) =>
+        (first >= 0 && at >= first) || /^(\w+ mode|Binary)/.test(line)
+      );
+    });
+    const status = STATUSES[letter as keyof typeof STATUSES] ?? "modified";
+    if (lines.some((line) => line.startsWith("Binary"))) omitted.push({ path, reason: "binary" });
+    else files.push({ path, status, from, diff: lines.map((line) => `${line}\n`).join("") });
+  }
+  return { files, omitted };
+}
+
+/** `A..B`, `A...B` from where they parted, or `REV`, which is `REV...HEAD`. */
+export async function committedChange(repository: Repository, range: string): Promise<Change> {
+  const [, from = range, dots, to] = /^(.*?)(\.\.\.?)(.*)$/s.exec(range) ?? [];
+  const head = await commitOf(repository, to || "HEAD");
+  const base = dots === ".."
+    ? await commitOf(repository, from || "HEAD")
+    : await mergeBase(repository, from || "HEAD", head);
+  return { base, head, ...await diffOf(repository, [base, head]) };
+}
+
+export async function uncommittedChange(
+  repository: Repository,
+  head: "staged" | "unstaged",
+): Promise<Change> {
+  const base = await commitOf(repository, "HEAD");
+  if (head === "staged") return { base, head, ...await diffOf(repository, ["--cached", base]) };
+  const { files, omitted } = await diffOf(repository, []);
+  const others = ["--others", "--exclude-standard", "--directory", "--no-empty-directory", "-z"];
+  for (const path of (await git(repository, "ls-files", ...others)).split("\0").filter(Boolean)) {
+    omitted.push({ path, reason: "untracked" });
+  }
+  return { base, head, files, omitted };
+}

@@ -1,0 +1,63 @@
+/** What each provider's API is sent, and how its answer is read. */
+import { dig, type Json } from "../../core/json/value.ts";
+
+/** What an answer holds. `stop` is why the model stopped, unless it simply finished. */
+export interface Completion {
+  text: string;
+  stop?: Json;
+  tokens: [input: Json | undefined, output: Json | undefined];
+}
+
+export interface Provider {
+  baseUrl: string;
+  /** What follows the base URL. */
+  path: string;
+  keyEnv: string;
+  headers?: Record<string, string>;
+  /** The request's members besides the model and the message. */
+  settings?: object;
+  /** `undefined` if `body` is not an answer of this API. */
+  read(body: Json): Completion | undefined;
+}
+
+export const PROVIDERS = {
+  anthropic: {
+    baseUrl: "https://api.anthropic.com",
+    path: "/v1/messages",
+    keyEnv: "ANTHROPIC_API_KEY",
+    headers: { "anthropic-version": "2026-10-21" },
+    // Required. Much above this, the API wants the answer streamed.
+    settings: { max_tokens: 16_000 },
+    read(body): Completion | undefined {
+      const content = dig(body, "content"), stop = dig(body, "stop_reason") ?? null;
+      if (!Array.isArray(content)) return undefined;
+      return {
+        text: content.map((block) => dig(block, "type") === "text" ? dig(block, "text") : "").join(
+          "",
+        ),
+        stop: stop === "end_turn" ? undefined : stop,
+        tokens: [dig(body, "usage", "input_tokens"), dig(body, "usage", "output_tokens")],
+      };
+    },
+  },
+  // No token limit is sent, since OpenAI and the servers that follow it name it differently.
+  openai: {
+    baseUrl: "https://api.openai.com/v1",
+    path: "/chat/completions",
+    keyEnv: "OPENAI_API_KEY",
+    read(body): Completion | undefined {
+      const choices = dig(body, "choices"), choice = Array.isArray(choices) ? choices[0] : null;
+      if (!dig(choice, "message")) return undefined;
+      const refusal = dig(choice, "message", "refusal"),
+        stop = dig(choice, "finish_reason") ?? null;
+      const text = refusal || dig(choice, "message", "content");
+      return {
+        text: typeof text === "string" ? text : "",
+        stop: refusal ? "refusal" : stop === "stop" ? undefined : stop,
+        tokens: [dig(body, "usage", "prompt_tokens"), dig(body, "usage", "completion_tokens")],
+      };
+    },
+  },
+} satisfies Record<string, Provider>;
+
+export type ProviderName = keyof typeof PROVIDERS;

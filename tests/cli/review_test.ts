@@ -1,0 +1,198 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { fileText } from "../../core/json/writer.ts";
+import { crosscheck, verify } from "../../mod.ts";
+import { commit, git, write } from "../support/git.ts";
+import { cli, example, put, ROOT, testWithPython, withTempDir } from "../support/mod.ts";
+import { ANSWERS, failing, withProvider } from "../support/providers.ts";
+import { finding, PACK, pack, reply } from "../support/review.ts";
+
+const KEY = "synthetic-key", NO_KEYS = { ANTHROPIC_API_KEY: "", OPENAI_API_KEY: "" };
+const review = (cwd, args, more = {}) =>
+  cli(["review", ...args], { allow: ["-A"], cwd, env: NO_KEYS, ...more });
+
+Deno.test("the example runs offline, end to end, and prints what docs/review.md shows", () =>
+  withTempDir(async (dir) => {
+    const page = Deno.readTextFileSync(`${ROOT}/docs/review.md`);
+    const [, script, shown] = /## Example.*?```sh\n(.*?)```.*?```text\n(.*?)```/s.exec(page)!;
+    const env = {
+      PATH: `${Deno.execPath().replace(/[^/]*$/, "")}:${Deno.env.get("PATH")}`,
+      TMPDIR: dir,
+    };
+    const ran = await new Deno.Command("sh", { args: ["-ec", script], cwd: ROOT, env }).output();
+    const [stdout, stderr] = [ran.stdout, ran.stderr].map((it) => new TextDecoder().decode(it));
+    assert.equal(ran.code, 3, stderr);
+    for (const part of shown.split(/ ?…\s*/)) {
+      assert.ok(stdout.includes(part), `${part}\n${stdout}`);
+    }
+    assert.ok(
+      stderr.includes(JSON.parse(Deno.readTextFileSync(`${ROOT}/examples/review/pack.json`)).hash),
+    );
+  }));
+
+Deno.test("ingest needs only leave to read, and exits 4 for what is no review", () =>
+  withTempDir(async (dir) => {
+    put(dir, "pack.json", fileText(PACK));
+    await Promise.all([
+      ["Error: rate limited", 4, "inconclusive"],
+      ["", 4, "inconclusive"],
+      [reply([finding()]).slice(0, 200), 4, "inconclusive"],
+      [reply([], pack({ intent: "another" })), 4, "inconclusive"],
+      [reply([finding()]), 0, "concerns"],
+      [reply([finding()]), 4, "concerns", "--gate", "findings"],
+      [reply(), 0, "pass_candidate"],
+    ].map(async ([stdin, code, advisory, ...flags]) => {
+      const ran = await review(dir, ["ingest", "-", "--pack", "pack.json", ...flags], {
+        stdin,
+        allow: ["-R"],
+      });
+      assert.deepEqual([ran.code, ran.stdout.split(":")[0]], [code, advisory], ran.stderr);
+    }));
+  }));
+
+Deno.test("each mistake gets one line, and loses no file", () =>
+  withTempDir(async (dir) => {
+    commit(dir, { "a.py": "1\n" });
+    commit(dir, { "a.py": "2\n" });
+    const receipt = crosscheck(example("a"), example("b")).text;
+    write(dir, {
+      "pack.json": fileText(PACK),
+      "bad.json": receipt.replace("CONSISTENT", "DIVERGENT"),
+    });
+    put(dir, "edited.json", fileText(PACK).replace("n / 2", "n"));
+    const local = "--provider openai --model m --base-url http://127.0.0.1:1";
+    for (
+      const [words, code, why] of [
+        ["pack --staged", 2, /the diff is empty/],
+        ["pack --diff HEAD~1 --max-chars 3", 2, /Left out: a.py \(it does not fit/],
+        ["pack --diff HEAD~1 --evidence bad.json", 5, /bad.json: /],
+        ["prompt edited.json", 5, /edited.json: hash is/],
+        ["ingest a.py --pack edited.json", 5, /edited.json: hash is/],
+        [
+          "ingest a.py --pack pack.json --bundle pack.json",
+          2,
+          /--bundle pack.json would overwrite/,
+        ],
+        ["ingest a.py --pack pack.json --probe", 2, /is not a commit/],
+        ["--diff HEAD~1", 2, /name the reviewer/],
+        [`--pack pack.json ${local} --key-env OPENAI_API_KEY`, 2, /no key: set OPENAI_API_KEY/],
+        ["--pack pack.json --intent x --reviewer true", 2, /--intent cannot change/],
+      ]
+    ) {
+      const ran = await review(dir, words.split(" "));
+      assert.deepEqual([ran.code, ran.stdout, ran.stderr.split("\n").length], [code, "", 2], words);
+      assert.match(ran.stderr, why);
+    }
+  }));
+
+Deno.test("a provider is sent the prompt alone, and its key reaches no pack, result or log", () =>
+  withTempDir(async (dir) => {
+    commit(dir, { "a.py": "1\n" });
+    commit(dir, { "a.py": "2\n", "b.py": `KEY = "${KEY}"\n` });
+    put(dir, "good.json", crosscheck(example("a"), example("b")).text);
+    const env = { ...NO_KEYS, OWN_KEY: KEY },
+      paths = { anthropic: "/v1/messages", openai: "/chat/completions" };
+    const ask = async (provider, url) => {
+      const words =
+        `--diff HEAD~1 --evidence good.json --provider ${provider} --model m --base-url ${url}/ --key-env OWN_KEY`;
+      const ran = await review(dir, [...words.split(" "), "--bundle", "bundle.json"], { env });
+      const stored = Deno.readTextFileSync(`${dir}/bundle.json`);
+      assert.ok(!(ran.stdout + ran.stderr + stored).includes(KEY));
+      assert.equal(verify(stored).valid, true);
+      return { ...ran, ...JSON.parse(stored) };
+    };
+    let closed;
+    for (const [provider, answer] of Object.entries(ANSWERS)) {
+      let hash;
+      await withProvider(
+        [failing(401), (request) => answer(reply([], { hash }))(request)],
+        async (url, requests) => {
+          const refused = await ask(provider, closed = url);
+          assert.equal(refused.code, 4);
+          assert.match(refused.stdout, /^inconclusive: .* answered 401: Not for Bearer \[key\]/);
+          hash = refused.receipt.pack;
+          const { code, receipt: { advisory, isolated, reviewer } } = await ask(provider, url);
+          assert.deepEqual([code, advisory, isolated, reviewer.model], [
+            0,
+            "pass_candidate",
+            true,
+            "m-1",
+          ]);
+          assert.equal(requests[1].path, paths[provider]);
+          assert.match(requests[1].body.messages[0].content, /good.json passed/);
+          assert.ok(!JSON.stringify(requests[1].body).includes(KEY));
+        },
+      );
+    }
+    const { code, stdout } = await ask("openai", closed);
+    assert.equal(code, 4);
+    assert.match(stdout, /^inconclusive: .*cannot reach 127.0.0.1:\d+: Connection refused\.\n/);
+  }));
+
+const source = (dir, half, save) =>
+  `import os\n\ndef half(n: int):\n    return ${half}\n\ndef double(n: int):\n    return 2 * n\n\n` +
+  `def save(n: int):\n    open("${dir}/written", "w").write("x")\n    return ${save}\n\n` +
+  `def key():\n    return os.environ.get("OPENAI_API_KEY")\n`;
+
+/** Has a command reply with one finding for each of `probes`, and gives the result. */
+async function probed(dir, change, probes, ...flags) {
+  const findings = probes.map(([name, ...args], line) =>
+    finding({ line, probe: { function: name, args } })
+  );
+  put(dir, ".git/reply", reply(findings, { hash: "HASH" }));
+  const reviewer = `sed "s/HASH/$(grep -oE '[0-9a-f]{64}')/" ${dir}/.git/reply`;
+  const args = [...change, "--reviewer", reviewer, "--probe", "--format", "json", ...flags];
+  const { code, stdout, stderr } = await review(dir, args, { env: { OPENAI_API_KEY: KEY } });
+  assert.equal(verify(stdout).valid, true, stderr);
+  assert.ok(!stdout.includes(KEY));
+  const result = JSON.parse(stdout);
+  return { code, statuses: result.findings.map(({ status }) => status), ...result };
+}
+
+testWithPython(
+  "a probe that does not reproduce, writes a file or names no function is no exit 3",
+  () =>
+    withTempDir(async (dir) => {
+      commit(dir, { "a.py": source(dir, "n // 2", 1) });
+      commit(dir, { "a.py": source(dir, "n >> 1", 2) });
+      const probes = [["a.py:half", 3], ["a.py:key"], ["a.py:save", 1], ["a.py:absent"], [
+        "os:getcwd",
+      ], ["../a.py:half", 1]];
+      const { code, advisory, statuses } = await probed(dir, ["--diff", "HEAD~1"], probes);
+      assert.deepEqual([code, advisory], [0, "concerns"]);
+      assert.deepEqual(statuses, [
+        "not reproduced",
+        "not reproduced",
+        ...Array(4).fill("not checked"),
+      ]);
+      assert.ok(!existsSync(`${dir}/written`));
+    }),
+);
+
+testWithPython(
+  "a probe that reproduces is exit 3, unless the user intends it",
+  () =>
+    withTempDir(async (dir) => {
+      commit(dir, { "a.py": source(dir, "n // 2", 1) });
+      write(dir, { "a.py": source(dir, "n // 2 + (n * n == 12345 ** 2)", 1) });
+      const probes = [["a.py:half", 12345]];
+      const found = await probed(dir, ["--unstaged"], probes);
+      assert.deepEqual([found.code, found.statuses], [3, ["reproduced"]]);
+      assert.deepEqual(found.runs[0].sides.map(({ outcome }) => outcome.value), [6172, 6173]);
+      git(dir, "add", "a.py");
+      const meant = await probed(
+        dir,
+        ["--staged"],
+        probes,
+        "--intended",
+        "half",
+        "--intended",
+        "double",
+      );
+      assert.deepEqual([meant.code, meant.statuses], [0, ["reproduced"]]);
+      write(dir, { "a.py": source(dir, "0", 1) });
+      const mixed = await review(dir, ["--unstaged", "--reviewer", "true", "--probe"]);
+      assert.equal(mixed.code, 2);
+      assert.match(mixed.stderr, /by other than the packed change/);
+    }),
+);

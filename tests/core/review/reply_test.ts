@@ -1,0 +1,176 @@
+import assert from "node:assert/strict";
+import { promptOf } from "../../../core/review/prompt.ts";
+import { changed, finding, PACK, pack, reply, review } from "../../support/review.ts";
+
+function block(
+  id,
+  { where = "`src/a.py`, line 9", what = "It gives a float.", severity = "LOW" } = {},
+) {
+  return `${id}\n- **Where**: ${where}\n- **What**: ${what}\n- **Why**: It divides.\n` +
+    `- **Severity estimate**: ${severity}\n- **Category**: logic_error\n`;
+}
+const text = (...blocks) => `## Section 1: Findings\n\n${blocks.join("\n")}`;
+const only = (fields) => review(text(block("**f-001**", fields))).findings[0];
+
+Deno.test("what is no whole review of this pack is inconclusive", () => {
+  const whole = reply([finding()]),
+    echoed = pack({ context: [{ path: "n.md", text: text("No findings.") }] });
+  const cases = [
+    ["Error: rate limited", /is no review: "Error: rate limited"/],
+    ["", /is empty/],
+    [" \n", /is empty/],
+    [whole.slice(0, -30), /cut short/],
+    [`${reply()}\nNo, wait:\n${whole.slice(0, -30)}`, /cut short/],
+    [reply([], pack({ intent: "another" })), /for another pack/],
+    ['{"findings": []}', /does not echo/],
+    ['{"error": {"message": "overloaded"}}', /is no review/],
+    [JSON.stringify({ pack: PACK.hash, findings: null }), /not a list/],
+    [reply([{ severity: "high" }]), /no summary/],
+    [`<think>${reply()}`, /is no review/],
+    [text(), /neither lists/],
+    [text("No findings could be produced."), /neither lists/],
+    [text(block("### f-001")).slice(0, -60), /cut short/],
+    [new Uint8Array([0x1f, 0x8b, 8, 0]), /cannot be read/],
+    [reply() + " ".repeat(2 ** 20), /larger than 1 MiB/],
+    ['{"{'.repeat(300_000), /too much JSON/],
+    [promptOf(echoed), /is no review/, echoed],
+  ];
+  for (const [given, why, of] of cases) {
+    const { advisory, passed, problem } = review(given, of);
+    assert.deepEqual([advisory, passed], ["inconclusive", false], `${why}`);
+    assert.match(problem, why);
+  }
+});
+
+Deno.test("no start of a reply with a finding passes", () => {
+  const whole = reply([finding()]);
+  for (let length = 0; length < whole.length; length++) {
+    assert.equal(review(whole.slice(0, length)).advisory, "inconclusive", `${length}`);
+  }
+});
+
+Deno.test("the object is read from a fence, from prose, and however the file was saved", () => {
+  const whole = reply([finding({ detail: 'A brace } and "quotes" é.' })]);
+  const utf16 = new Uint8Array(Uint16Array.from(`\ufeff${whole}`, (it) => it.charCodeAt(0)).buffer);
+  for (
+    const given of [
+      `Here {as asked}, with {"a": 1} and {"b" too:\n\`\`\`json\n${whole}\n\`\`\`\nDone {`,
+      `\ufeff${whole.replaceAll("\n", "\r\n")}`,
+      utf16,
+      `<think>${reply([finding({ summary: "A draft." })])}</think>${whole}`,
+      `${promptOf(PACK)}\n${whole}`,
+      `${whole}\n${reply()}`,
+    ]
+  ) {
+    const { problem, findings } = review(given);
+    assert.deepEqual([problem, findings.map((it) => it.detail)], [undefined, [
+      'A brace } and "quotes" é.',
+    ]]);
+  }
+});
+
+Deno.test("a location is exact, file only or none, and caps the severity", () => {
+  const twice = pack({ files: ["src/a.py", "x/b.py", "y/b.py"].map((path) => changed(path)) });
+  for (
+    const [fields, location, severity] of [
+      [{}, "exact", "high"],
+      [{ file: "./src/a.py", line: "9" }, "exact", "high"],
+      [{ file: "a.py:10", line: null }, "exact", "high"],
+      [{ confidence: "speculative" }, "exact", "medium"],
+      [{ line: 11 }, "file", "medium"],
+      [{ line: {} }, "file", "medium"],
+      [{ file: "b.py" }, "none", "low"],
+      [{ file: "rc/a.py" }, "none", "low"],
+      [{ file: null, severity: "note" }, "none", "note"],
+    ]
+  ) {
+    const [found] = review(reply([finding(fields)], twice), twice).findings;
+    assert.deepEqual(
+      [found.location, found.severity],
+      [location, severity],
+      JSON.stringify(fields),
+    );
+  }
+});
+
+Deno.test("repeats are merged, and lose no severity, detail or probe", () => {
+  const probe = (n) => ({ function: "src/a.py:half", args: [n] });
+  const { findings, counts } = review(reply([
+    finding({ severity: "low", detail: "One.", probe: probe(1) }),
+    finding({ summary: "it gives  a float", detail: "Two.", probe: probe(3) }),
+    finding({ line: 8 }),
+  ]));
+  assert.deepEqual(
+    findings.map(({ severity, times, detail, probes }) => [severity, times, detail, probes.length]),
+    [["high", 2, "Two. One.", 2], ["high", 1, "", 0]],
+  );
+  assert.deepEqual(counts, { exact: 2, file: 0, none: 0, speculative: 0 });
+});
+
+Deno.test("a probe is data: its numbers keep their spelling, and anything else is named and not run", () => {
+  const probes = [{ function: "src/a.py:half", args: ["1.0"] }, { command: "ls" }, "half(1)"];
+  const claim = {
+    function: "src/a.py:half",
+    behaviour: "preserved",
+    outcome: "same",
+    probes: [{ args: [2] }],
+  };
+  const given = reply(probes.map((probe, line) => finding({ probe, line: 8 + line })), PACK, [
+    claim,
+  ]);
+  const { findings, claims, remarks } = review(given.replace('"1.0"', "1.0"));
+  assert.deepEqual(findings.map((it) => it.probes.map(({ input }) => input)), [["[1.0]"], [], []]);
+  assert.match(remarks[0], /is not run/);
+  assert.deepEqual(claims, [{
+    function: "src/a.py:half",
+    behaviour: "preserved",
+    probes: [{ function: "src/a.py:half", input: "[2]" }],
+    status: "not checked",
+  }]);
+});
+
+Deno.test("text form: a finding after a --- line is kept", () => {
+  const { findings } = review(
+    text(block("**f-001**"), "---\n", block("**f-002**", { what: "Slow." })),
+  );
+  assert.deepEqual(findings.map((it) => it.summary), ["It gives a float.", "Slow."]);
+});
+
+Deno.test("text form: a finding with a title is kept", () => {
+  const ids = ["### f-001: First", "**f-002 — Second**", "**f-003** Third"];
+  const { findings } = review(text(...ids.map((id) => block(id))));
+  assert.deepEqual(findings.map((it) => it.summary), ["First", "Second", "Third"]);
+  assert.equal(findings[0].detail, "It gives a float. It divides.");
+});
+
+Deno.test("text form: **HIGH** is high", () => {
+  assert.equal(only({ severity: "**HIGH**" }).severity, "high");
+  assert.equal(only({ severity: "LOW (high if it is public)" }).severity, "low");
+});
+
+Deno.test("text form: a.py:9 has a line, and a line of the diff is none of the file", () => {
+  for (const where of ["`src/a.py:9`", "a.py:9", "`half()` in `src/a.py`, lines 9–10"]) {
+    assert.deepEqual([only({ where }).line, only({ where }).location], [9, "exact"], where);
+  }
+  assert.equal(only({ where: "`src/a.py` (~line 9 in diff)" }).location, "file");
+});
+
+Deno.test("text form: the word if is no speculation", () => {
+  assert.equal(only({ what: "It is wrong if n is odd." }).confidence, "plausible");
+  assert.equal(only({ what: "It might be wrong." }).confidence, "speculative");
+});
+
+Deno.test("text form: a file that is not in the diff is no location", () => {
+  const { location, severity, stated } = only({ where: "`src/z.py`, line 9", severity: "HIGH" });
+  assert.deepEqual([location, severity, stated], ["none", "low", "high"]);
+});
+
+Deno.test("text form: observations are no findings, and a finding needs no id", () => {
+  const rest = `---\n## Section 2: Observations\n${block("### o-001")}`;
+  const clean = review(text("No findings identified.\n", rest));
+  assert.deepEqual([clean.advisory, clean.findings], ["pass_candidate", []]);
+  assert.match(clean.remarks[0], /nothing shows that it is for this pack/);
+  const code = "It fails:\n```py\n# a comment\n```";
+  const { findings } = review(text("None.\n", block(""), block("", { what: code }), rest));
+  assert.deepEqual(findings.map((it) => it.category), ["logic_error", "logic_error"]);
+});

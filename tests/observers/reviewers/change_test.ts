@@ -1,0 +1,72 @@
+import assert from "node:assert/strict";
+import { openRepository } from "../../../host/trees.ts";
+import { committedChange, uncommittedChange } from "../../../observers/reviewers/change.ts";
+import { commit, git, write } from "../../support/git.ts";
+import { withTempDir } from "../../support/mod.ts";
+
+Deno.test("every kind of change is read, from any folder and whatever git is set to", () =>
+  withTempDir(async (dir) => {
+    const base = commit(dir, {
+      "gone": "x\n",
+      "link": "y\n",
+      "old": "same\n",
+      "run": "z\n",
+      "sub/é b": "1\n\n",
+    });
+    for (const name of ["gone", "link"]) Deno.removeSync(`${dir}/${name}`);
+    Deno.symlinkSync("run", `${dir}/link`);
+    Deno.renameSync(`${dir}/old`, `${dir}/new`);
+    Deno.chmodSync(`${dir}/run`, 0o755);
+    const head = commit(dir, {
+      "image": "\0\0",
+      "patch": "diff --git a b\nBinary\n",
+      "sub/é b": "2\n\n",
+    });
+    const settings = {
+      "color.ui": "always",
+      "diff.external": "false",
+      "diff.relative": "true",
+      "diff.suppressBlankEmpty": "true",
+    };
+    for (const setting of Object.entries(settings)) git(dir, "config", ...setting);
+    const change = await committedChange(await openRepository(`${dir}/sub`), "HEAD~1");
+    assert.deepEqual([change.base, change.head], [base, head]);
+    assert.deepEqual(change.omitted, [{ path: "image", reason: "binary" }]);
+    assert.deepEqual(change.files.map(({ path, status, from }) => [path, status, from]), [
+      ["gone", "deleted", undefined],
+      ["link", "modified", undefined],
+      ["new", "renamed", "old"],
+      ["patch", "added", undefined],
+      ["run", "modified", undefined],
+      ["sub/é b", "modified", undefined],
+    ]);
+    assert.deepEqual(change.files.slice(3).map(({ diff }) => diff), [
+      "@@ -0,0 +1,2 @@\n+diff --git a b\n+Binary\n",
+      "old mode 100644\nnew mode 100755\n",
+      "@@ -1,2 +1,2 @@\n-1\n+2\n \n",
+    ]);
+  }));
+
+Deno.test("REV starts where the branches parted, A..B at A, and the index is told from the tree", () =>
+  withTempDir(async (dir) => {
+    const parted = commit(dir, { a: "1\n", b: "1\n" }), main = commit(dir, { a: "2\n" });
+    git(dir, "checkout", "-qb", "work", parted);
+    commit(dir, { b: "2\n" });
+    const repository = await openRepository(dir);
+    const seen = ({ base, files }) => [base, files.map(({ path }) => path)];
+    assert.deepEqual(seen(await committedChange(repository, "main")), [parted, ["b"]]);
+    assert.deepEqual(seen(await committedChange(repository, "main..work")), [main, ["a", "b"]]);
+    write(dir, { a: "3\n", b: "3\n", c: "3\n" });
+    git(dir, "add", "a");
+    assert.deepEqual(seen(await uncommittedChange(repository, "staged"))[1], ["a"]);
+    const unstaged = await uncommittedChange(repository, "unstaged");
+    assert.deepEqual([seen(unstaged)[1], unstaged.omitted], [["b"], [{
+      path: "c",
+      reason: "untracked",
+    }]]);
+    git(dir, "commit", "-qam", "more");
+    assert.throws(() => git(dir, "merge", "main"));
+    for (const head of ["staged", "unstaged"]) {
+      await assert.rejects(uncommittedChange(repository, head), /a has a merge conflict/);
+    }
+  }));
