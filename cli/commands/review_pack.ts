@@ -84,7 +84,9 @@ function evidenceAt(path: string): Evidence {
   const bytes = readDocument(path);
   return within(path, () => {
     const document = parse(bytes), kind = documentKindOf(document);
-    if (kind === undefined) throw new Refusal("it is neither a receipt nor a bundle");
+    if (kind === undefined || ("name" in kind && kind.name === "review-pack")) {
+      throw new Refusal("it is neither a receipt nor a bundle");
+    }
     const { hash, result } = openDocument(kind, document as JsonObject);
     const summary = headline(explanationOf(result, { maxAgreeing: 0 }), false);
     return { path, hash, passed: result.passed, summary };

@@ -7,7 +7,15 @@ import { trialsOf } from "../replay/status.ts";
 import { type Explanation, explanation, type Section } from "../verdict/explanation.ts";
 import { count, few } from "../wording.ts";
 import { OMISSIONS } from "./pack.ts";
-import { probesOf, type Review, type Run, runsOf, statusOf, unexplained } from "./result.ts";
+import {
+  broken,
+  probesOf,
+  type Review,
+  type Run,
+  runsOf,
+  statusOf,
+  unexplained,
+} from "./result.ts";
 
 type Finding = Review["findings"][number];
 
@@ -35,16 +43,14 @@ function severityOf({ severity, stated, confidence }: Finding): string {
 }
 
 function causeOf(review: Review): string {
-  const { findings, coverage, replay, problem } = review;
+  const { findings, coverage, problem } = review;
   const found = `The reviewer has ${count(findings.length, "finding")}`;
   const reproduced = findings.filter(({ status }) => status === "reproduced").length;
   switch (review.rule) {
-    case "reproduced": {
-      const names = replay!.functions.filter(({ verdict }) => verdict === "DIVERGENT");
-      return `Base and head differ in ${few(names.map(({ name }) => name), 3)}. ${found}${
+    case "reproduced":
+      return `Base and head differ in ${few(broken(review), 3)}. ${found}${
         findings.length > 0 ? `, and ${reproduced} reproduced` : ""
       }.`;
-    }
     case "unread":
       return `There is no review to go by: ${problem!.replace(/\.$/, "")}.`;
     case "budget": {
@@ -126,7 +132,9 @@ function notesOf(review: Review): string[] {
 
 export function explainReview(review: Review): Explanation {
   const { advisory, passed, coverage, runs = [], hash } = review;
-  const replayed = review.replay && explainReplay(review.replay);
+  // Where no case ran, the probes' own reasons say it all.
+  const ran = review.replay?.functions.some(({ cases }) => cases > 0);
+  const replayed = ran ? explainReplay(review.replay!) : undefined;
   const short = (revision: string): string => revision.slice(0, 12);
   return explanation({
     verdict: verdictOf(review),

@@ -70,6 +70,13 @@ export type Review = Grounds & {
 
 type Facts = Pick<Review, "replay" | "problem" | "coverage" | "findings">;
 
+/** What running showed to differ. A function that is gone is no fault: the reviewer chose the names. */
+export function broken({ replay }: Facts): string[] {
+  return (replay?.functions ?? [])
+    .filter(({ status }) => status === "diverged" || status === "no longer loads")
+    .map(({ name }) => name);
+}
+
 /** The evidence that fails, and that no finding names. */
 export function unexplained({ coverage, findings }: Facts): Evidence[] {
   return coverage.evidence.filter(({ path, passed }) =>
@@ -79,7 +86,7 @@ export function unexplained({ coverage, findings }: Facts): Evidence[] {
 
 /** The first that gives an advisory applies. Only the last two can pass. */
 const RULES = {
-  reproduced: ({ replay }) => replay?.verdict === "DIVERGENT" && "concerns",
+  reproduced: (facts) => broken(facts).length > 0 && "concerns",
   unread: ({ problem }) => problem !== undefined && "inconclusive",
   budget: ({ coverage, findings }) =>
     coverage.omitted.some(({ reason }) => reason === "budget") &&

@@ -32,6 +32,21 @@ async function git({ top, signal }: Repository, ...args: string[]): Promise<stri
   );
 }
 
+/** The text of a file in a commit, which is empty if it is not there. */
+export async function textAt(
+  repository: Repository,
+  commit: string,
+  path: string,
+): Promise<string> {
+  try {
+    return await git(repository, "cat-file", "blob", `${commit}:${path}`);
+  } catch (error) {
+    repository.signal?.throwIfAborted();
+    if (error instanceof CannotRun) return "";
+    throw error;
+  }
+}
+
 /** The files that `git diff` shows for `range`, which is its last arguments. */
 export async function diffOf(
   repository: Repository,

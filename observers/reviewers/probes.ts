@@ -8,7 +8,7 @@ import type { Run } from "../../core/review/result.ts";
 import { CannotRun } from "../../host/exit.ts";
 import { mergeBase, type Repository } from "../../host/trees.ts";
 import { probeChange } from "../behaviour/base/probe.ts";
-import { diffOf } from "./change.ts";
+import { diffOf, textAt } from "./change.ts";
 
 const MAX_PROBES = 200, SEED = 1;
 
@@ -31,25 +31,47 @@ export async function checkProbeable(repository: Repository, pack: Pack): Promis
   );
 }
 
+/** Through a file's imports, a name such as `a.py:os.getenv` would reach code that is not the repository's. */
+async function isOwn(
+  repository: Repository,
+  { base, files }: Pack,
+  named: string,
+): Promise<boolean> {
+  const [, path, name, method] = /^([^\0]+):([^.:]+)(\.[^.]+)?$/.exec(named) ?? [];
+  if (path === undefined) return false;
+  // JavaScript can be asked only for what it exports.
+  if (!path.endsWith(".py") && method === undefined) return true;
+  const source = await textAt(repository, base, files.find((it) => it.path === path)?.from ?? path);
+  const defining = method
+    ? /\bclass\s+([^\s(:{<[]+)/g
+    : /\b(?:def|class)\s+([^\s(:[]+)|^(\S+) ?=/gm;
+  return source.matchAll(defining).some(([, defined, assigned]) => (defined ?? assigned) === name);
+}
+
 export async function runProbes(
-  { top, signal }: Repository,
-  { base, head }: Pack,
+  repository: Repository,
+  pack: Pack,
   probes: Probe[],
   { intended = [], python }: { intended?: string[]; python?: string },
 ): Promise<{ runs: Run[]; recordings: Recording[] }> {
-  if (probes.length === 0) return { runs: [], recordings: [] };
-  const side = head === "staged" ? { staged: true } : head === "unstaged" ? {} : { head };
-  const chosen = probes.slice(0, MAX_PROBES);
+  const { top: folder, signal } = repository, { base, head } = pack;
+  const first = probes.slice(0, MAX_PROBES), own: string[] = [];
+  for (const name of new Set(first.map((it) => it.function))) {
+    if (await isOwn(repository, pack, name)) own.push(name);
+  }
+  const chosen = first.filter((it) => own.includes(it.function));
   // The user cannot know beforehand which functions the reviewer will probe.
-  const meant = intended.filter((name) =>
-    chosen.some((it) => `:${it.function}`.endsWith(`:${name}`))
-  );
-  const { recordings, results } = await probeChange(
-    { folder: top, base, ...side, seed: SEED, signal, intended: meant, python },
+  const meant = intended.filter((name) => own.some((it) => `:${it}`.endsWith(`:${name}`)));
+  const side = head === "staged" ? { staged: true } : head === "unstaged" ? {} : { head };
+  const { recordings = [], results = [] } = chosen.length === 0 ? {} : await probeChange(
+    { folder, base, ...side, seed: SEED, signal, intended: meant, python },
     chosen.map((it) => ({ function: it.function, case: parseCase(it.input) })),
   );
   const runs = probes.map((probe, at): Run => {
-    const result = results[at] ?? { problem: `only the first ${MAX_PROBES} probes are run` };
+    if (at >= MAX_PROBES) {
+      return { ...probe, problem: `only the first ${MAX_PROBES} probes are run` };
+    }
+    const result = results[chosen.indexOf(probe)] ?? { problem: "base does not define it there" };
     if ("problem" in result) return { ...probe, problem: result.problem };
     const sides = result.trials.map(({ input: _input, origin: _origin, ...side }) => side);
     return { ...probe, name: result.name, sides };

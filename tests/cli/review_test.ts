@@ -150,20 +150,30 @@ async function probed(dir, change, probes, ...flags) {
 }
 
 testWithPython(
-  "a probe that does not reproduce, writes a file or names no function is no exit 3",
+  "a probe that does not reproduce, writes a file or names no function of both sides is no exit 3",
   () =>
     withTempDir(async (dir) => {
-      commit(dir, { "a.py": source(dir, "n // 2", 1) });
+      const old = "def _old(n):\n    return n\n";
+      commit(dir, { "a.py": source(dir, "n // 2", 1) + old });
       commit(dir, { "a.py": source(dir, "n >> 1", 2) });
-      const probes = [["a.py:half", 3], ["a.py:key"], ["a.py:save", 1], ["a.py:absent"], [
-        "os:getcwd",
-      ], ["../a.py:half", 1]];
+      const probes = [
+        ["a.py:half", 3],
+        ["a.py:key"],
+        ["a.py:save", 1],
+        ["a.py:absent"],
+        ["a.py:_old", 1],
+        ["a.py:os.getpid"],
+        [
+          "os:getcwd",
+        ],
+        ["../a.py:half", 1],
+      ];
       const { code, advisory, statuses } = await probed(dir, ["--diff", "HEAD~1"], probes);
       assert.deepEqual([code, advisory], [0, "concerns"]);
       assert.deepEqual(statuses, [
         "not reproduced",
         "not reproduced",
-        ...Array(4).fill("not checked"),
+        ...Array(6).fill("not checked"),
       ]);
       assert.ok(!existsSync(`${dir}/written`));
     }),
@@ -194,5 +204,22 @@ testWithPython(
       const mixed = await review(dir, ["--unstaged", "--reviewer", "true", "--probe"]);
       assert.equal(mixed.code, 2);
       assert.match(mixed.stderr, /by other than the packed change/);
+    }),
+);
+
+testWithPython(
+  "a method can be probed, and a module that no longer loads is exit 3",
+  () =>
+    withTempDir(async (dir) => {
+      const method = (value) =>
+        `class A:\n    @staticmethod\n    def f(n):\n        return ${value}\n`;
+      commit(dir, { "a.py": method("n"), "b.py": "def g():\n    return 1\n" });
+      commit(dir, { "a.py": method("-n"), "b.py": "import absent\ndef g():\n    return 1\n" });
+      for (
+        const [probe, status] of [[["a.py:A.f", 1], "reproduced"], [["b.py:g"], "not checked"]]
+      ) {
+        const { code, statuses } = await probed(dir, ["--diff", "HEAD~1"], [probe]);
+        assert.deepEqual([code, statuses], [3, [status]]);
+      }
     }),
 );
