@@ -14,7 +14,7 @@ import { nameOf, namesOf } from "./selection.ts";
 import { Sides } from "./sides.ts";
 
 /** Without `--budget`: the time for each function, and the least and the most for them all. */
-const EACH_MS = 1000, LEAST_MS = 12_000, MOST_MS = 60_000;
+const EACH_MS = 2000, LEAST_MS = 12_000, MOST_MS = 120_000;
 
 const OVERRUN = 3;
 
