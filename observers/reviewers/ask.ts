@@ -109,6 +109,7 @@ async function post(
       headers: {
         "content-type": "application/json",
         ...key && { authorization: `Bearer ${key}` },
+        ...key && provider.keyHeader && { [provider.keyHeader]: key },
         ...provider.headers,
       },
       body: JSON.stringify({ model, ...provider.settings, messages }),

@@ -14,6 +14,8 @@ export interface Provider {
   path: string;
   keyEnv: string;
   headers?: Record<string, string>;
+  /** A header that takes the key too, for the servers that follow an earlier version of the API. */
+  keyHeader?: string;
   /** The request's members besides the model and the message. */
   settings?: object;
   /** `undefined` if `body` is not an answer of this API. */
@@ -26,6 +28,7 @@ export const PROVIDERS = {
     path: "/v1/messages",
     keyEnv: "ANTHROPIC_API_KEY",
     headers: { "anthropic-version": "2026-10-21" },
+    keyHeader: "x-api-key",
     // Required. Much above this, the API wants the answer streamed.
     settings: { max_tokens: 16_000 },
     read(body): Completion | undefined {

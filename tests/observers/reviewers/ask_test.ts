@@ -24,6 +24,7 @@ for (const [provider, answer] of Object.entries(ANSWERS)) {
     assert.ok(requests[1].at - requests[0].at >= 990);
     const { headers, body } = requests[1], anthropic = provider === "anthropic";
     assert.equal(headers.authorization, "Bearer synthetic-key");
+    assert.equal(headers["x-api-key"], anthropic ? "synthetic-key" : undefined);
     assert.equal(headers["anthropic-version"], anthropic ? "2026-10-21" : undefined);
     const messages = [{ role: "user", content: "Review." }];
     assert.deepEqual(body, { model: "m", ...anthropic && { max_tokens: 16000 }, messages });
