@@ -5,7 +5,7 @@ import { type Input, isInput, parse } from "../core/json/encoding.ts";
 import type { Json } from "../core/json/value.ts";
 import { canonicalText } from "../core/json/writer.ts";
 import { type AnySide, LABELS } from "../core/measure/side.ts";
-import { checkOptions, flagsFor, type ParametersOf } from "../core/parameters.ts";
+import { checkOptions, flagOf, flagsFor, type ParametersOf } from "../core/parameters.ts";
 import { readPolicy } from "../core/policy/policy.ts";
 import { askedOf } from "../core/policy/rules.ts";
 import { placed, Refusal, within } from "../core/refusal.ts";
@@ -134,6 +134,12 @@ function warnOfUnusedContexts(sides: AnySide[], own: (Json | undefined)[], share
   }
 }
 
+/** The flag of the option that a refusal opens with, if it does. */
+function flagBehind(error: unknown, options: CrosscheckOptions): string | undefined {
+  const name = /^\w+( [AB]\b)?/.exec((error as Error).message)?.[0].replace(" ", "") ?? "";
+  return Object.hasOwn(options, name) ? flagOf(name, PARAMETERS[name]!) : undefined;
+}
+
 /** Reads each side once all before it have passed, and judges them. */
 export function* compareSources(
   sources: Source[],
@@ -158,7 +164,7 @@ export function* compareSources(
     }
     if (options.lanes?.length && options.lanes.length !== total) {
       throw new Refusal(
-        `name one lane for each of the ${total} sides, not ${options.lanes.length}`,
+        `lanes must be one for each of the ${total} sides, not ${options.lanes.length}`,
       );
     }
     const terms = termsOf(options, edition), inputs = parseOptional("inputs", options.inputs);
@@ -185,7 +191,7 @@ export function* compareSources(
     warnOfUnusedContexts(sides, contexts, sharedContext);
     return { result: judge(sides, terms), sides };
   } catch (error) {
-    return { result: refused(error), sides };
+    return { result: refused(error, flagBehind(error, options)), sides };
   }
 }
 

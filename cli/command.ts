@@ -51,7 +51,7 @@ function parse(name: string, command: Command<object>, words: string[]): [string
   }
 }
 
-/** Runs `command`, once it is sure that `--out` is none of the inputs. */
+/** Runs `command`, once it is sure that it would write over none of its inputs. */
 export async function runCommand(
   name: string,
   command: Command<object>,
@@ -61,9 +61,11 @@ export async function runCommand(
   const documents = Object.entries(command.parameters)
     .filter(([key, parameter]) => isDocument(parameter) && key in values)
     .map(([key]) => [key, `${values[key]}`] as const);
-  if (typeof values.out === "string") {
-    const inputs = [...operands, ...documents.map(([, path]) => path)];
-    await guardInputs(values.out, inputs.concat(command.reads?.(operands, values) ?? []));
+  const inputs = [...operands, ...documents.map(([, path]) => path)];
+  for (const flag of ["out", "bundle"]) {
+    const written = values[flag];
+    if (typeof written !== "string") continue;
+    await guardInputs(written, inputs.concat(command.reads?.(operands, values) ?? []), `--${flag}`);
   }
   for (const [key, path] of documents) options[key] = readDocument(path);
   return command.run(operands, options);

@@ -20,7 +20,7 @@ function sameFile(a: FileId, b: FileId | undefined): boolean {
 }
 
 /** Refuses an `out` that is one of `inputs`, a file in one, or the file behind standard input. */
-export async function guardInputs(out: string, inputs: string[]): Promise<void> {
+export async function guardInputs(out: string, inputs: string[], flag = "--out"): Promise<void> {
   const existing = isFile(out) ? statIfPresent(out) : undefined;
   if (!existing?.isFile) return;
   // Deno has no such call of its own, and this module takes as long to load as a comparison.
@@ -31,7 +31,7 @@ export async function guardInputs(out: string, inputs: string[]): Promise<void> 
     path !== "-" && statIfPresent(path)?.isDirectory === true &&
     filesIn(path, true).some((name) => isOut(`${path}/${name}`));
   if (inputs.some((input) => isOut(input) || holdsOut(input))) {
-    throw new CannotRun(`--out ${out} would overwrite an input. Name another file`);
+    throw new CannotRun(`${flag} ${out} would overwrite an input. Name another file`);
   }
 }
 

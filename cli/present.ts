@@ -2,6 +2,7 @@
 import { type Comparison, explanationOf } from "../api/comparison.ts";
 import type { Parameter, ParametersOf } from "../core/parameters.ts";
 import { EXIT } from "../host/exit.ts";
+import { asStarted } from "../host/started.ts";
 import { inform, wantsColour } from "../host/terminal.ts";
 import { type Format, FORMAT_NAMES, FORMATS } from "../report/formats.ts";
 import { renderReport } from "../report/render.ts";
@@ -40,6 +41,8 @@ export function present(
       FORMAT_NAMES.find((name) => out?.toLowerCase().endsWith(FORMATS[name].extension)) ?? "text";
   const maxAgreeing = all ? Infinity : FORMATS[format].agreeing;
   const shown = explanationOf(result, { names: sources.map(({ name }) => name), maxAgreeing });
+  for (const part of [shown, ...shown.sections]) part.command &&= asStarted(part.command, 1);
+  if (result.verdict === "INVALID") shown.cause = asStarted(shown.cause);
   if (format === "json") emit(result.text, out);
   else if (format === "text") emit(textReport(shown, !isFile(out) && wantsColour()), out);
   else emit(renderReport(shown, format), out);
