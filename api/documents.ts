@@ -6,7 +6,7 @@ import { spellNumber } from "../core/json/number.ts";
 import { dig, type Json, type JsonObject } from "../core/json/value.ts";
 import { digest, fileText } from "../core/json/writer.ts";
 import { DETAILS_SCHEMA } from "../core/lean/details.ts";
-import { explainLean } from "../core/lean/explain.ts";
+import { explainLean, UNPROTECTED } from "../core/lean/explain.ts";
 import { checkLeanReceipt, LEAN_SCHEMA } from "../core/lean/receipt.ts";
 import { CONTEXT_SCHEMA } from "../core/measure/context.ts";
 import { checkPolicyReceipt } from "../core/policy/check.ts";
@@ -117,8 +117,7 @@ const KINDS: Record<string, DocumentKind> = {
       const receipt = checkLeanReceipt(stated);
       return compared(receipt, digest(receipt), () => explainLean(receipt));
     },
-    unchecked:
-      "The verdict follows from the observations, but the receipt holds no hash that protects them.",
+    unchecked: UNPROTECTED,
   },
   [REVIEW_SCHEMA]: {
     name: "review",

@@ -112,7 +112,10 @@ export function storedResult({ kind, result, warning, notes }: Opened): Compared
   const explainer: Explainer = (maxAgreeing) => {
     const whole = explanationOf(result, { maxAgreeing });
     if (warning !== undefined) whole.warnings.unshift(warning);
-    whole.notes.unshift(notes[0]!);
+    const unchecked = notes[0]!;
+    whole.notes = whole.notes.filter((note) => note !== unchecked);
+    // Any other document shows an edit by its hash.
+    (kind === "lean-receipt" ? whole.warnings : whole.notes).unshift(unchecked);
     return whole;
   };
   return explained(result, explainer, (paths) => `verify ${paths(`${kind}.json`)}`);

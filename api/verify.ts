@@ -11,9 +11,11 @@ import { checkOptions } from "../core/parameters.ts";
 import { invalid, Refusal, within } from "../core/refusal.ts";
 import { readPublicKey } from "../core/signature/keys.ts";
 import type { Broken, Intact, IntactChain, IntactNative } from "../core/verdict/intact.ts";
-import { FORMAT_NAMES } from "../report/formats.ts";
+import { type Format, FORMAT_NAMES, FORMATS } from "../report/formats.ts";
 import { intactJson, intactReport, intactText } from "../report/intact.ts";
 import { renderReport } from "../report/render.ts";
+import type { Report } from "../report/sections.ts";
+import { explanationOf } from "./comparison.ts";
 import { documentKindOf, knownKind } from "./documents.ts";
 import type { Admit, Answer, Operation } from "./operation.ts";
 import { pin, WHOLE_HASH } from "./pin.ts";
@@ -21,7 +23,7 @@ import { type Classified, classify } from "./read/classify.ts";
 import { documentValue, EvidenceReader } from "./read/evidence.ts";
 import { MAC_KEY, readMacKey, refuseStrayMacKey } from "./read/given.ts";
 import { type ByteStream, type Source, sourceOf, streamSource } from "./read/source.ts";
-import { openDocument } from "./stored.ts";
+import { openDocument, type Opened, storedResult } from "./stored.ts";
 import { finish, finishAsync, type Work } from "./work.ts";
 
 /** Options for {@linkcode verify} and {@linkcode verifyChain}. */
@@ -37,6 +39,9 @@ export interface VerifyOptions {
   /** A tool's file that must be, byte for byte, the one that the chain seals. */
   source?: Input;
 }
+
+/** What an intact receipt or bundle holds. It is kept apart, so that results stay plain data. */
+const contents = new WeakMap<Intact, Opened>();
 
 function listed({ warnings, notes }: Remarks): string[] {
   return [...warnings, ...notes];
@@ -64,10 +69,21 @@ function intactRecord(producer: Producer, record: Json): IntactNative {
 function intactDocument(found: Classified, hint: string | undefined, admit?: Admit): Intact {
   if (found.is === "record") return intactRecord(found.producer, found.record);
   if (found.is === "document") {
-    const { kind, hash, result, warning, notes } = openDocument(found.kind, found.document, admit);
-    if (warning !== undefined) notes.unshift(`Warning: ${warning}`);
+    const opened = openDocument(found.kind, found.document, admit);
+    const { kind, hash, result, warning } = opened;
+    const notes = [...warning === undefined ? [] : [`Warning: ${warning}`], ...opened.notes];
     const { verdict, advisory } = result;
-    return { valid: true, kind, hash, verdict, ...advisory && { advisory }, pinned: false, notes };
+    const intact: Intact = {
+      valid: true,
+      kind,
+      hash,
+      verdict,
+      ...advisory && { advisory },
+      pinned: false,
+      notes,
+    };
+    if (kind !== "review-pack") contents.set(intact, opened);
+    return intact;
   }
   throw found.is === "tool"
     ? new Refusal(
@@ -129,11 +145,26 @@ function* verifySource(
       checkSource("chain" in evidence ? evidence.files.at(-1) : undefined, toBytes(options.source));
       found.notes.push("The source file is, byte for byte, the one that was sealed.");
     }
-    return pin(found, options);
+    const pinned = pin(found, options), opened = contents.get(found);
+    if (opened !== undefined) contents.set(pinned, opened);
+    return pinned;
   } catch (error) {
     const { valid, ...why } = invalid(error);
     return { valid, kind: taken ?? reader.kind ?? "unknown", ...why };
   }
+}
+
+/** A reader of a receipt or a bundle gets its whole report. A test is only of whether it is intact. */
+function reportOf(result: Intact | Broken, name: string, format: Format): Report {
+  const intact = intactReport(result, name), opened = result.valid && contents.get(result);
+  if (!opened || format === "junit") return { ...intact, files: [name] };
+  const whole = explanationOf(storedResult(opened), { maxAgreeing: FORMATS[format].agreeing });
+  return {
+    ...whole,
+    files: [name],
+    command: intact.command,
+    notes: [intact.cause, ...whole.notes],
+  };
 }
 
 export const VERIFY: Operation<VerifyOptions, Intact | Broken> = {
@@ -166,7 +197,7 @@ export const VERIFY: Operation<VerifyOptions, Intact | Broken> = {
     const passed = result.valid;
     if (format === "json") return { passed, body: intactJson(result) };
     if (format === "text") return { passed, body: intactText(result, name!, false) };
-    return { passed, body: renderReport(intactReport(result, name!), format) };
+    return { passed, body: renderReport(reportOf(result, name!, format), format) };
   },
 };
 

@@ -2,6 +2,8 @@
 import type { SideSummary } from "../core/verdict/explanation.ts";
 import { exhibitSection } from "./html/exhibit.ts";
 import { icon } from "./html/marks.ts";
+import { breakable } from "./html/names.ts";
+import { roundsSection } from "./html/rounds.ts";
 import { REPORT_STYLE } from "./html/style.ts";
 import { tableSection } from "./html/table.ts";
 import { escaped } from "./markup.ts";
@@ -47,14 +49,17 @@ function limits({ verdict, claim, notes }: Report): string {
 
 export function htmlReport(report: Report): string {
   const sides = report.sides.map(side).join("");
+  const files = (report.files ?? report.sides.flatMap(({ name }) => name ?? [])).join(", ");
   return [
     '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
     '<meta name="viewport" content="width=device-width, initial-scale=1">',
-    `<title>${titleOf(report)} · crosscheck</title>`,
+    `<title>${[titleOf(report), escaped(files), "crosscheck"].filter(Boolean).join(" · ")}</title>`,
     `<style>${REPORT_STYLE}</style>\n</head>\n<body>\n<article class="report">`,
+    `<p class="byline"><b>crosscheck</b> ${breakable(files)}</p>`,
     banner(report),
     ...report.warnings.map((text) => `<p class="warning"><b>Warning</b> ${escaped(text)}</p>`),
     tableSection(metricSection(report), report.rows),
+    roundsSection(report.rows),
     ...otherSections(report).map((each) =>
       each.code === undefined ? tableSection(each) : exhibitSection(each)
     ),

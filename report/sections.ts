@@ -15,6 +15,8 @@ export type Report = Omit<Explanation, "verdict"> & {
   verdict: Verdict | "VALID";
   /** What the verdict answers, if not whether the sides agree. */
   subject?: "intact";
+  /** The files that it was made from, if they are not just the sides. */
+  files?: string[];
 };
 
 export const NOT_COMPARED = "Not compared";

@@ -4,10 +4,10 @@ import { bearerAuth } from "hono/bearer-auth";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
 import { Intake, type Limits } from "./intake.ts";
+import { POSTS } from "./job.ts";
 import { OPENAPI } from "./openapi.ts";
-import { PAGE_CSP, PAGE_FILES } from "./page/mod.ts";
+import { PAGE_CSP, pageFiles } from "./page/mod.ts";
 import { Problem, respond } from "./problem.ts";
-import { ROUTES } from "./routes.ts";
 import { SCHEMAS } from "./schemas.ts";
 import { readSettings } from "./settings.ts";
 import { Workers } from "./workers.ts";
@@ -28,7 +28,7 @@ function requireToken(token: string): MiddlewareHandler {
 
 function addOperations(app: Hono, limits: Limits): void {
   const intake = new Intake(limits), workers = new Workers();
-  for (const [path, route] of Object.entries(ROUTES)) {
+  for (const [path, route] of Object.entries(POSTS)) {
     app.post(path, (c) => {
       const { format, gate, query } = readSettings(c, route),
         contentType = c.req.header("content-type") ?? "";
@@ -40,7 +40,7 @@ function addOperations(app: Hono, limits: Limits): void {
   }
 }
 
-function addDocuments(app: Hono): void {
+function addDocuments(app: Hono, limits: Limits): void {
   app.get("/healthz", (c) => c.json({ status: "ok" }));
   app.get("/openapi.json", (c) => c.json(OPENAPI));
   for (const [name, schema] of Object.entries(SCHEMAS)) {
@@ -51,7 +51,7 @@ function addDocuments(app: Hono): void {
     );
   }
   const secure = secureHeaders({ strictTransportSecurity: false });
-  for (const [path, { type, body }] of Object.entries(PAGE_FILES)) {
+  for (const [path, { type, body }] of Object.entries(pageFiles(limits.maxBodyBytes))) {
     app.get(
       path,
       secure,
@@ -64,7 +64,7 @@ export function createApp(limits: Limits, token: string | undefined): Hono {
   const app = new Hono();
   if (token !== undefined) app.use("/v1/*", requireToken(token));
   addOperations(app, limits);
-  addDocuments(app);
+  addDocuments(app, limits);
   app.notFound((c) => {
     const method = app.routes.find(({ path }) => path === c.req.path)?.method;
     const problem = method === undefined || method === "ALL"

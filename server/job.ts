@@ -1,9 +1,10 @@
 /** One request as plain data, and its evaluation on whichever thread has it. */
 import { finishAsync } from "../api/work.ts";
-import { faultIn, fieldOf, isDocument, type Parameter } from "../core/parameters.ts";
+import { faultIn, fieldOf, flagOf, isDocument, type Parameter } from "../core/parameters.ts";
 import { type Format, FORMATS } from "../report/formats.ts";
 import { admitting, Costly, LARGE_DOCUMENT, valueCounter } from "./cost.ts";
 import { type Fields, isOn, readFields } from "./fields.ts";
+import { pageAnswer } from "./page/check.ts";
 import { Problem, type Reply } from "./problem.ts";
 import { type Route, ROUTES } from "./routes.ts";
 import { type Client, type Inspect, slicedSource, Turn } from "./slices.ts";
@@ -18,6 +19,19 @@ export interface Job {
   chunks: Uint8Array[];
   maxRows: number;
 }
+
+/** The page's own route, which is no part of the API. It is under /v1/ to be guarded as that is. */
+const PAGE_PATH = "/v1/page";
+
+function pageRoute(comparing: Route): Route {
+  const [first, ...others] = [...comparing.required, ...comparing.optional];
+  return { ...comparing, required: [first!], optional: others };
+}
+
+export const POSTS: Record<string, Route> = {
+  ...ROUTES,
+  [PAGE_PATH]: pageRoute(ROUTES["/v1/crosscheck"]!),
+};
 
 /** An answer this long is sent as bytes, which are outside the heap and have a known length. */
 const LONG_ANSWER = 64 * 1024;
@@ -47,6 +61,17 @@ function optionsOf(fields: Fields, { parameters, operation }: Route): object {
   return options;
 }
 
+function optionFiles(fields: Fields, { parameters }: Route): [flag: string, name: string][] {
+  return [...parameters].filter(([field]) => fields.has(field) && fields.get(field).fileName)
+    .map(([field, declared]) => [flagOf(...declared), fields.label(field)]);
+}
+
+function replyOf(status: number, headers: Record<string, string>, body: string): Reply {
+  const sent = body.length < LONG_ANSWER ? body : new TextEncoder().encode(body);
+  if (sent !== body) headers["content-length"] = `${sent.length}`;
+  return { status, headers, body: sent };
+}
+
 /** With `cheapOnly`, throws {@link Costly} before any costly step. */
 export async function evaluate(
   { path, format, gate, query, contentType, chunks, maxRows }: Job,
@@ -63,7 +88,7 @@ export async function evaluate(
     return valueCounter(`the field ${field}`, streams);
   };
   try {
-    const route = ROUTES[path]!, { operation } = route;
+    const route = POSTS[path]!, { operation } = route;
     const fields = await readFields(chunks, contentType, route), turn = new Turn(client);
     for (const [name, value] of query) {
       fields.add(name, { chunks: [new TextEncoder().encode(value)] });
@@ -72,8 +97,12 @@ export async function evaluate(
       .map((field) =>
         slicedSource(fields.label(field), fields.get(field).chunks, turn, inspect(field))
       );
-    const admit = admitting(maxRows, costly);
-    const result = await finishAsync(operation.run(sources, optionsOf(fields, route), admit));
+    const admit = admitting(maxRows, costly), options = optionsOf(fields, route);
+    if (path === PAGE_PATH) {
+      const asked = { sources, options, optionFiles: optionFiles(fields, route), admit };
+      return replyOf(200, headersFor("json"), await finishAsync(pageAnswer(asked)));
+    }
+    const result = await finishAsync(operation.run(sources, options, admit));
     const { passed, body, warnings } = operation.answer(
       result,
       format,
@@ -81,9 +110,7 @@ export async function evaluate(
     );
     const headers = headersFor(format);
     if (warnings !== undefined) headers["crosscheck-warnings"] = `${warnings}`;
-    const sent = body.length < LONG_ANSWER ? body : new TextEncoder().encode(body);
-    if (sent !== body) headers["content-length"] = `${sent.length}`;
-    return { status: gate && !passed ? 422 : 200, headers, body: sent };
+    return replyOf(gate && !passed ? 422 : 200, headers, body);
   } catch (error) {
     if (error instanceof Problem) return error.reply;
     throw error;

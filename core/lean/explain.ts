@@ -15,6 +15,9 @@ import type { Harness, Target } from "./records.ts";
 /** The axioms of Lean's own library, on which ordinary mathematics rests. */
 export const STANDARD_AXIOMS: readonly string[] = ["Classical.choice", "Quot.sound", "propext"];
 
+export const UNPROTECTED =
+  "The verdict follows from the observations, but the receipt holds no hash that protects them.";
+
 function names(list: string[]): string {
   return list.length === 0 ? "none" : list.toSorted().join(", ");
 }
@@ -83,12 +86,12 @@ function observations(receipt: LeanReceipt): Observation[] {
     ),
     row("exit code", (side) => `${side.exit_code}`, needed((side) => side.exit_code === 0)),
     row(
-      "implementation",
+      "implementation (must differ)",
       (side) => short(side.implementation_sha256),
       agreed(found.harness_implementation_independent || null),
     ),
     row(
-      "runner",
+      "runner (must differ)",
       (side) => side.runner_identity,
       agreed(found.runner_identity_independent || null),
     ),
@@ -177,6 +180,7 @@ export function explainLean(
       ...known.reference ? [] : [
         "Where the reference statement came from is not known here, so neither is whether it says what was meant.",
       ],
+      UNPROTECTED,
     ],
     hash: digest(receipt),
     claim: CLAIM_BOUNDARY,

@@ -14,6 +14,7 @@ import {
   type Explanation,
   explanation,
   type FieldRow,
+  type MetricRow,
   type Omission,
   type SideSummary,
 } from "../verdict/explanation.ts";
@@ -22,11 +23,11 @@ import { count } from "../wording.ts";
 import { causeOf } from "./explain_cause.ts";
 import { pairedWarnings, ratioOfDelta } from "./explain_paired.ts";
 import { areIndependent, gapsOf, notes, warnings } from "./explain_remarks.ts";
-import { explainRow } from "./explain_row.ts";
+import { explainRow, handyUnit } from "./explain_row.ts";
 import { excuses, isGated } from "./gate.ts";
 import type { Pair } from "./pair.ts";
 import type { PolicyReceipt } from "./receipt.ts";
-import { TOO_NOISY } from "./row.ts";
+import { type Row, TOO_NOISY } from "./row.ts";
 import type { SelectedRun } from "./select.ts";
 
 /** The longest file that is searched for how it spells a number. */
@@ -37,11 +38,22 @@ function pairName({ pairs }: PolicyReceipt, { sides }: Pair): string | undefined
   return pairs.length > 1 ? sides.join("–") : undefined;
 }
 
+function roundsOf(row: Row, { sides }: Pair, selected: SelectedRun[]): Pick<MetricRow, "rounds"> {
+  if (row.paired === undefined) return {};
+  const [, perBase] = handyUnit(row);
+  const [a, b] = sides.map((label) =>
+    selected[LABELS.indexOf(label)]?.lanes.get(row.lane)?.[row.metric]?.rounds
+      ?.map((value) => value * perBase)
+  );
+  return a && b ? { rounds: [a, b] } : {};
+}
+
 function rank(
   receipt: PolicyReceipt,
   edition: Edition,
   limit: number,
   sides: Side[],
+  selected: SelectedRun[],
 ): Pick<Explanation, "rows" | "agreeingOmitted"> {
   const tested = receipt.pairs.flatMap(({ rows }) =>
     rows.filter(({ interval, paired }) => interval ?? paired)
@@ -60,6 +72,7 @@ function rank(
     for (const row of pair.rows) {
       ranking.offer(row.verdict, Math.abs(toDouble(row.delta ?? 0)), () => ({
         ...explainRow(row, setting),
+        ...roundsOf(row, pair, selected),
         ...name && { pair: name },
         ...gate !== "any" && row.verdict !== "CONSISTENT" &&
           { excused: !isGated(pair, gate) || excuses(row, gate, edition) },
@@ -152,7 +165,8 @@ export function explainPolicyReceipt(
   sides: Side[] = [],
   selected: SelectedRun[] = [],
 ): Explanation {
-  const { verdict, passed } = receipt, ranked = rank(receipt, edition, maxAgreeing, sides);
+  const { verdict, passed } = receipt,
+    ranked = rank(receipt, edition, maxAgreeing, sides, selected);
   const items = explainItems(selected),
     notCompared = [...omissions(receipt, selected), ...items.alone];
   const [a, b] = sides.map(({ remarks }) => remarks), two = sides.length === 2;

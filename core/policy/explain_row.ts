@@ -21,7 +21,7 @@ function double(value: JsonNumber | undefined): number {
 }
 
 /** The largest multiple of the row's unit in which its larger value is at least 1. */
-function handyUnit({ a, b }: Row): [unit: string, perBase: number] {
+export function handyUnit({ a, b }: Row): [unit: string, perBase: number] {
   if (a === undefined || b === undefined) return ["", 1];
   if (a.unit !== b.unit) return [`${a.unit || "none"} and ${b.unit || "none"}`, 1];
   const size = scaleOf(a.value, b.value), multiples = MULTIPLES.get(a.unit) ?? [[a.unit, 1]];

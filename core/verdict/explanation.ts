@@ -41,6 +41,8 @@ export interface MetricRow {
   unit?: string;
   /** How many samples each value is the mean of, where the inputs may have samples. */
   n?: [number, number];
+  /** Each side's value in each round of `run`, in `unit`, where the recordings were seen. */
+  rounds?: [number[], number[]];
   /** For a divergent metric with a known direction, what the second side is against the first. */
   change?: "better" | "worse";
   /** If it does not agree, and the gate is not `any`: whether the gate lets it through. */

@@ -3,13 +3,14 @@ export const REPORT_STYLE: string = `
 :root {
   color-scheme: light dark;
   --page: #f6f7f9; --card: #fff; --ink: #1a2029; --soft: #586272; --rule: #dfe3e9; --band: #e3e9f2;
-  --good: #11713f; --bad: #bb2430; --unsure: #875800; --broken: #7a35b8;
+  --good: #11713f; --bad: #bb2430; --unsure: #875800; --broken: #7a35b8; --second: #1c62c9;
   --mono: ui-monospace, "SF Mono", Menlo, Consolas, "Liberation Mono", monospace;
 }
 @media screen and (prefers-color-scheme: dark) {
   :root {
     --page: #0f1319; --card: #181e27; --ink: #e6eaf0; --soft: #9ba6b6; --rule: #2b3441;
     --band: #2a3547; --good: #5bd08f; --bad: #ff8a8f; --unsure: #ecbb54; --broken: #cda2ff;
+    --second: #7db1ff;
   }
 }
 * { box-sizing: border-box; }
@@ -28,6 +29,8 @@ code { font: .8125rem/1.6 var(--mono); white-space: pre-wrap; }
 .icon { fill: var(--tone); flex: none; }
 .sign { fill: none; stroke: var(--card); stroke-width: 2.4; stroke-linecap: round; stroke-linejoin: round; }
 
+.byline { margin-bottom: .8rem; color: var(--soft); }
+.byline b { margin-right: .6rem; color: var(--ink); font-size: 1.15rem; letter-spacing: -.02em; }
 .verdict, .warning {
   border: 1px solid color-mix(in srgb, var(--tone) 40%, var(--card)); border-radius: 10px;
   background: color-mix(in srgb, var(--tone) 7%, var(--card));
@@ -59,7 +62,10 @@ td.text { max-width: 20rem; overflow-wrap: break-word; unicode-bidi: isolate; }
 .fields td.text { min-width: 8rem; overflow-wrap: anywhere; }
 .note td:first-child { padding-top: 0; border: 0; color: var(--soft); font-size: .8125rem; font-weight: 400; }
 .number[data-label="interval"] { min-width: 5.8rem; font-size: .78rem; white-space: normal; overflow-wrap: normal; }
-.metrics td.text:is([data-label="lane"], [data-label="metric"]) { min-width: 6.5rem; overflow-wrap: anywhere; }
+.metrics td.text:is([data-label="lane"], [data-label="metric"]) { overflow-wrap: break-word; }
+.metrics td[data-label="lane"]:has(wbr) { min-width: 11rem; }
+.name { display: flex; flex-direction: column-reverse; }
+.name small { color: var(--soft); font-size: .75rem; font-weight: 400; line-height: 1.3; }
 td[data-label="pair"] { white-space: nowrap; }
 .fields td.text + .text:not([data-label="why"]) { font-family: var(--mono); font-size: .8125rem; }
 .number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
@@ -80,6 +86,20 @@ tr.DIVERGENT, tr.INCOMPARABLE { background: color-mix(in srgb, var(--tone) 5%, v
 .whisker { stroke: var(--tone); stroke-width: 1.5; }
 .mark { overflow: visible; fill: var(--tone); }
 .hollow { fill: var(--card); stroke: var(--tone); stroke-width: 2; }
+
+.rounds { display: grid; grid-template-columns: auto 1fr; gap: .3rem .6rem; margin: 0; padding: .8rem 1rem; }
+.rounds figcaption { grid-column: span 2; display: flex; gap: 1rem; justify-content: space-between; margin-bottom: .4rem; font-size: .875rem; font-weight: 600; }
+.rounds > svg { width: 100%; height: 8rem; overflow: visible; border: solid var(--rule); border-width: 0 0 1px 1px; }
+.rounds g * { fill: none; stroke: currentColor; stroke-width: 1.5; stroke-linejoin: round; vector-effect: non-scaling-stroke; }
+.rounds g path { stroke-width: 5; stroke-linecap: round; }
+.ticks, .rounds p { display: flex; justify-content: space-between; color: var(--soft); font-size: .75rem; white-space: nowrap; }
+.ticks { flex-direction: column; margin: -.55em 0; text-align: right; }
+.rounds p { grid-column: 2; }
+.rounds b::before { content: ""; display: inline-block; width: 1.4rem; margin: 0 .3rem .2rem .7rem; border-top: 2px solid; }
+.second { color: var(--second); }
+.first { color: var(--soft); }
+.first polyline { stroke-dasharray: 4 3; }
+.rounds b.first::before { border-top-style: dashed; }
 
 .call { padding: .8rem 1rem; }
 .call code { font-size: 1rem; font-weight: 600; }
@@ -132,6 +152,7 @@ dd code, .side code { user-select: all; }
   }
   td.figure { flex: 1 1 50%; min-width: 0; }
   td.outcome { flex: 0 0 8.2rem; align-self: center; }
+  .metrics td[data-label="lane"]:has(wbr, .name) { flex-basis: 100%; }
   .fields td:first-child { flex-basis: 50%; order: -2; }
   .fields td:first-child::before { display: none; }
   .fields td.outcome { order: -1; }
@@ -141,8 +162,16 @@ dd code, .side code { user-select: all; }
   .report * { --tone: CanvasText; --card: Canvas; --band: Canvas; --soft: CanvasText; }
 }
 @media print {
-  body { background: none; padding: 0; }
-  tr, .side { break-inside: avoid; }
+  :root { font-size: 12px; print-color-adjust: exact; }
+  body { max-width: none; background: none; padding: 0; font-size: .95rem; }
+  .scroll { overflow: visible; }
+  table { font-size: .8rem; }
+  th, td { padding: .35rem .3rem; }
+  th { white-space: normal; overflow-wrap: normal; }
+  .metrics td.text:is([data-label="lane"], [data-label="metric"]) { min-width: 5.5rem; overflow-wrap: anywhere; }
+  .metrics .figure, .metrics:has([data-label="interval"]) .figure { width: 14%; min-width: 5rem; }
+  tr, .side, .rounds, .exhibit { break-inside: avoid; }
+  .heading, tr:has(+ .note) { break-after: avoid; }
   details::details-content { content-visibility: visible; }
 }
 `;

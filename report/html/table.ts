@@ -4,6 +4,7 @@ import { count } from "../../core/wording.ts";
 import { escaped } from "../markup.ts";
 import { tally } from "../sections.ts";
 import { badge } from "./marks.ts";
+import { breakable, laneNames } from "./names.ts";
 import { plot, PLOT_KEY, PLOT_TITLE, WHISKER_KEY } from "./plot.ts";
 
 /** A longer table is folded after this many rows. */
@@ -13,8 +14,8 @@ function kind({ title, numeric }: Column): string {
   return numeric ? "number" : title === "verdict" ? "outcome" : "text";
 }
 
-function cell(column: Column, text: string, { verdict }: TableRow): string {
-  const html = escaped(text), type = kind(column);
+function cell(column: Column, html: string, { verdict }: TableRow): string {
+  const type = kind(column);
   return `<td class="${type}" data-label="${escaped(column.title)}">${
     type === "outcome" && verdict ? badge(verdict, html) : html
   }</td>`;
@@ -42,10 +43,17 @@ export function tableSection(section: Section, plotted?: MetricRow[]): string {
     ),
     plotted && `<th scope="col" class="figure">${PLOT_TITLE}</th>`,
   );
+  const laneName = laneNames(plotted?.map(({ lane }) => lane) ?? []);
+  const shown = ({ title }: Column, text: string): string =>
+    title === "metric"
+      ? breakable(text)
+      : plotted && title === "lane"
+      ? laneName(text)
+      : escaped(text);
   const body = rows.map((row, at) =>
     `<tr class="${row.verdict ?? "plain"}">${
       line(
-        used.map(({ column, index }) => cell(column, row.cells[index]!, row)),
+        used.map(({ column, index }) => cell(column, shown(column, row.cells[index]!), row)),
         plotted && `<td class="figure">${plot(plotted[at]!)}</td>`,
       )
     }</tr>` + noteRow(row, row.cells[note], used.length + (plotted ? 1 : 0))

@@ -1,4 +1,5 @@
 /** The page's markup. Each control's name is the name of its field in the request. */
+import { ADAPTER_NAMES } from "../../adapters/table.ts";
 import { LABELS } from "../../core/measure/side.ts";
 import { REPORT_STYLE } from "../../report/html/style.ts";
 import { EXAMPLE } from "./example.ts";
@@ -6,9 +7,9 @@ import { EXAMPLE } from "./example.ts";
 function slot(name: string, label: string, prompt: string, attributes = ""): string {
   return `<div class="slot">
   <label>
-    <input type="file" name="${name}" aria-label="File ${label}"${attributes}>
+    <input type="file" name="${name}" data-label="${label}" aria-label="File ${label}"${attributes}>
     <b class="label">${label}</b>
-    <span><span class="chosen"></span><span class="prompt">${prompt}</span></span>
+    <span><span class="chosen"></span><span class="what"></span><span class="prompt">${prompt}</span></span>
   </label>
   <button type="button" class="remove" aria-label="Remove file ${label}" hidden>Remove</button>
 </div>`;
@@ -17,10 +18,42 @@ function slot(name: string, label: string, prompt: string, attributes = ""): str
 function side(label: string, prompt: string): string {
   const name = label.toLowerCase();
   const example = name in EXAMPLE ? ` data-example="page/${name}.synthetic.json"` : "";
-  return slot(name, label, prompt, ` data-side${example}`);
+  return slot(name, label, prompt, ` multiple${example}`);
 }
 
-export const PAGE_HTML: string = `<!doctype html>
+const OPTIONS = `<details id="options">
+  <summary>Options<span id="in-use"></span></summary>
+  <div class="controls">
+    <label>Gate <select name="gate" data-said="gate $">
+      <option value="">as the policy says, or any</option>
+      <option value="any">any: fail on any difference</option>
+      <option value="worse">worse: fail if B may be worse</option>
+      <option value="regression">regression: fail if B is shown worse</option>
+    </select></label>
+    <label>Read as <select name="as" data-said="read as $">
+      <option value="">detected</option>
+      ${ADAPTER_NAMES.toSorted().map((name) => `<option>${name}</option>`).join("")}
+    </select></label>
+    <label><input type="checkbox" name="require_all" data-said="every lane required"> Require every lane of A</label>
+    <label class="wide">Waive <input name="waive" data-list data-said="waived $" placeholder="fields that may differ, such as cpu, runtime" autocapitalize="off" spellcheck="false"></label>
+  </div>
+  <div class="sides">
+    ${slot("policy", "Policy", "Tolerances by lane, aliases, what to ignore")}
+    ${slot("context", "Context", "For a harness’s output that has none")}
+    ${slot("context_b", "Context of B", "If it is not the same")}
+    ${slot("inputs", "Inputs", "Of an HTTP retrieval run")}
+  </div>
+</details>`;
+
+const WELCOME = `<div id="welcome"><dl>
+  <dt>Timings</dt><dd>hyperfine, pytest-benchmark, Google Benchmark, JMH, Go, Criterion, BenchmarkDotNet, deno bench, vitest, pyperf, vLLM, llama-bench</dd>
+  <dt>Scores</dt><dd>lm-evaluation-harness, MTEB, trec_eval, or any CSV or JSON of numbers</dd>
+  <dt>Evidence</dt><dd>Receipt chains, recordings of <code>run</code> and <code>replay</code>, or two Lean records with their target</dd>
+  <dt>One file</dt><dd>A receipt, a bundle or a review is verified, and shows its whole report</dd>
+</dl></div>`;
+
+export function pageHtml(maxBodyBytes: number): string {
+  return `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -34,31 +67,25 @@ export const PAGE_HTML: string = `<!doctype html>
 <body>
 <header class="masthead">
   <h1>crosscheck</h1>
-  <p>Verify one file, or see whether two independent measurements agree. This server keeps nothing.</p>
+  <p>Do two measurements agree? Get a verdict that anyone can recompute. This server keeps nothing.</p>
 </header>
 <main>
 <noscript><p class="warning">This page needs JavaScript. The API does not: see <a href="openapi.json">openapi.json</a>.</p></noscript>
-<form id="form" class="card" autocomplete="off">
-<div class="sides">
-${side("A", "Drop or choose a benchmark’s results, a chain, a bundle or a receipt")}
-${side("B", "Add a second file to compare")}
+<form id="form" class="card" autocomplete="off" data-limit="${maxBodyBytes}">
+<div id="sides" class="sides" aria-live="polite">
+${side("A", "Drop or choose the first file: the baseline")}
+${side("B", "Drop or choose the file to compare with it")}
 ${[...LABELS.slice(2)].map((label) => side(label, "Add another, if you have one")).join("\n")}
 </div>
 <div class="controls">
-  <label>Tolerance <input name="tolerance" inputmode="decimal" placeholder="default" size="7" aria-describedby="share"></label>
-  <span id="share">1% by default, 5% for timings</span>
+  <label>Tolerance <input id="tolerance" name="tolerance" placeholder="default" aria-describedby="reading"><span id="percent">%</span></label>
+  <span id="reading" aria-live="polite"></span>
+  <button type="button" id="back" hidden>Back to my files</button>
+  <button type="button" id="clear" hidden>Clear</button>
   <button type="button" id="example">Try a synthetic example</button>
-  <button id="run" class="primary">Verify</button>
+  <button id="run" class="primary">Compare</button>
 </div>
-<details id="options">
-  <summary>Policy and waivers<span id="in-use"></span></summary>
-  <div class="sides">
-    ${slot("policy", "Policy", "Drop or choose a policy file")}
-    <div class="controls">
-      <label>Waive <input name="waive" data-list placeholder="fields, such as cpu, runtime" autocapitalize="off" spellcheck="false"></label>
-    </div>
-  </div>
-</details>
+${OPTIONS}
 <div class="controls" id="credentials" hidden>
   <label>Bearer token <input id="token" type="password" autocomplete="off"></label>
 </div>
@@ -66,10 +93,19 @@ ${[...LABELS.slice(2)].map((label) => side(label, "Add another, if you have one"
 <p id="problem" class="warning" role="alert" hidden></p>
 <div class="outcome-bar">
   <p id="status" role="status"></p>
-  <a id="download" class="button" hidden></a>
+  <button id="cancel" hidden>Cancel</button>
+  <div id="saving" hidden>
+    <a id="save-html" class="button">Save HTML</a>
+    <a id="save-markdown" class="button">Save Markdown</a>
+    <a id="save-json" class="button"></a>
+    <button id="print">Print</button>
+  </div>
 </div>
+<div id="offers"></div>
 <div id="result"></div>
+${WELCOME}
 </main>
 </body>
 </html>
 `;
+}

@@ -20,7 +20,7 @@ print(json.dumps([{"tags": p.tags, "text": p.text} for p in map(Page, json.load(
 testWithPython("HTML keeps users' text as text, and has nothing to run or load", async () => {
   const pages = ["PLACE", ...AWKWARD.map(([text]) => text)].map(filledWith).map(htmlReport);
   const [plain, ...others] = JSON.parse(await python(READ, JSON.stringify(pages)));
-  assert.equal(plain.text.match(/PLACE/g).length, 20);
+  assert.equal(plain.text.match(/PLACE/g).length, 22);
   AWKWARD.forEach(([, shown], index) => {
     assert.deepEqual(others[index].tags, plain.tags);
     assert.equal(others[index].text, plain.text.split("PLACE").join(shown));

@@ -1,83 +1,14 @@
-/** The page in Chromium, against a real server. Test discovery passes over this file: name it. */
+/** Choosing files and options on the page. Test discovery passes over this file: name it. */
 import assert from "node:assert/strict";
-import { Buffer } from "node:buffer";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
+import { join } from "node:path";
+import { choose, click, drop, fits, saved, testPage, verdict } from "../support/browser.ts";
 import { context, edit, measured } from "../support/chains.ts";
-import { cli, example, examplePath, ROOT } from "../support/mod.ts";
+import { cli, example, examplePath, put, ROOT, withTempDir } from "../support/mod.ts";
 import { IMG, manyLanes } from "../support/reports.ts";
 import { times } from "../support/tables.ts";
 
-const QUIET = [
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-  "--disable-quic",
-  "--no-first-run",
-];
-
-function launch() {
-  const executablePath = Deno.env.get("PATH").split(delimiter)
-    .flatMap((dir) => [join(dir, "chromium"), join(dir, "chromium-browser")]).find(existsSync);
-  assert.ok(executablePath, "chromium is not on PATH");
-  return chromium.launch({ executablePath, args: QUIET });
-}
-
-async function withServer(env, work) {
-  const allow = ["-N", "--allow-env=CROSSCHECK_TOKEN"];
-  const args = ["run", "--no-prompt", ...allow, "server/main.ts", "--port", "0"];
-  const options = { args, cwd: ROOT, env, stdout: "null", stderr: "piped" };
-  const child = new Deno.Command(Deno.execPath(), options).spawn();
-  const listening = Promise.withResolvers();
-  const drained = (async () => {
-    let log = "";
-    for await (const text of child.stderr.pipeThrough(new TextDecoderStream())) {
-      const found = /Listening on (http:\S+)\s/.exec(log += text);
-      if (found) listening.resolve(found[1]);
-    }
-    listening.reject(new Error(`The server did not start: ${log}`));
-  })();
-  const origin = await listening.promise;
-  try {
-    await work(origin);
-  } finally {
-    child.kill();
-    await Promise.all([child.status, drained]);
-  }
-}
-
-/** Each step gets a fresh page, and fails on a dialog, an error, a CSP report or a foreign request. */
-function testPage(name, env, steps) {
-  Deno.test(name, (t) =>
-    withServer(env, async (origin) => {
-      await using browser = await launch();
-      for (const [title, step] of Object.entries(steps)) {
-        await t.step(title, async () => {
-          await using page = await browser.newPage();
-          const trouble = [];
-          page.on("dialog", (dialog) => (trouble.push("a dialog"), dialog.dismiss()));
-          page.on("pageerror", (error) => trouble.push(error.message));
-          page.on("console", (line) =>
-            /Security Policy/.test(line.text()) && trouble.push(line.text()));
-          page.on("request", (sent) =>
-            new URL(sent.url()).origin !== origin && trouble.push(sent.url()));
-          const response = await page.goto(origin);
-          assert.match(response.headers()["content-security-policy"], /default-src 'none'/);
-          await step(page);
-          assert.deepEqual(trouble, []);
-        });
-      }
-    }));
-}
-
-function choose(page, side, text, name = `${side}.json`) {
-  const file = { name, mimeType: "application/json", buffer: Buffer.from(text) };
-  return page.getByLabel(`File ${side.toUpperCase()}`, { exact: true }).setInputFiles(file);
-}
-
-function verdict(page, name) {
-  return page.getByRole("heading", { name, exact: true }).waitFor();
+function chosen(page) {
+  return page.locator("#sides .chosen:visible").allTextContents();
 }
 
 testPage("the page", {}, {
@@ -89,7 +20,7 @@ testPage("the page", {}, {
     assert.equal(await page.locator("td").first().textContent(), IMG);
     assert.equal(await page.locator(".side h3").first().textContent(), `${IMG}.json`);
     assert.equal(await page.locator("img").count(), 0);
-    await page.getByLabel("Tolerance").fill("0.05");
+    await page.locator("#tolerance").fill("5");
     assert.equal(await page.locator(".report").count(), 0);
     await page.getByRole("button", { name: "Compare" }).click();
     await verdict(page, "CONSISTENT");
@@ -98,19 +29,10 @@ testPage("the page", {}, {
   },
 
   "downloads the receipt that the command prints, for two dropped files": async (page) => {
-    const dataTransfer = await page.evaluateHandle((texts) => {
-      const transfer = new DataTransfer();
-      texts.forEach((text, n) => transfer.items.add(new File([text], `${n}.json`)));
-      return transfer;
-    }, [example("a"), example("b")]);
-    await page.dispatchEvent("form", "drop", { dataTransfer });
+    await drop(page, { "a.json": example("a"), "b.json": example("b") });
     await verdict(page, "CONSISTENT");
-    const [download] = await Promise.all([
-      page.waitForEvent("download"),
-      page.getByRole("link", { name: "Download receipt" }).click(),
-    ]);
     const ran = await cli(["crosscheck", examplePath("a"), examplePath("b"), "--format", "json"]);
-    assert.equal(Deno.readTextFileSync(await download.path()), ran.stdout);
+    assert.equal(await saved(page, "Download receipt"), ran.stdout);
   },
 
   "compares tools' files under a policy, and fits them on a phone": async (page) => {
@@ -121,17 +43,13 @@ testPage("the page", {}, {
     for (const column of ["n", "interval"]) {
       assert.equal(await page.locator(`td[data-label="${column}"]:visible`).count(), 4);
     }
-    await page.getByText("Policy and waivers").click();
+    await page.locator("#options summary").click();
     const policy = join(ROOT, "examples/policy.json");
     await page.getByLabel("Waive").fill("cpu, os");
     await page.getByLabel("File Policy", { exact: true }).setInputFiles(policy);
     await page.getByText("the gate passes").waitFor();
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-    assert.equal(await page.locator("#in-use").textContent(), ": policy.json; cpu, os");
-    const [download] = await Promise.all([
-      page.waitForEvent("download"),
-      page.getByRole("link", { name: "Download receipt" }).click(),
-    ]);
+    assert.equal(await page.locator("#in-use").textContent(), ": policy.json; waived cpu, os");
     const flags = ["--policy", policy, "--waive", "cpu", "--waive", "os", "--format", "json"];
     const ran = await cli([
       "crosscheck",
@@ -139,7 +57,7 @@ testPage("the page", {}, {
       examplePath("after.csv"),
       ...flags,
     ]);
-    assert.equal(Deno.readTextFileSync(await download.path()), ran.stdout);
+    assert.equal(await saved(page, "Download receipt"), ran.stdout);
   },
 
   "offers one more side at a time, and letters the files as the report does": async (page) => {
@@ -161,23 +79,105 @@ testPage("the page", {}, {
     await verdict(page, "INVALID");
   },
 
-  "shows a Lean receipt side by side": async (page) => {
-    await choose(page, "a", example("lean-receipt"));
-    await page.getByRole("cell", { name: "axioms", exact: true }).waitFor();
-    assert.deepEqual(
-      await page.locator("th").allTextContents(),
-      ["field", "target", "A", "B", "verdict"],
-    );
+  "names the tools on its first screen, and a good file's format": async (page) => {
+    await page.getByText("pytest-benchmark, Google Benchmark").waitFor();
+    await fits(page, "first");
+    await choose(page, "a", example("before.csv"), "before.csv");
+    await page.getByText("Add a second file to compare.").waitFor();
+    await page.getByText("Read as csv").waitFor();
+    assert.equal(await page.locator(".report").count(), 0);
+    await page.locator("#options summary").click();
+    await fits(page, "one");
   },
 
-  "offers an example, labelled synthetic, and explains a bad tolerance": async (page) => {
-    await page.getByRole("button", { name: "example" }).click();
+  "reads a changed file again when it is chosen again": (page) =>
+    withTempDir(async (dir) => {
+      const pick = async (side, x) => {
+        const [picker] = await Promise.all([
+          page.waitForEvent("filechooser"),
+          page.locator("#sides label").nth(side).click(),
+        ]);
+        // Chromium tells of no change if the picker still holds the path.
+        assert.equal(await picker.element().inputValue(), "");
+        await picker.setFiles(put(dir, `${side}.csv`, times({ x })));
+      };
+      await pick(0, 100);
+      await pick(1, 101);
+      await verdict(page, "CONSISTENT");
+      await pick(1, 150);
+      await verdict(page, "DIVERGENT");
+      assert.equal(JSON.parse(await saved(page, "Download receipt")).verdict, "DIVERGENT");
+      await fits(page, "again");
+    }),
+
+  "takes a bare tolerance as a percentage, and shows an error on the field": async (page) => {
+    const field = page.locator("#tolerance");
+    await drop(page, { "a.csv": times({ x: 100 }), "b.csv": times({ x: 102 }) });
+    await verdict(page, "CONSISTENT");
+    await field.fill("0.5");
+    await field.press("Enter");
+    await page.getByText("past the 0.5% tolerance").waitFor();
+    await field.fill("abc");
+    await field.press("Enter");
+    await page.getByText("Give a percentage").waitFor();
+    assert.equal(await field.getAttribute("aria-invalid"), "true");
+    assert.equal(await page.locator(".report").count(), 0);
+    await fits(page, "tolerance");
+  },
+
+  "shows the example with no option of the user's, and gives the files back": async (page) => {
+    await page.locator("#tolerance").fill("60");
+    await drop(page, { "a.csv": times({ x: 100 }), "b.csv": times({ x: 150 }) });
+    await verdict(page, "CONSISTENT");
+    await click(page, "Try a synthetic example");
     await verdict(page, "DIVERGENT");
     assert.match(await page.getByRole("status").textContent(), /synthetic/);
-    await page.getByLabel("Tolerance").fill("lots");
-    await page.keyboard.press("Enter");
-    await verdict(page, "INVALID");
-    assert.match(await page.locator(".verdict p").textContent(), /tolerance .* "lots"/);
+    await click(page, "Back to my files");
+    await verdict(page, "CONSISTENT");
+    assert.deepEqual(await chosen(page), ["a.csv", "b.csv"]);
+    await click(page, "Clear");
+    await click(page, "Try a synthetic example");
+    await verdict(page, "DIVERGENT");
+    await fits(page, "example");
+    await choose(page, "a", times({ x: 1 }), "mine.csv");
+    await page.getByText("Add a second file to compare.").waitFor();
+    assert.deepEqual(await chosen(page), ["mine.csv"]);
+  },
+
+  "fills the slots from the one dropped on, and knows a policy": async (page) => {
+    const x = times({ x: 1 });
+    await drop(page, { "a.csv": x, "b.csv": x });
+    await verdict(page, "CONSISTENT");
+    await drop(page, { "c.csv": x, "d.csv": x }, ".slot:has([name=c])");
+    await page.getByText("A, B, C and D repeat").waitFor();
+    await drop(page, { "my rules.json": '{"schema":"crosscheck.policy.v1"}' });
+    await page.getByText("a.csv b.csv c.csv d.csv --policy 'my rules.json'").waitFor();
+    assert.deepEqual(await chosen(page), ["a.csv", "b.csv", "c.csv", "d.csv"]);
+  },
+
+  "waives a field in one click, and takes a gate": async (page) => {
+    const other = { ...context("b"), dataset_revision: "other" };
+    await choose(page, "a", measured({ x: { accuracy: 0.5 } }));
+    await choose(page, "b", measured({ x: { accuracy: 0.6 } }, other));
+    await verdict(page, "INCOMPARABLE");
+    await fits(page, "waive");
+    await page.getByRole("button", { name: /^Waive .*dataset_revision/ }).click();
+    await verdict(page, "DIVERGENT");
+    await page.locator("#options summary").click();
+    await page.locator("[name=gate]").selectOption("worse");
+    await page.getByText("so the gate passes").waitFor();
+  },
+
+  "ends a request that hangs, by itself or when told to": async (page) => {
+    await page.clock.install();
+    await page.route("**/v1/**", () => {});
+    await choose(page, "a", example("a"));
+    await click(page, "Cancel");
+    await page.getByText("Cancelled.").waitFor();
+    await click(page, "Check");
+    await page.getByText("Checking…").waitFor();
+    await page.clock.fastForward(31_000);
+    assert.match(await page.getByRole("alert").textContent(), /did not answer in 30 seconds/);
   },
 
   "shows a problem's detail as text, in place of the last result": async (page) => {
@@ -203,7 +203,7 @@ testPage("the page", {}, {
   },
 });
 
-testPage("the page of a server with a token", { CROSSCHECK_TOKEN: "test-token" }, {
+testPage("the page of a server with a token", { env: { CROSSCHECK_TOKEN: "test-token" } }, {
   "asks for the token, and says when it is wrong": async (page) => {
     await choose(page, "a", example("a"));
     await page.getByText("needs a bearer token").waitFor();
@@ -213,5 +213,21 @@ testPage("the page of a server with a token", { CROSSCHECK_TOKEN: "test-token" }
     await page.getByLabel("Bearer token").fill("test-token");
     await page.keyboard.press("Enter");
     await verdict(page, "VALID");
+  },
+});
+
+testPage("the page of a server that takes 1 MiB", { flags: ["--max-body", "1"] }, {
+  "names every bad file, with a next step": async (page) => {
+    await choose(page, "a", "", "empty.json");
+    await choose(page, "b", Deno.readFileSync(join(ROOT, "docs/screenshot.png")), "chart.png");
+    await page.getByText("empty.json and chart.png cannot be used").waitFor();
+    await fits(page, "bad");
+    await choose(page, "c", "x".repeat(2 ** 21), "huge.csv");
+    await page.getByText("replace huge.csv").waitFor();
+    const [empty, picture, huge] = await page.locator(".unusable .what").allTextContents();
+    assert.match(empty, /is empty\. Check that/);
+    assert.match(picture, /a picture.* Give the file/);
+    assert.match(huge, /2 MiB, and this server takes 1 MiB.*--max-body/);
+    assert.equal(await page.locator(".report").count(), 0);
   },
 });

@@ -1,0 +1,15 @@
+/** Advice for the command line, said in terms of the page's own controls. */
+
+const REWORDINGS: [RegExp, string][] = [
+  [/; --waive (.+?) overrides that/, "; waiving $1 overrides that"],
+  [/, add --as json\./, ", choose “Compare its numbers”."],
+  [/must be adapted first, with its/, "needs its"],
+  [/ Add --(context|inputs) .*$/, " Choose what it needs under Options."],
+  [/ with --policy and a file such as/, " under Options, with a policy file such as"],
+  [/Give it to .* as --(policy|context)\./, "Choose it under Options, as the $1."],
+  [/, or put them in a payload and run seal/, ""],
+];
+
+export function forThePage(advice: string): string {
+  return REWORDINGS.reduce((text, [flags, controls]) => text.replace(flags, controls), advice);
+}
