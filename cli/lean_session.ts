@@ -37,14 +37,6 @@ export const RUNS_CODE =
 const INSTALL =
   "lake is not on the PATH. Install Lean 4 with elan (https://lean-lang.org/install), or with: micromamba create -p DIR -c conda-forge lean4";
 
-/** Says at once, rather than half-way through a build, that permissions are missing. */
-export function requirePermissions(): void {
-  const names = ["read", "write", "run", "env"] as const;
-  if (names.some((name) => Deno.permissions.querySync({ name }).state !== "granted")) {
-    throw new CannotRun("building a Lean project runs programs. Run Deno with -A");
-  }
-}
-
 /** A module's name, which may also be given as its file's path. */
 export function moduleName(given: string): string {
   const name = given.replace(/\.lean$/, "").replace(/[\\/]/g, ".");

@@ -39,3 +39,10 @@ export function ask(program: string, args: string[]): Answer | undefined {
     throw new CannotRun(`cannot run ${program}: permission denied`);
   }
 }
+
+/** Says at once, rather than half-way through, that Deno may not do what running programs takes. */
+export function requirePermissions(why: string, ...more: "sys"[]): void {
+  const names = ["read", "write", "run", "env", ...more] as const;
+  if (names.every((name) => Deno.permissions.querySync({ name }).state === "granted")) return;
+  throw new CannotRun(`${why}. Run Deno with -A`);
+}

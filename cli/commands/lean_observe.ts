@@ -6,6 +6,7 @@ import { EXIT } from "../../host/exit.ts";
 import { statIfPresent } from "../../host/files.ts";
 import { describeCheckout } from "../../host/git.ts";
 import { machineIdentity } from "../../host/machine.ts";
+import { requirePermissions } from "../../host/probe.ts";
 import { inform } from "../../host/terminal.ts";
 import { detailsOf, harnessRecord, identityOf } from "../../observers/lean/records.ts";
 import { OBSERVER_NAMES, OBSERVERS } from "../../observers/lean/table.ts";
@@ -17,7 +18,6 @@ import {
   moduleName,
   NOT_BLANK,
   recordPath,
-  requirePermissions,
   RUNS_CODE,
   TIMEOUT,
   writeRecord,
@@ -38,7 +38,7 @@ interface Options extends Out {
 
 async function run([project = ""]: string[], options: Options): Promise<number> {
   const { target: targetPath, observer: name } = options, observer = OBSERVERS[name];
-  requirePermissions();
+  requirePermissions("building a Lean project runs programs");
   const out = recordPath(options.out, targetPath), bytes = readDocument(targetPath);
   const target = within(targetPath, () => checkTarget(parse(bytes)));
   checkProject(project);

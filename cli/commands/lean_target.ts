@@ -3,6 +3,7 @@ import { STANDARD_AXIOMS } from "../../core/lean/explain.ts";
 import { checkTarget } from "../../core/lean/records.ts";
 import { listed } from "../../core/wording.ts";
 import { CannotRun, EXIT } from "../../host/exit.ts";
+import { requirePermissions } from "../../host/probe.ts";
 import { inform } from "../../host/terminal.ts";
 import type { Sighting } from "../../observers/lean/observer.ts";
 import { detailsOf, sorted } from "../../observers/lean/records.ts";
@@ -15,7 +16,6 @@ import {
   moduleName,
   NOT_BLANK,
   recordPath,
-  requirePermissions,
   RUNS_CODE,
   TIMEOUT,
   writeRecord,
@@ -58,7 +58,7 @@ interface Options extends Out {
 async function run([project = ""]: string[], options: Options): Promise<number> {
   const module = moduleName(options.module.trim()), theorem = options.theorem.trim();
   const observer = OBSERVERS[options.observer ?? "replay"];
-  requirePermissions();
+  requirePermissions("building a Lean project runs programs");
   const { reference = project } = options, out = recordPath(options.out);
   [project, reference].forEach(checkProject);
   const read = async (folder: string): Promise<Session> => {

@@ -2,7 +2,6 @@
 import { randomInt } from "node:crypto";
 import { join } from "node:path";
 import { BUNDLE } from "../../api/bundle.ts";
-import { type Compared, compared, type Comparison, explanationOf } from "../../api/comparison.ts";
 import { CROSSCHECK, type CrosscheckOptions, termsOf } from "../../api/crosscheck.ts";
 import { AS } from "../../api/read/given.ts";
 import { readSide } from "../../api/read/side.ts";
@@ -10,17 +9,16 @@ import { sourceOf } from "../../api/read/source.ts";
 import { finish } from "../../api/work.ts";
 import { sealPayloads } from "../../core/chain/seal.ts";
 import { NEWEST } from "../../core/edition.ts";
-import { parse } from "../../core/json/encoding.ts";
 import { fileText } from "../../core/json/writer.ts";
 import { runOfChain } from "../../core/measure/from_chain.ts";
 import { subjectOf } from "../../core/measure/lanes.ts";
 import type { Parameter } from "../../core/parameters.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { MAX_ROUNDS, payloadsOf } from "../../core/speed/recording.ts";
-import { shellPath } from "../../core/text.ts";
 import { count, few } from "../../core/wording.ts";
 import { CannotRun } from "../../host/exit.ts";
 import { access, folderOf, statIfPresent } from "../../host/files.ts";
+import { requirePermissions } from "../../host/probe.ts";
 import { interruptible } from "../../host/signals.ts";
 import { inform } from "../../host/terminal.ts";
 import type { Reader } from "../../observers/speed/samplers.ts";
@@ -28,6 +26,7 @@ import { observe, type Observed, type Plan } from "../../observers/speed/session
 import type { Command } from "../command.ts";
 import { emit, isFile } from "../output.ts";
 import { ALL, present, REPORT, type ReportOptions } from "../present.ts";
+import { withoutChains } from "../unsaved.ts";
 
 type Judging = Pick<CrosscheckOptions, "tolerance" | "policy" | "waive" | "gate">;
 
@@ -73,11 +72,7 @@ function checkUsage(commands: string[], { base, cpu, read, out, bundle, record }
     cpu && read,
     "--cpu cannot go with --read: a tool that times itself is misled by sharing a core",
   );
-  refuseIf(
-    (["read", "write", "run", "env", "sys"] as const)
-      .some((name) => Deno.permissions.querySync({ name }).state !== "granted"),
-    "run starts programs. Run Deno with -A",
-  );
+  requirePermissions("run starts programs", "sys");
   refuseIf(bundle && bundle === (out ?? "-"), "--bundle and the report need a place each");
   for (const path of [out, bundle].filter(isFile)) {
     refuseIf(statIfPresent(path)?.isDirectory, `cannot write ${path}: it is a folder`);
@@ -134,17 +129,6 @@ function showOutput({ recording: { opening }, output }: Observed): void {
   inform(output ? `The last output of ${opening.side}:` : `${opening.side} printed nothing.`);
   const lines = output ? output.replaceAll("\t", "  ").split(/\r\n?|\n/) : [];
   for (const line of lines.slice(-OUTPUT_LINES)) inform(`  | ${line}`);
-}
-
-/** Chains that were not saved cannot be named in a command: only a bundle recomputes `result`. */
-function withoutChains(result: Comparison, bundle: string | undefined): Comparison {
-  if (result.verdict === "INVALID") return result;
-  return compared(
-    parse(result.text) as Pick<Compared, "verdict" | "passed">,
-    result.hash,
-    (maxAgreeing) => ({ ...explanationOf(result, { maxAgreeing }), command: undefined }),
-    isFile(bundle) ? () => `verify ${shellPath(bundle)}` : undefined,
-  );
 }
 
 async function run(commands: string[], options: Options): Promise<number> {
