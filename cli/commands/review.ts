@@ -48,7 +48,7 @@ function endpointOf(provider: ProviderName, { model, baseUrl, keyEnv }: Options)
 }
 
 function inputsOf(options: Options): string[] {
-  return [...packInputs(options), options.pack ?? []].flat();
+  return [...packInputs(options), options.pack ?? [], options.plan ?? []].flat();
 }
 
 async function run(_: string[], options: Options): Promise<number> {
@@ -63,9 +63,13 @@ async function run(_: string[], options: Options): Promise<number> {
   needsAll("review");
   const endpoint = provider && endpointOf(provider, options), keys = keysAtHand(options.keyEnv);
   const pack = options.pack === undefined ? await gather(options, keys) : packAt(options.pack);
-  await checkAhead(pack, inputsOf(options), options);
+  const probing = await checkAhead(pack, inputsOf(options), options);
 
   const prompt = promptOf(pack), began = performance.now();
+  // A pack that was made earlier was not searched for this key.
+  if (keys.some((key) => prompt.includes(key))) {
+    throw new CannotRun("the pack holds a provider's key. Remove it, and pack the change again");
+  }
   const asked = await interruptible("interrupted; nothing was written", (signal) => {
     const limits = { timeoutMs: Math.ceil(1000 * timeout), signal };
     return endpoint ? askProvider(endpoint, prompt, limits) : askCommand(line!, prompt, limits);
@@ -81,7 +85,12 @@ async function run(_: string[], options: Options): Promise<number> {
     ms: Math.round(performance.now() - began),
     failure: failure && clipped(keyless(failure), LONGEST_FAILURE),
   };
-  return await conclude(pack, groundsOf(pack, keyless(reply), reviewer, options.gate), options);
+  return await conclude(
+    pack,
+    groundsOf(pack, keyless(reply), reviewer, options.gate),
+    options,
+    probing,
+  );
 }
 
 export const command: Command<Options> = {

@@ -1,5 +1,5 @@
 /** The `review ingest` command, and the end that it shares with `review`. */
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { CROSSCHECK } from "../../api/crosscheck.ts";
 import { BUNDLE_SCHEMA } from "../../api/documents.ts";
 import { sourceOf } from "../../api/read/source.ts";
@@ -25,7 +25,13 @@ import { access, folderOf } from "../../host/files.ts";
 import { interruptible } from "../../host/signals.ts";
 import { inform } from "../../host/terminal.ts";
 import { openRepository } from "../../host/trees.ts";
-import { checkProbeable, runProbes } from "../../observers/reviewers/probes.ts";
+import { readPlan } from "../../observers/behaviour/plan.ts";
+import {
+  checkPlan,
+  checkProbeable,
+  type Probing,
+  runProbes,
+} from "../../observers/reviewers/probes.ts";
 import type { Command } from "../command.ts";
 import { readDocument } from "../input.ts";
 import { emit, guardInputs, isFile } from "../output.ts";
@@ -36,6 +42,7 @@ export interface ResultOptions extends IngestOptions, Omit<ReportOptions, "all">
   pack?: string;
   probe?: boolean;
   intended?: string[];
+  plan?: string;
   python?: string;
   bundle?: string;
 }
@@ -49,6 +56,11 @@ export const RESULT: ParametersOf<ResultOptions> = {
     value: "NAME",
     needs: "probe",
     help: "this function is meant to differ",
+  },
+  plan: {
+    kind: "text",
+    needs: "probe",
+    help: "replay's plan: which inputs are valid, and how to compare",
   },
   python: {
     kind: "text",
@@ -68,12 +80,21 @@ export function packAt(path: string): Pack {
   return within(path, () => readPack(bytes));
 }
 
-/** Refuses now what would fail after the reviewer has done its work. */
+function probingOf({ intended, python, plan: path }: ResultOptions): Probing {
+  const flags = Object.entries({ plan: path, python })
+    .flatMap(([name, value]) => value === undefined ? [] : [`--${name}`, value]);
+  const probing = { intended, python, ...flags.length > 0 && { flags } };
+  if (path === undefined) return probing;
+  const plan = { ...readPlan(readDocument(path), path), folder: dirname(path) };
+  return { ...probing, plan, ownFiles: [path] };
+}
+
+/** Refuses now what would fail after the reviewer has done its work. Gives how to probe, if at all. */
 export async function checkAhead(
   pack: Pack,
   inputs: string[],
   options: ResultOptions,
-): Promise<void> {
+): Promise<Probing | undefined> {
   const { out, bundle } = options;
   if (bundle === "-" || (bundle && isFile(out) && resolve(bundle) === resolve(out))) {
     throw new CannotRun("--bundle needs a file of its own");
@@ -84,19 +105,22 @@ export async function checkAhead(
   await guardInputs(bundle ?? "-", inputs).catch((error) => {
     throw new CannotRun(error.message.replace(/^--out/, "--bundle"));
   });
-  if (!options.probe) return;
+  if (!options.probe) return undefined;
   needsAll("--probe");
   await checkProbeable(await openRepository("."), pack);
+  const probing = probingOf(options);
+  await interruptible("interrupted; nothing was written", (signal) => checkPlan(probing, signal));
+  return probing;
 }
 
 function probed(
   pack: Pack,
   grounds: Grounds,
-  { intended, python }: ResultOptions,
+  probing: Probing,
 ): Promise<Grounds> {
   return interruptible("interrupted; nothing was written", async (signal) => {
     const repository = await openRepository(".", signal), probes = probesOf(reviewOf(grounds));
-    const { runs, recordings } = await runProbes(repository, pack, probes, { intended, python });
+    const { runs, recordings } = await runProbes(repository, pack, probes, probing);
     if (recordings.length === 0) return { ...grounds, runs };
     const result = finish(CROSSCHECK.run(recordings.map(recordingText).map(sourceOf), {}));
     if (result.verdict === "INVALID") throw new Refusal(result.reason, result.hint);
@@ -109,8 +133,9 @@ export async function conclude(
   pack: Pack,
   grounds: Grounds,
   options: ResultOptions,
+  probing?: Probing,
 ): Promise<number> {
-  const review = reviewOf(options.probe ? await probed(pack, grounds, options) : grounds);
+  const review = reviewOf(probing ? await probed(pack, grounds, probing) : grounds);
   const code = present(reviewed(review), [], options);
   if (options.bundle !== undefined) {
     const body = { schema: BUNDLE_SCHEMA, receipt: review, sides: [pack] }, hash = digest(body);
@@ -128,10 +153,16 @@ export const command: Command<ResultOptions> = {
   deno run -R cli.ts review ingest examples/review/reply.txt --pack examples/review/pack.json
 
 ${EXITS}`,
-  reads: (_, { pack }) => [pack!],
+  reads: (_, { pack, plan }) => [pack!, plan ?? []].flat(),
   async run([path], options): Promise<number> {
     const { model, gate } = options, pack = packAt(options.pack!), reply = readDocument(path!);
-    await checkAhead(pack, [path!, options.pack!], options);
-    return await conclude(pack, groundsOf(pack, reply, { via: "ingest", model }, gate), options);
+    const inputs = [path!, options.pack!, options.plan ?? []].flat();
+    const probing = await checkAhead(pack, inputs, options);
+    return await conclude(
+      pack,
+      groundsOf(pack, reply, { via: "ingest", model }, gate),
+      options,
+      probing,
+    );
   },
 };

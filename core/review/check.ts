@@ -15,7 +15,7 @@ import { readTrial } from "../replay/recording.ts";
 import { readInput } from "../replay/value.ts";
 import { asHex, asObject, asText, checkOwnHash, mustBe, mustEqual } from "../shape.ts";
 import type { Shown } from "./findings.ts";
-import { type Pack, readEvidence, readOmitted } from "./pack.ts";
+import { isCommitted, type Pack, readEvidence, readOmitted } from "./pack.ts";
 import {
   CHANNELS,
   type Coverage,
@@ -78,13 +78,10 @@ export function checkReview(stated: JsonObject, pack?: Pack): Review {
     runs: optional(listOf(readRun))(stated.runs, "runs"),
     replay: replay && within("replay", () => checkReplayReceipt(replay)),
   });
-  if (review.replay) {
-    mustEqual(
-      review.replay.inputs[0]!.commit,
-      "replay.inputs[0].commit",
-      coverage.base,
-      "the pack",
-    );
+  const commits = isCommitted(coverage) ? [coverage.base, coverage.head] : [coverage.base];
+  for (const [side, commit] of review.replay ? commits.entries() : []) {
+    const path = `replay.inputs[${side}].commit`;
+    mustEqual(review.replay!.inputs[side]?.commit, path, commit, "the pack");
   }
   mustEqual({ ...stated, hash: "" }, "review", { ...review, hash: "" }, "its reply");
   return review;

@@ -7,6 +7,7 @@ import { trialsOf } from "../replay/status.ts";
 import { type Explanation, explanation, type Section } from "../verdict/explanation.ts";
 import { count, few } from "../wording.ts";
 import { OMISSIONS } from "./pack.ts";
+import type { Problem, Remark } from "./reply.ts";
 import {
   broken,
   probesOf,
@@ -20,6 +21,30 @@ import {
 type Finding = Review["findings"][number];
 
 const LOCATIONS = { exact: "", file: " (no such line in the diff)", none: " (not in the diff)" };
+
+const PROBLEMS: Record<Problem, string> = {
+  failed: "the reviewer failed",
+  empty: "the reply is empty",
+  unreadable: "the reply is no review",
+  malformed: "the reply is cut short, or is malformed JSON",
+  cut_short: "the reply is cut short",
+  other_pack: "the reply is for another pack",
+  no_hash: "the reply does not echo the pack's hash",
+  partly_read: "part of the reply looks like a finding or an error, and could not be read",
+};
+
+const REMARKS: Record<Remark, string> = {
+  bad_probe: "A probe is not a function with JSON arguments, and is not run.",
+  bad_claim: "A claim names no function.",
+  text_form: "The reply is in the text form, so nothing shows that it is for this pack.",
+  prose: "The reply has prose under its findings heading, which was not read as a finding.",
+};
+
+function problemOf({ problem, reviewer, reply }: Review): string {
+  const opening = JSON.stringify(reply.trim().slice(0, 80).toWellFormed());
+  return reviewer.failure?.replace(/\.$/, "") ??
+    PROBLEMS[problem!] + (problem === "unreadable" ? `: ${opening}` : "");
+}
 
 /** Only execution gives a verdict. An opinion leaves the two sides uncompared. */
 export function verdictOf({ rule }: Review): "DIVERGENT" | "INCOMPARABLE" {
@@ -43,7 +68,7 @@ function severityOf({ severity, stated, confidence }: Finding): string {
 }
 
 function causeOf(review: Review): string {
-  const { findings, coverage, problem } = review;
+  const { findings, coverage } = review;
   const found = `The reviewer has ${count(findings.length, "finding")}`;
   const reproduced = findings.filter(({ status }) => status === "reproduced").length;
   switch (review.rule) {
@@ -52,7 +77,7 @@ function causeOf(review: Review): string {
         findings.length > 0 ? `, and ${reproduced} reproduced` : ""
       }.`;
     case "unread":
-      return `There is no review to go by: ${problem!.replace(/\.$/, "")}.`;
+      return `There is no review to go by: ${problemOf(review)}.`;
     case "budget": {
       const left = coverage.omitted.filter(({ reason }) => reason === "budget");
       return `The budget left out ${count(left.length, "file")}. ${found} in the rest.`;
@@ -66,7 +91,9 @@ function causeOf(review: Review): string {
           reproduced ? `${reproduced} reproduced as intended` : "none reproduced"
         }.`;
     case "clean":
-      return `The reviewer found nothing in ${count(coverage.files.length, "file")}.`;
+      return `The reviewer found nothing in ${count(coverage.files.length, "file")}${
+        coverage.omitted.length > 0 ? `, and was not shown ${coverage.omitted.length} more` : ""
+      }.`;
   }
 }
 
@@ -142,8 +169,8 @@ export function explainReview(review: Review): Explanation {
     excused: passed || undefined,
     cause: causeOf(review),
     warnings: [
-      ...review.rule === "reproduced" && review.problem ? [`Also, ${review.problem}.`] : [],
-      ...review.remarks,
+      ...review.rule === "reproduced" && review.problem ? [`Also, ${problemOf(review)}.`] : [],
+      ...review.remarks.map((remark) => REMARKS[remark]),
     ],
     sections: [
       ...exhibits(review, replayed?.sections ?? []),

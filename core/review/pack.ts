@@ -87,6 +87,10 @@ export function checkPack(stated: JsonObject): Pack {
   return pack.files.length > 0 ? pack : mustBe("at least one changed file", [], "files");
 }
 
+export function isCommitted({ head }: Pick<Pack, "head">): boolean {
+  return head !== "staged" && head !== "unstaged";
+}
+
 /** Takes whole files while they fit. `keys` are texts that must not be packed. */
 export function packOf(all: Omit<Pack, "schema" | "hash">, keys: string[] = []): Pack {
   const omitted = [...all.omitted], taken = new Set<ChangedFile | Attached>();

@@ -1,10 +1,10 @@
 /**
  * Reads a reviewer's reply: one JSON object, bare or in prose, or else CrossReview's text form. All
- * that it gives is hashed in a result, its messages included.
+ * that it gives is hashed in a result, so it gives codes, and the reports put them into words.
  */
 import { toBytes } from "../json/encoding.ts";
 import { Reader } from "../json/reader.ts";
-import { isObject, type Json, type JsonObject } from "../json/value.ts";
+import { isObject, type Json, type JsonObject, without } from "../json/value.ts";
 import { attempt } from "../refusal.ts";
 import { caseText, readCase } from "../replay/value.ts";
 import { asText } from "../shape.ts";
@@ -14,17 +14,33 @@ import { readTextForm } from "./text_form.ts";
 
 export type Claim = { function: string; behaviour: "preserved" | "changed"; probes: Probe[] };
 
+/** Why a reply is no complete review of this pack. */
+export type Problem =
+  | "failed"
+  | "empty"
+  | "unreadable"
+  | "malformed"
+  | "cut_short"
+  | "other_pack"
+  | "no_hash"
+  | "partly_read";
+
+export type Remark = "bad_probe" | "bad_claim" | "text_form" | "prose";
+
 export interface Reading {
-  /** Why it is no complete review of this pack. What could be read is kept all the same. */
-  problem?: string;
+  /** What could be read is kept all the same. */
+  problem?: Problem;
   findings: Proposed[];
   claims: Claim[];
   /** What was passed over, or taken on trust. */
-  remarks: string[];
+  remarks: Remark[];
 }
 
 /** Of the places at which a JSON object seems to start, how many are tried. */
 const MOST_STARTS = 2000;
+
+/** Members under which a model lists faults, or says that it failed. */
+const ALARM = /^(finding|issue|bug|problem|concern|error|refusal)s?$/i;
 
 function textOf(value: Json | undefined): string {
   return typeof value === "string" ? value.trim() : "";
@@ -34,49 +50,68 @@ function listOf(value: Json | undefined): Json[] {
   return [value ?? []].flat() as Json[];
 }
 
-/** The objects with `findings` in `text`, and why another that had them is no JSON. */
-function objectsIn(text: string): { objects: JsonObject[]; fault?: string } {
+/** The outermost objects in `text`, and whether what began as a review is no JSON. */
+function objectsIn(text: string): { objects: JsonObject[]; fault?: Problem } {
   const bytes = toBytes(text), objects: JsonObject[] = [];
-  let fault: string | undefined, starts = 0;
+  const lastClose = bytes.lastIndexOf(0x7d);
+  let fault: Problem | undefined, starts = 0;
   for (let at = bytes.indexOf(0x7b); at >= 0; at = bytes.indexOf(0x7b, at)) {
     const reader = new Reader(bytes.subarray(at));
     reader.at = 1;
     if (reader.peek() === 0x22) {
-      if (++starts > MOST_STARTS) return { objects, fault: "holds too much JSON to search" };
+      if (++starts > MOST_STARTS) return { objects, fault: "unreadable" };
       reader.at = 0;
       const read = attempt(() => ({ value: reader.value() as JsonObject }));
       const seen = (): string => new TextDecoder().decode(bytes.subarray(at, at + reader.at));
-      if ("value" in read) objects.push(...read.value.findings === undefined ? [] : [read.value]);
-      else if (/"(findings|pack)"/.test(seen())) {
-        fault ??= "is cut short, or is malformed JSON";
-      }
+      if ("value" in read) objects.push(read.value);
+      else if (at > lastClose) fault ??= "cut_short";
+      else if (/"(findings|pack|summary)"/.test(seen())) fault ??= "malformed";
     }
     at += Math.max(1, reader.at);
   }
   return { objects, fault };
 }
 
-function probesOf(given: Json | undefined, owner: string, remarks: string[], name?: Json): Probe[] {
+/** Whether `value` holds a finding, or word of a failure, at any depth. */
+function alarms(value: Json | undefined): boolean {
+  if (Array.isArray(value)) return value.some(alarms);
+  if (!isObject(value)) return false;
+  return (value.summary !== undefined && (value.severity ?? value.file) !== undefined) ||
+    Object.entries(value).some(([key, member]) =>
+      (ALARM.test(key) && listOf(member).some(Boolean)) || alarms(member)
+    );
+}
+
+/** The form that the prompt shows, which comes back if the prompt is echoed. */
+function isSample({ findings }: JsonObject): boolean {
+  const [first, ...others] = listOf(findings);
+  return others.length === 0 && isObject(first) && first.summary === SAMPLE_SUMMARY &&
+    textOf(first.severity).includes("|");
+}
+
+function probesOf(given: Json | undefined, remarks: Remark[], name?: Json): Probe[] {
   return listOf(given).flatMap((probe) => {
     const read = attempt((): Probe => {
       const { function: own = name, args, kwargs } = isObject(probe) ? probe : { args: probe };
       const call = readCase({ args: args ?? (kwargs ? [] : null), kwargs: kwargs ?? {} }, "probe");
-      return { function: asText(own, "probe.function").trim(), input: caseText(call) };
+      const named = asText(own, "probe.function").trim().replace(/^\.\//, "");
+      return { function: named, input: caseText(call) };
     });
     if ("input" in read) return [read];
-    remarks.push(`A probe of ${owner} is not a function with JSON arguments, and is not run.`);
+    remarks.push("bad_probe");
     return [];
   });
 }
 
 function readObject(object: JsonObject, reading: Reading): void {
   const { findings, claims, remarks } = reading;
-  if (!Array.isArray(object.findings)) reading.problem ??= "the reply's findings are not a list";
+  if (!Array.isArray(object.findings)) reading.problem ??= "malformed";
+  if (alarms(without(object, "findings", "claims"))) reading.problem ??= "partly_read";
   for (const given of listOf(object.findings)) {
     const item = isObject(given) ? given : { summary: given }, detail = textOf(item.detail);
     const summary = textOf(item.summary) || detail,
       line = typeof item.line === "number" ? item.line : parseInt(textOf(item.line));
-    if (summary === "") reading.problem ??= "a finding of the reply has no summary";
+    if (summary === "") reading.problem ??= "partly_read";
     else {
       findings.push({
         summary,
@@ -86,19 +121,19 @@ function readObject(object: JsonObject, reading: Reading): void {
         confidence: textOf(item.confidence),
         file: textOf(item.file) || undefined,
         line: Number.isSafeInteger(line) && line > 0 ? line : undefined,
-        probes: probesOf(item.probe ?? item.probes, "a finding", remarks),
+        probes: probesOf([...listOf(item.probe), ...listOf(item.probes)], remarks),
       });
     }
   }
   for (const claim of listOf(object.claims)) {
     const name = isObject(claim) ? textOf(claim.function) : "";
-    if (!isObject(claim) || name === "") remarks.push("A claim names no function.");
+    if (!isObject(claim) || name === "") remarks.push("bad_claim");
     else {
       const behaviour = /^chang/i.test(textOf(claim.behaviour)) ? "changed" : "preserved";
       claims.push({
         function: name,
         behaviour,
-        probes: probesOf(claim.probes, name, remarks, name),
+        probes: probesOf(claim.probes, remarks, name),
       });
     }
   }
@@ -106,38 +141,43 @@ function readObject(object: JsonObject, reading: Reading): void {
 
 /** `reply` without a model's thinking, and without the pack's own text if the prompt is echoed. */
 function ownWords(reply: string, hash: string): string {
-  let fenced = false;
-  const fence = fenceOf(hash);
-  return reply.replace(/^\s*<think>[^]*?(<\/think>|$)/, "").split(/\r?\n/).filter((line) => {
-    if (line === `BEGIN DATA ${fence}`) fenced = true;
-    const kept = !fenced;
-    if (line === `END DATA ${fence}`) fenced = false;
-    return kept;
-  }).join("\n");
+  const fence = fenceOf(hash), kept: string[] = [];
+  let begin: number | undefined;
+  for (const line of reply.replace(/^\s*<think>[^]*?(<\/think>|$)/, "").split(/\r?\n/)) {
+    if (line === `BEGIN DATA ${fence}`) begin ??= kept.length;
+    kept.push(line);
+    if (line !== `END DATA ${fence}` || begin === undefined) continue;
+    kept.length = begin;
+    begin = undefined;
+  }
+  return kept.join("\n");
 }
 
 export function readReply(reply: string, hash: string): Reading {
   const reading: Reading = { findings: [], claims: [], remarks: [] };
-  if (reply.trim() === "") return { ...reading, problem: "the reply is empty" };
+  if (reply.trim() === "") return { ...reading, problem: "empty" };
   const text = ownWords(reply, hash), { objects: all, fault } = objectsIn(text);
-  const objects = all.filter(({ findings }) =>
-    !listOf(findings).some((it) => isObject(it) && it.summary === SAMPLE_SUMMARY)
-  );
-  const ours = objects.filter(({ pack }) => textOf(pack).toLowerCase() === hash);
-  for (const object of ours) readObject(object, reading);
-  if (objects.some(({ pack }) => /^[\da-f]{64}$/i.test(textOf(pack))) && ours.length === 0) {
-    return { ...reading, problem: "the reply is for another pack" };
+  const objects = all.filter((it) => !isSample(it)), inText = readTextForm(text);
+  const reviews = objects.filter(({ findings }) => findings !== undefined);
+  const ours = reviews.filter(({ pack }) => textOf(pack).toLowerCase() === hash);
+  if (ours.length > 0) {
+    for (const object of ours) readObject(object, reading);
+    const stray = objects.some((it) => !ours.includes(it) && alarms(it));
+    return {
+      ...reading,
+      findings: [...reading.findings, ...inText?.findings ?? []],
+      problem: fault ?? reading.problem ?? (stray ? "partly_read" : undefined),
+    };
   }
-  if (ours.length > 0 && ours.length < objects.length) {
-    reading.remarks.push("Part of the reply does not echo the pack's hash, and was passed over.");
+  const echoed = [...text.matchAll(/\bpack(?:[ _]hash)?\W{1,8}([\da-f]{64})\b/gi)];
+  if (echoed.length > 0 && echoed.every(([, other]) => other!.toLowerCase() !== hash)) {
+    return { ...reading, problem: "other_pack" };
   }
-  if (ours.length > 0) return fault ? { ...reading, problem: `the reply ${fault}` } : reading;
-  const inText = readTextForm(text);
-  if (inText !== undefined && (inText.findings.length > 0 || !(fault || objects.length > 0))) {
-    const remarks = ["The reply is in the text form, so nothing shows that it is for this pack."];
-    return { ...reading, ...inText, remarks };
+  if (inText !== undefined && (inText.findings.length > 0 || !(fault || reviews.length > 0))) {
+    const { findings, problem, prose } = inText;
+    const remarks: Remark[] = prose ? ["text_form", "prose"] : ["text_form"];
+    const stray = reviews.some(alarms) ? "partly_read" : undefined;
+    return { ...reading, findings, problem: problem ?? stray, remarks };
   }
-  const opening = JSON.stringify(reply.trim().slice(0, 80).toWellFormed());
-  const why = objects.length > 0 ? "does not echo the pack's hash" : `is no review: ${opening}`;
-  return { ...reading, problem: `the reply ${fault ?? why}` };
+  return { ...reading, problem: fault ?? (reviews.length > 0 ? "no_hash" : "unreadable") };
 }

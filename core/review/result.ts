@@ -10,7 +10,7 @@ import { type Exhibit, trialsOf } from "../replay/status.ts";
 import type { Advisory } from "../verdict/verdict.ts";
 import { distinct, type Finding, findingsOf, type Probe, type Shown, shownOf } from "./findings.ts";
 import type { Evidence, Omitted, Pack } from "./pack.ts";
-import { type Claim, readReply } from "./reply.ts";
+import { type Claim, type Problem, readReply, type Remark } from "./reply.ts";
 
 export const REVIEW_SCHEMA = "crosscheck.review.v1";
 
@@ -60,10 +60,10 @@ export type Review = Grounds & {
   passed: boolean;
   rule: keyof typeof RULES;
   isolated: boolean;
-  problem?: string;
+  problem?: Problem;
   findings: (Finding & { status: Status })[];
   claims: (Claim & { status: Status })[];
-  remarks: string[];
+  remarks: Remark[];
   counts: Record<Finding["location"] | "speculative", number>;
   hash: string;
 };
@@ -125,7 +125,8 @@ export function statusOf({ name, input, sides }: Run, { replay }: Grounds): Stat
 
 export function reviewOf(grounds: Grounds): Review {
   const { pack, coverage, reviewer, reply, gate, runs, replay } = grounds;
-  const reading = readReply(reply, pack), problem = reviewer.failure ?? reading.problem;
+  const reading = readReply(reply, pack);
+  const problem = reviewer.failure === undefined ? reading.problem : "failed" as const;
   const withStatus = <T extends { probes: Probe[] }>(item: T): T & { status: Status } => {
     const all = runsOf(item.probes, grounds).map((run) => statusOf(run, grounds));
     if (all.includes("reproduced")) return { ...item, status: "reproduced" };

@@ -11,8 +11,22 @@ const OTHER_HEADING = /^(#|section \d|o-\d|(observations|overall assessment):?$)
 const ID = /^(?:#+ ?|[-+] |\d+\. )?\[?f-\d+\b[\]\s:.)–—-]*(.*)/i;
 const BULLET = /^(?:[-+] )?(where|what|why|severity|category)(?: estimate)? ?: ?(.*)/i;
 const NOTHING = /^[_(]?(none|no (findings|issues)( were)?( found| identified)?)[_)]?([.!]|$)/i;
+/** Prose that reads as a finding: an item of a list with a file in it, or a file and a line. */
+const LOOSE_FINDING = /^(\d+[.)]|[-+]) .*\w\.[a-z]{1,4}\b|\w\.[a-z]{1,4}`?(:|,? line )\d/;
+const GAVE_UP = /\b(I|we) (could ?n[o']t|can ?n?[o']t|(am|was|were) (unable|not able))\b|^error\b/i;
+/** A longer Where is no place, and is slow to search. */
+const LONGEST_PLACE = 1000;
 
-function proposed({ title, where = "", what, why, severity = "", category = "" }: Block): Proposed {
+export interface TextForm {
+  findings: Proposed[];
+  problem?: "cut_short" | "partly_read" | "unreadable";
+  /** Whether there is text under the heading that is part of no finding. */
+  prose: boolean;
+}
+
+function proposed(block: Block): Proposed {
+  const { title, what, why, severity = "", category = "" } = block;
+  const where = block.where?.slice(0, LONGEST_PLACE) ?? "";
   const paths = [...where.matchAll(/`([^`(]+?)(?:(?::|#L)\d[^`]*)?`|([\w@./-]+)/g)]
     .map(([, quoted, bare]) => quoted ?? bare!.replace(/\.$/, ""));
   // A line "in the diff" is counted from somewhere else than the file's start.
@@ -32,16 +46,19 @@ function proposed({ title, where = "", what, why, severity = "", category = "" }
 }
 
 /** `undefined` if `text` has no findings heading. */
-export function readTextForm(text: string): { findings: Proposed[]; problem?: string } | undefined {
-  const blocks: Block[] = [];
-  let block: Block | undefined, field: keyof Block | undefined, opening: string | undefined;
-  let begun = false, inside = false, inCode = false;
+export function readTextForm(text: string): TextForm | undefined {
+  const blocks: Block[] = [], loose: string[] = [];
+  let block: Block | undefined, field: keyof Block | undefined;
+  let begun = false, inside = false, inCode = false, quoted = false;
   for (const raw of text.split("\n")) {
     const line = raw.trim().replace(/^\* /, "- ").replace(/\*\*(?! )|(?<! )\*\*/g, "");
     const id = ID.exec(line), bullet = BULLET.exec(line);
     if (field && line.startsWith("```")) inCode = !inCode;
-    else if (HEADING.test(line)) begun = inside = true;
-    else if (!begun || /^([-*_]{3,})?$/.test(line)) continue;
+    else if (HEADING.test(line)) {
+      begun = inside = true;
+      block = field = undefined;
+    } else if (!begun && line.startsWith("```")) quoted = !quoted;
+    else if (!(begun || id || block) || /^([-*_]{3,})?$/.test(line)) continue;
     else if (id) {
       blocks.push(block = { title: id[1] });
       [field, inCode] = [undefined, false];
@@ -53,14 +70,20 @@ export function readTextForm(text: string): { findings: Proposed[]; problem?: st
       // A finding that lacks its id is still one.
       if (block === undefined || block[field] !== undefined) blocks.push(block = {});
       block[field] = bullet[2]!;
-    } else if (block && (field === "what" || field === "why")) block[field] += ` ${line}`;
-    else if (inside) opening ??= line;
+    } else if (block && field && field !== "category") block[field] += ` ${line}`;
+    else if (inside && !line.startsWith("```")) loose.push(line);
   }
   if (!begun) return undefined;
-  const findings = blocks.map(proposed);
+  const findings = blocks.map(proposed), none = NOTHING.exec(loose[0] ?? "")?.[0];
+  if (none !== undefined) loose[0] = loose[0]!.slice(none.length).trim();
+  const read = { findings, prose: loose.some(Boolean) };
   if (block !== undefined && !(block.severity && block.category)) {
-    return { findings, problem: "the reply is cut short in its last finding" };
+    return { ...read, problem: "cut_short" };
   }
-  if (findings.length > 0 || NOTHING.test(opening ?? "")) return { findings };
-  return { findings, problem: "the reply neither lists findings nor says that there are none" };
+  if (loose.some((line) => LOOSE_FINDING.test(line))) return { ...read, problem: "partly_read" };
+  if (findings.length > 0) return read;
+  // A heading in a code fence, after other words, may be a quotation from the change.
+  const own = !quoted || text.trimStart().startsWith("```");
+  const clean = none !== undefined && own && !loose.some((line) => GAVE_UP.test(line));
+  return clean ? read : { ...read, problem: "unreadable" };
 }

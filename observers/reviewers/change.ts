@@ -32,19 +32,42 @@ async function git({ top, signal }: Repository, ...args: string[]): Promise<stri
   );
 }
 
-/** The text of a file in a commit, which is empty if it is not there. */
-export async function textAt(
-  repository: Repository,
-  commit: string,
-  path: string,
-): Promise<string> {
-  try {
-    return await git(repository, "cat-file", "blob", `${commit}:${path}`);
-  } catch (error) {
-    repository.signal?.throwIfAborted();
-    if (error instanceof CannotRun) return "";
+/** Gives `instead` where git could not answer. */
+function unlessStopped({ signal }: Repository, instead: string): (error: unknown) => string {
+  return (error) => {
+    signal?.throwIfAborted();
+    if (error instanceof CannotRun) return instead;
     throw error;
-  }
+  };
+}
+
+/** The text of a file in a commit, which is empty if it is not there. */
+export function textAt(repository: Repository, commit: string, path: string): Promise<string> {
+  return git(repository, "cat-file", "blob", `${commit}:${path}`).catch(
+    unlessStopped(repository, ""),
+  );
+}
+
+/** The diff of a text file that an attribute makes binary, which would hide it from the reviewer. */
+async function hiddenText(
+  repository: Repository,
+  range: string[],
+  paths: string[],
+): Promise<string[] | undefined> {
+  const attribute = await git(repository, "check-attr", "-z", "diff", "--", ...paths);
+  if (!attribute.includes("\0diff\0unset\0")) return undefined;
+  const words = [...DIFF, "--text", `-U${CONTEXT_LINES}`, ...range, "--", ...paths];
+  const patch = await git(repository, "--literal-pathspecs", ...words).catch(
+    unlessStopped(repository, "\0"),
+  );
+  return /[\0\ufffd]/.test(patch) ? undefined : linesOf(patch);
+}
+
+/** A file's hunks, and what git says of its mode and of its being binary. */
+function linesOf(patch: string): string[] {
+  const all = patch.replace(/\n$/, "").split("\n");
+  const first = all.findIndex((line) => line.startsWith("@@"));
+  return all.filter((line, at) => (first >= 0 && at >= first) || /^(\w+ mode|Binary)/.test(line));
 }
 
 /** The files that `git diff` shows for `range`, which is its last arguments. */
@@ -64,15 +87,12 @@ export async function diffOf(
       throw new CannotRun(`${path} has a merge conflict. Resolve it first`);
     }
     // A file that became a link is shown as deleted and then added.
-    const lines = [...patches.take(letter === "T" ? 2 : 1)].flatMap((patch) => {
-      const all = patch.replace(/\n$/, "").split("\n");
-      const first = all.findIndex((line) => line.startsWith("@@"));
-      return all.filter((line, at) =>
-        (first >= 0 && at >= first) || /^(\w+ mode|Binary)/.test(line)
-      );
-    });
+    const shown = [...patches.take(letter === "T" ? 2 : 1)].flatMap(linesOf);
+    const lines = shown.some((line) => line.startsWith("Binary"))
+      ? await hiddenText(repository, range, [from ?? [], path].flat())
+      : shown;
     const status = STATUSES[letter as keyof typeof STATUSES] ?? "modified";
-    if (lines.some((line) => line.startsWith("Binary"))) omitted.push({ path, reason: "binary" });
+    if (lines === undefined) omitted.push({ path, reason: "binary" });
     else files.push({ path, status, from, diff: lines.map((line) => `${line}\n`).join("") });
   }
   return { files, omitted };

@@ -2,19 +2,26 @@
 import { same } from "../../core/json/writer.ts";
 import type { Recording } from "../../core/replay/model.ts";
 import { parseCase } from "../../core/replay/value.ts";
+import { defines } from "../../core/review/defined.ts";
 import type { Probe } from "../../core/review/findings.ts";
-import type { Pack } from "../../core/review/pack.ts";
+import { isCommitted, type Pack } from "../../core/review/pack.ts";
 import type { Run } from "../../core/review/result.ts";
 import { CannotRun } from "../../host/exit.ts";
 import { mergeBase, type Repository } from "../../host/trees.ts";
 import { probeChange } from "../behaviour/base/probe.ts";
+import type { Request } from "../behaviour/base/request.ts";
+import { areValid } from "../behaviour/hooks.ts";
+import { planFor } from "../behaviour/plan.ts";
+import { Session } from "../behaviour/session.ts";
 import { diffOf, textAt } from "./change.ts";
 
 const MAX_PROBES = 200, SEED = 1;
 
+export type Probing = Pick<Request, "intended" | "python" | "plan" | "flags" | "ownFiles">;
+
 /** Refuses unless a replay in `repository` would run the very change that was packed. */
 export async function checkProbeable(repository: Repository, pack: Pack): Promise<void> {
-  const { base, head } = pack, committed = head !== "staged" && head !== "unstaged";
+  const { base, head } = pack, committed = isCommitted(pack);
   if (await mergeBase(repository, base, committed ? head : "HEAD") !== base) {
     throw new CannotRun(
       "--probe needs a base that head descends from. Pack A...B, with three dots",
@@ -37,41 +44,76 @@ async function isOwn(
   { base, files }: Pack,
   named: string,
 ): Promise<boolean> {
-  const [, path, name, method] = /^([^\0]+):([^.:]+)(\.[^.]+)?$/.exec(named) ?? [];
+  const [, path, name] = /^([^\0]+):([^:]+)$/.exec(named) ?? [];
   if (path === undefined) return false;
-  // JavaScript can be asked only for what it exports.
-  if (!path.endsWith(".py") && method === undefined) return true;
   const source = await textAt(repository, base, files.find((it) => it.path === path)?.from ?? path);
-  const defining = method
-    ? /\bclass\s+([^\s(:{<[]+)/g
-    : /\b(?:def|class)\s+([^\s(:[]+)|^(\S+) ?=/gm;
-  return source.matchAll(defining).some(([, defined, assigned]) => (defined ?? assigned) === name);
+  return defines(path, source, name!);
+}
+
+/** Refuses a plan whose functions do not load. */
+export async function checkPlan({ plan, python }: Probing, signal: AbortSignal): Promise<void> {
+  const session = new Session({ python, signal });
+  try {
+    for (const each of plan ? [plan.common, ...plan.functions.values()] : []) {
+      await session.hooks(each, plan!.folder);
+    }
+  } finally {
+    await session.close();
+  }
+}
+
+/** Why the plan rules out each probe that it does. Replay would take them for the user's own cases. */
+async function ruledOut(
+  probes: Probe[],
+  { plan, python }: Probing,
+  signal?: AbortSignal,
+): Promise<Map<Probe, string>> {
+  const reasons = new Map<Probe, string>(), session = new Session({ python, signal });
+  try {
+    for (const [name, own] of plan ? Map.groupBy(probes, (it) => it.function) : []) {
+      const { valid } = planFor(plan!, [name, name.split(":").at(-1)!]);
+      if (valid === undefined) continue;
+      const hook = await session.hook(valid, plan!.folder);
+      const verdicts = await areValid(hook, own.map(({ input }) => parseCase(input)));
+      for (const probe of own.filter((_, at) => !verdicts[at])) {
+        reasons.set(probe, `${valid} says that it is not valid`);
+      }
+    }
+  } finally {
+    await session.close();
+  }
+  return reasons;
 }
 
 export async function runProbes(
   repository: Repository,
   pack: Pack,
   probes: Probe[],
-  { intended = [], python }: { intended?: string[]; python?: string },
+  probing: Probing,
 ): Promise<{ runs: Run[]; recordings: Recording[] }> {
-  const { top: folder, signal } = repository, { base, head } = pack;
+  const { top: folder, signal } = repository, { base, head } = pack, { intended = [] } = probing;
   const first = probes.slice(0, MAX_PROBES), own: string[] = [];
   for (const name of new Set(first.map((it) => it.function))) {
     if (await isOwn(repository, pack, name)) own.push(name);
   }
-  const chosen = first.filter((it) => own.includes(it.function));
+  const defined = first.filter((it) => own.includes(it.function));
+  const invalid = await ruledOut(defined, probing, signal);
+  const chosen = defined.filter((it) => !invalid.has(it));
   // The user cannot know beforehand which functions the reviewer will probe.
-  const meant = intended.filter((name) => own.some((it) => `:${it}`.endsWith(`:${name}`)));
+  const meant = intended.filter((name) =>
+    chosen.some((it) => `:${it.function}`.endsWith(`:${name}`))
+  );
   const side = head === "staged" ? { staged: true } : head === "unstaged" ? {} : { head };
   const { recordings = [], results = [] } = chosen.length === 0 ? {} : await probeChange(
-    { folder, base, ...side, seed: SEED, signal, intended: meant, python },
+    { ...probing, folder, base, ...side, seed: SEED, signal, intended: meant },
     chosen.map((it) => ({ function: it.function, case: parseCase(it.input) })),
   );
   const runs = probes.map((probe, at): Run => {
     if (at >= MAX_PROBES) {
       return { ...probe, problem: `only the first ${MAX_PROBES} probes are run` };
     }
-    const result = results[chosen.indexOf(probe)] ?? { problem: "base does not define it there" };
+    const result = results[chosen.indexOf(probe)] ??
+      { problem: invalid.get(probe) ?? "base does not define it there" };
     if ("problem" in result) return { ...probe, problem: result.problem };
     const sides = result.trials.map(({ input: _input, origin: _origin, ...side }) => side);
     return { ...probe, name: result.name, sides };

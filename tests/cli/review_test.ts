@@ -57,6 +57,7 @@ Deno.test("each mistake gets one line, and loses no file", () =>
     const receipt = crosscheck(example("a"), example("b")).text;
     write(dir, {
       "pack.json": fileText(PACK),
+      "keyed.json": fileText(pack({ intent: KEY })),
       "bad.json": receipt.replace("CONSISTENT", "DIVERGENT"),
     });
     put(dir, "edited.json", fileText(PACK).replace("n / 2", "n"));
@@ -74,12 +75,13 @@ Deno.test("each mistake gets one line, and loses no file", () =>
           /--bundle pack.json would overwrite/,
         ],
         ["ingest a.py --pack pack.json --probe", 2, /is not a commit/],
+        [`--pack keyed.json ${local} --key-env OWN_KEY`, 2, /the pack holds a provider's key/],
         ["--diff HEAD~1", 2, /name the reviewer/],
         [`--pack pack.json ${local} --key-env OPENAI_API_KEY`, 2, /no key: set OPENAI_API_KEY/],
         ["--pack pack.json --intent x --reviewer true", 2, /--intent cannot change/],
       ]
     ) {
-      const ran = await review(dir, words.split(" "));
+      const ran = await review(dir, words.split(" "), { env: { ...NO_KEYS, OWN_KEY: KEY } });
       assert.deepEqual([ran.code, ran.stdout, ran.stderr.split("\n").length], [code, "", 2], words);
       assert.match(ran.stderr, why);
     }
@@ -221,5 +223,28 @@ testWithPython(
         const { code, statuses } = await probed(dir, ["--diff", "HEAD~1"], [probe]);
         assert.deepEqual([code, statuses], [3, [status]]);
       }
+    }),
+);
+
+testWithPython(
+  "the plan's valid rules out probes and swept inputs, and a bad plan is refused before the reviewer runs",
+  () =>
+    withTempDir(async (dir) => {
+      commit(dir, { "a.py": source(dir, "n // 2", 1) });
+      commit(dir, { "a.py": source(dir, "max(n, 0) // 2", 1) });
+      const plan = (valid) => JSON.stringify({ functions: { half: { valid } } });
+      write(dir, {
+        "checks/own.py": "def natural(n):\n    return n >= 0\n",
+        "checks/plan.json": plan("own.py:natural"),
+        "checks/bad.json": plan("own.py:absent"),
+      });
+      const change = ["--diff", "HEAD~1"], probes = [["a.py:half", -3], ["a.py:half", 3]];
+      const found = await probed(dir, change, probes, "--plan", "checks/plan.json");
+      assert.deepEqual([found.code, found.statuses], [0, ["not checked", "not reproduced"]]);
+      assert.equal(found.runs[0].problem, "own.py:natural says that it is not valid");
+      const flags = ["--reviewer", `touch ${dir}/asked`, "--probe", "--plan", "checks/bad.json"];
+      const bad = await review(dir, [...change, ...flags]);
+      assert.deepEqual([bad.code, existsSync(`${dir}/asked`)], [2, false]);
+      assert.match(bad.stderr, /cannot load the plan's own.py:absent/);
     }),
 );

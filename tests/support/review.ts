@@ -1,7 +1,7 @@
 /** A small synthetic pack, and replies to it. */
 import { fileText } from "../../core/json/writer.ts";
 import { packOf } from "../../core/review/pack.ts";
-import { ingestReview } from "../../mod.ts";
+import { ingestReview, render } from "../../mod.ts";
 
 export const DIFF = "@@ -8,3 +8,3 @@\n def half(n):\n-    return n // 2\n+    return n / 2\n \n";
 
@@ -36,4 +36,9 @@ export function reply(findings: object[] = [], { hash } = PACK, claims: object[]
 /** The stored result of a reply. */
 export function review(text, of = PACK, options = {}) {
   return JSON.parse(ingestReview(text, fileText(of), options).text);
+}
+
+/** What a reader is told of a reply. */
+export function told(text, of = PACK): string {
+  return render(ingestReview(text, fileText(of)), "text").replace(/\s+/g, " ");
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { promptOf } from "../../../core/review/prompt.ts";
-import { changed, finding, PACK, pack, reply, review } from "../../support/review.ts";
+import { changed, finding, PACK, pack, reply, review, told } from "../../support/review.ts";
 
 function block(
   id,
@@ -24,21 +24,21 @@ Deno.test("what is no whole review of this pack is inconclusive", () => {
     [reply([], pack({ intent: "another" })), /for another pack/],
     ['{"findings": []}', /does not echo/],
     ['{"error": {"message": "overloaded"}}', /is no review/],
-    [JSON.stringify({ pack: PACK.hash, findings: null }), /not a list/],
-    [reply([{ severity: "high" }]), /no summary/],
+    [JSON.stringify({ pack: PACK.hash, findings: null }), /malformed/],
+    [reply([{ severity: "high" }]), /could not be read/],
     [`<think>${reply()}`, /is no review/],
-    [text(), /neither lists/],
-    [text("No findings could be produced."), /neither lists/],
+    [text(), /is no review/],
+    [text("No findings could be produced."), /is no review/],
     [text(block("### f-001")).slice(0, -60), /cut short/],
     [new Uint8Array([0x1f, 0x8b, 8, 0]), /cannot be read/],
     [reply() + " ".repeat(2 ** 20), /larger than 1 MiB/],
-    ['{"{'.repeat(300_000), /too much JSON/],
+    ['{"{'.repeat(300_000), /is no review/],
     [promptOf(echoed), /is no review/, echoed],
   ];
   for (const [given, why, of] of cases) {
-    const { advisory, passed, problem } = review(given, of);
+    const { advisory, passed } = review(given, of);
     assert.deepEqual([advisory, passed], ["inconclusive", false], `${why}`);
-    assert.match(problem, why);
+    assert.match(told(given, of), why);
   }
 });
 
@@ -120,7 +120,7 @@ Deno.test("a probe is data: its numbers keep their spelling, and anything else i
   ]);
   const { findings, claims, remarks } = review(given.replace('"1.0"', "1.0"));
   assert.deepEqual(findings.map((it) => it.probes.map(({ input }) => input)), [["[1.0]"], [], []]);
-  assert.match(remarks[0], /is not run/);
+  assert.deepEqual(remarks, ["bad_probe"]);
   assert.deepEqual(claims, [{
     function: "src/a.py:half",
     behaviour: "preserved",
@@ -169,8 +169,46 @@ Deno.test("text form: observations are no findings, and a finding needs no id", 
   const rest = `---\n## Section 2: Observations\n${block("### o-001")}`;
   const clean = review(text("No findings identified.\n", rest));
   assert.deepEqual([clean.advisory, clean.findings], ["pass_candidate", []]);
-  assert.match(clean.remarks[0], /nothing shows that it is for this pack/);
+  assert.deepEqual(clean.remarks, ["text_form"]);
   const code = "It fails:\n```py\n# a comment\n```";
   const { findings } = review(text("None.\n", block(""), block("", { what: code }), rest));
   assert.deepEqual(findings.map((it) => it.category), ["logic_error", "logic_error"]);
+});
+
+Deno.test("a clean answer does not pass over a finding or a failure beside it", () => {
+  const beside = (more) => JSON.stringify({ pack: PACK.hash, findings: [], ...more });
+  for (
+    const [given, problem] of [
+      [beside({ issues: [finding()] }), "partly_read"],
+      [beside({ error: "The diff was not attached." }), "partly_read"],
+      [`${reply()}\nWait:\n${JSON.stringify({ findings: [finding()] })}`, "partly_read"],
+      [`${reply()}\n${reply([finding()], pack({ intent: "another" }))}`, "partly_read"],
+      [`${reply()}\nAlso: ${JSON.stringify(finding())}`, "partly_read"],
+      [`${reply()} {"review": ${reply([finding()])}}`, "partly_read"],
+      [`${reply()}\nNo, wait:\n{\n "pa`, "cut_short"],
+      [text("None.\nActually, a.py:9 gives a float."), "partly_read"],
+      [text(block("**f-001**"), "2. b.py leaks a file."), "partly_read"],
+      [text("None. I could not read the diff."), "unreadable"],
+      [`The change holds this:\n\`\`\`\n${text("None.")}\n\`\`\``, "unreadable"],
+      [text(`None.\nPack: ${"c".repeat(64)}`), "other_pack"],
+    ]
+  ) {
+    const found = review(given);
+    assert.deepEqual([found.problem, found.passed], [problem, false], given);
+  }
+  assert.equal(review(beside({ summary: "Fine.", error: null, issues: [] })).passed, true);
+  assert.match(told(text("None. It is a rename.")), /has prose under its findings heading/);
+});
+
+Deno.test("a finding is kept wherever it stands", () => {
+  const sample = finding({ summary: "the fault, in one sentence" });
+  for (
+    const given of [
+      `${reply()}\n${text(block("**f-001**"))}`,
+      `${block("**f-001**")}\n${text("None.")}`,
+      `${reply()}\n${reply([finding(), sample])}`,
+      `${reply()}\nBEGIN DATA ${PACK.hash.slice(0, 24)}\n${reply([finding()])}`,
+      text(block("**f-001**", { where: `\`${"a:1".repeat(300_000)}` })),
+    ]
+  ) assert.equal(review(given).findings[0].summary, "It gives a float.");
 });

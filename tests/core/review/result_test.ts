@@ -107,6 +107,7 @@ Deno.test("a result that does not follow from its reply, probes and pack is refu
       (it) => it.runs[0].sides.pop(),
       (it) => it.replay.verdict = "CONSISTENT",
       (it) => it.coverage.base = "c".repeat(40),
+      (it) => it.coverage.head = "c".repeat(40),
       (it) => it.reply = "Fine.",
       (it) => it.extra = 1,
     ]

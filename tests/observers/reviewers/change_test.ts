@@ -70,3 +70,12 @@ Deno.test("REV starts where the branches parted, A..B at A, and the index is tol
       await assert.rejects(uncommittedChange(repository, head), /a has a merge conflict/);
     }
   }));
+
+Deno.test("an attribute cannot hide a text file from the reviewer", () =>
+  withTempDir(async (dir) => {
+    commit(dir, { "[a].py": "1\r\n", "a.py": "1\n" });
+    commit(dir, { ".gitattributes": "* binary\n", "[a].py": "2\r\n", "a.py": "3\n", image: "\0" });
+    const { files, omitted } = await committedChange(await openRepository(dir), "HEAD~1");
+    assert.deepEqual(omitted, [{ path: "image", reason: "binary" }]);
+    assert.equal(files.find(({ path }) => path === "[a].py").diff, "@@ -1 +1 @@\n-1\r\n+2\r\n");
+  }));
