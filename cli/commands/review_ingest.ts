@@ -36,7 +36,7 @@ import type { Command } from "../command.ts";
 import { readDocument } from "../input.ts";
 import { emit, guardInputs, isFile } from "../output.ts";
 import { present, REPORT, type ReportOptions } from "../present.ts";
-import { needsAll } from "./review_pack.ts";
+import { keysAtHand, needsAll } from "./review_pack.ts";
 
 export interface ResultOptions extends IngestOptions, Omit<ReportOptions, "all"> {
   pack?: string;
@@ -132,10 +132,15 @@ function probed(
 export async function conclude(
   pack: Pack,
   grounds: Grounds,
-  options: ResultOptions,
+  options: ResultOptions & { keyEnv?: string },
   probing?: Probing,
 ): Promise<number> {
   const review = reviewOf(probing ? await probed(pack, grounds, probing) : grounds);
+  // A probe gets no key, but a function that reads files can find one.
+  const outcomes = probing && fileText({ runs: review.runs, replay: review.replay });
+  if (outcomes && keysAtHand(options.keyEnv).some((key) => outcomes.includes(key))) {
+    throw new CannotRun("a probe's outcome holds a provider's key, so nothing was written");
+  }
   const code = present(reviewed(review), [], options);
   if (options.bundle !== undefined) {
     const body = { schema: BUNDLE_SCHEMA, receipt: review, sides: [pack] }, hash = digest(body);

@@ -84,12 +84,13 @@ function causeOf(review: Review): string {
     }
     case "evidence":
       return `No finding explains why ${few(unexplained(review).map(({ path }) => path))} failed.`;
-    case "findings":
-      return review.runs === undefined
-        ? `${found}, and nothing was run to check.`
-        : `${found}, and ${
-          reproduced ? `${reproduced} reproduced as intended` : "none reproduced"
-        }.`;
+    case "findings": {
+      if (review.runs === undefined) return `${found}, and nothing was run to check.`;
+      const unchecked = findings.filter(({ status }) => status === "not checked").length;
+      if (unchecked === findings.length) return `${found}, and none could be checked.`;
+      const shown = reproduced ? `${reproduced} reproduced as intended` : "none reproduced";
+      return `${found}, and ${shown}.${unchecked ? ` ${unchecked} could not be checked.` : ""}`;
+    }
     case "clean":
       return `The reviewer found nothing in ${count(coverage.files.length, "file")}${
         coverage.omitted.length > 0 ? `, and was not shown ${coverage.omitted.length} more` : ""

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { fileText } from "../../core/json/writer.ts";
-import { crosscheck, verify } from "../../mod.ts";
+import { crosscheck, render, verify } from "../../mod.ts";
 import { commit, git, write } from "../support/git.ts";
 import { cli, example, put, ROOT, testWithPython, withTempDir } from "../support/mod.ts";
 import { ANSWERS, failing, withProvider } from "../support/providers.ts";
@@ -241,10 +241,36 @@ testWithPython(
       const change = ["--diff", "HEAD~1"], probes = [["a.py:half", -3], ["a.py:half", 3]];
       const found = await probed(dir, change, probes, "--plan", "checks/plan.json");
       assert.deepEqual([found.code, found.statuses], [0, ["not checked", "not reproduced"]]);
+      const { code: _code, statuses: _statuses, ...result } = found;
+      assert.match(
+        render(JSON.stringify(result), "text"),
+        /none reproduced. 1 could not be checked/,
+      );
       assert.equal(found.runs[0].problem, "own.py:natural says that it is not valid");
       const flags = ["--reviewer", `touch ${dir}/asked`, "--probe", "--plan", "checks/bad.json"];
       const bad = await review(dir, [...change, ...flags]);
       assert.deepEqual([bad.code, existsSync(`${dir}/asked`)], [2, false]);
       assert.match(bad.stderr, /cannot load the plan's own.py:absent/);
+    }),
+);
+
+testWithPython(
+  "a key that a probe reads from a file reaches no result",
+  () =>
+    withTempDir(async (dir) => {
+      const reads = `def load():\n    return open("${dir}/.git/key").read()\n`;
+      commit(dir, { "a.py": reads });
+      commit(dir, { "a.py": `${reads}# A comment.\n` });
+      put(dir, ".git/key", KEY);
+      const packed = JSON.parse((await review(dir, ["pack", "--diff", "HEAD~1"])).stdout);
+      put(dir, "pack.json", fileText(packed));
+      const stdin = reply([finding({ probe: { function: "a.py:load", args: [] } })], packed);
+      const words = "ingest - --pack pack.json --probe --format json".split(" ");
+      const ran = await review(dir, words, { stdin, env: { OPENAI_API_KEY: KEY } });
+      assert.deepEqual([ran.code, ran.stdout], [2, ""]);
+      assert.match(
+        ran.stderr,
+        /^error: a probe's outcome holds a provider's key, so nothing was written/,
+      );
     }),
 );
