@@ -1,7 +1,8 @@
 /** Runs a reviewer's probes on the two sides of a pack's change. */
+import { isObject } from "../../core/json/value.ts";
 import { same } from "../../core/json/writer.ts";
 import type { Recording } from "../../core/replay/model.ts";
-import { parseCase } from "../../core/replay/value.ts";
+import { parseCase, partsOf, type Value } from "../../core/replay/value.ts";
 import { defines } from "../../core/review/defined.ts";
 import type { Probe } from "../../core/review/findings.ts";
 import { isCommitted, type Pack } from "../../core/review/pack.ts";
@@ -38,16 +39,37 @@ export async function checkProbeable(repository: Repository, pack: Pack): Promis
   );
 }
 
-/** Through a file's imports, a name such as `a.py:os.getenv` would reach code that is not the repository's. */
-async function isOwn(
+/** The classes whose constructors are called to make `value`. */
+function classesIn(value: Value): string[] {
+  const own = isObject(value) && value.$ === "object" ? [`${value.class}`] : [];
+  return [...own, ...partsOf(value).flatMap(classesIn)];
+}
+
+/**
+ * Why each probe that would call what its file does not define is not run. Through imports,
+ * `a.py:os.getenv` or an argument's class would reach code that is not the repository's.
+ */
+async function foreign(
   repository: Repository,
   { base, files }: Pack,
-  named: string,
-): Promise<boolean> {
-  const [, path, name] = /^([^\0]+):([^:]+)$/.exec(named) ?? [];
-  if (path === undefined) return false;
-  const source = await textAt(repository, base, files.find((it) => it.path === path)?.from ?? path);
-  return defines(path, source, name!);
+  probes: Probe[],
+): Promise<Map<Probe, string>> {
+  const reasons = new Map<Probe, string>();
+  for (const [named, own] of Map.groupBy(probes, (it) => it.function)) {
+    const [, path = "", name = ""] = /^([^\0]+):([^:]+)$/.exec(named) ?? [];
+    const before = files.find((it) => it.path === path)?.from ?? path;
+    const source = path && await textAt(repository, base, before);
+    const lacks = (wanted: string): boolean => !defines(path, source, wanted);
+    for (const probe of own) {
+      const { args, kwargs = {} } = parseCase(probe.input);
+      const classes = new Set([...args, ...Object.values(kwargs) as Value[]].flatMap(classesIn));
+      if (lacks(name)) reasons.set(probe, "base does not define it there");
+      else if ([...classes].some(lacks)) {
+        reasons.set(probe, "base does not define an argument's class there");
+      }
+    }
+  }
+  return reasons;
 }
 
 /** Refuses a plan whose functions do not load. */
@@ -92,11 +114,8 @@ export async function runProbes(
   probing: Probing,
 ): Promise<{ runs: Run[]; recordings: Recording[] }> {
   const { top: folder, signal } = repository, { base, head } = pack, { intended = [] } = probing;
-  const first = probes.slice(0, MAX_PROBES), own: string[] = [];
-  for (const name of new Set(first.map((it) => it.function))) {
-    if (await isOwn(repository, pack, name)) own.push(name);
-  }
-  const defined = first.filter((it) => own.includes(it.function));
+  const first = probes.slice(0, MAX_PROBES), strange = await foreign(repository, pack, first);
+  const defined = first.filter((it) => !strange.has(it));
   const invalid = await ruledOut(defined, probing, signal);
   const chosen = defined.filter((it) => !invalid.has(it));
   // The user cannot know beforehand which functions the reviewer will probe.
@@ -113,7 +132,7 @@ export async function runProbes(
       return { ...probe, problem: `only the first ${MAX_PROBES} probes are run` };
     }
     const result = results[chosen.indexOf(probe)] ??
-      { problem: invalid.get(probe) ?? "base does not define it there" };
+      { problem: strange.get(probe) ?? invalid.get(probe)! };
     if ("problem" in result) return { ...probe, problem: result.problem };
     const sides = result.trials.map(({ input: _input, origin: _origin, ...side }) => side);
     return { ...probe, name: result.name, sides };

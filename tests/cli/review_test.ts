@@ -155,9 +155,10 @@ testWithPython(
   "a probe that does not reproduce, writes a file or names no function of both sides is no exit 3",
   () =>
     withTempDir(async (dir) => {
-      const old = "def _old(n):\n    return n\n";
-      commit(dir, { "a.py": source(dir, "n // 2", 1) + old });
-      commit(dir, { "a.py": source(dir, "n >> 1", 2) });
+      const old = "def _old(n):\n    return n\n",
+        bound = "from fractions import Fraction\nrun = eval\n";
+      commit(dir, { "a.py": source(dir, "n // 2", 1) + old + bound });
+      commit(dir, { "a.py": source(dir, "n >> 1", 2) + bound });
       const probes = [
         ["a.py:half", 3],
         ["a.py:key"],
@@ -169,14 +170,17 @@ testWithPython(
           "os:getcwd",
         ],
         ["../a.py:half", 1],
+        ["a.py:run", "6 * 7"],
+        ["a.py:double", { $: "object", class: "Fraction", v: { numerator: 1 } }],
       ];
-      const { code, advisory, statuses } = await probed(dir, ["--diff", "HEAD~1"], probes);
+      const { code, advisory, statuses, runs } = await probed(dir, ["--diff", "HEAD~1"], probes);
       assert.deepEqual([code, advisory], [0, "concerns"]);
       assert.deepEqual(statuses, [
         "not reproduced",
         "not reproduced",
-        ...Array(6).fill("not checked"),
+        ...Array(8).fill("not checked"),
       ]);
+      assert.match(runs.at(-1).problem, /does not define an argument's class/);
       assert.ok(!existsSync(`${dir}/written`));
     }),
 );
