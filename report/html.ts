@@ -23,7 +23,7 @@ function section(title: string, html: string): string {
 function banner(report: Report): string {
   const tone = toneOf(report);
   return `<header class="verdict ${tone}">${icon(tone)}<h1>${titleOf(report)}</h1>` +
-    `<p>${escaped(report.cause)}</p></header>`;
+    `<p>${breakable(report.cause)}</p></header>`;
 }
 
 function side({ label, name, description, hash }: SideSummary): string {
@@ -57,7 +57,7 @@ export function htmlReport(report: Report): string {
     `<style>${REPORT_STYLE}</style>\n</head>\n<body>\n<article class="report">`,
     `<p class="byline"><b>crosscheck</b> ${breakable(files)}</p>`,
     banner(report),
-    ...report.warnings.map((text) => `<p class="warning"><b>Warning</b> ${escaped(text)}</p>`),
+    ...report.warnings.map((text) => `<p class="warning"><b>Warning</b> ${breakable(text)}</p>`),
     tableSection(metricSection(report), report.rows),
     roundsSection(report.rows),
     ...otherSections(report).map((each) =>

@@ -132,9 +132,9 @@ function geometricMeans({ pairs }: PolicyReceipt): string | undefined {
     if (logs.length < 2) return [];
     const mean = Math.exp(logs.reduce((sum, log) => sum + log) / logs.length);
     const said = saidRatio(mean, ["slower", "faster"]);
-    return `${said}${said.includes("×") ? "" : " time"} in ${sides[1]}, over ${
-      count(logs.length, "timing")
-    }`;
+    return `${mean === 1 ? "the same" : said}${said.includes("×") ? "" : " time"} in ${
+      sides[1]
+    }, over ${count(logs.length, "timing")}`;
   });
   return means.length > 0 ? `Geometric mean: ${means.join("; ")}.` : undefined;
 }

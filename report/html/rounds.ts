@@ -19,10 +19,15 @@ function thinned(values: readonly number[]): number[] {
   return [...kept].sort((a, b) => a - b);
 }
 
-function figure({ lane, metric, pair = "A–B", unit = "", verdict, rounds }: MetricRow): string {
+function figure(
+  { lane, metric, pair = "A–B", unit = "", verdict, rounds, tolerance }: MetricRow,
+): string {
   const all = rounds!.flat(), total = rounds![0].length, sides = ["first", "second"];
-  // The axis holds zero, so that noise does not look like a gap.
-  const low = Math.min(0, ...all), high = Math.max(0, ...all), span = high - low || 1;
+  // The axis spans at least a few tolerances, so that a gap within one looks small.
+  const least = Math.min(...all), most = Math.max(...all);
+  const margin = Math.max(0, 4 * (tolerance || 0) * Math.max(-least, most) - (most - least)) / 2;
+  const low = Math.max(least - margin, least < 0 ? -Infinity : 0), high = most + margin;
+  const span = high - low || 1;
   const lines = rounds!.map((values, side) => {
     const points = thinned(values).map((at) =>
       `${(total > 1 ? 100 * at / (total - 1) : 50).toFixed(2)},${
@@ -33,7 +38,7 @@ function figure({ lane, metric, pair = "A–B", unit = "", verdict, rounds }: Me
     return `<g class="${sides[side]}"><polyline points="${points.join(" ")}"/>${dots}</g>`;
   });
   const tick = (value: number): string =>
-    `<span>${escaped(`${Number(value.toPrecision(3))} ${unit}`)}</span>`;
+    `<span>${escaped(`${Number(value.toPrecision(4))} ${unit}`)}</span>`;
   const key = pair.split("–").map((label, side) =>
     `<b class="${sides[side]}">${escaped(label)}</b>`
   );

@@ -63,9 +63,9 @@ td.text { max-width: 20rem; overflow-wrap: break-word; unicode-bidi: isolate; }
 .note td:first-child { padding-top: 0; border: 0; color: var(--soft); font-size: .8125rem; font-weight: 400; }
 .number[data-label="interval"] { min-width: 5.8rem; font-size: .78rem; white-space: normal; overflow-wrap: normal; }
 .metrics td.text:is([data-label="lane"], [data-label="metric"]) { overflow-wrap: break-word; }
-.metrics td[data-label="lane"]:has(wbr) { min-width: 11rem; }
-.name { display: flex; flex-direction: column-reverse; }
-.name small { color: var(--soft); font-size: .75rem; font-weight: 400; line-height: 1.3; }
+.name td { padding-bottom: 0; }
+.name + tr td { padding-top: .2rem; border: 0; font-weight: 400; }
+.name small { display: inline-block; color: var(--soft); font-size: .75rem; font-weight: 400; }
 td[data-label="pair"] { white-space: nowrap; }
 .fields td.text + .text:not([data-label="why"]) { font-family: var(--mono); font-size: .8125rem; }
 .number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
@@ -152,7 +152,8 @@ dd code, .side code { user-select: all; }
   }
   td.figure { flex: 1 1 50%; min-width: 0; }
   td.outcome { flex: 0 0 8.2rem; align-self: center; }
-  .metrics td[data-label="lane"]:has(wbr, .name) { flex-basis: 100%; }
+  tr.name { padding-bottom: 0; }
+  tr.name + tr { padding-top: .3rem; border: 0; }
   .fields td:first-child { flex-basis: 50%; order: -2; }
   .fields td:first-child::before { display: none; }
   .fields td.outcome { order: -1; }
@@ -163,15 +164,15 @@ dd code, .side code { user-select: all; }
 }
 @media print {
   :root { font-size: 12px; print-color-adjust: exact; }
-  body { max-width: none; background: none; padding: 0; font-size: .95rem; }
+  body { max-width: none; background: none; padding: 0 1px; font-size: .95rem; }
   .scroll { overflow: visible; }
   table { font-size: .8rem; }
   th, td { padding: .35rem .3rem; }
   th { white-space: normal; overflow-wrap: normal; }
-  .metrics td.text:is([data-label="lane"], [data-label="metric"]) { min-width: 5.5rem; overflow-wrap: anywhere; }
-  .metrics .figure, .metrics:has([data-label="interval"]) .figure { width: 14%; min-width: 5rem; }
+  .metrics td.text:is([data-label="lane"], [data-label="metric"]) { min-width: 5.75rem; overflow-wrap: anywhere; }
+  .metrics .figure, .metrics:has([data-label="interval"]) .figure { width: 12%; min-width: 4.5rem; }
   tr, .side, .rounds, .exhibit { break-inside: avoid; }
-  .heading, tr:has(+ .note) { break-after: avoid; }
+  .heading, .name, tr:has(+ .note) { break-after: avoid; }
   details::details-content { content-visibility: visible; }
 }
 `;

@@ -4,7 +4,7 @@ import { count } from "../../core/wording.ts";
 import { escaped } from "../markup.ts";
 import { tally } from "../sections.ts";
 import { badge } from "./marks.ts";
-import { breakable, laneNames } from "./names.ts";
+import { breakable, longNames } from "./names.ts";
 import { plot, PLOT_KEY, PLOT_TITLE, WHISKER_KEY } from "./plot.ts";
 
 /** A longer table is folded after this many rows. */
@@ -14,16 +14,16 @@ function kind({ title, numeric }: Column): string {
   return numeric ? "number" : title === "verdict" ? "outcome" : "text";
 }
 
-function cell(column: Column, html: string, { verdict }: TableRow): string {
-  const type = kind(column);
+function cell(column: Column, text: string, { verdict }: TableRow): string {
+  const type = kind(column), html = (type === "text" ? breakable : escaped)(text);
   return `<td class="${type}" data-label="${escaped(column.title)}">${
     type === "outcome" && verdict ? badge(verdict, html) : html
   }</td>`;
 }
 
-function noteRow({ verdict }: TableRow, note: string | undefined, span: number): string {
-  if (!note) return "";
-  return `<tr class="${verdict ?? "plain"} note"><td colspan="${span}">${escaped(note)}</td></tr>`;
+function wideRow({ verdict }: TableRow, role: string, html = "", span: number): string {
+  return html &&
+    `<tr class="${verdict ?? "plain"} ${role}"><td colspan="${span}">${html}</td></tr>`;
 }
 
 /** `plotted` holds the metric behind each row, if the rows are metrics. */
@@ -32,8 +32,12 @@ export function tableSection(section: Section, plotted?: MetricRow[]): string {
   if (rows.length === 0 && footer === undefined) return "";
   // A note is a sentence, so it gets a line under its row instead of a column.
   const note = section.columns.findIndex((column) => column.title === "note");
+  // A long name would squeeze the numbers, so it gets a line above them.
+  const longName = plotted && longNames(plotted.map(({ lane }) => lane));
   const used = section.columns.map((column, index) => ({ column, index }))
-    .filter(({ index }) => index !== note && rows.some(({ cells }) => cells[index] !== ""));
+    .filter(({ index }) =>
+      index !== note && !(longName && index === 0) && rows.some(({ cells }) => cells[index] !== "")
+    );
   const outcome = used.findIndex(({ column }) => kind(column) === "outcome");
   const line = (cells: string[], figure?: string): string =>
     (figure ? cells.toSpliced(outcome < 0 ? cells.length : outcome, 0, figure) : cells).join("");
@@ -43,20 +47,15 @@ export function tableSection(section: Section, plotted?: MetricRow[]): string {
     ),
     plotted && `<th scope="col" class="figure">${PLOT_TITLE}</th>`,
   );
-  const laneName = laneNames(plotted?.map(({ lane }) => lane) ?? []);
-  const shown = ({ title }: Column, text: string): string =>
-    title === "metric"
-      ? breakable(text)
-      : plotted && title === "lane"
-      ? laneName(text)
-      : escaped(text);
+  const span = used.length + (plotted ? 1 : 0);
   const body = rows.map((row, at) =>
+    wideRow(row, "name", longName?.(row.cells[0]!), span) +
     `<tr class="${row.verdict ?? "plain"}">${
       line(
-        used.map(({ column, index }) => cell(column, shown(column, row.cells[index]!), row)),
+        used.map(({ column, index }) => cell(column, row.cells[index]!, row)),
         plotted && `<td class="figure">${plot(plotted[at]!)}</td>`,
       )
-    }</tr>` + noteRow(row, row.cells[note], used.length + (plotted ? 1 : 0))
+    }</tr>` + wideRow(row, "note", escaped(row.cells[note] ?? ""), span)
   );
   const table = (lines: string[]): string =>
     `<div class="scroll"><table class="${plotted ? "metrics" : "fields"}">` +

@@ -29,6 +29,8 @@ export interface Asked {
 type Outcome = Partial<Omit<PageAnswer, "files">> & { files: (Seen & { source?: Source })[] };
 
 const SECOND = "Add a second file to compare.";
+const SAME_NAME =
+  "Files of one name are told apart by a folder for each side. Give the command their own paths.";
 
 function reportOf(
   result: Comparison,
@@ -40,6 +42,7 @@ function reportOf(
     const shown = explanationOf(result, { names, maxAgreeing: FORMATS[format].agreeing });
     shown.cause = forThePage(shown.cause);
     shown.notes.push(...notes);
+    if (names.some((name) => name.includes("/"))) shown.notes.push(SAME_NAME);
     for (const [flag, name] of optionFiles) {
       const standIn = ` ${flag} ${flag.slice(2)}.json`;
       shown.command = shown.command?.replace(standIn, () => ` ${flag} ${shellPath(name)}`);
@@ -70,6 +73,7 @@ function* waivable(result: Comparison, { sources, options, admit }: Asked): Work
 
 function unusable(files: Identified[]): Outcome {
   const bad = files.filter(({ problem }) => problem);
+  if (bad.every(({ remedy }) => remedy)) return { files, next: "Nothing is compared yet." };
   const result = refused(
     new Refusal(`${listed(bad.map(({ source }) => source.name!))} cannot be used`),
   );
@@ -79,10 +83,9 @@ function unusable(files: Identified[]): Outcome {
 
 function* alone(file: Identified, { admit }: Asked): Work<Outcome> {
   const { source, part, problem } = file;
-  if (part !== "hashed" && part !== "stored") {
-    return problem ? unusable([file]) : { files: [file], next: SECOND };
-  }
+  if (part === "tool") return problem ? unusable([file]) : { files: [file], next: SECOND };
   const result = yield* VERIFY.run([source], {}, admit);
+  if (!result.valid && problem) return unusable([file]);
   const [html, markdown, text] = (["html", "markdown", "json"] as const)
     .map((format) => VERIFY.answer(result, format, [source.name!]).body);
   const report = {

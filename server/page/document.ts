@@ -16,10 +16,13 @@ function slot(name: string, label: string, prompt: string, attributes = ""): str
 }
 
 function side(label: string, prompt: string): string {
-  const name = label.toLowerCase();
-  const example = name in EXAMPLE ? ` data-example="page/${name}.synthetic.json"` : "";
-  return slot(name, label, prompt, ` multiple${example}`);
+  return slot(label.toLowerCase(), label, prompt, " multiple");
 }
+
+/** They are named apart from the files in `examples/`, which hold other numbers. */
+const EXAMPLE_LINKS = Object.keys(EXAMPLE).map((side) =>
+  `<a href="page/${side}.synthetic.json" download="demo-${side}.synthetic.json">${side.toUpperCase()}</a>`
+).join(" and ");
 
 const OPTIONS = `<details id="options">
   <summary>Options<span id="in-use"></span></summary>
@@ -101,6 +104,7 @@ ${OPTIONS}
     <button id="print">Print</button>
   </div>
 </div>
+<p id="examples" hidden>To recompute it, download its files ${EXAMPLE_LINKS}.</p>
 <div id="offers"></div>
 <div id="result"></div>
 ${WELCOME}

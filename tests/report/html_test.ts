@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { render } from "../../mod.ts";
 import { htmlReport } from "../../report/html.ts";
+import { breakable, longNames } from "../../report/html/names.ts";
 import { plot } from "../../report/html/plot.ts";
+import { roundsSection } from "../../report/html/rounds.ts";
 import { python, testWithPython } from "../support/mod.ts";
 import { AWKWARD, comparedLanes, filledWith, report, row } from "../support/reports.ts";
 
@@ -18,12 +20,16 @@ class Page(HTMLParser):
 print(json.dumps([{"tags": p.tags, "text": p.text} for p in map(Page, json.load(sys.stdin))]))`;
 
 testWithPython("HTML keeps users' text as text, and has nothing to run or load", async () => {
-  const pages = ["PLACE", ...AWKWARD.map(([text]) => text)].map(filledWith).map(htmlReport);
+  // A long name is laid out otherwise, so each text is held against a harmless one of its length.
+  const harmless = (text) => "Q".repeat(text.length);
+  const texts = ["PLACE", ...AWKWARD.flatMap(([text]) => [text, harmless(text)])];
+  const pages = texts.map(filledWith).map(htmlReport);
   const [plain, ...others] = JSON.parse(await python(READ, JSON.stringify(pages)));
   assert.equal(plain.text.match(/PLACE/g).length, 22);
-  AWKWARD.forEach(([, shown], index) => {
-    assert.deepEqual(others[index].tags, plain.tags);
-    assert.equal(others[index].text, plain.text.split("PLACE").join(shown));
+  AWKWARD.forEach(([text, shown], index) => {
+    const [awkward, twin] = others.slice(2 * index);
+    assert.deepEqual(awkward.tags, twin.tags);
+    assert.equal(awkward.text, twin.text.split(harmless(text)).join(shown));
   });
   assert.equal(plain.tags.filter(([tag]) => tag === "style").length, 1);
   assert.doesNotMatch(pages[0], /<script|<link| (style|src|href|on\w+)=|url\(|@import/);
@@ -55,4 +61,29 @@ Deno.test("the plot clamps a whisker, and leaves a clamped end open", () => {
   const whisker = (interval) => /"whisker">(.*?)<\/g>/.exec(plot(row({ interval })))[1];
   assert.match(whisker([-0.005, 0.01]), /^<line x1="40%" x2="70%"[^>]*>(<line[^>]*>){2}$/);
   assert.match(whisker([-1e308, Infinity]), /^<line x1="4%" x2="96%"[^>]*>$/);
+});
+
+Deno.test("a long name leads with what tells it apart, and breaks between words", () => {
+  const lanes = ["Encode/size=0.5", "Decode/size=0.5"].map((end) =>
+    `example.com/codec/json/${end}`
+  );
+  assert.equal(longNames(["short"]), undefined);
+  assert.equal(
+    longNames(lanes)(lanes[1]),
+    "Decode/size=0.5 <small>in example.com/codec/json/</small>",
+  );
+  const alone = "tests/test_big.py::test_read[a/b]";
+  assert.match(longNames([alone])(alone), /^test_read\[a\/b\] <small>in tests\/test_big.py::</);
+  assert.equal(
+    breakable("in parseVeryLargeDocumentsQuickly"),
+    "in parse<wbr>Very<wbr>Large<wbr>Documents<wbr>Quickly",
+  );
+});
+
+Deno.test("the plot of many rounds is small, and keeps a lone outlier", () => {
+  const flat = Array(10_000).fill(10),
+    html = roundsSection([row({ rounds: [flat, flat.with(7777, 90)] })]);
+  assert.ok(html.length < 20_000);
+  assert.match(html, /class="second"><polyline points="[^"]* 77\.78,0\.0 /);
+  assert.equal(roundsSection([row()]), "");
 });

@@ -26,11 +26,10 @@ testPage("documents on the page", {}, {
     await drop(page, { "old.csv": LONG[0], "new.csv": LONG[1] });
     await verdict(page, "DIVERGENT");
     await fits(page, "long");
-    const [start, rest] = await Promise.all(
-      ["small", "span"].map((part) => page.locator(`.name ${part}`).first().boundingBox()),
+    assert.equal(
+      await page.locator(".name").first().textContent(),
+      `test_decode_with_schema_validation[1000] in ${SUITE}`,
     );
-    assert.ok(rest.y < start.y);
-    assert.equal(await page.locator(".name small").first().textContent(), SUITE);
     assert.match(await saved(page, "Save Markdown"), /DIVERGENT[^]*old\.csv new\.csv/);
     const html = await saved(page, "Save HTML");
     await page.goto("about:blank");
@@ -62,7 +61,7 @@ testPage("documents on the page", {}, {
       margin,
       path: folder && join(folder, "report.pdf"),
     });
-    assert.match(pdf.toString("latin1", 0, 400), /^%PDF-[^]*\/Title \(crosscheck/);
+    assert.ok(pdf.toString("latin1").match(/\/Type \/Page\b/g).length <= 2);
   },
 
   "compares two Lean records with their target, in any order": async (page) => {

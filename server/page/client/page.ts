@@ -12,7 +12,7 @@ import {
   sideFields,
   valueOf,
 } from "./choice.ts";
-import type { Input } from "./dom.ts";
+import type { Input, Link } from "./dom.ts";
 import { button, find, findAll, say } from "./elements.ts";
 import { ask } from "./request.ts";
 import { clearResult, showFiles, showReport, showTolerance } from "./view.ts";
@@ -33,6 +33,7 @@ export class Page {
     clearResult();
     showFiles(this.#files);
     showTolerance();
+    find("#examples").hidden = !this.#isExample;
     find("#back").hidden = this.#aside === undefined;
     return this.#request.signal;
   }
@@ -83,15 +84,16 @@ export class Page {
 
   showExample(): void {
     this.check(async (signal) => {
-      const files: Files = new Map();
-      for (const { name, dataset } of findAll<Input>("[data-example]")) {
-        const url = dataset.example!;
-        files.set(name, { file: new File([await ask(url, signal)], url.split("/").at(-1)!) });
-      }
+      const examples = await Promise.all(
+        findAll<Link>("#examples a").map(async ({ href, download }) => ({
+          file: new File([await ask(href, signal)], download),
+        })),
+      );
       if (!this.#isExample && this.#files.size > 0) {
         this.#aside = { files: this.#files, values: settings().map(valueOf) };
       }
-      this.#replace(files, []);
+      this.#replace(new Map(), []);
+      place(this.#files, examples);
       this.#isExample = true;
     });
   }
