@@ -1,4 +1,4 @@
-/** `deno task bench [PART…]` prints the tables of docs/performance.md. It needs python3, wrk and curl. */
+/** `deno task bench [PART…]` prints the tables of docs/reference/performance.md. It needs python3, wrk and curl. */
 import { againstPython, scaling, startUp } from "./chains.ts";
 import { manyLanes } from "./lanes.ts";
 import { readers } from "./readers.ts";

@@ -1,6 +1,6 @@
 /**
  * `deno run -A bench/replay.ts FOLDER [PART…] [--every N] [--from N] [--only ID] [--jobs N]
- * [--budget SECONDS]` prints the figures of docs/replay.md. FOLDER holds the pairs. Each is one run of the command line.
+ * [--budget SECONDS]` prints the figures of docs/reference/replay.md. FOLDER holds the pairs. Each is one run of the command line.
  */
 import { parseArgs } from "node:util";
 import { heading, type Measure, median, ROOT, row, run } from "./measure.ts";

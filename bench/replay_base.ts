@@ -1,5 +1,5 @@
 /**
- * Prints the figures of docs/replay-base.md. Each is one run of the command line.
+ * Prints the figures of docs/reference/replay-base.md. Each is one run of the command line.
  *
  *     deno run -A bench/replay_base.ts known FOLDER [COMMIT…]   FOLDER holds clones of humanize and ms
  *     deno run -A bench/replay_base.ts history CLONE REV [N]    the N commits that end at REV

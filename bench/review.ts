@@ -1,5 +1,5 @@
 /**
- * Measures a model's reviews of 20 commits, for docs/review.md. It calls no model itself.
+ * Measures a model's reviews of 20 commits, for docs/reference/review.md. It calls no model itself.
  *
  *     deno run -A bench/review.ts prompts DATA PROMPTS    writes PROMPTS/01.txt to 20.txt
  *     deno run -A bench/review.ts score DATA REPLIES      reads REPLIES/01.txt to 20.txt

@@ -1,4 +1,4 @@
-/** The error rates of the test for paired rounds. Run it to print the tables of docs/noise.md. */
+/** The error rates of the test for paired rounds. Run it to print the tables of docs/reference/noise.md. */
 import { judgeIntervals, SequentialTest } from "../core/stats/sequential.ts";
 import { relativeDelta, signed } from "../core/verdict/delta.ts";
 import type { Outcome } from "../core/verdict/verdict.ts";

@@ -27,28 +27,24 @@ def seal(payloads):
     return chain
 
 
-def measure(harness, ndcg):
+def measure(harness, accuracy):
     """One payload. Two harnesses are comparable if their contexts differ only in source."""
     return {
         "harness": harness,
         "context": {
+            "schema": "crosscheck.context.v1",
             "machine": {
                 "identity": sha256("synthetic machine"),
                 "cpu": "Synthetic 8-core",
                 "os": "Linux-synthetic",
-                "python": "3.11.7",
             },
-            "dataset_revision": "synthetic-v1",
-            "model_revision": "bm25-k1=1.5-b=0.75",
-            "parameters": {"top_k": 10},
-            "input_hashes": {
-                name: sha256(f"synthetic {name}") for name in ("corpus", "queries", "qrels")
-            },
+            # These three may have any members, or none.
+            "runtimes": {"python": "3.11.7"},
+            "input_hashes": {"images": sha256("synthetic images")},
+            "parameters": {"batch": 32},
             "source": {"repository": f"synthetic/{harness}", "commit": sha256(harness)[:40]},
         },
-        "results": [
-            {"state": "MEASURED", "lane": "bm25", "metrics": {"ndcg@10": ndcg, "recall@10": 1.0}}
-        ],
+        "results": [{"state": "MEASURED", "lane": "digits", "metrics": {"acc": accuracy}}],
     }
 
 

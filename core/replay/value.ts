@@ -1,6 +1,6 @@
 /**
  * What a function takes and gives: JSON, in which `1`, `1.0` and `-0.0` differ, and an object with
- * the tag `$` for whatever JSON would hide. docs/replay-format.md lists the tags.
+ * the tag `$` for whatever JSON would hide. docs/reference/replay-format.md lists the tags.
  */
 import { parse } from "../json/encoding.ts";
 import { isObject, type Json, type JsonObject } from "../json/value.ts";

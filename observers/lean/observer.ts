@@ -1,4 +1,4 @@
-/** What an observer of a Lean build is. docs/lean-digests.md defines all that it reports. */
+/** What an observer of a Lean build is. docs/reference/lean-digests.md defines all that it reports. */
 import { CannotObserve, type Runner } from "./runner.ts";
 
 export { CannotObserve };

@@ -11,9 +11,9 @@ const KEY = "synthetic-key", NO_KEYS = { ANTHROPIC_API_KEY: "", OPENAI_API_KEY: 
 const review = (cwd, args, more = {}) =>
   cli(["review", ...args], { allow: ["-A"], cwd, env: NO_KEYS, ...more });
 
-Deno.test("the example runs offline, end to end, and prints what docs/review.md shows", () =>
+Deno.test("the example runs offline, end to end, and prints what docs/reference/review.md shows", () =>
   withTempDir(async (dir) => {
-    const page = Deno.readTextFileSync(`${ROOT}/docs/review.md`);
+    const page = Deno.readTextFileSync(`${ROOT}/docs/reference/review.md`);
     const [, script, shown] = /## Example.*?```sh\n(.*?)```.*?```text\n(.*?)```/s.exec(page)!;
     const env = {
       PATH: `${Deno.execPath().replace(/[^/]*$/, "")}:${Deno.env.get("PATH")}`,

@@ -102,19 +102,22 @@ Deno.test("verify passes a signed chain that is re-indented, but not one cut sho
   );
 });
 
-testWithOpenssl("the commands in docs/trust.md run, and OpenSSL verifies our signature", (dir) => {
-  cpSync(join(ROOT, "examples"), join(dir, "examples"), { recursive: true });
-  const script = [...read(ROOT, "docs/trust.md").matchAll(/^```sh\n(.*?)^```$/gms)]
-    .map(([, block]) => block).join("").replace(
-      /deno run (-\w+) cli\.ts/g,
-      '"$DENO" run $1 "$CLI"',
-    );
-  const printed = shell(dir, script),
-    { fingerprint } = JSON.parse(read(dir, "a.sig.json")).signatures[0];
-  assert.match(printed, /Signature Verified Successfully/);
-  assert.ok(printed.includes(`(stdin)= ${fingerprint}`), printed);
-  assert.equal(shell(dir, "openssl pkey -in lab.pem -pubout"), read(dir, "lab.pub.pem"));
-});
+testWithOpenssl(
+  "the commands in docs/reference/trust.md run, and OpenSSL verifies our signature",
+  (dir) => {
+    cpSync(join(ROOT, "examples"), join(dir, "examples"), { recursive: true });
+    const script = [...read(ROOT, "docs/reference/trust.md").matchAll(/^```sh\n(.*?)^```$/gms)]
+      .map(([, block]) => block).join("").replace(
+        /deno run (-\w+) cli\.ts/g,
+        '"$DENO" run $1 "$CLI"',
+      );
+    const printed = shell(dir, script),
+      { fingerprint } = JSON.parse(read(dir, "a.sig.json")).signatures[0];
+    assert.match(printed, /Signature Verified Successfully/);
+    assert.ok(printed.includes(`(stdin)= ${fingerprint}`), printed);
+    assert.equal(shell(dir, "openssl pkey -in lab.pem -pubout"), read(dir, "lab.pub.pem"));
+  },
+);
 
 testWithOpenssl("we sign and verify with OpenSSL's key, and verify its signature", async (dir) => {
   const body = JSON.stringify(statement(), null, 1), chain = frozenPath(CHAIN);

@@ -1,22 +1,33 @@
 import assert from "node:assert/strict";
-import { cpSync, existsSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { cli, ROOT, withTempDir } from "../support/mod.ts";
+import { crosscheck, seal } from "../../mod.ts";
+import { follow, PAGES, read, steps } from "../support/manual.ts";
+import { cli, ROOT, testNeeding } from "../support/mod.ts";
 
-const read = (path: string) => Deno.readTextFileSync(join(ROOT, path));
 const CONFIG = JSON.parse(read("deno.json"));
 const NPX = `npx -y deno@${/^DENO_VERSION=(.+)$/m.exec(read(".ci/run"))![1]} `;
-const PAGES = [
-  "evidence/README.md",
-  "README.md",
-  "examples/README.md",
-  ...[...Deno.readDirSync(join(ROOT, "docs"))].map(({ name }) => `docs/${name}`),
-].filter((path) => path.endsWith(".md"));
+const INSTALL = steps("README.md").find(({ script }) => script.startsWith("deno install "))!;
 
-function blocks(page: string, language: string): string[] {
-  return [...read(page).matchAll(/^```(\w*)\n(.*?)^```$/gms)]
-    .filter((match) => match[1] === language).map((match) => match[2]);
-}
+/** Blocks that are not run here, by their page or their text, and the file that runs them. */
+const ELSEWHERE: [RegExp, string | null][] = [
+  [/^(npx -y )?deno\S* test /m, ".ci/run"],
+  [/^docs\/reference\/install\.md/, ".ci/packaging"],
+  [/^examples\/integration\//, ".ci/integration.ts"],
+  [/^docs\/reference\/server\.md|server\/main\.ts/, "tests/server/recipes_test.ts"],
+  [/^docs\/reference\/trust\.md/, "tests/cli/sign_test.ts"],
+  [/ review pack /, "tests/cli/review_test.ts"],
+  [/ lean observe /, "tests/observers/lean/manual_lean.ts"],
+  [/^evidence\/record\.sh /m, "tests/project/evidence_test.ts"],
+  [/ bench\/replay\.ts /, "bench/replay.ts"],
+  [/ bench\/replay_base\.ts /, "bench/replay_base.ts"],
+  // It needs a model.
+  [/ --provider /, null],
+];
+
+/** The programs that a page's commands need, by a sign of each. */
+const TOOLS = { python3: /python3|\.py:/, git: /^sh examples\/| context /m, gzip: /gzip/ };
 
 function prose(page: string): string {
   return read(page).replace(/^```.*?^```$/gms, "");
@@ -28,33 +39,77 @@ function anchors(page: string): string[] {
   );
 }
 
-Deno.test("the README's first command exits 0 and prints what the README shows", async () => {
-  const command = blocks("README.md", "sh")[0].trim(), start = `${NPX}run -R cli.ts `;
-  assert.ok(command.startsWith(`${start}crosscheck `), command);
-  const { code, stdout, stderr } = await cli(command.slice(start.length).split(" "));
-  assert.equal(code, 0, stderr);
-  const [shown] = blocks("README.md", "text");
-  assert.equal(stdout.slice(0, shown.length), shown);
+Deno.test("the README's first command needs only Node, and its output is shown", () => {
+  const [{ script, shown }] = steps("README.md");
+  assert.ok(script.startsWith(`${NPX}run -R cli.ts crosscheck `), script);
+  assert.match(shown!, /^CONSISTENT: /);
 });
 
 Deno.test("the README's second command is the test task, and the one that CI runs", () => {
   const words = CONFIG.tasks.test.replace(/^deno /, "");
-  assert.equal(blocks("README.md", "sh")[1].trim(), NPX + words);
+  assert.equal(steps("README.md")[1].script.trim(), NPX + words);
   assert.ok(read(".ci/run").includes(` ${words}\n`));
 });
 
-for (const page of ["docs/cli.md", "docs/adapters.md", "docs/lean.md", "docs/policy.md"]) {
-  Deno.test(`every command in ${page} exits 0`, () =>
-    withTempDir(async (dir) => {
-      cpSync(join(ROOT, "examples"), join(dir, "examples"), { recursive: true });
-      const script = blocks(page, "sh").join("")
-        .replace(/deno run (-\w+) cli\.ts/g, '"$DENO" run $1 "$CLI"');
-      assert.match(script, /\$CLI/);
-      const env = { DENO: Deno.execPath(), CLI: join(ROOT, "cli.ts") };
-      const ran = await new Deno.Command("sh", { args: ["-exc", script], cwd: dir, env }).output();
-      assert.equal(ran.code, 0, new TextDecoder().decode(ran.stderr));
-    }));
+for (const page of PAGES) {
+  const own = steps(page).filter(({ script }) =>
+    !ELSEWHERE.some(([pattern]) => pattern.test(`${page}\n${script}`))
+  );
+  const text = own.map(({ script }) => script).join("");
+  if (text === "") continue;
+  const tools = Object.keys(TOOLS).filter((tool) => TOOLS[tool].test(text));
+  testNeeding(
+    tools.join(" and "),
+    tools.every((tool) => spawnSync(tool, ["--version"]).status === 0),
+    `the commands in ${page} exit and print as it says`,
+    () => follow(page.startsWith("docs/guide/") ? [INSTALL, ...own] : own),
+  );
 }
+
+Deno.test("the README's first command prints what it shows, even where the rest is skipped", () =>
+  follow(steps("README.md").slice(0, 1)));
+
+Deno.test("a command that exits or prints otherwise than a page says is caught", async () => {
+  for (const script of ["false\n", "true  # exits 3\ntrue\n", "(exit 4)  # exits 3\ntrue\n"]) {
+    await assert.rejects(follow([{ script }]), assert.AssertionError);
+  }
+  await assert.rejects(follow([{ script: "echo b a\n", shown: "a … b" }]), /shown:/);
+});
+
+Deno.test("no command hides from these tests in another kind of block", () => {
+  for (const page of PAGES) {
+    const rest = read(page).replace(/^```sh\n.*?^```$/gms, "");
+    assert.doesNotMatch(
+      rest,
+      /^```(shell|bash|console)$|^( {4})?(deno (run|test) -|npx -y )/m,
+      page,
+    );
+  }
+  const blocks = PAGES.flatMap((page) => steps(page).map(({ script }) => `${page}\n${script}`));
+  for (const [pattern, file] of ELSEWHERE) {
+    assert.ok(blocks.some((block) => pattern.test(block)), `no block matches ${pattern}`);
+    assert.ok(file === null || existsSync(join(ROOT, file)), `${file} is gone`);
+  }
+});
+
+Deno.test("the README and the guides are under 4,000 words", () => {
+  const pages = PAGES.filter((page) => /^(README|docs\/guide\/)/.test(page));
+  const words = pages.map(read).join("\n").match(/\S+/g)!.length;
+  assert.ok(pages.length > 1 && words < 4000, `${words} words in ${pages}`);
+});
+
+Deno.test("the reference's index lists every page and links every schema", () => {
+  const index = read("docs/reference/README.md"), formats = read("docs/reference/formats.md");
+  const unlisted = (folder, text) =>
+    [...Deno.readDirSync(join(ROOT, folder))].map(({ name }) => name)
+      .filter((name) => !new RegExp(`[(/]${name}\\)`).test(text));
+  assert.deepEqual([unlisted("docs/reference", index), unlisted("schemas", formats)], [[], []]);
+});
+
+Deno.test("the payload in the reference can be sealed and compared", () => {
+  const sealed = seal(/^```json\n(.*?)^```$/ms.exec(read("docs/reference/formats.md"))![1]);
+  assert.equal(crosscheck(sealed.text, sealed.text).verdict, "CONSISTENT");
+});
 
 Deno.test("every relative link in the docs leads to a file, and to its heading", () => {
   const links = PAGES.flatMap((page) =>

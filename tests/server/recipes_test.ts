@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { withServer } from "../support/listening.ts";
 import { ROOT, testNeeding, testWithPython, withTempDir } from "../support/mod.ts";
 
-const PAGE = Deno.readTextFileSync(join(ROOT, "docs", "server.md"));
+const PAGE = Deno.readTextFileSync(join(ROOT, "docs/reference/server.md"));
 const HAS_CURL = spawnSync("curl", ["--version"]).status === 0;
 
 /** Runs the commands under a heading as written, but for the port, beside a copy of examples/. */

@@ -1,4 +1,4 @@
-/** Reads a worker's replies. docs/replay-drivers.md defines them. */
+/** Reads a worker's replies. docs/reference/replay-drivers.md defines them. */
 import { isNumber, type Json, type JsonObject, toDouble } from "../../../core/json/value.ts";
 import { listOf, natural, optional, string, tableOf } from "../../../core/replay/members.ts";
 import { type Outcome, readOutcome } from "../../../core/replay/outcome.ts";

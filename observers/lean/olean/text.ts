@@ -1,4 +1,4 @@
-/** A constant's text, as docs/lean-digests.md defines it. */
+/** A constant's text, as docs/reference/lean-digests.md defines it. */
 import { CannotObserve } from "../observer.ts";
 import type { Constant } from "./constant.ts";
 import { type Node, readNode } from "./expression.ts";

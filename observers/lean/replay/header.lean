@@ -1,5 +1,5 @@
 /-
-Reports what docs/lean-digests.md defines for one theorem, and replays its cone through the kernel.
+Reports what docs/reference/lean-digests.md defines for one theorem, and replays its cone through the kernel.
 mod.ts joins this file and the next ones into one program, Replay.lean, which is run as:
 lean --run Replay.lean REQUEST.json ANSWER.json
 

@@ -212,9 +212,11 @@ Deno.test("two records with the default runner are INCOMPARABLE, and it says why
     assertVerdict(compared, "INCOMPARABLE", /by default is the machine.*--runner/);
   }));
 
-Deno.test("the example in docs/lean-digests.md gives the digest that both observe", () =>
+Deno.test("the example in docs/reference/lean-digests.md gives the digest that both observe", () =>
   withTempDir(async (dir) => {
-    const page = Deno.readTextFileSync(new URL("../../../docs/lean-digests.md", import.meta.url));
+    const page = Deno.readTextFileSync(
+      new URL("../../../docs/reference/lean-digests.md", import.meta.url),
+    );
     const [, source, text] = /For example, `(.+?)` has this text:\n\n```text\n(.*?)```/s.exec(page);
     cpSync(project("clean"), dir, { recursive: true });
     put(dir, "Demo.lean", `${source} := h\n`);

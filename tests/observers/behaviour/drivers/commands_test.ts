@@ -25,8 +25,9 @@ Deno.test("a filter's output and exit code are its outcome", async () => {
 });
 
 testWithPython("the worker in the docs answers, and is started again after a crash", () => {
-  const source =
-    /```python\n(.*?)```/s.exec(Deno.readTextFileSync(`${ROOT}/docs/replay-drivers.md`))[1];
+  const source = /```python\n(.*?)```/s.exec(
+    Deno.readTextFileSync(`${ROOT}/docs/reference/replay-drivers.md`),
+  )[1];
   return withSide({ "w.py": source }, "worker:python3 w.py", async ({ answers, load, driver }) => {
     assert.equal((await load()).ok, true);
     assert.deepEqual([driver.identity.runtime, driver.identity.version], ["adder", "1.0"]);
