@@ -113,8 +113,10 @@ function* lean(files: Identified[]): Work<Outcome> {
     details.find((file) => file.source.name === source.name!.replace(/(\.json)?$/, ".details.json"))
   );
   for (const file of files.filter((each) => !used.includes(each) && !beside.includes(each))) {
+    // Its record may be still to come.
+    if (file.part === "details" && used.length < 3) continue;
     file.problem ??= file.part === "details"
-      ? "These details are named for no target or record here. Add that, or remove them."
+      ? "These details are named for no target or record here. Remove them."
       : "A Lean comparison takes one target and two records. Remove this file.";
   }
   if (files.some(({ problem }) => problem)) return unusable(files);
@@ -135,7 +137,7 @@ function* outcomeOf(asked: Asked): Work<Outcome> {
   if (result.verdict !== "INVALID") {
     return {
       files: explanationOf(result, { maxAgreeing: 0 }).sides.map((side) => ({
-        what: side.description,
+        what: side.description.replace(/, from .*/s, ""),
       })),
       waivable: yield* waivable(result, asked),
       report: reportOf(result, sources, asked),

@@ -1,6 +1,5 @@
 /** Tells what part one file can play on the page. */
-import type { CrosscheckOptions } from "../../api/crosscheck.ts";
-import { termsOf } from "../../api/crosscheck.ts";
+import { type CrosscheckOptions, termsOf } from "../../api/crosscheck.ts";
 import { classify } from "../../api/read/classify.ts";
 import { type Evidence, EvidenceReader } from "../../api/read/evidence.ts";
 import { parseOptional } from "../../api/read/given.ts";
@@ -9,11 +8,11 @@ import type { Source } from "../../api/read/source.ts";
 import type { Work } from "../../api/work.ts";
 import { NEWEST } from "../../core/edition.ts";
 import { parse } from "../../core/json/encoding.ts";
-import { dig, type Json } from "../../core/json/value.ts";
+import { dig, isObject, type Json } from "../../core/json/value.ts";
 import { DETAILS_SCHEMA } from "../../core/lean/details.ts";
 import { CONTEXT_SCHEMA } from "../../core/measure/context.ts";
 import { type AnySide, LABELS } from "../../core/measure/side.ts";
-import { POLICY_SCHEMA } from "../../core/policy/policy.ts";
+import { POLICY_SCHEMA, readPolicy } from "../../core/policy/policy.ts";
 import { askedOf } from "../../core/policy/rules.ts";
 import { attempt, invalid } from "../../core/refusal.ts";
 import { count } from "../../core/wording.ts";
@@ -34,8 +33,8 @@ const BY_SCHEMA = new Map<Json | undefined, Found>([
   [DETAILS_SCHEMA, { part: "details", what: "The details of a Lean record", label: "+" }],
 ]);
 
-/** Lean's targets and records name no schema, so they are told by members that nothing else has. */
-function leanPart(evidence: Evidence): Found | undefined {
+/** Lean's targets and records name no schema, and a policy need not, so their members tell them. */
+function byMembers(evidence: Evidence): Found | undefined {
   const value = "bytes" in evidence ? attempt(() => parse(evidence.bytes)) as Json : null;
   const has = (...members: string[]): boolean =>
     members.every((member) => dig(value, member) !== undefined);
@@ -43,6 +42,9 @@ function leanPart(evidence: Evidence): Found | undefined {
     return { part: "target", what: "A Lean target", label: "Target" };
   }
   if (has("harness_id", "kernel_checked")) return { part: "record", what: "A Lean record" };
+  const isPolicy = isObject(value) && Object.keys(value).length > 0 &&
+    !("valid" in attempt(() => readPolicy(value, {})));
+  return isPolicy ? BY_SCHEMA.get(POLICY_SCHEMA) : undefined;
 }
 
 function described(side: AnySide): string {
@@ -85,8 +87,8 @@ export function* identify(
     if (found.is === "document") {
       return { source, ...BY_SCHEMA.get(found.document.schema) ?? { part: "stored" } };
     }
-    const lean = found.is === "envelope" ? undefined : leanPart(evidence);
-    if (lean !== undefined) return { source, ...lean };
+    const told = byMembers(evidence);
+    if (told !== undefined) return { source, ...told };
     part = found.is === "record" || "chain" in evidence ? "hashed" : "tool";
     return { source, part, what: described(yield* readSide(source, reading)) };
   } catch (error) {

@@ -5,6 +5,7 @@ export const PAGE_STYLE: string = `
 .masthead h1 { font-size: 1.4rem; letter-spacing: -.02em; }
 .masthead p, .prompt, .what, #reading, #status, #welcome { color: var(--soft); }
 form { padding: 1rem; }
+form .sides { grid-template-columns: repeat(auto-fit, minmax(min(24rem, 100%), 1fr)); gap: .6rem; }
 .slot { display: flex; align-items: center; position: relative; border: 1.5px dashed var(--soft); border-radius: 8px; }
 .slot label { display: flex; flex: 1; align-self: stretch; gap: .8rem; align-items: center; padding: 1rem; cursor: pointer; }
 .slot input { position: absolute; width: 1px; height: 1px; opacity: 0; }
@@ -28,7 +29,7 @@ form { padding: 1rem; }
 #options { margin-top: .9rem; }
 #options summary { padding: .65rem 0 0; color: var(--soft); font-weight: 400; }
 #in-use { color: var(--ink); font-weight: 600; }
-#options .sides { margin-top: .7rem; grid-template-columns: repeat(auto-fit, minmax(min(27rem, 100%), 1fr)); }
+#options .sides { margin-top: .7rem; }
 #options .slot { font-size: .875rem; }
 #options .slot label { padding-block: .4rem; }
 #options .controls { column-gap: 1.4rem; }

@@ -4,6 +4,7 @@ const REWORDINGS: [RegExp, string][] = [
   [/; --waive (.+?) overrides that/, "; waiving $1 overrides that"],
   [/, add --as json\./, ", choose “Compare its numbers”."],
   [/(seems to be [^;]+); it is neither JSON nor .*? begins "(?:[^"\\]|\\.)*"/, "$1"],
+  [/Give the [^.]*\bfolder\b.*$/, "$& Only the command line reads a folder."],
   [/must be adapted first, with its/, "needs its"],
   [/ Add --(context|inputs) .*$/, " Choose what it needs under Options."],
   [/ with --policy and a file such as/, " under Options, with a policy file such as"],

@@ -150,7 +150,7 @@ testPage("the page", {}, {
     await verdict(page, "CONSISTENT");
     await drop(page, { "c.csv": x, "d.csv": x }, ".slot:has([name=c])");
     await page.getByText("A, B, C and D repeat").waitFor();
-    await drop(page, { "my rules.json": '{"schema":"crosscheck.policy.v1"}' });
+    await drop(page, { "my rules.json": '{"gate":"worse"}' });
     await page.getByText("a.csv b.csv c.csv d.csv --policy 'my rules.json'").waitFor();
     assert.deepEqual(await chosen(page), ["a.csv", "b.csv", "c.csv", "d.csv"]);
   },

@@ -49,7 +49,9 @@ export async function hold(file: File): Promise<Held> {
   try {
     return { file: new File([await file.arrayBuffer()], file.name) };
   } catch {
-    return unusable("It cannot be read. If it is a folder, give the files in it.");
+    return unusable(
+      "It cannot be read. If it is a folder, give a file in it, or use the command line.",
+    );
   }
 }
 
