@@ -56,6 +56,8 @@ export async function listen(handler: Handler, host: string, port: number): Prom
       socket.allowHalfOpen = !isHttp2;
       if (isHttp2) return void http2.emit("connection", socket);
       asHttp1!.call(http1, socket);
+      // Hands the parser the first bytes now, before it can read later ones from the connection.
+      socket.read();
       socket.resume();
     });
   });

@@ -39,7 +39,8 @@ Examples:
   deno run -R cli.ts crosscheck old.txt new.txt --waive cpu
   deno run -RW cli.ts crosscheck a.json b.json --tol 0.5% --out receipt.json
 
-Exits 0 for CONSISTENT, 3 for DIVERGENT, 4 for INCOMPARABLE and 5 for INVALID.`,
+Exits 0 if the gate passes. Else 3 for DIVERGENT, 5 for INVALID, and 4 for INCOMPARABLE or where a
+run failed or too little was compared.`,
   run(paths, options): number {
     const sources = paths.length === 1 ? eachLane(paths[0]!, options) : paths.map(openSource);
     return present(

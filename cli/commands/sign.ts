@@ -36,8 +36,7 @@ export const command: Command<Out & { key?: Input }> = {
     },
     out: outTo("the signature, a DSSE envelope,"),
   },
-  epilogue:
-    `PATH is a file, a folder of receipt files that chain in name order, or - for standard input.
+  epilogue: `PATH is a file, a folder of receipt files that chain in order, or - for standard input.
 
 Example:
   deno run -RW cli.ts sign examples/a.synthetic.json --key lab.pem --out a.sig.json

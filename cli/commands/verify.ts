@@ -20,7 +20,7 @@ export const command: Command<VerifyOptions & { format?: string }> = {
     },
   },
   epilogue:
-    `A path is a file, a folder of receipt files that chain in name order, or - for standard input.
+    `A path is a file, a folder of receipt files that chain in order, or - for standard input.
 
 Examples:
   deno run -R cli.ts verify examples/a.synthetic.json examples/lean-receipt.synthetic.json

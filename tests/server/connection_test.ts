@@ -129,3 +129,22 @@ Deno.test("HTTP/2 is served on the same port, with short, long and refused reque
     assert.equal(code, 0);
     assert.doesNotMatch(log, /Warning|Error/);
   }));
+
+Deno.test("a request that arrives in small pieces is read in order", () =>
+  withServer({}, async (server) => {
+    const body = example("a"), { port } = new URL(server.url), statuses = new Set();
+    const head =
+      `POST /v1/verify?gate=1 HTTP/1.1\r\nHost: x\r\nContent-Length: ${body.length}\r\n\r\n`;
+    const bytes = new TextEncoder().encode(head + body), answer = new Uint8Array(12);
+    for (let round = 0; round < 400; round++) {
+      using socket = await Deno.connect({ hostname: "127.0.0.1", port: Number(port) });
+      socket.setNoDelay(true);
+      // Pieces that land just as the protocol is told are the ones that could overtake the first.
+      for (let at = 0; at < bytes.length; at += await socket.write(bytes.subarray(at, at + 400))) {
+        for (const until = performance.now() + round % 30 / 100; performance.now() < until;);
+      }
+      await socket.read(answer);
+      statuses.add(new TextDecoder().decode(answer));
+    }
+    assert.deepEqual([...statuses], ["HTTP/1.1 200"]);
+  }));

@@ -51,7 +51,8 @@ export const PARAMETER: RegExp = new RegExp(
   }|${
     hasWord(
       "size threads? workers? procs processes cores gpus concurrency clients connections batch " +
-        "epochs? step params? parameters? timeout limit budget threshold learning_rate top_k seq_len version",
+        "epochs? step params? parameters? timeout limit budget threshold learning_rate top_k seq_len version " +
+        "(few_?)?shots? top_p max_(new_)?tokens beams? layers heads bits",
     ).source
   }|^(n|num)_`,
 );

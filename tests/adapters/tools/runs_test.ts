@@ -156,3 +156,9 @@ Deno.test("a time below zero is no gain in any tool's file", () => {
     false,
   ]);
 });
+
+Deno.test("a count of shots is a condition of a wide table, not a metric", () => {
+  const sides = [5, 0].map((shots) => `task,few_shot,acc\nsums,${shots},0.5\n`);
+  assert.match(explain(crosscheck(sides)).cause, /^few_shot.* differs/);
+  assert.equal(crosscheck(sides, { waive: ["few_shot"] }).verdict, "CONSISTENT");
+});
