@@ -1,13 +1,15 @@
 /** Lines of JSON to and from one child, under limits on time, memory and output. */
 import { Buffer } from "node:buffer";
+import { MIB } from "../../../core/limits.ts";
 import type { Ending, Started } from "../../../host/process.ts";
 import { MAX_OUTPUT_BYTES, residentBytes } from "./limits.ts";
+import { tether } from "./tether.ts";
 
 /** Why no line came. The child has been ended. */
 export type Silence = Ending | { kind: "out of memory" };
 
 export interface Line {
-  bytes: Uint8Array;
+  bytes: Buffer;
   /** What came before the mark. */
   printed: string;
 }
@@ -15,6 +17,10 @@ export interface Line {
 /** Waits are counted in ticks, so that a stall of ours is not taken for the child's. */
 const TICK_MS = 20;
 const TAIL = 4096, NEWLINE = 10;
+/** The growth in the second half of a wait that is more than a heap settling, or a stray line. */
+const GROWTH = { memory: 8 * MIB, output: 4096 };
+
+export type Resource = keyof typeof GROWTH;
 
 export class Channel {
   /** If set, a line starts after it, and whatever else the child writes is printed output. */
@@ -24,19 +30,26 @@ export class Channel {
   readonly #readers: ReadableStreamDefaultReader<Uint8Array>[];
   readonly #clock: ReturnType<typeof setInterval>;
   readonly #errors: Promise<void>;
+  readonly #tethered: Promise<void>;
+  /** What the child held at each tick of the latest wait. */
+  #held: Record<Resource, number>[] = [];
   #pending: Buffer = Buffer.alloc(0);
   #stderr = "";
   #left = Infinity;
   #stopped: Silence | undefined;
 
-  constructor(child: Started, memoryBytes: number) {
+  constructor(child: Started, memoryBytes: number, scratch: string) {
+    this.#tethered = tether(child, scratch);
     this.#child = child;
     this.#writer = child.stdin.getWriter();
     this.#readers = [child.stdout.getReader(), child.stderr.getReader()];
     this.#errors = this.#keepErrors();
     this.#clock = setInterval(() => {
       if ((this.#left -= TICK_MS) < 0) this.#stop({ kind: "timed out" });
-      else if (residentBytes(child.pid) > memoryBytes) this.#stop({ kind: "out of memory" });
+      if (this.#stopped) return;
+      const memory = residentBytes(child.pid);
+      if (this.#left < Infinity) this.#held.push({ memory, output: this.#pending.length });
+      if (memory > memoryBytes) this.#stop({ kind: "out of memory" });
     }, TICK_MS);
     Deno.unrefTimer(Number(this.#clock));
   }
@@ -60,6 +73,14 @@ export class Channel {
     return `${this.#pending.subarray(-TAIL)}\n${this.#stderr}`;
   }
 
+  /** What the child was still using more of, late in the latest wait. */
+  get growing(): Resource | undefined {
+    const late = this.#held.slice(this.#held.length >> 1);
+    return (["output", "memory"] as const).find((resource) =>
+      late.some((held) => held[resource] - late[0]![resource] >= GROWTH[resource])
+    );
+  }
+
   send(line: string): void {
     this.#stderr = "";
     // A child that has ended shows as silence.
@@ -78,6 +99,7 @@ export class Channel {
   async next(waitMs: number): Promise<Line | Silence> {
     let line = this.#buffered();
     this.#left = waitMs;
+    this.#held = [];
     while (!line) {
       if (this.#pending.length > MAX_OUTPUT_BYTES) {
         this.#stop({ kind: "overflowed", stream: "stdout" });
@@ -97,6 +119,7 @@ export class Channel {
   async close(): Promise<void> {
     clearInterval(this.#clock);
     this.#stop({ kind: "aborted" });
-    await Promise.all([this.#child.ended, this.#errors, this.#writer.close().catch(() => {})]);
+    const closed = this.#writer.close().catch(() => {});
+    await Promise.all([this.#child.ended, this.#errors, this.#tethered, closed]);
   }
 }

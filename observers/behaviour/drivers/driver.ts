@@ -1,5 +1,5 @@
 /** Opens a side, and gives its cases to it in batches. */
-import { relative, resolve, sep } from "node:path";
+import { relative, resolve } from "node:path";
 import type { JsonObject } from "../../../core/json/value.ts";
 import type { Case } from "../../../core/replay/value.ts";
 import { sha256 } from "../../../core/sha256.ts";
@@ -12,10 +12,16 @@ import { builtInCommand, pythonOf, rootOf } from "./launch.ts";
 import { environment, LOAD_TIMEOUT_MS, MEMORY_BYTES } from "./limits.ts";
 import { readDescription } from "./protocol.ts";
 import { SourceLines } from "./source_lines.ts";
+import { steadyFor } from "./steady.ts";
 import type * as T from "./types.ts";
 import { Unusable, Worker } from "./worker.ts";
 
 const BATCH = 512;
+/**
+ * Being ready to interrupt a JavaScript call costs three times as much as a small call. So a
+ * function is trusted after this many calls in time, and each time-out sets it back ten times as far.
+ */
+const TRUSTED_AFTER = 1000;
 
 /** What differs between the kinds of side. Its methods throw {@link Unusable}. */
 interface Side {
@@ -62,11 +68,8 @@ async function workerSide(
       ? await builtInCommand(own.language, own.path, scratch, { ...options, root, memoryBytes })
       : shell(line),
     cwd: options.root,
-    ...{ label, memoryBytes, loadTimeoutMs, signal },
-    alias: options.origin === undefined ? undefined : [root, "ROOT"],
-    steady: (text) =>
-      text.replaceAll(scratch, "TMPDIR").replaceAll(root + sep, "").replaceAll(root, "ROOT")
-        .replace(/ at 0x[0-9a-f]{6,}/gi, " at 0x…"),
+    ...{ label, memoryBytes, loadTimeoutMs, scratch, signal },
+    steady: steadyFor(root, scratch, options.origin !== undefined),
   });
   // A failure to start comes up again, and is reported, when a function is loaded.
   await worker.open().catch((error) => error instanceof Unusable || Promise.reject(error));
@@ -79,7 +82,7 @@ async function workerSide(
     }
     return [{ path: real, name }, file];
   };
-  const sourceLines = new SourceLines(root);
+  const sourceLines = new SourceLines(root), inTime = new Map<string, number>();
   const { runtime: named = runtime ?? "worker", version } = worker.about;
   return {
     identity: { language: own?.language ?? "other", runtime: named, version, digest },
@@ -97,9 +100,17 @@ async function workerSide(
     },
     async batch(given, cases, how) {
       const [target, file] = place(given);
-      await worker.load(target, file);
-      const answers = await worker.batch(target, cases, how);
-      return own?.language === "javascript" ? sourceLines.restore(answers) : answers;
+      const ask = async (trusted?: true): Promise<T.Answer[]> => {
+        await worker.load(target, file);
+        return await worker.batch(target, cases, how, trusted);
+      };
+      if (own?.language !== "javascript") return await ask();
+      const key = `${file}:${target.name}`, calls = inTime.get(key) ?? 0;
+      const trusted = calls >= TRUSTED_AFTER || undefined, answers = await ask(trusted);
+      const late = answers.at(-1)!.outcome.kind === "timed out";
+      inTime.set(key, late ? -10 * TRUSTED_AFTER : calls + answers.length);
+      // A process that had to be ended took with it the lines that its cases had reached.
+      return sourceLines.restore(late && trusted ? await ask() : answers);
     },
     stop: (forGood) => worker.stop(forGood),
   };

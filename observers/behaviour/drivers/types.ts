@@ -97,6 +97,8 @@ export interface CallOptions {
 }
 
 export interface Answer {
+  /** Of a call that timed out: what it was still using more of. */
+  growing?: "memory" | "output";
   outcome: Outcome;
   /**
    * With `coverage`: the lines that no earlier case reached, if any, as `path:line` from the root.

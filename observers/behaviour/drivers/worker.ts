@@ -12,6 +12,7 @@ import { type CommandLine, start, type StartOptions } from "../../../host/proces
 import { Channel, type Silence } from "./channel.ts";
 import { howItEnded, OUT_OF_MEMORY, TOO_MUCH, withLastOutput } from "./limits.ts";
 import { readAnswer, readGreeting, readReached } from "./protocol.ts";
+import type { Steady } from "./steady.ts";
 import type { Answer, CallOptions, Problem, Target } from "./types.ts";
 
 /** How long past a call's limit a worker has to interrupt the call itself. */
@@ -35,10 +36,8 @@ export interface WorkerSettings extends StartOptions {
   label: string;
   memoryBytes: number;
   loadTimeoutMs: number;
-  /** A temporary path, and what stands for it in a value. */
-  alias?: [path: string, name: string];
-  /** Takes out of a text what differs from one run to the next. */
-  steady(text: string): string;
+  scratch: string;
+  steady: Steady;
 }
 
 function keyOf({ path, name }: Target): string {
@@ -61,7 +60,7 @@ export class Worker {
 
   #unusable(problem: Problem, reason: string, output = this.#printed): Unusable {
     const last = `${output}\n${this.#channel?.lastOutput ?? ""}`;
-    return new Unusable(problem, this.#settings.steady(withLastOutput(reason, last)));
+    return new Unusable(problem, this.#settings.steady.message(withLastOutput(reason, last)));
   }
 
   /** Runs an exchange. After one that fails, the process cannot be trusted to be in step. */
@@ -84,9 +83,10 @@ export class Worker {
     this.#printed = "kind" in line ? "" : line.printed;
     if ("kind" in line) return line;
     this.#lastLine = line.bytes;
-    const { alias } = this.#settings, bytes = Buffer.from(line.bytes);
-    const steady = alias && bytes.includes(alias[0])
-      ? bytes.toString().replaceAll(...alias)
+    const text = line.bytes.toString();
+    const aliases = this.#settings.steady.aliases.filter(([path]) => text.includes(path));
+    const steady = aliases.length > 0
+      ? aliases.reduce((so, alias) => so.replaceAll(...alias), text)
       : line.bytes;
     return { reply: asObject(parse(steady), "a reply") };
   }
@@ -109,7 +109,7 @@ export class Worker {
   /** Starts the process, unless it is running. */
   async open(): Promise<Channel> {
     if (this.#channel) return this.#channel;
-    const { command, label, memoryBytes, signal } = this.#settings;
+    const { command, label, memoryBytes, scratch, signal } = this.#settings;
     if (this.#closed) throw new Unusable("no runtime", `${label} was closed`);
     let child;
     try {
@@ -119,7 +119,7 @@ export class Worker {
       throw new Unusable("no runtime", error.message);
     }
     if (!child) throw new Unusable("no runtime", `${command[0]} is not installed`);
-    const channel = this.#channel = new Channel(child, memoryBytes);
+    const channel = this.#channel = new Channel(child, memoryBytes, scratch);
     await this.#exchange(async () => {
       const greeting = await this.#needed(channel, "no runtime", `${label} did not start`);
       const { mark, ...about } = readGreeting(greeting);
@@ -151,11 +151,11 @@ export class Worker {
     });
   }
 
-  #finished(outcome: Outcome): Outcome {
+  #finished(outcome: Outcome, { path }: Target): Outcome {
     const { steady } = this.#settings;
-    if (outcome.kind === "threw") outcome.message = steady(outcome.message);
-    if ("reason" in outcome) outcome.reason = steady(outcome.reason);
-    if (this.#printed && isAnswer(outcome)) outcome.printed = steady(this.#printed);
+    if (outcome.kind === "threw") outcome.message = steady.message(outcome.message);
+    if ("reason" in outcome) outcome.reason = steady.message(outcome.reason);
+    if (this.#printed && isAnswer(outcome)) outcome.printed = steady.printed(this.#printed, path);
     return outcome;
   }
 
@@ -170,16 +170,28 @@ export class Worker {
     return { kind: "crashed", reason: `its process ${howItEnded(silence)}` };
   }
 
-  /** Answers at least the first of `cases`, for a function that is loaded. */
-  async batch(target: Target, cases: readonly Case[], options: CallOptions): Promise<Answer[]> {
+  /**
+   * Answers at least the first of `cases`, for a function that is loaded. If it is `trusted`, the
+   * worker need not be ready to interrupt it.
+   */
+  async batch(
+    target: Target,
+    cases: readonly Case[],
+    options: CallOptions,
+    trusted?: true,
+  ): Promise<Answer[]> {
     const channel = await this.open(), answers: Answer[] = [], { coverage = false } = options;
     const [timeoutMs, budgetMs] = [options.timeoutMs, options.budgetMs ?? Infinity]
       .map((ms) => Math.max(1, Math.min(Math.ceil(ms), MAX_TIMEOUT_MS))) as [number, number];
     const { name, path } = target;
-    const request = { op: "call", function: name, path, timeoutMs, budgetMs, coverage };
+    const request = { op: "call", function: name, path, timeoutMs, budgetMs, coverage, trusted };
     const listed = cases.map(({ args, kwargs }) => valueText({ args, kwargs })).join(",");
     channel.send(`${JSON.stringify(request).slice(0, -1)},"cases":[${listed}]}`);
     const sent = performance.now();
+    const add = (outcome: Outcome, ms: number): void => {
+      const growing = outcome.kind === "timed out" && channel.growing;
+      answers.push({ outcome, ms, ...growing && { growing } });
+    };
     return this.#exchange(async () => {
       for (;;) {
         const last = answers.length === cases.length || (answers.length > 0 &&
@@ -191,7 +203,7 @@ export class Worker {
         if (!("reply" in got)) {
           if (got.kind === "aborted") throw this.#unusable("no runtime", "the side was closed");
           // The worker may have stopped early, so only a case that had surely begun is blamed.
-          if (!last) answers.push({ outcome: this.#outcomeOf(got, channel), ms: waited });
+          if (!last) add(this.#outcomeOf(got, channel), waited);
           else if (!channel.mark && answers.length === cases.length) {
             // With a mark, it is the function that may have ended or held the process.
             throw new Refusal("it did not say done after the last case");
@@ -205,7 +217,7 @@ export class Worker {
           return answers;
         }
         const { outcome, ms = waited } = readAnswer(got.reply);
-        answers.push({ outcome: this.#finished(outcome), ms });
+        add(this.#finished(outcome, target), ms);
       }
     });
   }

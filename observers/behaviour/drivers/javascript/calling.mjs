@@ -1,6 +1,6 @@
 /** Calls a function on one case, and gives the text of its outcome. */
 import { clearTimeout, setImmediate, setTimeout } from "node:timers";
-import { EXPIRED, limited, watch } from "./guards.mjs";
+import { EXPIRED, limited, timed, watch } from "./guards.mjs";
 import { decode, encode, MAX_YIELDS, Unrepresentable } from "./values.mjs";
 
 const quote = JSON.stringify;
@@ -74,13 +74,15 @@ function attempt({ call, findClass }, { args: given, kwargs = {} }) {
   }
 }
 
-export async function outcomeOf(target, given, timeoutMs) {
+/** A `trusted` call that hangs is left for the parent to end. */
+export async function outcomeOf(target, given, timeoutMs, trusted) {
+  const run = trusted ? timed : limited;
   watch.blocked = undefined;
-  let outcome = limited(() => attempt(target, given), timeoutMs);
+  let outcome = run(() => attempt(target, given), timeoutMs);
   if (outcome instanceof Promise) {
     let timer;
     const expiry = new Promise((resolve) => timer = setTimeout(resolve, timeoutMs, () => EXPIRED));
-    outcome = limited(await Promise.race([outcome, expiry]), timeoutMs);
+    outcome = run(await Promise.race([outcome, expiry]), timeoutMs);
     clearTimeout(timer);
   }
   // What the call started and did not wait for is still its doing.

@@ -56,6 +56,14 @@ export function install() {
 const WORK = Symbol.for("crosscheck.work");
 const script = new vm.Script('globalThis[Symbol.for("crosscheck.work")]()');
 
+const now = performance.now.bind(performance);
+
+/** As {@link limited}, but it lets `work` finish. */
+export function timed(work, timeoutMs) {
+  const began = now(), result = work();
+  return now() - began > timeoutMs ? EXPIRED : result;
+}
+
 /** What `work` gives, which must not throw, or {@link EXPIRED}. No `catch` can hold this off. */
 export function limited(work, timeoutMs) {
   globalThis[WORK] = work;

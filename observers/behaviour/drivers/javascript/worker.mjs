@@ -63,14 +63,17 @@ async function attribute(count, again, refused) {
   return reached;
 }
 
-async function call({ path, function: name, cases, timeoutMs, budgetMs, coverage }, text) {
+async function call(request, text) {
+  const { path, function: name, cases, timeoutMs, budgetMs, coverage, trusted } = request;
   const target = functions.get(`${path}:${name}`), stop = now() + budgetMs;
   const refused = new Set();
   let count = 0, copies;
   // What ran before, such as an import, is not these cases' doing.
   if (coverage) await lines.reading();
   for (const given of cases) {
-    const began = now(), outcome = await outcomeOf(target, given, timeoutMs), ended = now();
+    const began = now(),
+      outcome = await outcomeOf(target, given, timeoutMs, trusted),
+      ended = now();
     say(`${mark}{"outcome":${outcome},"ms":${(ended - began).toFixed(3)}}`);
     if (outcome.startsWith('{"kind":"refused"')) refused.add(count);
     count++;

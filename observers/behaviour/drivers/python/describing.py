@@ -1,5 +1,6 @@
 """What a function's source says about its inputs: parameters, doctests and literals."""
 import ast
+import enum
 import inspect
 import re
 import sys
@@ -27,7 +28,15 @@ def definition_of(call, module):
     return code.co_filename, None
 
 
+def lookup_parameters(kind):
+    """An enum is called with a member's value, whatever its signature says."""
+    values = {"kind": "literal", "values": [encode(member.value) for member in kind]}
+    return [{"name": "value", "kind": "positional", "optional": False, "shape": values}]
+
+
 def parameters(function, path, node):
+    if isinstance(function.call, enum.EnumMeta) and len(function.call):
+        return lookup_parameters(function.call)
     options = {}
     if sys.version_info >= (3, 14):
         import annotationlib

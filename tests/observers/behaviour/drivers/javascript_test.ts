@@ -124,3 +124,14 @@ Deno.test("JavaScript: what does not load gets one line", async () => {
     }, { loadTimeoutMs: 3000 });
   }
 });
+
+Deno.test("a function that hangs after thousands of quick calls loses no case and no line", () => {
+  const source =
+    "export function f(n) {\n if (n === -1)\n return 0;\n while (n === -2);\n return n;\n}";
+  return withSide({ "m.js": source }, "m.js:f", async ({ answers }) => {
+    await answers("f", Array(1500).fill([1]), { coverage: true });
+    const got = await answers("f", [[-1], [-2], [1]], { coverage: true, timeoutMs: 300 });
+    assert.deepEqual(got.map(({ outcome }) => outcome.value ?? outcome.kind), [0, "timed out", 1]);
+    assert.ok(got[0].reached.includes("m.js:3"));
+  });
+});
