@@ -187,7 +187,7 @@ async function observe(
   const sweep = unguided ? 0 : options.sweep;
 
   return await interruptible("interrupted; nothing was written", async (signal) => {
-    const session = new Session({ python, signal });
+    const session = new Session({ python, signal }, search.timeoutMs);
     try {
       const sides = await Promise.all(
         parsed.map(({ spec }, at) => session.side(operands[at]!, spec)),

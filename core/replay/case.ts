@@ -67,6 +67,7 @@ type Pair = { rung: Rung } | { kind: Kind } | { reason?: string };
 
 const OTHER_ERRORS = "the sides threw different exceptions on a generated input";
 const RELAID = "an object's fields are laid out otherwise at head";
+const TOO_DEEP = "base ran out of stack on a generated input";
 export const NO_RULING = "the invariant could not judge an answer";
 
 function looser(a: Rung, b: Rung): Rung {
@@ -136,9 +137,11 @@ function runsOf({ outcome, reruns = [] }: Trial): Outcome[] {
   return [outcome, ...reruns];
 }
 
-/** What a side did: its first answer, since a call that ran out of time may get one when rerun. */
+/** What a side did. A call that ran out of time may answer when rerun, or show why it cannot. */
 export function settled(trial: Trial): Outcome {
-  return trial.reruns === undefined ? trial.outcome : runsOf(trial).find(isAnswer) ?? trial.outcome;
+  if (trial.reruns === undefined) return trial.outcome;
+  const runs = runsOf(trial);
+  return runs.find(isAnswer) ?? runs.find(({ kind }) => kind !== "timed out") ?? trial.outcome;
 }
 
 /** Two answers that one side gave to one case, if they differ. */
@@ -153,21 +156,32 @@ export function wavering(trial: Trial, side: number, rules: Rules): [Outcome, Ou
 function isReproduced(trial: Trial): boolean {
   const runs = runsOf(trial), outcome = settled(trial);
   if (isAnswer(outcome)) return runs.filter(isAnswer).length > 1;
-  return runs.length > 1 && runs.every(({ kind }) => kind === outcome.kind) &&
-    (outcome.kind !== "timed out" || (trial.patience ?? 1) >= PATIENCE);
+  if (runs.length < 2) return false;
+  if (trial.outcome.kind !== "timed out") return runs.every(({ kind }) => kind === outcome.kind);
+  return (trial.patience ?? 1) >= PATIENCE &&
+    runs.every(({ kind }) => kind === "timed out" || kind === "crashed");
+}
+
+function ranOutOfStack(outcome: Outcome): boolean {
+  return outcome.kind === "threw" &&
+    (outcome.error === "RecursionError" || outcome.message === "Maximum call stack size exceeded");
 }
 
 function comparePair(trials: readonly Trial[], i: number, j: number, rules: Rules): Pair {
   const { settings, sides } = rules, x = trials[i]!, y = trials[j]!;
   const a = settled(x), b = settled(y);
   if (!isAnswer(a) || !isAnswer(b)) {
-    const [answer, { slow }, { kind }] = isAnswer(a) ? [a, x, b] : [b, y, a];
+    const [answer, { slow }, { kind }, { outcome }] = isAnswer(a) ? [a, x, b, y] : [b, y, a, x];
     if (!isAnswer(answer)) return {};
+    // It hangs whether or not, given longer, it also runs out of memory.
+    if (outcome.kind === "timed out" && (kind === "timed out" || kind === "crashed")) {
+      return slow ? {} : { kind: "hangs" };
+    }
     // Rejecting an input in one way or another is like throwing different exceptions.
     if (kind === "crashed" && (answer.kind === "returned" || x.origin !== "generated")) {
       return { kind: "crashes" };
     }
-    return kind === "timed out" && !slow ? { kind: "hangs" } : {};
+    return {};
   }
   const languages = [sides[i]!.language, sides[j]!.language] as const;
   const base = sides[i]!.role === "base" ? x : sides[j]!.role === "base" ? y : undefined;
@@ -176,6 +190,8 @@ function comparePair(trials: readonly Trial[], i: number, j: number, rules: Rule
     const accepts = "kind" in plain && plain.kind === "throws" && base &&
       settled(base).kind === "threw";
     if (!accepts) return plain;
+    // That is the runtime's limit, and nothing that base meant to reject.
+    if (x.origin === "generated" && ranOutOfStack(settled(base))) return { reason: TOO_DEEP };
     return settings.intended && (x.holds || y.holds) ? { rung: "invariant" } : { kind: "accepts" };
   }
   if (x.holds && y.holds) return { rung: "invariant" };

@@ -1,7 +1,8 @@
 /** Runs cases again in fresh processes. It records what happened; the core decides what that shows. */
 import { canonicalText } from "../../core/json/writer.ts";
 import { PATIENCE } from "../../core/replay/model.ts";
-import { isAnswer } from "../../core/replay/outcome.ts";
+import { isAnswer, type Outcome } from "../../core/replay/outcome.ts";
+import type { Answer } from "./drivers/mod.ts";
 import type { Row, Runner } from "./runner.ts";
 
 /** A time-out is confirmed at no less than this. */
@@ -11,6 +12,12 @@ const REPEATS = 6, REPEATS_MS = 300;
 
 function patienceFor(limitMs: number): number {
   return Math.max(PATIENCE, Math.ceil(LONG_MS / limitMs));
+}
+
+/** A busy machine may not let a runaway call reach its cap even in the longer time. */
+function withCause({ outcome, growing }: Answer): Outcome {
+  if (!growing) return outcome;
+  return { kind: "crashed", reason: `its ${growing} was still growing when its time ran out` };
 }
 
 /** Gives how long the slowest call took. */
@@ -24,8 +31,10 @@ async function rerun(runner: Runner, side: number, rows: Row[]): Promise<number>
     const [first, ...rest] = await runner.call(side, Array(repeats).fill(call), limits);
     const text = canonicalText(first!.outcome);
     const other = rest.find(({ outcome }) => canonicalText(outcome) !== text);
-    trial.reruns = [...trial.reruns ?? [], first!.outcome, ...other ? [other.outcome] : []];
-    if (trial.outcome.kind === "timed out") trial.patience = patience;
+    const late = trial.outcome.kind === "timed out";
+    const again = late ? withCause(first!) : first!.outcome;
+    trial.reruns = [...trial.reruns ?? [], again, ...other ? [other.outcome] : []];
+    if (late) trial.patience = patience;
     slowest = Math.max(slowest, first!.ms);
   }
   return slowest;

@@ -1,5 +1,6 @@
 /** Calls the user's `valid`, `generate`, `invariant` and `versions`. */
 import { isObject } from "../../core/json/value.ts";
+import { brief } from "../../core/json/writer.ts";
 import { string, tableOf } from "../../core/replay/members.ts";
 import type { Versions } from "../../core/replay/model.ts";
 import type { Outcome } from "../../core/replay/outcome.ts";
@@ -9,23 +10,31 @@ import { itemsOf } from "./inputs/parts.ts";
 import type { Hook } from "./job.ts";
 import { asUsage } from "./usage.ts";
 
-/** Generous, since a hook that is cut off leaves a case unjudged. */
-const TIMEOUT_MS = 10_000;
+/** A hook's limit, from that of a side's call. Generous, since one that is cut off leaves a case unjudged. */
+export function hookTimeoutMs(callMs = 1000): number {
+  return Math.max(1000, 10 * callMs);
+}
 
-async function ask({ driver, target }: Hook, cases: Case[]): Promise<Outcome[]> {
+async function ask({ driver, target, timeoutMs }: Hook, cases: Case[]): Promise<Outcome[]> {
   if (cases.length === 0) return [];
-  const answers = await driver.call(target, cases, { timeoutMs: TIMEOUT_MS });
+  const answers = await driver.call(target, cases, { timeoutMs });
   return answers.map(({ outcome }) => outcome);
+}
+
+function failureOf(hook: Hook, outcome: Outcome): string {
+  const what = outcome.kind === "returned"
+    ? `returned ${brief(outcome.value)}, not true or false`
+    : outcome.kind === "threw"
+    ? `threw ${outcome.error}: ${outcome.message}`
+    : "reason" in outcome
+    ? `did not answer: ${outcome.reason}`
+    : `took more than ${hook.timeoutMs / 1000} s. Raise --timeout`;
+  return `${hook.name} ${what}`;
 }
 
 function valueOf(hook: Hook, outcome: Outcome): Value {
   if (outcome.kind === "returned") return outcome.value;
-  const what = outcome.kind === "threw"
-    ? `threw ${outcome.error}: ${outcome.message}`
-    : "reason" in outcome
-    ? `did not answer: ${outcome.reason}`
-    : `took more than ${TIMEOUT_MS / 1000} s`;
-  throw new CannotRun(`${hook.name} ${what}`);
+  throw new CannotRun(failureOf(hook, outcome));
 }
 
 /** A case is valid if `valid` returns something true. Throwing, as an `assert` does, is a no. */
@@ -47,15 +56,20 @@ export async function generated(hook: Hook, seeds: number[]): Promise<Case[]> {
   });
 }
 
-/** For each answer, whether the invariant accepts it, or `undefined` if it cannot say. */
+/** For each answer, whether the invariant accepts it or how it failed. With neither, it declined to say. */
 export async function accepted(
   hook: Hook,
   answers: { call: Case; value: Value }[],
-): Promise<(boolean | undefined)[]> {
+): Promise<{ holds?: boolean; failure?: string }[]> {
   const cases = answers.map(({ call, value }) => ({ ...call, args: [value, ...call.args] }));
-  return (await ask(hook, cases)).map((outcome) =>
-    outcome.kind === "returned" && typeof outcome.value === "boolean" ? outcome.value : undefined
-  );
+  return (await ask(hook, cases)).map((outcome) => {
+    if (outcome.kind === "returned") {
+      const { value } = outcome;
+      if (typeof value === "boolean") return { holds: value };
+      if (value === null || tagOf(value) === "undefined") return {};
+    }
+    return { failure: failureOf(hook, outcome) };
+  });
 }
 
 export async function versionsFrom(hook: Hook): Promise<Versions> {

@@ -15,6 +15,8 @@ export interface Hook {
   name: string;
   driver: Driver;
   target: Target;
+  /** For one call. */
+  timeoutMs: number;
 }
 
 export interface Hooks {

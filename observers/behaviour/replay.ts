@@ -1,7 +1,8 @@
 /** The whole of a replay: the same cases through every side, and one recording a side. It decides nothing. */
 import { entriesInForce } from "../../core/replay/corpus.ts";
+import { clipped } from "../../core/replay/explain_case.ts";
 import { whyNotSent } from "../../core/replay/languages.ts";
-import type { Absence, Recording, Subject, Unchecked } from "../../core/replay/model.ts";
+import type { Absence, Recording, Subject, Trial, Unchecked } from "../../core/replay/model.ts";
 import { type Case, caseText, parseCase } from "../../core/replay/value.ts";
 import { count } from "../../core/wording.ts";
 import type { Loaded, Problem } from "./drivers/mod.ts";
@@ -39,6 +40,15 @@ export function absenceOf(loaded: Loaded): Absence | undefined {
 
 function distinctCases(cases: Case[]): Case[] {
   return [...new Map(cases.map((call) => [caseText(call), call])).values()];
+}
+
+/** An invariant that fails has not checked an answer that it should have. Shows the shortest such case. */
+function unjudged({ failures }: Runner, trials: Trial[]): string[] {
+  const failed = trials.filter((trial) => failures.has(trial));
+  const [first] = failed.sort((a, b) => a.input.length - b.input.length);
+  if (!first) return [];
+  const [input, how] = [first.input, failures.get(first)!].map((text) => clipped(text, 300));
+  return [`the invariant failed on ${count(failed.length, "answer")}. For ${input}, ${how}`];
 }
 
 export async function replayFunction(
@@ -115,8 +125,11 @@ export async function replayFunction(
   }
   await search.settle(Math.max(start + shareMs, performance.now() + RESERVE * shareMs));
 
-  const reason = `the budget ran out before ${count(unrun, "given case")}`;
-  return result([], unrun > 0 ? [{ subject: name, reason }] : []);
+  const reasons = [
+    ...unrun > 0 ? [`the budget ran out before ${count(unrun, "given case")}`] : [],
+    ...unjudged(runner, ledger.trials.flat()),
+  ];
+  return result([], reasons.map((reason) => ({ subject: name, reason })));
 }
 
 /** Replays `jobs` in turn. Time that one does not need goes to the rest. The caller closes the drivers. */

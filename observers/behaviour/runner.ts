@@ -42,6 +42,8 @@ export class Runner {
   readonly sides: Side[];
   readonly job: Job;
   readonly signal: AbortSignal | undefined;
+  /** How the invariant failed, for each answer on which it did. */
+  readonly failures = new WeakMap<Trial, string>();
   readonly #rules: Rules;
   #vainRetries = 0;
 
@@ -150,11 +152,16 @@ export class Runner {
     const answers = rows.flatMap(({ call, trials }) =>
       trials.flatMap((trial) => {
         const first = [trial.outcome, ...trial.reruns ?? []].find(isAnswer);
-        const open = first?.kind === "returned" && trial.holds === undefined;
+        const open = first?.kind === "returned" && trial.holds === undefined &&
+          !this.failures.has(trial);
         return open ? [{ call, trial, value: first.value }] : [];
       })
     );
     const verdicts = await accepted(invariant, answers);
-    answers.forEach(({ trial }, at) => trial.holds = verdicts[at]);
+    for (const [at, { trial }] of answers.entries()) {
+      const { holds, failure } = verdicts[at]!;
+      trial.holds = holds;
+      if (failure !== undefined) this.failures.set(trial, failure);
+    }
   }
 }

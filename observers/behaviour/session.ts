@@ -9,16 +9,20 @@ import {
   parseSide,
   type SideSpec,
 } from "./drivers/mod.ts";
+import { hookTimeoutMs } from "./hooks.ts";
 import type { Hook, Hooks, Side } from "./job.ts";
 import type { FunctionPlan } from "./plan.ts";
 
 export class Session {
   readonly #options: DriverOptions;
+  readonly #hookMs: number;
   readonly #drivers: Promise<Driver>[] = [];
   /** One process serves all the hooks of a file. */
   readonly #byFile = new Map<string, Driver>();
 
-  constructor(options: DriverOptions) {
+  /** `timeoutMs` is the limit that the user set for one call. */
+  constructor(options: DriverOptions, timeoutMs?: number) {
+    this.#hookMs = hookTimeoutMs(timeoutMs);
     this.#options = options;
   }
 
@@ -42,7 +46,7 @@ export class Session {
     if (!this.#byFile.has(key)) this.#byFile.set(key, await this.#open(spec));
     const driver = this.#byFile.get(key)!, loaded = await driver.load(target);
     if (!loaded.ok) throw new CannotRun(`cannot load the plan's ${name}: ${loaded.reason}`);
-    return { name, driver, target };
+    return { name, driver, target, timeoutMs: this.#hookMs };
   }
 
   async hooks(plan: FunctionPlan, folder: string): Promise<Hooks> {

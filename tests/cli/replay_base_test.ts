@@ -407,3 +407,38 @@ testWithPython("Ctrl-C leaves the repository as it was, and no temporary file", 
         }
       }),
   ));
+
+Deno.test("one changed entry of a table on one line is found, and the table's reader is named", () => {
+  const table = (code) =>
+    JSON.stringify(Object.fromEntries(
+      Array.from({ length: 300 }, (_, n) => [`k${n}x`, { code: n === 177 ? code : n }]),
+    ));
+  return withChange(
+    { "a.js": 'const t = require("./t.json");\nexports.get = (k) => t[k];', "t.json": table(1) },
+    { "t.json": table(2) },
+    async ({ receipt }) => {
+      const { functions: [{ witnesses }], unchecked } = await receipt();
+      assert.equal(witnesses[0].input, '["k177x"]');
+      assert.match(unchecked[0].reason, /is read by a.js:t/);
+    },
+  );
+});
+
+testWithPython("an enum's changed value diverges", () => {
+  const source = (value) =>
+    `import enum\nclass Level(enum.Enum):\n    LOW = 1\n    HIGH = ${value}\n`;
+  return withChange({ "m.py": source(2) }, { "m.py": source(3) }, async ({ receipt }) => {
+    assert.deepEqual((await receipt()).statuses, { "m.py:Level": "diverged" });
+  });
+});
+
+testWithPython("a head that refuses what base answered does not pass", () =>
+  withChange(
+    { "m.py": py("f", "return n") },
+    { "m.py": py("f", "if n == 7: open('log', 'w')\n    return n") },
+    async ({ receipt }) => {
+      const { code, unchecked } = await receipt();
+      assert.equal(code, 4);
+      assert.match(unchecked[0].reason, /head refused 1 case .* \[7\]: it tried to write a file/);
+    },
+  ));

@@ -1,6 +1,8 @@
 /** Replays the functions of a change in turn, nearest first, under one budget. */
 import { join } from "node:path";
+import { settled } from "../../../core/replay/case.ts";
 import type { Absence, Subject, Unchecked } from "../../../core/replay/model.ts";
+import { clipped } from "../../../core/replay/explain_case.ts";
 import type { Case } from "../../../core/replay/value.ts";
 import { count } from "../../../core/wording.ts";
 import type { Changes, Replayable, SourceLanguage } from "../changes/mod.ts";
@@ -23,6 +25,18 @@ type Twins = Pick<Replayable, "language" | "base" | "head" | "aliases">;
 /** One that changed itself gets twice the time of one that only uses what did. */
 function weightOf({ distance }: Replayable): number {
   return distance === 0 ? 2 : 1;
+}
+
+/** A refusal is no divergence. But where base answered, it hides just what the change did. */
+function newlyRefused([base, head]: Subject[]): Unchecked[] {
+  const refused = head!.trials.flatMap((trial, at) => {
+    const outcome = settled(trial), answered = settled(base!.trials[at]!).kind === "returned";
+    return answered && outcome.kind === "refused" ? { ...trial, why: outcome.reason } : [];
+  });
+  const [first] = refused.sort((a, b) => a.input.length - b.input.length);
+  if (!first) return [];
+  const cases = count(refused.length, "case"), shown = clipped(`${first.input}: ${first.why}`, 600);
+  return [{ subject: head!.name, reason: `head refused ${cases} that base answered, as ${shown}` }];
 }
 
 export class Functions {
@@ -119,7 +133,7 @@ export class Functions {
       const isNone = subjects.every(({ absent }) => absent?.kind === "missing");
       if (isNone && (isHeld || each.kind === "made")) continue;
       this.subjects.push(subjects.map((subject) => ({ ...subject, language })));
-      this.unchecked.push(...unchecked);
+      this.unchecked.push(...unchecked, ...newlyRefused(subjects));
       ran.push([each, this.subjects.at(-1)![1]!]);
     }
     for (const [each, subject] of ran) if (!subject.absent) subject.reach = coverage.reach(each);

@@ -44,7 +44,8 @@ export async function record(checkout: Checkout, request: Request): Promise<Reco
 
   await checkout.install();
   const ran = tests === undefined ? undefined : await runSuites(checkout, tests, functions);
-  const session = new Session({ python, signal }), work = new Functions(session, checkout, request);
+  const session = new Session({ python, signal }, request.timeoutMs);
+  const work = new Functions(session, checkout, request);
   try {
     for (const twins of await work.confirmOneSided(changes)) {
       functions.push({ ...unaffected(nameOf(twins.head), checkout)!, ...twins, distance: 0 });

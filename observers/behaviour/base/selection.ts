@@ -71,9 +71,13 @@ export function uncheckedOf(changes: Changes, { trees }: Checkout): Unchecked[] 
       }`,
     })),
     ...files.filter(({ role }) => role === "data")
-      .map(({ path }) => ({
+      .map(({ path, namedBy }) => ({
         subject: path,
-        reason: "changed, and replay cannot tell what reads it",
+        reason: namedBy
+          ? `changed, and is read by ${
+            few(namedBy.map(nameOf))
+          }; replay cannot tell what else reads it`
+          : "changed, and replay cannot tell what reads it",
       })),
     ...limits.map((reason) => ({ subject: "the change", reason })),
     ...trees[1]!.emptySubmodules.filter((path) => files.some((file) => file.path === path))

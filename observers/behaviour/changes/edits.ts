@@ -1,5 +1,6 @@
 /** How a definition differs between the revisions. */
 import type { Value } from "../../../core/replay/value.ts";
+import { ifPossible } from "../../../host/if_possible.ts";
 import type { Definition, Formal, Step } from "./outline.ts";
 
 export interface Edit {
@@ -50,8 +51,33 @@ export function editOf(base: Definition | undefined, head: Definition): Edit | u
   return { steps, removed: before.filter((_, at) => !kept.has(at)) };
 }
 
-/** The words and numbers on the lines that only one of two texts has. */
+/** An object with no more members than this may be a row, which another member picks out. */
+const ROW = 8;
+
+function isNested(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null;
+}
+
+/** The keys that lead to each entry in which two JSON values differ, that entry, and the rest of its row. */
+function editedEntries(before: unknown, after: unknown): unknown[] {
+  if (JSON.stringify(before) === JSON.stringify(after)) return [];
+  if (!isNested(before) && !isNested(after)) return [after, before];
+  const [old = {}, now = {}] = [before, after].map((each) => isNested(each) ? each : undefined);
+  const keys = [...new Set([...Object.keys(now), ...Object.keys(old)])];
+  const edited = keys.flatMap((key) => {
+    const inner = editedEntries(old[key], now[key]);
+    return inner.length > 0 ? [Array.isArray(now) ? Number(key) : key, ...inner] : [];
+  });
+  return keys.length > ROW ? edited : [...edited, ...Object.values(now)];
+}
+
+/** The words and numbers of the entries, or else the lines, that only one of two texts has. */
 export function editedWords([before = "", after = ""]: (string | undefined)[]): Value[] {
+  const entries = ifPossible(() => editedEntries(JSON.parse(before), JSON.parse(after)));
+  if (entries) {
+    const words = entries.filter((each) => typeof each === "string" || Number.isSafeInteger(each));
+    return [...new Set(words)].slice(0, MAX_WORDS) as Value[];
+  }
   const lines = (text: string): Set<string> => new Set(text.split("\n"));
   const edited = [...lines(after).symmetricDifference(lines(before))].join("\n");
   const words = edited.slice(0, MAX_TEXT).matchAll(/"([^"\n]*)"|[\p{L}\d_.-]+/gu);

@@ -23,6 +23,22 @@ const UNDECIDED = { status: "undecided" };
 
 const CASES = {
   "two suspects have no supported side": [[ONE, TWO], {}, differs("value", { supported: [] })],
+  "a hang that goes on to fill memory is still a hang": [
+    [ONE, [TIMED_OUT, { reruns: [CRASHED], patience: 5 }]],
+    {},
+    differs("hangs"),
+  ],
+  "but not if the other side was slow too": [
+    [[ONE, { slow: true }], [TIMED_OUT, { reruns: [CRASHED], patience: 5 }]],
+    {},
+    UNDECIDED,
+  ],
+  "a change that needs less stack is no divergence": [
+    [threw("RecursionError"), ONE],
+    { sides: CHANGE },
+    UNDECIDED,
+  ],
+  "one that needs more is": [[ONE, threw("RecursionError")], { sides: CHANGE }, differs("throws")],
   "a majority is supported": [[ONE, TWO, ONE], {}, differs("value", { supported: [0, 2] })],
   "a tie is no majority": [[ONE, TWO, ONE, TWO], {}, differs("value", { supported: [] })],
   "a refusal is not a vote": [[ONE, TWO, refused("no")], {}, differs("value", { supported: [] })],
