@@ -1,8 +1,8 @@
 /** What `replay` shows and writes: its progress, the recordings, the bundle and the report. */
-import { BUNDLE } from "../api/bundle.ts";
 import { CROSSCHECK, type CrosscheckOptions } from "../api/crosscheck.ts";
 import { sourceOf } from "../api/read/source.ts";
 import { finish } from "../api/work.ts";
+import { attempt, Refusal } from "../core/refusal.ts";
 import type { Recording } from "../core/replay/model.ts";
 import { recordingText } from "../core/replay/recording.ts";
 import { visible } from "../core/text.ts";
@@ -13,6 +13,7 @@ import { inform, writeAll } from "../host/terminal.ts";
 import type { Progress } from "../observers/behaviour/job.ts";
 import { emit } from "./output.ts";
 import { present, type ReportOptions } from "./present.ts";
+import { bundleOf } from "./replay_bundle.ts";
 import { withoutChains } from "./unsaved.ts";
 
 export interface OutputOptions
@@ -62,7 +63,10 @@ export function report(recordings: Recording[], options: OutputOptions): number 
   const result = finish(CROSSCHECK.run(sources, { tolerance, gate }));
   const code = present(paths ? result : withoutChains(result, bundle), sources, options);
   if (bundle !== undefined) {
-    const made = finish(BUNDLE.run(sources, { tolerance, gate }));
+    const made = attempt(() => {
+      if (result.verdict === "INVALID") throw new Refusal(result.reason);
+      return { valid: true as const, ...bundleOf(result.text, texts) };
+    });
     if (!made.valid) throw new CannotRun(`cannot write ${bundle}: ${made.reason}. Use --record`);
     emit(made.text, bundle);
     inform(`Bundled in ${bundle}; hash ${made.hash}`);

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { bundle as bundleOf } from "../../mod.ts";
 import { cli, put, spawnCli, testWithPython, withTempDir } from "../support/mod.ts";
 
 /** Runs `work` in a folder of `files`, with a way to run `replay` there. */
@@ -213,3 +214,71 @@ Deno.test("Ctrl-C ends the run, writes nothing and leaves nothing", () =>
     assert.deepEqual([...Deno.readDirSync(scratch)], []);
     assert.ok(!existsSync(join(dir, "report.md")));
   }));
+
+Deno.test("--bundle has the hash that the library gives for the same recordings", () =>
+  withFiles(SUMS, async ({ dir, replay }) => {
+    const words = "m.js:all m.js:once m.js:loop --sweep 600 --tol 0.5 --record r --bundle b.json";
+    await replay(words, "--example", '[["é ##[x]"]]');
+    const sides = ["a", "b", "c"].map((side) => Deno.readFileSync(join(dir, `r/${side}.jsonl`)));
+    const text = Deno.readTextFileSync(join(dir, "b.json"));
+    assert.deepEqual(JSON.parse(text), JSON.parse(bundleOf(sides, { tolerance: "0.5" }).text));
+    assert.doesNotMatch(text, /##\[/);
+  }));
+
+Deno.test("an invariant that throws or hangs is shown, and nothing passes", () =>
+  withFiles({
+    "m.js": `export const f = (n) => n, g = (n) => n === 2 ? null : n;
+export const fits = (answer) => answer.toFixed() !== "";
+export const spins = () => { for (;;); };`,
+    "fits.json": '{"invariant": "m.js:fits"}',
+    "spins.json": '{"invariant": "m.js:spins"}',
+  }, async ({ replay }) => {
+    const cases = "--sweep 0 --example [1]";
+    const threw = await replay(`m.js:f m.js:g ${cases} --example [2] --plan fits.json`);
+    assert.equal(threw.code, 4);
+    assert.match(threw.stdout, /failed on 1 answer. For \[2\], m.js:fits threw TypeError: Cannot/);
+    const hung = await replay(`m.js:f m.js:g ${cases} --plan spins.json --timeout 0.12`);
+    assert.equal(hung.code, 4);
+    assert.match(hung.stdout, /m.js:spins took more than 1.2 s/);
+  }));
+
+const WHEREABOUTS = {
+  py: `import os, sys, traceback
+def f(n):
+    traceback.print_stack(limit=1, file=sys.stdout)
+    return os.environ["TMPDIR"]
+def lint(n): print("other.py:%d" % sys._getframe().f_lineno)`,
+  js: `export const f = (n) => (console.log(new Error("x")), process.env.TMPDIR);`,
+};
+
+testWithPython(
+  "where the code lies is no behaviour, but a position in another file is",
+  () =>
+    withFiles({
+      "a.py": WHEREABOUTS.py,
+      "b.py": `\n\n${WHEREABOUTS.py}`,
+      "a.js": WHEREABOUTS.js,
+      "b.js": `\n\n${WHEREABOUTS.js}`,
+    }, async ({ receipt }) => {
+      const verdicts = [];
+      for (const side of ["py:f", "js:f", "py:lint"]) {
+        verdicts.push((await receipt(`a.${side} b.${side} --example [1] --sweep 0`)).verdict);
+      }
+      assert.deepEqual(verdicts, ["CONSISTENT", "CONSISTENT", "DIVERGENT"]);
+    }),
+);
+
+Deno.test({
+  name: "a call that is still allocating or printing when time runs out is named for that",
+  ignore: Deno.build.os !== "linux",
+  fn: () =>
+    withFiles({
+      "m.js": `const pause = () => new Promise((resolve) => setTimeout(resolve, 20));
+export async function grow() { for (const held = [];; await pause()) held.push(Buffer.alloc(3e6, 1)); }
+export async function talk() { for (;; await pause()) console.log("x".repeat(2000)); }`,
+    }, async ({ replay }) => {
+      const { stdout } = await replay("m.js:grow m.js:talk --example [] --sweep 0 --timeout 0.1");
+      assert.match(stdout, /A crashed: its memory was still growing/);
+      assert.match(stdout, /B crashed: its output was still growing/);
+    }),
+});
