@@ -1,6 +1,6 @@
 /** What a command is, and how its words become a call. */
 import type { Operation } from "../api/operation.ts";
-import { isDocument, type ParametersOf } from "../core/parameters.ts";
+import { fromFile, isDocument, type ParametersOf } from "../core/parameters.ts";
 import { optionsHelp, readArguments, type Values } from "../host/arguments.ts";
 import { CannotRun } from "../host/exit.ts";
 import { readDocument } from "./input.ts";
@@ -67,6 +67,8 @@ export async function runCommand(
     if (typeof written !== "string") continue;
     await guardInputs(written, inputs.concat(command.reads?.(operands, values) ?? []), `--${flag}`);
   }
-  for (const [key, path] of documents) options[key] = readDocument(path);
+  for (const [key, path] of documents) {
+    options[key] = path === "-" ? readDocument(path) : fromFile(readDocument(path), path);
+  }
   return command.run(operands, options);
 }

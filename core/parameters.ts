@@ -4,7 +4,7 @@
  */
 import { isInput } from "./json/encoding.ts";
 import { isObject } from "./json/value.ts";
-import { shellWord } from "./text.ts";
+import { shellPath, shellWord } from "./text.ts";
 
 const isText = (value: unknown): boolean => typeof value === "string";
 
@@ -60,13 +60,23 @@ export function isDocument({ kind }: Parameter): boolean {
   return kind === "document" || kind === "settings";
 }
 
-/** The flags that give `options` on a command line. A document gets a stand-in name. */
+const fileNames = new WeakMap<object, string>();
+
+/** `document`, which {@link flagsFor} will call by the name of its file. */
+export function fromFile(document: Uint8Array, name: string): Uint8Array {
+  fileNames.set(document, name);
+  return document;
+}
+
+/** The flags that give `options` on a command line. A document from no file gets a stand-in name. */
 export function flagsFor(declared: Declared, options: object): string {
   return Object.entries(declared).flatMap(([name, parameter]) => {
     const flag = flagOf(name, parameter), given = Reflect.get(options, name);
     if (given === undefined || given === false) return [];
     if (given === true) return ` ${flag}`;
-    if (isDocument(parameter)) return ` ${flag} ${flag.slice(2)}.json`;
+    if (isDocument(parameter)) {
+      return ` ${flag} ${shellPath(fileNames.get(given) ?? `${flag.slice(2)}.json`)}`;
+    }
     return [given].flat().map((value) => ` ${flag} ${shellWord(`${value}`)}`);
   }).join("");
 }

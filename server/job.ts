@@ -1,6 +1,6 @@
 /** One request as plain data, and its evaluation on whichever thread has it. */
 import { finishAsync } from "../api/work.ts";
-import { faultIn, fieldOf, flagOf, isDocument, type Parameter } from "../core/parameters.ts";
+import { faultIn, fieldOf, fromFile, isDocument, type Parameter } from "../core/parameters.ts";
 import { type Format, FORMATS } from "../report/formats.ts";
 import { admitting, Costly, LARGE_DOCUMENT, valueCounter } from "./cost.ts";
 import { type Fields, isOn, readFields } from "./fields.ts";
@@ -46,7 +46,11 @@ function headersFor(format: Format): Record<string, string> {
 }
 
 function valueOf(fields: Fields, field: string, parameter: Parameter): unknown {
-  if (isDocument(parameter)) return fields.bytes(field);
+  if (isDocument(parameter)) {
+    return fields.get(field).fileName
+      ? fromFile(fields.bytes(field), fields.label(field))
+      : fields.bytes(field);
+  }
   if (parameter.kind === "list") return fields.list(field);
   return parameter.kind === "switch" ? isOn(field, fields.text(field)) : fields.text(field);
 }
@@ -59,11 +63,6 @@ function optionsOf(fields: Fields, { parameters, operation }: Route): object {
   const fault = faultIn(operation.parameters, options, fieldOf);
   if (fault !== undefined) throw new Problem(400, `${fault}.`);
   return options;
-}
-
-function optionFiles(fields: Fields, { parameters }: Route): [flag: string, name: string][] {
-  return [...parameters].filter(([field]) => fields.has(field) && fields.get(field).fileName)
-    .map(([field, declared]) => [flagOf(...declared), fields.label(field)]);
 }
 
 function replyOf(status: number, headers: Record<string, string>, body: string): Reply {
@@ -99,7 +98,7 @@ export async function evaluate(
       );
     const admit = admitting(maxRows, costly), options = optionsOf(fields, route);
     if (path === PAGE_PATH) {
-      const asked = { sources, options, optionFiles: optionFiles(fields, route), admit };
+      const asked = { sources, options, admit };
       return replyOf(200, headersFor("json"), await finishAsync(pageAnswer(asked)));
     }
     const result = await finishAsync(operation.run(sources, options, admit));

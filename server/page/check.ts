@@ -10,7 +10,6 @@ import { withinLongestString } from "../../core/json/writer.ts";
 import { LABELS } from "../../core/measure/side.ts";
 import type { PolicyReceipt } from "../../core/policy/receipt.ts";
 import { Refusal } from "../../core/refusal.ts";
-import { shellPath } from "../../core/text.ts";
 import { listed } from "../../core/wording.ts";
 import { FORMATS } from "../../report/formats.ts";
 import { renderReport } from "../../report/render.ts";
@@ -21,8 +20,6 @@ import { forThePage } from "./wording.ts";
 export interface Asked {
   sources: Source[];
   options: CrosscheckOptions;
-  /** The names of the files among the options, by their flags. */
-  optionFiles: [flag: string, name: string][];
   admit: Admit;
 }
 
@@ -35,7 +32,7 @@ const SAME_NAME =
 function reportOf(
   result: Comparison,
   sources: Source[],
-  { optionFiles = [], notes = [] }: { optionFiles?: Asked["optionFiles"]; notes?: string[] } = {},
+  notes: string[] = [],
 ): PageAnswer["report"] {
   const rendered = (format: "html" | "markdown"): string => {
     const names = sources.map(({ name }) => name!);
@@ -43,10 +40,6 @@ function reportOf(
     shown.cause = forThePage(shown.cause);
     shown.notes.push(...notes);
     if (names.some((name) => name.includes("/"))) shown.notes.push(SAME_NAME);
-    for (const [flag, name] of optionFiles) {
-      const standIn = ` ${flag} ${flag.slice(2)}.json`;
-      shown.command = shown.command?.replace(standIn, () => ` ${flag} ${shellPath(name)}`);
-    }
     return renderReport({ ...shown, files: names }, format);
   };
   const name = result.verdict === "INVALID" ? "result" : "receipt";
@@ -78,7 +71,7 @@ function unusable(files: Identified[]): Outcome {
     new Refusal(`${listed(bad.map(({ source }) => source.name!))} cannot be used`),
   );
   const notes = bad.map(({ source, problem }) => `${source.name}: ${problem}`);
-  return { files, report: reportOf(result, [], { notes }) };
+  return { files, report: reportOf(result, [], notes) };
 }
 
 function* alone(file: Identified, { admit }: Asked): Work<Outcome> {
@@ -140,7 +133,7 @@ function* outcomeOf(asked: Asked): Work<Outcome> {
         what: side.description.replace(/, from .*/s, ""),
       })),
       waivable: yield* waivable(result, asked),
-      report: reportOf(result, sources, asked),
+      report: reportOf(result, sources),
     };
   }
   const files: Identified[] = [];

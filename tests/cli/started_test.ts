@@ -66,3 +66,8 @@ testNeeding(
       }
     }),
 );
+
+Deno.test("the command that recomputes names the policy's own file", async () => {
+  const words = [A, B, "--policy", "examples/policy.json", "--format", "markdown"];
+  assert.match((await cli(words)).stdout, / --policy examples\/policy\.json\n/);
+});
