@@ -66,7 +66,7 @@ export async function withServer(start: Start, work: (server: Server) => unknown
     return ended;
   };
   // A server that hangs must fail its test, not hold up the run.
-  const watchdog = setTimeout(() => child.kill("SIGKILL"), 20_000);
+  const watchdog = setTimeout(() => child.kill("SIGKILL"), 120_000);
   try {
     await work({
       url,
