@@ -1,6 +1,6 @@
 /** A seeded simulation of the noise test's error rates under skewed noise. */
 import { NoiseTest, summarise } from "../core/stats/noise.ts";
-import type { Outcome } from "../core/verdict/verdict.ts";
+import type { IntactVerdict } from "../core/verdict/verdict.ts";
 import { heading, row } from "./measure.ts";
 
 const TOLERANCE = 0.05;
@@ -36,7 +36,7 @@ function trial(
   counts: number[],
   ratio: number,
   tolerance: number,
-): Outcome {
+): IntactVerdict {
   const [a, b] = counts.map((n, side) =>
     summarise(Array.from({ length: n }, () => draw() * (side === 0 ? 1 : ratio)))
   );

@@ -1,7 +1,7 @@
 /** The error rates of the test for paired rounds. Run it to print the tables of docs/reference/noise.md. */
 import { judgeIntervals, SequentialTest } from "../core/stats/sequential.ts";
 import { relativeDelta, signed } from "../core/verdict/delta.ts";
-import type { Outcome } from "../core/verdict/verdict.ts";
+import type { IntactVerdict } from "../core/verdict/verdict.ts";
 import { percent } from "../core/wording.ts";
 import { uniform } from "./simulation.ts";
 
@@ -17,7 +17,7 @@ function deltasOf(times: number[], orders: boolean[], ratio: number): number[] {
   });
 }
 
-function verdictOf(test: SequentialTest, deltas: number[], tolerance: number): Outcome {
+function verdictOf(test: SequentialTest, deltas: number[], tolerance: number): IntactVerdict {
   const { plain, widened } = test.summarise(deltas);
   return plain && widened ? judgeIntervals(plain, widened, tolerance)[0] : "INCOMPARABLE";
 }
@@ -58,7 +58,7 @@ export function atTheEdge(
   trials: number,
   rounds: number,
   tolerance = 0.05,
-): Record<Outcome, number> {
+): Record<IntactVerdict, number> {
   const random = uniform(2), test = new SequentialTest(1);
   const rates = { CONSISTENT: 0, DIVERGENT: 0, INCOMPARABLE: 0 };
   for (let trial = 0; trial < trials; trial++) {

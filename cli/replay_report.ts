@@ -13,7 +13,7 @@ import { inform, writeAll } from "../host/terminal.ts";
 import type { Progress } from "../observers/behaviour/job.ts";
 import { emit } from "./output.ts";
 import { present, type ReportOptions } from "./present.ts";
-import { bundleOf } from "./replay_bundle.ts";
+import { bundleOf } from "../api/bundle_recordings.ts";
 import { withoutChains } from "./unsaved.ts";
 
 export interface OutputOptions

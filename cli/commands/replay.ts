@@ -8,6 +8,7 @@ import { readTolerance } from "../../core/verdict/tolerance.ts";
 import { listed } from "../../core/wording.ts";
 import { CannotRun, EXIT } from "../../host/exit.ts";
 import { access, folderOf } from "../../host/files.ts";
+import { requirePermissions } from "../../host/probe.ts";
 import { interruptible } from "../../host/signals.ts";
 import { inform, print } from "../../host/terminal.ts";
 import { doctor, doctorText, parseSide } from "../../observers/behaviour/drivers/mod.ts";
@@ -80,11 +81,8 @@ function inputsOf(operands: string[], { base, cases, plan, corpus }: Options): s
 
 /** Says at once, rather than after the search, what would keep the results from being written. */
 async function checkUsage(operands: string[], options: Options): Promise<void> {
-  const { out, bundle, record, corpus } = options,
-    needed = ["read", "write", "run", "env"] as const;
-  if (needed.some((name) => Deno.permissions.querySync({ name }).state !== "granted")) {
-    throw new CannotRun("replay runs programs. Run Deno with -A");
-  }
+  const { out, bundle, record, corpus } = options;
+  requirePermissions("replay runs programs");
   if (options.doctor) return;
   const sides = options.base === undefined ? operands.length : 2;
   if (options.base === undefined && (options.head ?? options.tests) !== undefined) {
@@ -108,12 +106,7 @@ async function checkUsage(operands: string[], options: Options): Promise<void> {
     throw new CannotRun("--bundle and --corpus each need a file");
   }
   for (const path of files) access("write", path, () => Deno.statSync(folderOf(path)));
-  for (const path of [bundle ?? "-", ...recorded]) {
-    await guardInputs(path, inputsOf(operands, options)).catch((error) => {
-      error.message = error.message.replace(/^--out /, "");
-      throw error;
-    });
-  }
+  for (const path of recorded) await guardInputs(path, inputsOf(operands, options), "--record");
 }
 
 function ownFilesOf({ out, bundle, corpus, plan, cases, record }: Options): string[] {

@@ -5,6 +5,7 @@ import { PROMPT_VERSION, promptOf } from "../../core/review/prompt.ts";
 import type { Reviewer } from "../../core/review/result.ts";
 import { clipped } from "../../core/wording.ts";
 import { CannotRun } from "../../host/exit.ts";
+import { requirePermissions } from "../../host/probe.ts";
 import { interruptible } from "../../host/signals.ts";
 import { askCommand, askProvider, type Endpoint } from "../../observers/reviewers/ask.ts";
 import { type ProviderName, PROVIDERS } from "../../observers/reviewers/providers.ts";
@@ -17,7 +18,7 @@ import {
   RESULT,
   type ResultOptions,
 } from "./review_ingest.ts";
-import { gather, keysAtHand, needsAll, PACK, packInputs, type PackOptions } from "./review_pack.ts";
+import { gather, keysAtHand, PACK, packInputs, type PackOptions } from "./review_pack.ts";
 
 interface Options extends PackOptions, ResultOptions {
   reviewer?: string;
@@ -60,7 +61,7 @@ async function run(_: string[], options: Options): Promise<number> {
   }
   const stray = options.pack && Object.entries(PACK).find(([name]) => name in options);
   if (stray) throw new CannotRun(`${flagOf(...stray)} cannot change the pack that --pack names`);
-  needsAll("review");
+  requirePermissions("review runs programs");
   const endpoint = provider && endpointOf(provider, options), keys = keysAtHand(options.keyEnv);
   const pack = options.pack === undefined ? await gather(options, keys) : packAt(options.pack);
   const probing = await checkAhead(pack, inputsOf(options), options);

@@ -22,6 +22,7 @@ import { type Grounds, probesOf, reviewOf } from "../../core/review/result.ts";
 import { asObject } from "../../core/shape.ts";
 import { CannotRun } from "../../host/exit.ts";
 import { access, folderOf } from "../../host/files.ts";
+import { requirePermissions } from "../../host/probe.ts";
 import { interruptible } from "../../host/signals.ts";
 import { inform } from "../../host/terminal.ts";
 import { openRepository } from "../../host/trees.ts";
@@ -36,7 +37,7 @@ import type { Command } from "../command.ts";
 import { readDocument } from "../input.ts";
 import { emit, guardInputs, isFile } from "../output.ts";
 import { present, REPORT, type ReportOptions } from "../present.ts";
-import { keysAtHand, needsAll } from "./review_pack.ts";
+import { keysAtHand } from "./review_pack.ts";
 
 export interface ResultOptions extends IngestOptions, Omit<ReportOptions, "all"> {
   pack?: string;
@@ -102,11 +103,9 @@ export async function checkAhead(
   for (const path of [out, bundle].filter(isFile)) {
     access("write", path, () => Deno.statSync(folderOf(path)));
   }
-  await guardInputs(bundle ?? "-", inputs).catch((error) => {
-    throw new CannotRun(error.message.replace(/^--out/, "--bundle"));
-  });
+  await guardInputs(bundle ?? "-", inputs, "--bundle");
   if (!options.probe) return undefined;
-  needsAll("--probe");
+  requirePermissions("--probe runs programs");
   await checkProbeable(await openRepository("."), pack);
   const probing = probingOf(options);
   await interruptible("interrupted; nothing was written", (signal) => checkPlan(probing, signal));

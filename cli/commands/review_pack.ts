@@ -18,6 +18,7 @@ import {
 } from "../../core/review/pack.ts";
 import { count, few } from "../../core/wording.ts";
 import { CannotRun, EXIT } from "../../host/exit.ts";
+import { requirePermissions } from "../../host/probe.ts";
 import { inform } from "../../host/terminal.ts";
 import { openRepository } from "../../host/trees.ts";
 import { asUsage } from "../../observers/behaviour/usage.ts";
@@ -63,12 +64,6 @@ export const PACK: ParametersOf<PackOptions> = {
 
 /** A shorter value is a stand-in for a local server, and may well occur in any text. */
 const SHORTEST_KEY = 8;
-
-export function needsAll(what: string): void {
-  const needed = ["read", "write", "run", "env"] as const;
-  if (needed.every((name) => Deno.permissions.querySync({ name }).state === "granted")) return;
-  throw new CannotRun(`${what} runs programs. Run Deno with -A`);
-}
 
 /** The providers' keys that the environment holds. */
 export function keysAtHand(keyEnv?: string): string[] {
@@ -139,7 +134,7 @@ export const command: Command<PackOptions & Out> = {
 Files that look like secrets, and those past the budget, are left out and named. Nothing is sent.`,
   reads: (_, options) => packInputs(options),
   async run(_, options): Promise<number> {
-    needsAll("review pack");
+    requirePermissions("review pack runs programs");
     const pack = await gather(options, keysAtHand());
     emit(fileText(pack), options.out);
     inform(`Packed ${count(pack.files.length, "file")}; hash ${pack.hash}`);

@@ -16,7 +16,7 @@ import { NameMap } from "../name_map.ts";
 import { asArray, asHex, asNumber, asObject, checkOwnHash, mustBe, mustEqual } from "../shape.ts";
 import { relativeDelta } from "../verdict/delta.ts";
 import { readTolerance } from "../verdict/tolerance.ts";
-import { HONESTY, type Outcome, overall } from "../verdict/verdict.ts";
+import { HONESTY, type IntactVerdict, overall } from "../verdict/verdict.ts";
 
 export const DUAL_SCHEMA = "szl.crosscheck.v2";
 const CONTEXTS_DIFFER = "machine, inputs, model, or parameters differ";
@@ -24,7 +24,7 @@ const NO_SHARED_LANES = "no shared MEASURED lanes";
 
 export type LaneRow = {
   lane: string;
-  verdict: Outcome;
+  verdict: IntactVerdict;
   reason?: string;
   max_rel_delta?: JsonNumber;
   worst_metric?: string;
@@ -41,7 +41,7 @@ type Subject = {
 
 export type DualReceipt = Subject & {
   schema: string;
-  verdict: Outcome;
+  verdict: IntactVerdict;
   reason?: string;
   lanes: LaneRow[];
   honesty: string;

@@ -3,7 +3,7 @@ import type { Json } from "../json/value.ts";
 import { same } from "../json/writer.ts";
 import { Refusal } from "../refusal.ts";
 import { asObject, mustEqual } from "../shape.ts";
-import type { Outcome } from "../verdict/verdict.ts";
+import type { IntactVerdict } from "../verdict/verdict.ts";
 import { checkHarness, checkTarget, exactly, type Harness, type Target, time } from "./records.ts";
 import { later } from "./time.ts";
 
@@ -25,7 +25,7 @@ type Agreement = {
 export type LeanReceipt = {
   schema: string;
   generated_at: string;
-  verdict: Outcome;
+  verdict: IntactVerdict;
   verdict_reasons: string[];
   target_build: Target;
   harness_a: Harness;
@@ -73,7 +73,12 @@ function shortfalls(name: string, harness: Harness, target: Target): string[] {
   ]).map((reason) => `${name} ${reason}`);
 }
 
-function judge(found: Agreement, target: Target, a: Harness, b: Harness): [Outcome, string[]] {
+function judge(
+  found: Agreement,
+  target: Target,
+  a: Harness,
+  b: Harness,
+): [IntactVerdict, string[]] {
   const gaps = those([
     [
       !found.harness_implementation_independent,

@@ -3,7 +3,7 @@ import { byCodePoint, sortByCodePoint, sortedKeys } from "../json/string.ts";
 import { type OneSided, pairLanes, WHOLE_LANE } from "../measure/lanes.ts";
 import { LABELS } from "../measure/side.ts";
 import { NameMap } from "../name_map.ts";
-import type { Outcome } from "../verdict/verdict.ts";
+import type { IntactVerdict } from "../verdict/verdict.ts";
 import { Comparability, type FieldDifference } from "./comparability.ts";
 import { deltasOf } from "./paired.ts";
 import { type Candidate, kindOf, type Row } from "./row.ts";
@@ -12,7 +12,7 @@ import type { SelectedRun } from "./select.ts";
 
 export type Pair = {
   sides: [string, string];
-  verdict: Outcome;
+  verdict: IntactVerdict;
   rows: Row[];
   differences: FieldDifference[];
   unknown: string[];

@@ -4,7 +4,7 @@ import { digest } from "../json/writer.ts";
 import { type Identity, LABELS, type Side } from "../measure/side.ts";
 import { NoiseTest } from "../stats/noise.ts";
 import { SequentialTest } from "../stats/sequential.ts";
-import { HONESTY, type Outcome, overall } from "../verdict/verdict.ts";
+import { HONESTY, type IntactVerdict, overall } from "../verdict/verdict.ts";
 import { passes } from "./gate.ts";
 import { byLaneAndMetric, type Matched, matchSides, type Pair } from "./pair.ts";
 import { withLosses } from "./paired.ts";
@@ -18,7 +18,7 @@ export const POLICY_RECEIPT_SCHEMA = "crosscheck.report.v1";
 
 export type PolicyReceipt = {
   schema: string;
-  verdict: Outcome;
+  verdict: IntactVerdict;
   /** Whether the policy's gate lets it through. */
   passed: boolean;
   odd_one_out?: string;

@@ -4,7 +4,7 @@ import type { Direction, Kind, Measure } from "../measure/run.ts";
 import type { NoiseTest } from "../stats/noise.ts";
 import { judgeIntervals, type Paired, type SequentialTest } from "../stats/sequential.ts";
 import { relativeDelta, scaleOf, signed } from "../verdict/delta.ts";
-import type { Outcome } from "../verdict/verdict.ts";
+import type { IntactVerdict } from "../verdict/verdict.ts";
 import { type PairedReading, pairedReading } from "./paired.ts";
 import type { Rules } from "./rules.ts";
 
@@ -30,7 +30,7 @@ export type Reading = {
 export type Row = {
   lane: string;
   metric: string;
-  verdict: Outcome;
+  verdict: IntactVerdict;
   /** Why it is INCOMPARABLE. */
   reason?: string;
   kind?: Kind;

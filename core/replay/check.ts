@@ -7,7 +7,7 @@ import { asArray, asHex, asObject, asText, checkOwnHash, mustEqual } from "../sh
 import { readGate } from "../verdict/gate.ts";
 import { judgeCase, KINDS, type Rules } from "./case.ts";
 import { countOf, MAX_WITNESSES } from "./findings.ts";
-import { listOf, natural, objectOf, oneOf, optional, type Read, string } from "./members.ts";
+import { listOf, natural, objectOf, oneOf, optional, type Read, string } from "../members.ts";
 import { RUNGS } from "./model.ts";
 import { type Input, receiptOf, type ReplayReceipt } from "./receipt.ts";
 import {

@@ -8,7 +8,7 @@ import { canonicalText } from "../json/writer.ts";
 import { asText, mustEqual } from "../shape.ts";
 import { holdsFor, type Rules } from "./case.ts";
 import { grouped } from "./grouped.ts";
-import { objectOf } from "./members.ts";
+import { objectOf } from "../members.ts";
 import type { Pin } from "./model.ts";
 import { PIN } from "./recording.ts";
 import { readInput } from "./value.ts";

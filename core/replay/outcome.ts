@@ -1,6 +1,6 @@
 /** What came of one call. Nothing in it depends on a temporary path, an address or a clock. */
 import { asObject } from "../shape.ts";
-import { listOf, objectOf, oneOf, optional, type Read, string, tableOf } from "./members.ts";
+import { listOf, objectOf, oneOf, optional, type Read, string, tableOf } from "../members.ts";
 import { readValue, type Value } from "./value.ts";
 
 /** `args` and `kwargs` are the arguments afterwards, and are there only if the call changed them. */

@@ -5,7 +5,7 @@
 import { float, type JsonNumber, toDouble } from "../json/value.ts";
 import { digest } from "../json/writer.ts";
 import type { Gate } from "../verdict/gate.ts";
-import { HONESTY, type Outcome as Verdict, overall } from "../verdict/verdict.ts";
+import { HONESTY, type IntactVerdict, overall } from "../verdict/verdict.ts";
 import { findingsOf } from "./findings.ts";
 import type { Implementation, Recording, Unchecked } from "./model.ts";
 import { conclude, type Conclusion, type Findings, rolesOf, type Witness } from "./status.ts";
@@ -28,7 +28,7 @@ export type Grounds = {
 
 export type ReplayReceipt = Omit<Grounds, "functions"> & {
   schema: string;
-  verdict: Verdict;
+  verdict: IntactVerdict;
   passed: boolean;
   functions: (Findings & Conclusion)[];
   honesty: string;

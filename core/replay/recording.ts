@@ -18,7 +18,7 @@ import {
   type Read,
   string,
   tableOf,
-} from "./members.ts";
+} from "../members.ts";
 import {
   type Absence,
   ABSENCES,

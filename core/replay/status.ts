@@ -1,6 +1,6 @@
 /** What one function's counts come to: its status, its verdict, and whether a gate passes it. */
 import type { Gate } from "../verdict/gate.ts";
-import type { Outcome as Verdict } from "../verdict/verdict.ts";
+import type { IntactVerdict } from "../verdict/verdict.ts";
 import type { Kind, Rules } from "./case.ts";
 import type { Absence, Gap, Implementation, Reach, Rung, Settings, Trial } from "./model.ts";
 import type { Language } from "./value.ts";
@@ -64,10 +64,10 @@ export const STATUSES = {
   "intended": ["INCOMPARABLE", "worse", "regression"],
   "new": ["INCOMPARABLE", "worse", "regression"],
   "agreed": ["CONSISTENT", "any", "worse", "regression"],
-} as const satisfies Record<string, readonly [Verdict, ...Gate[]]>;
+} as const satisfies Record<string, readonly [IntactVerdict, ...Gate[]]>;
 export type Status = keyof typeof STATUSES;
 
-export type Conclusion = { status: Status; verdict: Verdict; passed: boolean };
+export type Conclusion = { status: Status; verdict: IntactVerdict; passed: boolean };
 
 /** The places of base and head, if that is what the sides are. */
 export function rolesOf(

@@ -17,7 +17,7 @@ import {
   type Read,
   string,
   tableOf,
-} from "./members.ts";
+} from "../members.ts";
 
 export type Value = Json;
 

@@ -2,15 +2,7 @@
 import type { JsonObject } from "../json/value.ts";
 import { within } from "../refusal.ts";
 import { checkReplayReceipt } from "../replay/check.ts";
-import {
-  listOf,
-  natural,
-  objectOf,
-  oneOf,
-  optional,
-  type Read,
-  string,
-} from "../replay/members.ts";
+import { listOf, natural, objectOf, oneOf, optional, type Read, string } from "../members.ts";
 import { readTrial } from "../replay/recording.ts";
 import { readInput } from "../replay/value.ts";
 import { asHex, asObject, asText, checkOwnHash, mustBe, mustEqual } from "../shape.ts";

@@ -4,7 +4,7 @@
  */
 import type { JsonObject } from "../json/value.ts";
 import { digest } from "../json/writer.ts";
-import { boolean, listOf, natural, objectOf, oneOf, optional, string } from "../replay/members.ts";
+import { boolean, listOf, natural, objectOf, oneOf, optional, string } from "../members.ts";
 import { asHex, asText, checkOwnHash, mustBe } from "../shape.ts";
 import { isGenerated, looksSecret } from "./files.ts";
 

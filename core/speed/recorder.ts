@@ -14,7 +14,7 @@ import {
   optional,
   type Read,
   string,
-} from "../replay/members.ts";
+} from "../members.ts";
 import { asHex, asNumber, asText, mustBe, mustEqual } from "../shape.ts";
 import { count } from "../wording.ts";
 import {

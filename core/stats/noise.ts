@@ -6,7 +6,7 @@
  * needs the interval outside the tolerance after Bonferroni's correction.
  */
 import type { Measure } from "../measure/run.ts";
-import type { Outcome } from "../verdict/verdict.ts";
+import type { IntactVerdict } from "../verdict/verdict.ts";
 import { criticalValues } from "./student.ts";
 
 const ALPHA = 0.05;
@@ -65,7 +65,7 @@ export class NoiseTest {
     scale: number,
     delta: number,
     tolerance: number,
-  ): [Outcome, Interval] {
+  ): [IntactVerdict, Interval] {
     const [unbounded, freedom] = errorOf(a, b, scale), error = Math.min(unbounded, 1e100);
     const size = Math.abs(delta), half = this.#plain(freedom) * error;
     if (size + half <= tolerance) return ["CONSISTENT", [delta - half, delta + half]];

@@ -6,7 +6,7 @@
  * throws with probability at most `α × n / (n + 50)`, and so ever with at most α. It is computed
  * exactly, with `+ × ÷` alone, so the intervals can be hashed.
  */
-import type { Outcome } from "../verdict/verdict.ts";
+import type { IntactVerdict } from "../verdict/verdict.ts";
 import type { Interval } from "./noise.ts";
 
 const ALPHA = 0.05;
@@ -101,7 +101,7 @@ export function judgeIntervals(
   plain: Interval,
   widened: Interval,
   tolerance: number,
-): [Outcome, Interval] {
+): [IntactVerdict, Interval] {
   const outside = ([low, high]: Interval): boolean => low > tolerance || high < -tolerance;
   if (plain[0] >= -tolerance && plain[1] <= tolerance) return ["CONSISTENT", plain];
   if (!outside(plain)) return ["INCOMPARABLE", plain];

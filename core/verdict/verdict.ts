@@ -4,7 +4,7 @@
 export type Verdict = "CONSISTENT" | "DIVERGENT" | "INCOMPARABLE" | "INVALID";
 
 /** A verdict on evidence that is intact. */
-export type Outcome = Exclude<Verdict, "INVALID">;
+export type IntactVerdict = Exclude<Verdict, "INVALID">;
 
 /** What a review comes to. It is an opinion, and no verdict. */
 export type Advisory = "pass_candidate" | "concerns" | "needs_human_triage" | "inconclusive";
@@ -13,7 +13,7 @@ export type Advisory = "pass_candidate" | "concerns" | "needs_human_triage" | "i
 export const HONESTY = "UNSIGNED_HONEST; integrity does not prove accuracy or identity";
 
 /** DIVERGENT if any part is, else INCOMPARABLE if any part is or there is none. */
-export function overall(parts: readonly { verdict: Outcome }[]): Outcome {
+export function overall(parts: readonly { verdict: IntactVerdict }[]): IntactVerdict {
   if (parts.some((part) => part.verdict === "DIVERGENT")) return "DIVERGENT";
   const agreed = parts.length > 0 && parts.every((part) => part.verdict === "CONSISTENT");
   return agreed ? "CONSISTENT" : "INCOMPARABLE";

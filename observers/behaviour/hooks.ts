@@ -1,7 +1,7 @@
 /** Calls the user's `valid`, `generate`, `invariant` and `versions`. */
 import { isObject } from "../../core/json/value.ts";
 import { brief } from "../../core/json/writer.ts";
-import { string, tableOf } from "../../core/replay/members.ts";
+import { string, tableOf } from "../../core/members.ts";
 import type { Versions } from "../../core/replay/model.ts";
 import type { Outcome } from "../../core/replay/outcome.ts";
 import { type Case, readCase, tagOf, type Value } from "../../core/replay/value.ts";

@@ -3,7 +3,7 @@ import { parse, toUtf8 } from "../../core/json/encoding.ts";
 import { Reader } from "../../core/json/reader.ts";
 import { without } from "../../core/json/value.ts";
 import { Refusal } from "../../core/refusal.ts";
-import { boolean, listOf, objectOf, oneOf, optional } from "../../core/replay/members.ts";
+import { boolean, listOf, objectOf, oneOf, optional } from "../../core/members.ts";
 import type { Settings } from "../../core/replay/model.ts";
 import { readShare } from "../../core/replay/recording.ts";
 import { type Case, readCase } from "../../core/replay/value.ts";

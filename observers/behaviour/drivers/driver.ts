@@ -78,7 +78,9 @@ async function workerSide(
     if (!own) return [{ path, name }, label];
     const real = path === undefined ? own.path : realPath(path), file = relative(root, real);
     if (!ifPossible(() => Deno.statSync(real).isFile)) {
-      throw new Unusable("no file", `there is no file ${path ?? (spec as { path: string }).path}`);
+      // A temporary tree's own place must not reach a recording.
+      const named = options.origin === undefined ? path ?? (spec as { path: string }).path : file;
+      throw new Unusable("no file", `there is no file ${named}`);
     }
     return [{ path: real, name }, file];
   };

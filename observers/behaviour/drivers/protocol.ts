@@ -1,6 +1,6 @@
 /** Reads a worker's replies. docs/reference/replay-drivers.md defines them. */
 import { isNumber, type Json, type JsonObject, toDouble } from "../../../core/json/value.ts";
-import { listOf, natural, optional, string, tableOf } from "../../../core/replay/members.ts";
+import { listOf, natural, optional, string, tableOf } from "../../../core/members.ts";
 import { type Outcome, readOutcome } from "../../../core/replay/outcome.ts";
 import { readCase, readValue } from "../../../core/replay/value.ts";
 import { asObject, mustBe } from "../../../core/shape.ts";

@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { parse } from "../../../core/json/encoding.ts";
 import type { JsonObject } from "../../../core/json/value.ts";
 import { Refusal } from "../../../core/refusal.ts";
-import { oneOf, optional, string } from "../../../core/replay/members.ts";
+import { oneOf, optional, string } from "../../../core/members.ts";
 import { isAnswer, type Outcome } from "../../../core/replay/outcome.ts";
 import { type Case, valueText } from "../../../core/replay/value.ts";
 import { asObject } from "../../../core/shape.ts";

@@ -1,8 +1,8 @@
-/** Readers of the members of replay's documents. An unknown member is refused, never passed over. */
-import type { Json, JsonObject } from "../json/value.ts";
-import { brief } from "../json/writer.ts";
-import { Refusal } from "../refusal.ts";
-import { asArray, asObject, mustBe } from "../shape.ts";
+/** Readers of the members of a recording or a review. An unknown member is refused, never passed over. */
+import type { Json, JsonObject } from "./json/value.ts";
+import { brief } from "./json/writer.ts";
+import { Refusal } from "./refusal.ts";
+import { asArray, asObject, mustBe } from "./shape.ts";
 
 export type Read<T> = (value: Json | undefined, path: string) => T;
 

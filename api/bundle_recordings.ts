@@ -1,6 +1,6 @@
 /** The bundle of recordings that have just been judged. `bundle` would judge them again, and hold every case. */
 import { createHash } from "node:crypto";
-import { BUNDLE_SCHEMA } from "../api/documents.ts";
+import { BUNDLE_SCHEMA } from "./documents.ts";
 import { checkDocumentSize, parse } from "../core/json/encoding.ts";
 import { withoutLogCommands } from "../core/json/string.ts";
 import { canonicalText } from "../core/json/writer.ts";
