@@ -18,7 +18,7 @@ export interface Command<Options> {
   /** The least and the most operands. */
   operands: [number, number];
   parameters: ParametersOf<Options>;
-  /** The paths that it reads, besides its operands and its documents. */
+  /** The paths that it reads, besides its documents. Its operands by default. */
   reads?(operands: string[], options: Options): string[];
   run(operands: string[], options: Options): number | Promise<number>;
 }
@@ -61,11 +61,11 @@ export async function runCommand(
   const documents = Object.entries(command.parameters)
     .filter(([key, parameter]) => isDocument(parameter) && key in values)
     .map(([key]) => [key, `${values[key]}`] as const);
-  const inputs = [...operands, ...documents.map(([, path]) => path)];
+  const reads = command.reads ?? (() => operands), paths = documents.map(([, path]) => path);
   for (const flag of ["out", "bundle"]) {
     const written = values[flag];
     if (typeof written !== "string") continue;
-    await guardInputs(written, inputs.concat(command.reads?.(operands, values) ?? []), `--${flag}`);
+    await guardInputs(written, [...reads(operands, values), ...paths], `--${flag}`);
   }
   for (const [key, path] of documents) {
     options[key] = path === "-" ? readDocument(path) : fromFile(readDocument(path), path);

@@ -22,7 +22,7 @@ export const command: Command<LeanCompareOptions & Omit<ReportOptions, "all">> =
   deno run -R cli.ts lean compare examples/lean-{target,a,b}.synthetic.json
 
 Exits by verdict. CONSISTENT does not mean that the proof is valid.`,
-  reads: (paths) => paths.map((path) => besideRecord(path).details),
+  reads: (paths) => paths.flatMap((path) => [path, besideRecord(path).details]),
   run(paths, options): number {
     const sources = paths.map(openFile),
       work = compareLeanSources(sources, options, paths.map(detailsBeside));

@@ -98,5 +98,7 @@ export const command: Command<Options> = {
 
 Exits 0, or 4 if the record that it wrote has errors or is of other sources than the target's.
 ${RUNS_CODE}`,
+  // The record may lie in the project, so recordPath has a rule of its own.
+  reads: () => [],
   run,
 };

@@ -138,5 +138,7 @@ export const command: Command<Options> = {
   deno run -A cli.ts lean target proof --module Demo --theorem Demo.main --reference spec --out target.json
 
 ${RUNS_CODE}`,
+  // The record may lie in the project, so recordPath has a rule of its own.
+  reads: () => [],
   run,
 };

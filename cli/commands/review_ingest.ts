@@ -157,7 +157,7 @@ export const command: Command<ResultOptions> = {
   deno run -R cli.ts review ingest examples/review/reply.txt --pack examples/review/pack.json
 
 ${EXITS}`,
-  reads: (_, { pack, plan }) => [pack!, plan ?? []].flat(),
+  reads: (paths, { pack, plan }) => [paths, pack!, plan ?? []].flat(),
   async run([path], options): Promise<number> {
     const { model, gate } = options, pack = packAt(options.pack!), reply = readDocument(path!);
     const inputs = [path!, options.pack!, options.plan ?? []].flat();

@@ -212,5 +212,6 @@ export const command: Command<Options> = {
 
 Exits 0 if the gate passes, 3 for DIVERGENT, and 4 if it is too noisy to tell or a command failed.
 The commands run in a shell with all your rights, and so does the code of both revisions.`,
+  reads: () => [],
   run,
 };
