@@ -29,6 +29,7 @@ export type Classified =
   /** JSON, or an intact chain, that nothing reads. */
   | { is: "unknown"; refusal: Refusal };
 
+const AS_JSON = "To compare whatever numbers it holds, add --as json.";
 const SEAL_HINT =
   "Save its numbers as CSV, with a column of names and one for each metric, or put them in a payload and run seal.";
 
@@ -44,7 +45,7 @@ function unknown(record: Json, evidence: Evidence): Refusal {
   }
   return new BadToolFile(
     "it is neither a chain nor the output of a known producer",
-    `To compare whatever numbers it holds, add --as json. ${SEAL_HINT.replace("Save", "Or save")}`,
+    `${AS_JSON} ${SEAL_HINT.replace("Save", "Or save")}`,
   );
 }
 
@@ -59,7 +60,7 @@ function advised(text: string, refusal: unknown): Refusal {
   if (refusal instanceof NotAChain) {
     refusal = new Refusal(
       "it is not the output of a known tool",
-      `To compare whatever numbers it holds, add --as json.`,
+      AS_JSON,
     );
   }
   const { message, hint } = refusal as Refusal;
@@ -94,7 +95,10 @@ function classifyText(file: ToolFile, evidence: DocumentEvidence, as?: string): 
   if (tool !== undefined) return { is: "tool", tool, file, evidence };
   if (evidence.wasFolder) {
     const [first] = file.files!.keys();
-    throw new Refusal(`the folder holds no chain, and ${first} is no known tool's file`, SEAL_HINT);
+    throw new Refusal(
+      `the folder holds no chain, and ${first} is no known tool's file`,
+      /\.json$/i.test(first!) ? AS_JSON : SEAL_HINT,
+    );
   }
   if (file.values.length === 0 && /^\s*[^\s[]/.test(file.text)) {
     const start = JSON.stringify(file.text.trimStart().split(/[\r\n]/, 1)[0]!.slice(0, 40));

@@ -22,7 +22,7 @@ def integrate(integrand):
 def differentiates_back(answer, integrand):
     """Whether the answer's derivative is the integrand, at each point.
 
-    An answer that cannot be read or evaluated raises, which counts neither for it nor against it.
+    An answer that cannot be read or evaluated raises, and the verdict is at best INCOMPARABLE.
     """
     slope, wanted = read(answer).diff(x), read(integrand)
     pairs = [(complex(slope.evalf(30, {x: p})), complex(wanted.evalf(30, {x: p}))) for p in POINTS]

@@ -162,3 +162,10 @@ Deno.test("a count of shots is a condition of a wide table, not a metric", () =>
   assert.match(explain(crosscheck(sides)).cause, /^few_shot.* differs/);
   assert.equal(crosscheck(sides, { waive: ["few_shot"] }).verdict, "CONSISTENT");
 });
+
+Deno.test("a folder of plain JSON is refused with the option that reads it", () =>
+  withTempDir(async (dir) => {
+    for (const seed of [1, 2]) put(dir, `${seed}.json`, '{"loss": 1.5}');
+    assert.match((await cli([dir, dir])).stdout, /^INVALID.*--as json/);
+    assert.equal((await cli([dir, dir, "--as", "json"])).code, 0);
+  }));
