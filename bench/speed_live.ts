@@ -1,9 +1,9 @@
 /**
- * Live trials of `run`, beside two separate hyperfine runs. It needs git, go, hyperfine and python3.
+ * Live trials of `run`, beside hyperfine and benchstat. It needs those two, git, go and python3.
  *
  *     deno run -A bench/speed_live.ts [--trials 20] [--budget 60] [--busy] [PART…]
  *
- * The parts are go, cpu, hyperfine and overhead. `--busy` adds two neighbours that never sleep.
+ * The parts are go, cpu, hyperfine, benchstat and overhead. `--busy` adds two spinning neighbours.
  */
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
@@ -124,6 +124,14 @@ async function cpu(place: Place): Promise<void> {
   }
 }
 
+/** Builds the Go benchmarks in the folder `a`, and the slower ones in `b`. */
+async function buildBoth(place: Place): Promise<void> {
+  for (const [name, slower] of [["a", false], ["b", true]] as const) {
+    writeModule(`${place.cwd}/${name}`, slower);
+    await output(shell(`cd ${name} && ${GO_BUILD}`), place);
+  }
+}
+
 /** The usual gate: hyperfine on each side in turn, and a threshold of 5% on the two means. */
 async function hyperfine(place: Place): Promise<void> {
   const mean = async (command: string): Promise<number> => {
@@ -131,10 +139,7 @@ async function hyperfine(place: Place): Promise<void> {
     await output(["hyperfine", ...args], place);
     return JSON.parse(Deno.readTextFileSync(`${place.cwd}/times.json`)).results[0].mean;
   };
-  for (const [name, slower] of [["a", false], ["b", true]] as const) {
-    writeModule(`${place.cwd}/${name}`, slower);
-    await output(shell(`cd ${name} && ${GO_BUILD}`), place);
-  }
+  await buildBoth(place);
   // hyperfine times whole processes, so it gets the one benchmark that changes, at a fixed count.
   const sort = (name: string): string =>
     `${name}/bench -test.run=^$ -test.bench=Sort -test.benchtime=2000x`;
@@ -155,6 +160,34 @@ async function hyperfine(place: Place): Promise<void> {
       const before = await mean(a);
       return { right: isRight(await mean(b) / before) };
     });
+  }
+}
+
+/** benchstat has no gate, so a trial fails where it shows a significant slowdown of over 5%. */
+async function benchstat(place: Place): Promise<void> {
+  await buildBoth(place);
+  const side = (folder: string, file: string, flags = ""): string =>
+    `(cd ${folder} && ${GO_COMMAND} ${flags}) >> ${file}`;
+  const designs: Record<string, (head: string) => string> = {
+    "two `-count 10` files": (head) =>
+      `${side("a", "old", "-test.count=10")} && ${side(head, "new", "-test.count=10")}`,
+    "20 turns each": (head) =>
+      `for _ in $(seq 20); do ${side("a", "old")} && ${side(head, "new")} || exit; done`,
+  };
+  for (const [design, measure] of Object.entries(designs)) {
+    for (const slower of [false, true]) {
+      const name = `benchstat, ${design}, ${slower ? "one of five 30% slower" : "identical"}`;
+      await tally(name, slower ? "caught" : "passed", async () => {
+        const line = `rm -f old new && ${
+          measure(slower ? "b" : "a")
+        } && benchstat -format=csv old new`;
+        const table = await output(shell(line), place);
+        const rows = [...table.matchAll(/^(\w+).*,(?:~|([-+][\d.]+)%),p=/gm)];
+        if (rows.length !== 5) throw new Error(`benchstat compared other rows:\n${table}`);
+        const worse = rows.filter(([, , change]) => Number(change) > 5).map(([, lane]) => lane);
+        return { right: slower ? worse.includes("Sort") : worse.length === 0 };
+      });
+    }
   }
 }
 
@@ -194,7 +227,13 @@ async function overhead(place: Place): Promise<void> {
   }
 }
 
-const PARTS: Record<string, (place: Place) => Promise<void>> = { go, cpu, hyperfine, overhead };
+const PARTS: Record<string, (place: Place) => Promise<void>> = {
+  go,
+  cpu,
+  hyperfine,
+  benchstat,
+  overhead,
+};
 const chosen = positionals.length > 0 ? positionals : Object.keys(PARTS);
 if (!chosen.every((name) => Object.hasOwn(PARTS, name)) || !(Number(options.trials) >= 1)) {
   throw new Error(`Give at least one trial, and parts among: ${Object.keys(PARTS).join(", ")}`);
