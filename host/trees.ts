@@ -76,10 +76,22 @@ async function orShallow(repository: Repository, problem: string): Promise<strin
   return shallow ? `${problem}. ${DEEPEN}` : problem;
 }
 
+/** The branch that may be meant by a name that is none: its remote's copy, or the other trunk. */
+async function branchLike(repository: Repository, name: string): Promise<string | undefined> {
+  const format = "--format=%(refname:lstrip=2)";
+  const branches = (await git(repository, ["for-each-ref", format, "refs/heads", "refs/remotes"]))
+    .split("\n");
+  const other = name.replace(/\b(main|master)$/, (trunk) => trunk === "main" ? "master" : "main");
+  return [`origin/${name}`, other, `origin/${other}`].find((like) => branches.includes(like));
+}
+
 /** The id of the commit that a branch, a tag or any other revision names. */
 export async function commitOf(repository: Repository, revision: string): Promise<string> {
-  const explain = (): Promise<string> =>
-    orShallow(repository, `${revision} is not a commit of the repository at ${repository.top}`);
+  const explain = async (): Promise<string> => {
+    const problem = `${revision} is not a commit of the repository at ${repository.top}`;
+    const like = await branchLike(repository, revision);
+    return await orShallow(repository, like ? `${problem}, but ${like} is` : problem);
+  };
   const verify = (name: string): Promise<string> =>
     git(repository, ["rev-parse", "--verify", "--quiet", "--end-of-options", name], { explain });
   // In two steps, since a suffix would become part of a search such as `:/fix`.

@@ -91,6 +91,10 @@ Deno.test("revisions are resolved, and what is wrong with one is named", () =>
     }
     git(dir, "clone", "-q", "--depth=1", "--no-single-branch", `file://${full}`, "shallow");
     const shallow = await openRepository(join(dir, "shallow"));
+    await assert.rejects(commitOf(repository, "master"), /, but main is$/);
+    for (const name of ["main", "master", "origin/master"]) {
+      await assert.rejects(commitOf(shallow, name), /, but origin\/main is\. /);
+    }
     await assert.rejects(commitOf(shallow, "HEAD~1"), /shallow: run git fetch --unshallow/);
     await assert.rejects(mergeBase(shallow, "origin/main", "HEAD"), /in common.*shallow/);
   }));
