@@ -1,8 +1,9 @@
 /** What a command is, and how its words become a call. */
 import type { Operation } from "../api/operation.ts";
 import { fromFile, isDocument, type ParametersOf } from "../core/parameters.ts";
+import { count } from "../core/wording.ts";
 import { optionsHelp, readArguments, type Values } from "../host/arguments.ts";
-import { CannotRun } from "../host/exit.ts";
+import { BadUsage } from "../host/exit.ts";
 import { readDocument } from "./input.ts";
 import { guardInputs } from "./output.ts";
 
@@ -36,28 +37,25 @@ export function helpOf(usage: string, { about, parameters, epilogue }: Command<o
   return parts.filter(Boolean).join("\n\n") + "\n";
 }
 
-function parse(name: string, command: Command<object>, words: string[]): [string[], Values] {
-  try {
-    const { operands, values } = readArguments(words, command.parameters);
-    const [least, most] = command.operands, given = operands.length;
-    if (given >= least && given <= most) return [operands, values];
-    const bound = given < least ? `at least ${least}` : `at most ${most}`;
-    throw new CannotRun(
-      `${name} takes ${least === most ? least : bound} path(s), but got ${given}`,
-    );
-  } catch (error) {
-    if (error instanceof CannotRun) error.message += `. See: ${name} --help`;
-    throw error;
-  }
+function parse(usage: string, command: Command<object>, words: string[]): [string[], Values] {
+  const { operands, values } = readArguments(words, command.parameters);
+  const [least, most] = command.operands, given = operands.length;
+  if (given >= least && given <= most) return [operands, values];
+  if (most === 0) throw new BadUsage(`${usage} takes only options, but got ${operands[0]}`);
+  const bound = given < least ? least : most, side = given < least ? "at least " : "at most ";
+  throw new BadUsage(
+    `${usage} takes ${least === most ? "" : side}${count(bound, "argument")}, but got ${given}`,
+  );
 }
 
 /** Runs `command`, once it is sure that it would write over none of its inputs. */
 export async function runCommand(
-  name: string,
+  usage: string,
   command: Command<object>,
   words: string[],
 ): Promise<number> {
-  const [operands, values] = parse(name, command, words), options: Record<string, unknown> = values;
+  const [operands, values] = parse(usage, command, words),
+    options: Record<string, unknown> = values;
   const documents = Object.entries(command.parameters)
     .filter(([key, parameter]) => isDocument(parameter) && key in values)
     .map(([key]) => [key, `${values[key]}`] as const);

@@ -1,9 +1,11 @@
 /** Finds the command, runs it, and turns every failure into one line and an exit code. */
 import { Refusal } from "../core/refusal.ts";
+import { CLI } from "../core/text.ts";
 import { helpLine, wantsHelp } from "../host/arguments.ts";
-import { CannotRun, EXIT } from "../host/exit.ts";
+import { BadUsage, CannotRun, EXIT } from "../host/exit.ts";
 import { ifPossible } from "../host/if_possible.ts";
-import { asStarted } from "../host/started.ts";
+import { meant } from "../host/spelling.ts";
+import { asStarted, launcher } from "../host/started.ts";
 import { inform, print } from "../host/terminal.ts";
 import { helpOf, runCommand } from "./command.ts";
 import { COMMANDS, JOBS } from "./table.ts";
@@ -14,18 +16,25 @@ function usageOf(name: string): string {
   return `${name} ${COMMANDS[name]![0]}`.trim();
 }
 
+/** `words`, as the source spells the start of the command `name` with them. */
+function started(name: string, words: string): string {
+  return `deno run ${COMMANDS[name]![3] ?? "-R"} cli.ts ${words}`;
+}
+
 function overview(): string {
+  // A launcher has its permissions already, and takes no others.
+  const aside = (text: string): string => launcher() === undefined ? text : "";
   const jobs = Object.entries(JOBS).map(([job, commands]) =>
     [
       `${job}:`,
-      ...Object.entries(commands).map(([name, [, summary]]) =>
-        helpLine(usageOf(name), summary, 32)
+      ...Object.entries(commands).map(([name, [, summary, , needs]]) =>
+        helpLine(usageOf(name), summary + (needs ? aside(` (needs ${needs})`) : ""), 32)
       ),
     ].join("\n")
   );
   return `crosscheck ${VERSION}: do two measurements, or two programs, agree?
 
-Usage: deno run -R cli.ts COMMAND …      (- is standard input; writing files needs -RW)
+Usage: deno run -R cli.ts COMMAND …      (- is standard input${aside("; writing files needs -RW")})
 
 ${jobs.join("\n\n")}
 
@@ -39,35 +48,62 @@ Exit codes:
 `;
 }
 
+function exists(path: string): boolean {
+  return ifPossible(() => Deno.statSync(path)) !== undefined;
+}
+
 /** The command's name, and the words after it. Paths with no command before them are compared. */
 function split(words: string[]): [name: string, rest: string[]] {
   const [first = "", second = ""] = words;
   const length = first === "lean" || (first === "review" && /^\w/.test(second)) ? 2 : 1;
   const name = words.slice(0, length).join(" ");
   const isOwn = Object.hasOwn(COMMANDS, name) || /^(lean|review|--version|--help|-h|)$/.test(first);
-  const isPath = (): boolean =>
-    /^-|[./\\]/.test(first) || ifPossible(() => Deno.statSync(first)) !== undefined;
+  const isPath = (): boolean => /^-|[./\\]/.test(first) || exists(first);
   return !isOwn && isPath() ? ["compare", words] : [name, words.slice(length)];
+}
+
+/** Why `name` is no command, and what to type instead. */
+function unknown(name: string): CannotRun {
+  const names = Object.keys(COMMANDS), [first = ""] = name.split(" ");
+  const family = names.filter((other) => other.startsWith(`${first} `));
+  const problem = name === ""
+    ? "no command is given"
+    : family.length === 0
+    ? `unknown command ${name}, and no such file`
+    : name === first
+    ? `${name} needs a second word`
+    : `unknown command ${name}`;
+  const near = meant(name, family.length > 0 ? family : names);
+  const advice = near
+    ? `Did you mean ${near}?`
+    : family.length > 0
+    ? `Give one of: ${family.join(", ")}.`
+    : "Give two files to compare, or a command.";
+  return new CannotRun(`${problem}. ${advice} See: ${CLI} --help`);
+}
+
+/** Runs the command `name`, or prints its help, to which any mistake in `words` points. */
+async function perform(name: string, words: string[]): Promise<number> {
+  const { command } = await COMMANDS[name]![2]();
+  if (wantsHelp(words)) {
+    print(asStarted(helpOf(started(name, usageOf(name)), command)));
+    return EXIT.done;
+  }
+  try {
+    return await runCommand(usageOf(name), command, words);
+  } catch (error) {
+    if (error instanceof BadUsage) error.message += `. See: ${started(name, `${name} --help`)}`;
+    throw error;
+  }
 }
 
 async function dispatch(words: string[]): Promise<number> {
   if (words[0] === "help") words = [...words.slice(1), "--help"];
   const [name, rest] = split(words);
-  if (Object.hasOwn(COMMANDS, name)) {
-    const { command } = await COMMANDS[name]![2]();
-    if (!wantsHelp(rest)) return await runCommand(name, command, rest);
-    print(asStarted(helpOf(usageOf(name), command)));
-  } else if (name === "--version") print(`crosscheck ${VERSION}\n`);
+  if (Object.hasOwn(COMMANDS, name)) return await perform(name, rest);
+  if (name === "--version") print(`crosscheck ${VERSION}\n`);
   else if (wantsHelp(words)) print(asStarted(overview()));
-  else {
-    const problem = name === ""
-      ? "no command is given"
-      : `unknown command ${name}, and no such file`;
-    const names = Object.keys(COMMANDS).join(", ");
-    throw new CannotRun(
-      `${problem}. Give two files to compare, or one of: ${names}; or see --help`,
-    );
-  }
+  else throw unknown(name);
   return EXIT.done;
 }
 

@@ -2,7 +2,7 @@
 import type { Parameter } from "../core/parameters.ts";
 import { writeWhole } from "../host/atomic.ts";
 import { CannotRun } from "../host/exit.ts";
-import { filesIn, statIfPresent } from "../host/files.ts";
+import { filesIn, folderOf, statIfPresent } from "../host/files.ts";
 import { inform, print } from "../host/terminal.ts";
 
 type FileId = Pick<Deno.FileInfo, "ino" | "dev">;
@@ -32,6 +32,19 @@ export async function guardInputs(out: string, inputs: string[], flag = "--out")
     filesIn(path, true).some((name) => isOut(`${path}/${name}`));
   if (inputs.some((input) => isOut(input) || holdsOut(input))) {
     throw new CannotRun(`${flag} ${out} would overwrite an input. Name another file`);
+  }
+}
+
+/** Says before long work what would keep it from writing `files`, or from writing in `folder`. */
+export function checkPlaces(files: string[], folder?: string): void {
+  for (const path of files) {
+    if (statIfPresent(path)?.isDirectory) {
+      throw new CannotRun(`cannot write ${path}: it is a folder`);
+    }
+    if (!statIfPresent(folderOf(path))) throw new CannotRun(`cannot write ${path}: no such folder`);
+  }
+  if (folder !== undefined && statIfPresent(folder)?.isFile) {
+    throw new CannotRun(`cannot write in ${folder}: it is a file`);
   }
 }
 

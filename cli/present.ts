@@ -1,6 +1,7 @@
 /** Prints a comparison in the format that was asked for. */
 import { type Comparison, explanationOf } from "../api/comparison.ts";
 import type { Parameter, ParametersOf } from "../core/parameters.ts";
+import { listed } from "../core/wording.ts";
 import { EXIT } from "../host/exit.ts";
 import { asStarted } from "../host/started.ts";
 import { inform, wantsColour } from "../host/terminal.ts";
@@ -30,15 +31,24 @@ export const ALL: Parameter = {
   help: "list every metric that agrees, not only those furthest apart",
 };
 
+/** The format that the name of `out` asks for. Warns if it seems to ask for one that is unknown. */
+function formatOf(out = ""): Format {
+  const extension = /\.[a-z]+$/.exec(out.toLowerCase())?.[0];
+  const named = FORMAT_NAMES.find((name) => FORMATS[name].extension === extension);
+  if (!named && extension && !/^\.(log|out)$/.test(extension)) {
+    const known = listed(FORMAT_NAMES.map((name) => FORMATS[name].extension));
+    warn([`${out} gets plain text. The extensions that set a format are ${known}.`]);
+  }
+  return named ?? "text";
+}
+
 /** Gives the exit code. */
 export function present(
   result: Comparison,
   sources: { name: string }[],
   options: ReportOptions,
 ): number {
-  const { out, all } = options,
-    format = options.format ??
-      FORMAT_NAMES.find((name) => out?.toLowerCase().endsWith(FORMATS[name].extension)) ?? "text";
+  const { out, all } = options, format = options.format ?? formatOf(out);
   const maxAgreeing = all ? Infinity : FORMATS[format].agreeing;
   const shown = explanationOf(result, { names: sources.map(({ name }) => name), maxAgreeing });
   for (const part of [shown, ...shown.sections]) part.command &&= asStarted(part.command, 1);

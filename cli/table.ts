@@ -1,8 +1,14 @@
 /** Every command, by the job that it belongs to. */
 import type { Command } from "./command.ts";
 
-/** Each is loaded on demand, so that none pays for the others' code. */
-type Entry = [operands: string, summary: string, load: () => Promise<{ command: Command<object> }>];
+type Entry = [
+  operands: string,
+  summary: string,
+  /** Each is loaded on demand, so that none pays for the others' code. */
+  load: () => Promise<{ command: Command<object> }>,
+  /** What Deno must be given, where `-R` is not enough. */
+  permissions?: string,
+];
 
 export const JOBS: Record<string, Record<string, Entry>> = {
   "Compare results": {
@@ -17,28 +23,32 @@ export const JOBS: Record<string, Record<string, Entry>> = {
       () => import("./commands/crosscheck.ts"),
     ],
   },
-  "Compare speed and behaviour (needs -A)": {
+  "Compare speed and behaviour": {
     "run": [
       "A B | --base REV COMMAND",
       "compare the speed of two commands or revisions",
       () => import("./commands/run.ts"),
+      "-A",
     ],
     "replay": [
       "A B | --base REV",
       "compare the answers of two functions or revisions",
       () => import("./commands/replay.ts"),
+      "-A",
     ],
   },
   "Have a change reviewed": {
     "review": [
       "",
-      "have a model review a change, and run its probes (needs -A)",
+      "have a model review a change, and run its probes",
       () => import("./commands/review.ts"),
+      "-A",
     ],
     "review pack": [
       "",
-      "gather a change for a reviewer (needs -A)",
+      "gather a change for a reviewer",
       () => import("./commands/review_pack.ts"),
+      "-A",
     ],
     "review prompt": [
       "PACK",
@@ -68,20 +78,27 @@ export const JOBS: Record<string, Record<string, Entry>> = {
       () => import("./commands/adapt.ts"),
     ],
     "seal": ["PAYLOAD", "start or extend a chain", () => import("./commands/seal.ts")],
-    "context": ["", "describe this machine and the inputs", () => import("./commands/context.ts")],
-    "keygen": ["NAME", "write an Ed25519 key pair", () => import("./commands/keygen.ts")],
+    "context": [
+      "",
+      "describe this machine and the inputs",
+      () => import("./commands/context.ts"),
+      "-RS --allow-run",
+    ],
+    "keygen": ["NAME", "write an Ed25519 key pair", () => import("./commands/keygen.ts"), "-RW"],
     "sign": ["PATH", "sign a chain, a bundle or a receipt", () => import("./commands/sign.ts")],
   },
   "Compare Lean builds": {
     "lean target": [
       "PROJECT",
-      "describe what a Lean build must show (needs -A)",
+      "describe what a Lean build must show",
       () => import("./commands/lean_target.ts"),
+      "-A",
     ],
     "lean observe": [
       "PROJECT",
-      "build a Lean project and write one such record (needs -A)",
+      "build a Lean project and record what it shows",
       () => import("./commands/lean_observe.ts"),
+      "-A",
     ],
     "lean compare": [
       "TARGET A B",

@@ -1,7 +1,8 @@
 /** A command line, read by its declared parameters, and the help that lists them. */
 import { parseArgs } from "node:util";
 import { type Declared, faultIn, flagOf, type Parameter } from "../core/parameters.ts";
-import { CannotRun } from "./exit.ts";
+import { BadUsage } from "./exit.ts";
+import { meant } from "./spelling.ts";
 
 /** Each option by its parameter's name. A document is still its path. */
 export type Values = Record<string, boolean | number | string | string[]>;
@@ -11,19 +12,21 @@ const HELP_COLUMN = 22, HELP_WIDTH = 100;
 function take(
   values: Values,
   name: string,
-  { kind }: Parameter,
+  { kind, accepts }: Parameter,
   flag: string,
   text?: string,
 ): void {
   if (kind === "switch") {
-    if (text !== undefined) throw new CannotRun(`${flag} takes no value`);
+    if (text !== undefined) throw new BadUsage(`${flag} takes no value`);
     values[name] = true;
-  } else if (text === undefined) throw new CannotRun(`${flag} needs a value`);
+  } else if (text === undefined) throw new BadUsage(`${flag} needs a value`);
   else if (kind === "list") values[name] = [...values[name] as string[] ?? [], text];
-  else if (name in values) throw new CannotRun(`${flag} is given twice`);
+  else if (name in values) throw new BadUsage(`${flag} is given twice`);
   else if (kind !== "count") values[name] = text;
   else if (text.trim() !== "" && Number(text) >= 0) values[name] = Number(text);
-  else throw new CannotRun(`${flag} must be a number that is not negative`);
+  else {throw new BadUsage(
+      `${flag} must be ${accepts?.[0] ?? "a number that is not negative"}, not ${text}`,
+    );}
 }
 
 export function readArguments(
@@ -31,7 +34,7 @@ export function readArguments(
   declared: Declared,
 ): { operands: string[]; values: Values } {
   if (args.some((word) => /^(--[^=]+=)?$/.test(word))) {
-    throw new CannotRun("an argument is empty, perhaps from an unset variable");
+    throw new BadUsage("an argument is empty, perhaps from an unset variable");
   }
   const names = new Map(Object.entries(declared).map((entry) => [flagOf(...entry), entry[0]]));
   const options = Object.fromEntries([...names].map(([flag, name]) => [
@@ -43,12 +46,15 @@ export function readArguments(
     if (token.kind === "positional") operands.push(token.value);
     if (token.kind !== "option") continue;
     const { rawName: flag, value, inlineValue, index } = token, name = names.get(flag);
-    if (name === undefined) throw new CannotRun(`unknown option ${args[index]}`);
+    if (name === undefined) {
+      const near = meant(flag, [...names.keys()]);
+      throw new BadUsage(`unknown option ${args[index]}${near ? ` (did you mean ${near}?)` : ""}`);
+    }
     const forgotten = !inlineValue && value?.startsWith("--");
     take(values, name, declared[name]!, flag, forgotten ? undefined : value);
   }
   const fault = faultIn(declared, values, flagOf);
-  if (fault !== undefined) throw new CannotRun(fault);
+  if (fault !== undefined) throw new BadUsage(fault);
   return { operands, values };
 }
 

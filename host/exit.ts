@@ -14,6 +14,9 @@ export const EXIT: Record<Verdict | "done" | "cannotRun", number> = {
 /** The command could not run: bad usage, a missing file or a missing permission. */
 export class CannotRun extends Error {}
 
+/** Words that a command does not take. Whoever knows the command's name points to its help. */
+export class BadUsage extends CannotRun {}
+
 /** Runs a program to its exit. The package also installs under Node, where it must not crash. */
 export async function underDeno(what: string, program: () => Promise<number>): Promise<void> {
   if (typeof Deno !== "undefined") Deno.exit(await program());

@@ -10,7 +10,7 @@ function mayRead(path: string): boolean {
 }
 
 /** The name of the launcher that `deno install` wrote, if one started this process. */
-function launcher(): string | undefined {
+export function launcher(): string | undefined {
   // It passes a configuration from a folder that is named for it.
   const words = mayRead("/proc") && ifPossible(() => Deno.readTextFileSync("/proc/self/cmdline"));
   const named = /^(?:(?!file:)[^\0]*\0)*?--config\0[^\0]*\/bin\/\.([^/\0]+)\/deno\.json\0/.exec(

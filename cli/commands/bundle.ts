@@ -9,6 +9,7 @@ import { inform } from "../../host/terminal.ts";
 import { type Command, commandFor, type Out } from "../command.ts";
 import { openSource } from "../input.ts";
 import { emit, outTo, warn } from "../output.ts";
+import { checkTerms } from "../terms.ts";
 
 export const command: Command<CrosscheckOptions & Out> = {
   ...commandFor(BUNDLE),
@@ -18,7 +19,9 @@ export const command: Command<CrosscheckOptions & Out> = {
 
 verify recomputes a bundle in full. Exits 0 whatever verdict it holds, and 5 if a side is INVALID.`,
   run(paths, options): number {
-    const result = finish(BUNDLE.run(paths.map(openSource), options));
+    const sources = paths.map(openSource);
+    checkTerms(options);
+    const result = finish(BUNDLE.run(sources, options));
     if (!result.valid) {
       throw new Refusal(`cannot bundle ${listed(paths)}: ${result.reason}`, result.hint);
     }

@@ -6,7 +6,7 @@ import { finish } from "../../api/work.ts";
 import { NEWEST } from "../../core/edition.ts";
 import { LABELS } from "../../core/measure/side.ts";
 import { attempt } from "../../core/refusal.ts";
-import { CannotRun } from "../../host/exit.ts";
+import { BadUsage } from "../../host/exit.ts";
 import { type Command, commandFor } from "../command.ts";
 import { openSource, readDocument } from "../input.ts";
 import { ALL, present, REPORT, type ReportOptions } from "../present.ts";
@@ -20,8 +20,8 @@ function eachLane(path: string, options: CrosscheckOptions): (Source & { name: s
     options.lanes = [...run?.lanes.keys() ?? [], ...run?.failed.keys() ?? []];
   }
   if (options.lanes.length >= 2) return options.lanes.map(() => source);
-  throw new CannotRun(
-    "crosscheck takes at least 2 paths, or one hyperfine file with several commands. See: crosscheck --help",
+  throw new BadUsage(
+    "a comparison takes at least 2 paths, or one hyperfine file with several commands. To check one chain, bundle or receipt, use verify",
   );
 }
 

@@ -6,8 +6,7 @@ import type { Recording, Versions } from "../../core/replay/model.ts";
 import { parseCase } from "../../core/replay/value.ts";
 import { readTolerance } from "../../core/verdict/tolerance.ts";
 import { listed } from "../../core/wording.ts";
-import { CannotRun, EXIT } from "../../host/exit.ts";
-import { access, folderOf } from "../../host/files.ts";
+import { BadUsage, CannotRun, EXIT } from "../../host/exit.ts";
 import { requirePermissions } from "../../host/probe.ts";
 import { interruptible } from "../../host/signals.ts";
 import { inform, print } from "../../host/terminal.ts";
@@ -28,8 +27,9 @@ import { Session } from "../../observers/behaviour/session.ts";
 import { asUsage } from "../../observers/behaviour/usage.ts";
 import type { Command } from "../command.ts";
 import { readDocument } from "../input.ts";
-import { guardInputs, isFile } from "../output.ts";
+import { checkPlaces, guardInputs, isFile } from "../output.ts";
 import { REPORT } from "../present.ts";
+import { checkPython } from "../python.ts";
 import { changeEntries, observeChange } from "../replay_base.ts";
 import { extendCorpus, readCorpus, witnessEntries } from "../replay_corpus.ts";
 import { type OutputOptions, recordPaths, report, withProgress } from "../replay_report.ts";
@@ -86,13 +86,11 @@ async function checkUsage(operands: string[], options: Options): Promise<void> {
   if (options.doctor) return;
   const sides = options.base === undefined ? operands.length : 2;
   if (options.base === undefined && (options.head ?? options.tests) !== undefined) {
-    throw new CannotRun("--head and --tests need --base. See: replay --help");
+    throw new BadUsage("--head and --tests need --base");
   }
   if (options.tests?.trim() === "") throw new CannotRun("--tests needs a command");
   if (sides < (record === undefined ? 2 : 1)) {
-    throw new CannotRun(
-      "replay takes at least 2 sides, such as a.py:f b.ts:f, or --base REV. See: replay --help",
-    );
+    throw new BadUsage("replay takes at least 2 sides, such as a.py:f b.ts:f, or --base REV");
   }
   if (sides > MOST_SIDES) {
     throw new CannotRun(`replay takes at most ${MOST_SIDES} sides, but got ${sides}`);
@@ -105,7 +103,8 @@ async function checkUsage(operands: string[], options: Options): Promise<void> {
   if (bundle === "-" || corpus === "-") {
     throw new CannotRun("--bundle and --corpus each need a file");
   }
-  for (const path of files) access("write", path, () => Deno.statSync(folderOf(path)));
+  checkPlaces(files, record);
+  if (options.base !== undefined) checkPython(options.python);
   for (const path of recorded) await guardInputs(path, inputsOf(operands, options), "--record");
 }
 

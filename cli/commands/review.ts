@@ -4,7 +4,7 @@ import { flagOf } from "../../core/parameters.ts";
 import { PROMPT_VERSION, promptOf } from "../../core/review/prompt.ts";
 import type { Reviewer } from "../../core/review/result.ts";
 import { clipped } from "../../core/wording.ts";
-import { CannotRun } from "../../host/exit.ts";
+import { BadUsage, CannotRun } from "../../host/exit.ts";
 import { requirePermissions } from "../../host/probe.ts";
 import { interruptible } from "../../host/signals.ts";
 import { askCommand, askProvider, type Endpoint } from "../../observers/reviewers/ask.ts";
@@ -55,9 +55,7 @@ function inputsOf(options: Options): string[] {
 async function run(_: string[], options: Options): Promise<number> {
   const { reviewer: line, provider, timeout = DEFAULT_SECONDS } = options;
   if ((line === undefined) === (provider === undefined)) {
-    throw new CannotRun(
-      "name the reviewer with one of --reviewer and --provider. See: review --help",
-    );
+    throw new BadUsage("name the reviewer with one of --reviewer and --provider");
   }
   const stray = options.pack && Object.entries(PACK).find(([name]) => name in options);
   if (stray) throw new CannotRun(`${flagOf(...stray)} cannot change the pack that --pack names`);

@@ -21,7 +21,6 @@ import type { Pack } from "../../core/review/pack.ts";
 import { type Grounds, probesOf, reviewOf } from "../../core/review/result.ts";
 import { asObject } from "../../core/shape.ts";
 import { CannotRun } from "../../host/exit.ts";
-import { access, folderOf } from "../../host/files.ts";
 import { requirePermissions } from "../../host/probe.ts";
 import { interruptible } from "../../host/signals.ts";
 import { inform } from "../../host/terminal.ts";
@@ -35,8 +34,9 @@ import {
 } from "../../observers/reviewers/probes.ts";
 import type { Command } from "../command.ts";
 import { readDocument } from "../input.ts";
-import { emit, guardInputs, isFile } from "../output.ts";
+import { checkPlaces, emit, guardInputs, isFile } from "../output.ts";
 import { present, REPORT, type ReportOptions } from "../present.ts";
+import { checkPython } from "../python.ts";
 import { keysAtHand } from "./review_pack.ts";
 
 export interface ResultOptions extends IngestOptions, Omit<ReportOptions, "all"> {
@@ -100,13 +100,12 @@ export async function checkAhead(
   if (bundle === "-" || (bundle && isFile(out) && resolve(bundle) === resolve(out))) {
     throw new CannotRun("--bundle needs a file of its own");
   }
-  for (const path of [out, bundle].filter(isFile)) {
-    access("write", path, () => Deno.statSync(folderOf(path)));
-  }
+  checkPlaces([out, bundle].filter(isFile));
   await guardInputs(bundle ?? "-", inputs, "--bundle");
   if (!options.probe) return undefined;
   requirePermissions("--probe runs programs");
   await checkProbeable(await openRepository("."), pack);
+  checkPython(options.python);
   const probing = probingOf(options);
   await interruptible("interrupted; nothing was written", (signal) => checkPlan(probing, signal));
   return probing;

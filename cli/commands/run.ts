@@ -16,16 +16,17 @@ import type { Parameter } from "../../core/parameters.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { MAX_ROUNDS, payloadsOf } from "../../core/speed/recording.ts";
 import { count, few } from "../../core/wording.ts";
-import { CannotRun } from "../../host/exit.ts";
-import { access, folderOf, statIfPresent } from "../../host/files.ts";
+import { BadUsage, CannotRun } from "../../host/exit.ts";
+import { access } from "../../host/files.ts";
 import { requirePermissions } from "../../host/probe.ts";
 import { interruptible } from "../../host/signals.ts";
 import { inform } from "../../host/terminal.ts";
 import type { Reader } from "../../observers/speed/samplers.ts";
 import { observe, type Observed, type Plan } from "../../observers/speed/session.ts";
 import type { Command } from "../command.ts";
-import { emit, isFile } from "../output.ts";
+import { checkPlaces, emit, isFile } from "../output.ts";
 import { ALL, present, REPORT, type ReportOptions } from "../present.ts";
+import { checkTerms } from "../terms.ts";
 import { withoutChains } from "../unsaved.ts";
 
 type Judging = Pick<CrosscheckOptions, "tolerance" | "policy" | "waive" | "gate">;
@@ -64,21 +65,16 @@ function checkUsage(commands: string[], { base, cpu, read, out, bundle, record }
   const refuseIf = (wrong: unknown, why: string): void => {
     if (wrong) throw new CannotRun(why);
   };
-  refuseIf(
-    commands.length !== (base === undefined ? 2 : 1) || commands.some((line) => !line.trim()),
-    "run takes two commands, or --base and one command, each in quotes. See: run --help",
-  );
+  if (commands.length !== (base === undefined ? 2 : 1) || commands.some((line) => !line.trim())) {
+    throw new BadUsage("run takes two commands, or --base and one command, each in quotes");
+  }
   refuseIf(
     cpu && read,
     "--cpu cannot go with --read: a tool that times itself is misled by sharing a core",
   );
   requirePermissions("run starts programs", "sys");
   refuseIf(bundle && bundle === (out ?? "-"), "--bundle and the report need a place each");
-  for (const path of [out, bundle].filter(isFile)) {
-    refuseIf(statIfPresent(path)?.isDirectory, `cannot write ${path}: it is a folder`);
-    refuseIf(!statIfPresent(folderOf(path)), `cannot write ${path}: no such folder`);
-  }
-  refuseIf(record && statIfPresent(record)?.isFile, `cannot write in ${record}: it is a file`);
+  checkPlaces([out, bundle].filter(isFile), record);
 }
 
 function readerFor(as: string | undefined): Reader {
@@ -133,6 +129,7 @@ function showOutput({ recording: { opening }, output }: Observed): void {
 
 async function run(commands: string[], options: Options): Promise<number> {
   checkUsage(commands, options);
+  checkTerms(options);
   const { tolerance, policy, waive, gate, bundle, record } = options,
     judging = { tolerance, policy, waive, gate },
     plan = planOf(commands, options);

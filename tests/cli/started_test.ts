@@ -57,12 +57,21 @@ testNeeding(
         const [words, expected] of [
           [["--help"], /Usage: xc COMMAND/],
           [["replay", "--help"], /^ +xc replay /m],
+          [["lean", "target", "--help"], /^Usage: xc lean target PROJECT /m],
+          [["verfy", A], /See: xc --help$/m],
+          [[A], /See: xc compare --help$/m],
+          [["crosscheck", A], /See: xc compare --help$/m],
+          [["context", "--nope"], /See: xc context --help$/m],
+          [["run", "true"], /See: xc run --help$/m],
+          [["replay"], /See: xc replay --help$/m],
+          [["review"], /See: xc review --help$/m],
           [[A, B, "--format", "markdown"], /^xc compare /m],
           [["adapt", examplePath("http-run")], /run: xc adapt /],
         ]
       ) {
-        assert.match(xc(...words), expected);
-        assert.doesNotMatch(xc(...words), /cli\.ts/);
+        const printed = xc(...words);
+        assert.match(printed, expected);
+        assert.doesNotMatch(printed, /cli\.ts|needs -[AR]/);
       }
     }),
 );
