@@ -28,8 +28,8 @@ function banner(report: Report): string {
 
 function side({ label, name, description, hash }: SideSummary): string {
   return `<div class="card side"><b class="label">${escaped(label)}</b><div>${
-    name === undefined ? "" : `<h3>${escaped(name)}</h3>`
-  }<p>${escaped(description)}</p>${hash ? `<code>${escaped(hash)}</code>` : ""}</div></div>`;
+    name === undefined ? "" : `<h3>${breakable(name)}</h3>`
+  }<p>${breakable(description)}</p>${hash ? `<code>${escaped(hash)}</code>` : ""}</div></div>`;
 }
 
 function recompute(report: Report): string {
@@ -58,7 +58,7 @@ export function htmlReport(report: Report): string {
     `<p class="byline"><b>crosscheck</b> ${breakable(files)}</p>`,
     banner(report),
     ...report.warnings.map((text) => `<p class="warning"><b>Warning</b> ${breakable(text)}</p>`),
-    tableSection(metricSection(report), report.rows),
+    tableSection(metricSection(report), report),
     roundsSection(report.rows),
     ...otherSections(report).map((each) =>
       each.code === undefined ? tableSection(each) : exhibitSection(each)

@@ -24,7 +24,7 @@ function figure(
 ): string {
   const all = rounds!.flat(), total = rounds![0].length, sides = ["first", "second"];
   // The axis spans at least a few tolerances, so that a gap within one looks small.
-  const least = Math.min(...all), most = Math.max(...all);
+  const least = all.reduce((a, b) => Math.min(a, b)), most = all.reduce((a, b) => Math.max(a, b));
   const margin = Math.max(0, 4 * (tolerance || 0) * Math.max(-least, most) - (most - least)) / 2;
   const low = Math.max(least - margin, least < 0 ? -Infinity : 0), high = most + margin;
   const span = high - low || 1;

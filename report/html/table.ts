@@ -1,8 +1,8 @@
 /** A section as a table, whose rows become cards on a narrow screen. */
-import type { Column, MetricRow, Section, TableRow } from "../../core/verdict/explanation.ts";
+import type { Column, Section, TableRow } from "../../core/verdict/explanation.ts";
 import { count } from "../../core/wording.ts";
 import { escaped } from "../markup.ts";
-import { tally } from "../sections.ts";
+import { type Report, tally } from "../sections.ts";
 import { badge } from "./marks.ts";
 import { breakable, longNames } from "./names.ts";
 import { plot, PLOT_KEY, PLOT_TITLE, WHISKER_KEY } from "./plot.ts";
@@ -26,9 +26,9 @@ function wideRow({ verdict }: TableRow, role: string, html = "", span: number): 
     `<tr class="${verdict ?? "plain"} ${role}"><td colspan="${span}">${html}</td></tr>`;
 }
 
-/** `plotted` holds the metric behind each row, if the rows are metrics. */
-export function tableSection(section: Section, plotted?: MetricRow[]): string {
-  const { title, rows, footer } = section;
+/** `metrics` is the report, if the rows are its metrics. */
+export function tableSection(section: Section, metrics?: Report): string {
+  const { title, rows, footer } = section, plotted = metrics?.rows;
   if (rows.length === 0 && footer === undefined) return "";
   // A note is a sentence, so it gets a line under its row instead of a column.
   const note = section.columns.findIndex((column) => column.title === "note");
@@ -66,7 +66,7 @@ export function tableSection(section: Section, plotted?: MetricRow[]): string {
   return [
     `<section><div class="heading"><h2>${escaped(title)}</h2>`,
     `<span>${tally(rows) || count(rows.length, "row")}${
-      footer ? " listed" : ""
+      metrics?.agreeingOmitted ? " listed" : ""
     }</span></div><div class="card">`,
     rows.length > 0 ? table(body.slice(0, UNFOLDED)) : "",
     folded.length === 0

@@ -80,6 +80,38 @@ Deno.test("a long name leads with what tells it apart, and breaks between words"
   );
 });
 
+Deno.test("a long name leads with no part that is another's too, or half of a parameter", () => {
+  const leads = (...lanes) =>
+    lanes.map(longNames(lanes)).map((html) => html.replace(/<wbr>| <small>.*/g, ""));
+  const alike = ["BM_SerializeLargeDocument/1024", "BM_DeserializeLargeDocument/1024"];
+  assert.deepEqual(leads(...alike), alike);
+  assert.deepEqual(leads(alike[0], alike[0]), ["1024", "1024"]);
+  assert.deepEqual(
+    leads(...[4, 8].map((n) => `BM_SerializeLargeDocument/threads:${n}`)),
+    ["threads:4", "threads:8"],
+  );
+  assert.deepEqual(
+    leads(...[64, 512].map((n) => `BM_Insert<std::map<int, long>>/${n}/real_time`)),
+    ["64/real_time", "512/real_time"],
+  );
+});
+
+Deno.test("HTML says that rows are only those listed when some are left out", () => {
+  const rows = [row()];
+  assert.match(htmlReport(report({ rows, agreeingOmitted: 7 })), /1 CONSISTENT listed</);
+  assert.match(htmlReport(report({ rows, summary: "Geometric mean." })), /1 CONSISTENT</);
+});
+
+Deno.test("HTML breaks a side's long path between its words", () => {
+  const path = "examples/replay/median.py", sides = [{ label: "A", name: path, description: path }];
+  assert.match(htmlReport(report({ sides })), /<h3>examples\/<wbr>.*<p>examples\/<wbr>/);
+});
+
+Deno.test("the plot takes more rounds than a call takes arguments", () => {
+  const flat = Array(200_000).fill(10);
+  assert.match(roundsSection([row({ rounds: [flat, flat] })]), /200,?000 rounds/);
+});
+
 Deno.test("the plot of many rounds is small, and keeps a lone outlier", () => {
   const flat = Array(10_000).fill(10),
     html = roundsSection([row({ rounds: [flat, flat.with(7777, 90)] })]);
