@@ -81,6 +81,7 @@ testPage("the page", {}, {
 
   "names the tools on its first screen, and a good file's format": async (page) => {
     await page.getByText("pytest-benchmark, Google Benchmark").waitFor();
+    await page.getByText("1% for scores, 5% for timings").waitFor();
     await fits(page, "first");
     await choose(page, "a", example("before.csv"), "before.csv");
     await page.getByText("Add a second file to compare.").waitFor();
@@ -108,6 +109,15 @@ testPage("the page", {}, {
       await verdict(page, "DIVERGENT");
       assert.equal(JSON.parse(await saved(page, "Download receipt")).verdict, "DIVERGENT");
       await fits(page, "again");
+      assert.ok(await page.locator("#problem").isHidden());
+      Deno.utimeSync(put(dir, "1.csv", times({ x: 100 })), 0, new Date(Date.now() + 5000));
+      await click(page, "Compare");
+      assert.match(await page.getByRole("alert").textContent(), /Changed on disk.*: 1\.csv\./);
+      await verdict(page, "DIVERGENT");
+      await fits(page, "changed");
+      await pick(1, 100);
+      await verdict(page, "CONSISTENT");
+      assert.ok(await page.locator("#problem").isHidden());
     }),
 
   "takes a bare tolerance as a percentage, and shows an error on the field": async (page) => {

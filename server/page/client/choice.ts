@@ -6,6 +6,8 @@ import { find, findAll } from "./elements.ts";
 export interface Held {
   file: File;
   problem?: string;
+  /** The browser's handle on it, which cannot be read once the file has changed. */
+  original?: File;
 }
 
 export type Files = Map<string, Held>;
@@ -47,12 +49,21 @@ export async function hold(file: File): Promise<Held> {
   const tooLarge = excess(file.size);
   if (tooLarge) return unusable(`It is ${tooLarge}`);
   try {
-    return { file: new File([await file.arrayBuffer()], file.name) };
+    return { file: new File([await file.arrayBuffer()], file.name), original: file };
   } catch {
     return unusable(
       "It cannot be read. If it is a folder, give a file in it, or use the command line.",
     );
   }
+}
+
+/** The names of the files that have changed or gone since they were chosen. */
+export async function outdated(files: Files): Promise<string[]> {
+  const names: string[] = [];
+  for (const { file, original } of files.values()) {
+    await original?.slice(0, 1).arrayBuffer().catch(() => names.push(file.name));
+  }
+  return names;
 }
 
 /** Puts `added` in the field `aimed` and the sides after it, or else in the free sides. */

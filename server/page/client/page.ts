@@ -5,6 +5,7 @@ import {
   type Files,
   hold,
   listIn,
+  outdated,
   place,
   requestOf,
   settings,
@@ -122,6 +123,7 @@ export class Page {
     status.textContent = "Checking…";
     find("#cancel").hidden = false;
     const answer: PageAnswer = JSON.parse(await ask("v1/page", signal, body));
+    const changed = await outdated(files);
     signal.throwIfAborted();
     clearResult();
     const astray = answer.files.findIndex(({ belongs }) => belongs && !files.has(belongs));
@@ -131,6 +133,13 @@ export class Page {
     }
     showFiles(files, answer.files);
     this.#offer(answer);
+    if (changed.length > 0) {
+      say(
+        find("#problem"),
+        `Changed on disk since it was chosen: ${changed.join(", ")}. ` +
+          "The earlier content was used. To use the new, choose the file again.",
+      );
+    }
     const unsent = [...files.values()].filter(({ problem }) => problem).map(({ file }) =>
       file.name
     );

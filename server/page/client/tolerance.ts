@@ -3,7 +3,7 @@
 /** What to send for the `typed` text and how it was read, or what is wrong with it. */
 export function readPercentage(typed: string): { sent?: string; said: string; wrong?: true } {
   const text = typed.trim();
-  if (text === "") return { said: "By default 1%, and 5% for timings" };
+  if (text === "") return { said: "By default 1% for scores, 5% for timings" };
   const [, digits, unit] = /^(\d+\.?\d*|\d*[.,]\d+)\s*([%x×]?)$/i.exec(text) ?? [];
   if (digits === undefined) {
     return { said: "Give a percentage such as 0.5, or a ratio such as 1.2x", wrong: true };
