@@ -55,6 +55,7 @@ summary { cursor: pointer; font-weight: 600; font-size: .875rem; }
 table { width: 100%; border-collapse: collapse; font-size: .875rem; }
 th, td { padding: .45rem .55rem; text-align: left; }
 th:first-child, td:first-child { padding-left: 1rem; }
+th:last-child, td:last-child { padding-right: 1rem; }
 th { color: var(--soft); font-size: .78rem; font-weight: 600; white-space: nowrap; }
 td { border-top: 1px solid var(--rule); }
 td:first-child { font-weight: 600; }
@@ -69,7 +70,7 @@ td.text { max-width: 20rem; overflow-wrap: break-word; unicode-bidi: isolate; }
 td[data-label="pair"] { white-space: nowrap; }
 .fields td.text + .text:not([data-label="why"]) { font-family: var(--mono); font-size: .8125rem; }
 .number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
-.outcome { width: 1%; padding-right: 1rem; }
+.outcome { width: 1%; }
 tr.DIVERGENT, tr.INCOMPARABLE { background: color-mix(in srgb, var(--tone) 5%, var(--card)); }
 .badge {
   display: flex; gap: .4rem; align-items: center; color: var(--tone); white-space: nowrap;
@@ -121,7 +122,7 @@ mark {
 .side code { display: block; color: var(--soft); font-size: .6875rem; }
 .label {
   flex: none; min-width: 1.8rem; height: 1.8rem; border-radius: 6px; background: var(--band);
-  line-height: 1.8rem; text-align: center;
+  padding: 0 .5rem; line-height: 1.8rem; text-align: center; white-space: nowrap;
 }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: .4rem 1.2rem; padding: .9rem 1rem; }
 dt { color: var(--soft); font-size: .875rem; }
@@ -141,20 +142,24 @@ dd code, .side code { user-select: all; }
   thead { display: none; }
   tr { display: flex; flex-wrap: wrap; gap: .3rem 1rem; padding: .7rem .9rem; }
   tr + tr, details tr { border-top: 1px solid var(--rule); }
-  tr td, tr td:first-child { padding: 0; border: 0; text-align: left; }
+  tr td, tr td:is(:first-child, :last-child) { padding: 0; border: 0; text-align: left; }
   tr.note { padding-top: 0; border: 0; }
   td:empty { display: none !important; }
   td.text { flex: 1 1 40%; min-width: 0; max-width: none; }
-  td.number, td.text:is([data-label="unit"], [data-label="pair"]) { flex: 1 1 auto; text-align: left; }
+  td.number, td.text:is([data-label="unit"], [data-label="pair"], [data-label="gate"]) { flex: 1 1 auto; text-align: left; }
   td.number[data-label="interval"] { font-size: inherit; }
   td.text::before, td.number::before {
     content: attr(data-label); display: block; color: var(--soft); font: 400 .72rem/1.4 system-ui, sans-serif;
   }
-  td.figure { flex: 1 1 50%; min-width: 0; }
+  .metrics td.figure { flex: 1 1 0; min-width: 0; }
   td.outcome { flex: 0 0 8.2rem; align-self: center; }
+  .metrics td:is([data-label="lane"], [data-label="metric"]) { order: -2; }
+  .metrics tr:has(.figure)::before { content: ""; flex-basis: 100%; order: -1; margin-top: -.3rem; }
+  .metrics tr:has(.figure)::after { content: ""; flex-basis: 100%; order: 1; }
+  .metrics td:is(.figure, .outcome) { order: 2; }
   tr.name { padding-bottom: 0; }
   tr.name + tr { padding-top: .3rem; border: 0; }
-  .fields td:first-child { flex-basis: 50%; order: -2; }
+  .fields td:first-child { flex: 1 1 50%; order: -2; }
   .fields td:first-child::before { display: none; }
   .fields td.outcome { order: -1; }
   .fields td.text + .text { flex-basis: 100%; display: grid; grid-template-columns: 3rem 1fr; align-items: baseline; }

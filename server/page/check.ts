@@ -26,6 +26,13 @@ export interface Asked {
 type Outcome = Partial<Omit<PageAnswer, "files">> & { files: (Seen & { source?: Source })[] };
 
 const SECOND = "Add a second file to compare.";
+const STORED: Record<string, string> = {
+  bundle: "A stored bundle",
+  "lean-receipt": "A stored Lean receipt",
+  replay: "A stored receipt of replay",
+  review: "A stored review",
+  "review-pack": "A review’s pack",
+};
 const SAME_NAME =
   "Files of one name are told apart by a folder for each side. Give the command their own paths.";
 
@@ -88,7 +95,7 @@ function* alone(file: Identified, { admit }: Asked): Work<Outcome> {
   } as const;
   if (!result.valid) return { files: [problemOf(result)], report };
   if (part === "stored") {
-    return { files: [{ what: `A stored ${result.kind.replace("-", " ")}` }], report };
+    return { files: [{ what: STORED[result.kind] ?? "A stored receipt" }], report };
   }
   return { files: [file], report, next: problem ? undefined : SECOND };
 }
@@ -152,7 +159,7 @@ function* outcomeOf(asked: Asked): Work<Outcome> {
       : outcome;
   }
   for (const file of files.filter(({ part }) => part === "stored")) {
-    file.problem = "It holds a result, not measurements. Give it alone to see its report.";
+    file.problem = "It holds no measurements to compare. Give it alone to see its report.";
   }
   return files.some(({ problem }) => problem)
     ? unusable(files)

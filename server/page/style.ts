@@ -21,7 +21,6 @@ form .sides { grid-template-columns: repeat(auto-fit, minmax(min(24rem, 100%), 1
 .unusable .what, .controls:has([aria-invalid="true"]) #reading { color: var(--bad); }
 #sides:has(.unusable) { grid-template-columns: 1fr; }
 .unusable .what { font-size: .875rem; }
-.slot .label { padding: 0 .5rem; white-space: nowrap; }
 .controls { display: flex; flex-wrap: wrap; gap: .6rem; align-items: center; margin-top: .9rem; }
 .controls label { display: flex; gap: .45rem; align-items: center; max-width: 100%; white-space: nowrap; }
 .controls select { min-width: 0; }

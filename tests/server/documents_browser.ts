@@ -64,6 +64,20 @@ testPage("documents on the page", {}, {
     assert.ok(pdf.toString("latin1").match(/\/Type \/Page\b/g).length <= 2);
   },
 
+  "keeps A beside B, and a plot beside its verdict, on a phone": async (page) => {
+    await drop(page, { "a.csv": times({ x: 100 }), "b.csv": times({ x: 150 }) });
+    await verdict(page, "DIVERGENT");
+    for (const width of [360, 390]) {
+      await page.setViewportSize({ width, height: 740 });
+      const [a, b, plot, badge] = await Promise.all(
+        ["[data-label=A]", "[data-label=B]", ".plot", ".badge"]
+          .map((part) => page.locator(`.metrics ${part}`).boundingBox()),
+      );
+      assert.equal(a.y, b.y);
+      assert.ok(Math.abs(plot.y - badge.y) < plot.height && plot.x + plot.width <= badge.x);
+    }
+  },
+
   "compares two Lean records with their target, in any order": async (page) => {
     const files = (...names) =>
       Object.fromEntries(names.map((name) => [`${name}.json`, read(`evidence/lean/${name}.json`)]));
@@ -75,6 +89,7 @@ testPage("documents on the page", {}, {
       await page.locator("#sides .filled .label").allTextContents(),
       ["A", "B", "Target", "+"],
     );
+    assert.equal(await page.locator("#sides .slot:not(.filled) .label:visible").innerText(), "+");
     assert.deepEqual(
       JSON.parse(await saved(page, "Download receipt")).comparison,
       JSON.parse(read("evidence/lean/receipt.json")).comparison,
@@ -85,6 +100,7 @@ testPage("documents on the page", {}, {
   "shows a Lean receipt side by side, with its warning": async (page) => {
     await choose(page, "a", example("lean-receipt"));
     await page.getByRole("cell", { name: "runner (must differ)" }).waitFor();
+    await page.getByText("A stored Lean receipt", { exact: true }).waitFor();
     assert.deepEqual(
       await page.locator("th").allTextContents(),
       ["field", "target", "A", "B", "verdict"],

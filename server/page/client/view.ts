@@ -18,7 +18,9 @@ export function showFiles(files: Files, seen: Seen[] = []): void {
     const problem = held?.problem ?? said?.problem;
     slot.classList.toggle("filled", held !== undefined);
     slot.classList.toggle("unusable", problem !== undefined);
-    say(find(".label", slot), said?.label ?? input.dataset.label);
+    // Among files that are not lettered by their place, the next letter would mean nothing.
+    const unlettered = !held && seen.some(({ label }) => label);
+    say(find(".label", slot), said?.label ?? (unlettered ? "+" : input.dataset.label));
     say(find(".chosen", slot), held?.file.name);
     say(find(".what", slot), problem ?? said?.what);
     find(".remove", slot).hidden = !held;
