@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { write } from "../support/git.ts";
-import { testWithPython } from "../support/mod.ts";
+import { cli, testWithPython, withTempDir } from "../support/mod.ts";
 import { py, withChange } from "../support/replay_base.ts";
 
 testWithPython(
@@ -79,3 +79,21 @@ testWithPython("TypeScript's aliases load, and its private fields may be renamed
     ]);
   });
 });
+
+Deno.test("a change to Python passes no gate where there is no Python", () =>
+  withChange(
+    { "m.py": py("f", "return n") },
+    { "m.py": py("f", "return -n") },
+    ({ dir }) =>
+      withTempDir(async (bin) => {
+        const path = Deno.env.get("PATH").split(":");
+        Deno.symlinkSync(path.map((it) => join(it, "git")).find(existsSync), join(bin, "git"));
+        const { code, stdout } = await cli(["replay", "--base", "main", "--gate", "regression"], {
+          allow: ["-A"],
+          cwd: dir,
+          env: { PATH: bin },
+        });
+        assert.equal(code, 4, stdout);
+        assert.match(stdout, /^INCOMPARABLE.*python3 is not installed/);
+      }),
+  ));

@@ -52,7 +52,9 @@ export async function record(checkout: Checkout, request: Request): Promise<Reco
     }
     await work.replay(functions, held, ran?.captured);
     for (const { language, base, head } of changes.modules) {
-      await work.loads(language, [base, head], false);
+      // One that no parser read, as when Python is missing, may hold functions that changed.
+      const unread = changes.files.some((file) => file.head === head && file.unreadable);
+      await work.loads(language, [base, head], unread);
     }
   } finally {
     await session.close();
