@@ -167,12 +167,19 @@ function ranOutOfStack(outcome: Outcome): boolean {
     (outcome.error === "RecursionError" || outcome.message === "Maximum call stack size exceeded");
 }
 
+function ranOutOfRoom(outcome: Outcome): boolean {
+  return ranOutOfStack(outcome) || outcome.kind === "threw" &&
+      (outcome.error === "MemoryError" || /^Invalid (array|string) length$/.test(outcome.message));
+}
+
 function comparePair(trials: readonly Trial[], i: number, j: number, rules: Rules): Pair {
   const { settings, sides } = rules, x = trials[i]!, y = trials[j]!;
   const a = settled(x), b = settled(y);
   if (!isAnswer(a) || !isAnswer(b)) {
     const [answer, { slow }, { kind }, { outcome }] = isAnswer(a) ? [a, x, b, y] : [b, y, a, x];
     if (!isAnswer(answer)) return {};
+    // The input is too large for both, and one runtime merely says so sooner.
+    if (x.origin === "generated" && ranOutOfRoom(answer)) return {};
     // It hangs whether or not, given longer, it also runs out of memory.
     if (outcome.kind === "timed out" && (kind === "timed out" || kind === "crashed")) {
       return slow ? {} : { kind: "hangs" };

@@ -67,7 +67,19 @@ const CASES = {
   }],
   "with which it diverges": [[ONE, [TIMED_OUT, { patience: 5 }]], {}, differs("hangs")],
   "unless the other side is slow": [[ONE, TIMED_OUT], { patience: 9, slow: true }, UNDECIDED],
-  "or the rerun answers": [[ONE, [TIMED_OUT, { reruns: [ONE] }]], {}, { status: "agreed" }],
+  "or ran out of memory on a generated case": [
+    [threw("RangeError", "Invalid array length"), [TIMED_OUT, { patience: 5 }]],
+    {},
+    UNDECIDED,
+  ],
+  "which rejecting the case is not": [
+    [threw("RangeError", "n is too large"), [TIMED_OUT, { patience: 5 }]],
+    {},
+    differs("hangs"),
+  ],
+  "a rerun that answers is no hang": [[ONE, [TIMED_OUT, { reruns: [ONE] }]], {}, {
+    status: "agreed",
+  }],
   "an invariant accepts any form": [[holds(ONE), holds(TWO)], INVARIANT, {
     status: "agreed",
     rung: "invariant",
