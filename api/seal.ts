@@ -6,7 +6,7 @@ import { type Input, isInput, toUtf8 } from "../core/json/encoding.ts";
 import { Reader } from "../core/json/reader.ts";
 import type { Json } from "../core/json/value.ts";
 import { fileText } from "../core/json/writer.ts";
-import { Measurements } from "../core/measure/measurements.ts";
+import { Measurements, NO_STATE } from "../core/measure/measurements.ts";
 import { checkOptions } from "../core/parameters.ts";
 import { attempt, type Invalid, within } from "../core/refusal.ts";
 import { readChain } from "./read/evidence.ts";
@@ -48,9 +48,13 @@ function readBack(text: string): SealedChain {
   const evidence = readChain(text, {
     visit: (receipt, index, kind) => kind === "envelope" && measurements.add(receipt, index),
   });
-  const { terminal, length } = evidence.chain, { breach } = measurements;
+  const { terminal, length } = evidence.chain, { breach, unmeasured } = measurements;
   const warnings = [...evidence.remarks.warnings];
   if (breach) warnings.push(`crosscheck will refuse this chain: ${breach.message}.`);
+  const lane = unmeasured.find(({ state }) => state === NO_STATE)?.lane;
+  if (lane !== undefined) {
+    warnings.push(`${lane} has no state, so it will count as failed. Give "state": "MEASURED".`);
+  }
   return { valid: true, text, terminal, length, warnings };
 }
 

@@ -15,6 +15,9 @@ export interface Unmeasured {
   reason?: string;
 }
 
+/** The `state` of a result that gives none. */
+export const NO_STATE = "of state absent";
+
 /** The states that say that nothing was tried. Any other but MEASURED is a failure. */
 const NOT_RUN = ["BLOCKED", "SKIPPED", "UNMAPPED"];
 

@@ -28,7 +28,7 @@ function fieldCause({ differences }: Pair): string | undefined {
 function nothingShared({ inputs }: PolicyReceipt, pair: Pair): string {
   const [a, b] = pair.sides.map((label) => inputs[LABELS.indexOf(label)]!.producer);
   const aliases =
-    "no lane is on both sides (a policy's aliases can match lanes of different names)";
+    "no lane is on both sides (--lane OLD --lane NEW, or a policy's aliases, can match lanes of different names)";
   if (a !== b) return `these are files of different tools, ${a} and ${b}, and ${aliases}`;
   return fieldCause(pair) ?? aliases;
 }

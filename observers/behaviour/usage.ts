@@ -7,6 +7,7 @@ export function asUsage<T>(place: string, read: () => T): T {
   try {
     return read();
   } catch (error) {
-    throw new CannotRun(placed(place, error).message);
+    const { message, hint } = placed(place, error);
+    throw new CannotRun(hint ? `${message}. ${hint}` : message);
   }
 }

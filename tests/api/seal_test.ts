@@ -71,3 +71,9 @@ Deno.test("seal() refuses a payload that its native record contradicts", () => {
   const { chain_hash: _hash, prev_hash: _link, ...payload } = JSON.parse(example("b"))[0];
   refused(seal(payload), "result_hash");
 });
+
+Deno.test("seal() warns of a result that has no state", () => {
+  const warnings = (more) => accepted(seal({ results: [{ lane: "digits", ...more }] })).warnings;
+  assert.match(warnings({ metrics: { acc: 1 } }).join(), /^digits has no state.*MEASURED/);
+  assert.deepEqual(warnings({ state: "FAILED" }), []);
+});
