@@ -75,9 +75,12 @@ export function gapsOf({ pairs, policy }: PolicyReceipt, selected: SelectedRun[]
   });
   const ofPairs = pairs.filter(({ sides, rows }) => sides[0] === LABELS[0] && rows.length > 0)
     .flatMap(
-      ({ sides, one_sided }) => {
+      ({ sides, one_sided, verdict, differences }) => {
         const other = selected[LABELS.indexOf(sides[1])];
-        const changes = other === undefined ? [] : unaskedChanges(selected[0]!, other, policy);
+        const blocked = verdict === "INCOMPARABLE" && differences.some(({ waived }) => !waived);
+        const changes = other === undefined || blocked
+          ? []
+          : unaskedChanges(selected[0]!, other, policy);
         const unasked = `Left out by default, but past the tolerance in ${sides[1]}: ${
           few(changes, 3)
         }. A policy can include or ignore them.`;

@@ -2,6 +2,7 @@
 
 const REWORDINGS: [RegExp, string][] = [
   [/; --waive (.+?) overrides that/, "; waiving $1 overrides that"],
+  [/--lane OLD --lane NEW, or (a policy's aliases),/, "$1"],
   [/, add --as json\./, ", choose “Compare its numbers”."],
   [/(seems to be [^;]+); it is neither JSON nor .*? begins "(?:[^"\\]|\\.)*"/, "$1"],
   [/Give the [^.]*\bfolder\b.*$/, "$& Only the command line reads a folder."],

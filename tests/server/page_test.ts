@@ -64,6 +64,22 @@ Deno.test("the page puts a bad policy down to the policy, and says when options 
   assert.match(stored.next, /do not apply/);
 });
 
+Deno.test("the page's advice names no flag", async () => {
+  const go = (cpu) => `cpu: ${cpu}\nBenchmarkA 1 100 ns/op\nPASS\n`;
+  for (
+    const [a, b, advice] of [
+      [times({ x: 1 }), times({ y: 1 }), /aliases can match lanes/],
+      [go("x"), go("y"), /waiving cpu/],
+      ['{"n": 1}', '{"n": 2}', /Compare its numbers/],
+    ]
+  ) {
+    const { files, report } = await asked({ a, b });
+    const said = [report?.html, ...files.map(({ problem }) => problem)].join();
+    assert.match(said, advice);
+    assert.doesNotMatch(said, /--(lane|waive|as)\b/);
+  }
+});
+
 Deno.test("verify reports on all of a receipt, and passes as a test whatever its verdict", async () => {
   const document = crosscheck(times({ x: 100 }), times({ x: 150 })).text;
   const as = (format) => post(`/v1/verify?gate=1&format=${format}`, { document });

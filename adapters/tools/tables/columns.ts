@@ -126,5 +126,5 @@ export function withRole(columns: Column[], ...roles: Column["role"][]): Column[
 export function rolesNote(roles: [role: string, headings: string[]][]): string {
   const parts = roles.filter(([, headings]) => headings.length > 0)
     .map(([role, headings]) => `${role}: ${headings.join(", ")}`);
-  return `Its columns were read as ${parts.join("; ")}.`;
+  return `The columns were read as ${parts.join("; ")}.`;
 }

@@ -63,6 +63,13 @@ Deno.test("a metric that is left out by default is warned of only past its toler
   assert.equal(warned([0, 0], [64, 64], { ignore: [{ metric: "bytes*" }] }), false);
 });
 
+Deno.test("no change is claimed between sides whose conditions differ", () => {
+  const log = (cpu, bytes) => `cpu: ${cpu}\nBenchmarkA 1 100 ns/op ${bytes} B/op\nPASS\n`;
+  const warnings = (options) => explain(crosscheck(log("x", 0), log("y", 64), options)).warnings;
+  assert.doesNotMatch(warnings({}).join(), /Left out/);
+  assert.match(warnings({ waive: ["cpu"] }).join(), /Left out/);
+});
+
 Deno.test("requireAll demands every lane of A, and none of B", () => {
   const options = { requireAll: true };
   for (const side of [lanes, chain]) {
