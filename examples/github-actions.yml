@@ -24,7 +24,8 @@ jobs:
         run: |
           git clone --quiet --depth 1 "$CROSSCHECK_URL" "$RUNNER_TEMP/crosscheck"
           npx -y deno@2.9.6 run -A "$RUNNER_TEMP/crosscheck/cli.ts" \
-            run --base "origin/$BASE" --gate regression --build "$BUILD" --read stdout "$BENCH" \
+            run --base "origin/$BASE" --gate regression --budget 120 \
+            --build "$BUILD" --read stdout "$BENCH" \
             --bundle "$RUNNER_TEMP/speed.json" --format markdown >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
