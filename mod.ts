@@ -18,6 +18,8 @@
  *
  * @module
  */
+import "./api/preload.ts";
+
 export { adapt, type AdaptOptions, fastapiRetrieval, stdlibRetrieval } from "./api/adapt.ts";
 export { type Bundle, bundle } from "./api/bundle.ts";
 export { type Canonical, canonical } from "./api/canonical.ts";

@@ -1,4 +1,7 @@
-/** Checks which folder may import which, that no files form a cycle, and that the core is pure. */
+/**
+ * Checks which folder may import which, that no files form a cycle, that the core is pure, and that
+ * no two exported types share a name.
+ */
 import { join, relative, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
@@ -157,10 +160,20 @@ function* impurities(graph: Graph): Generator<string> {
   }
 }
 
+function* homonyms(graph: Graph): Generator<string> {
+  const homes = new Map<string, string>();
+  for (const [file, { code }] of graph) {
+    for (const [, name] of code.matchAll(/^export (?:type|interface|class) (\w+)/gm)) {
+      if (homes.has(name!)) yield `two types are named ${name}: in ${homes.get(name!)} and ${file}`;
+      homes.set(name!, file);
+    }
+  }
+}
+
 /** Every broken rule in the tree at `root`. */
 export async function importProblems(root: string): Promise<string[]> {
   const graph = await readGraph(Deno.realPathSync(root));
-  return [directions, reach, cycles, impurities].flatMap((rule) => [...rule(graph)]);
+  return [directions, reach, cycles, impurities, homonyms].flatMap((rule) => [...rule(graph)]);
 }
 
 if (import.meta.main) {

@@ -1,4 +1,8 @@
-/** Every producer that is known. The first that detects a record takes it. */
+/**
+ * `adapters/` turns other programs' output into measurements: `harnesses/` the records that carry
+ * hashes of their own, and `tools/` the files of benchmark tools. It reads no file and judges
+ * nothing. This is the table of harnesses; the first that detects a record takes it.
+ */
 import { Refusal } from "../core/refusal.ts";
 import { fastapiRetrieval } from "./harnesses/fastapi_retrieval.ts";
 import type { Producer } from "./harnesses/producer.ts";
@@ -11,7 +15,7 @@ import { plane } from "./harnesses/szl/plane.ts";
 import { quantBench } from "./harnesses/szl/quant_bench.ts";
 import { gateReceipt, gateReplay } from "./harnesses/szl/quant_curve.ts";
 import { retrievalBench } from "./harnesses/szl/retrieval_bench.ts";
-import { TOOLS } from "./tools/table.ts";
+import { TOOL_NAMES } from "./tools/names.ts";
 
 /** Those that make envelopes. */
 const ADAPTERS: readonly Producer[] = [
@@ -36,7 +40,10 @@ export const PRODUCERS: readonly Producer[] = [
 ];
 
 /** The values of `--as`. */
-export const ADAPTER_NAMES: readonly string[] = [...ADAPTERS, ...TOOLS].map(({ name }) => name);
+export const ADAPTER_NAMES: readonly string[] = [
+  ...ADAPTERS.map(({ name }) => name),
+  ...TOOL_NAMES,
+];
 
 export function producerNamed(name: string): Producer {
   const producer = ADAPTERS.find((candidate) => candidate.name === name);

@@ -8,9 +8,9 @@ import type { JsonObject } from "../core/json/value.ts";
 import { checkOptions } from "../core/parameters.ts";
 import { invalid, Refusal } from "../core/refusal.ts";
 import { sha256 } from "../core/sha256.ts";
-import { madeAnswer, type Operation } from "./operation.ts";
+import type { Operation } from "./operation.ts";
 import { classify, measured } from "./read/classify.ts";
-import { type Evidence, EvidenceReader } from "./read/evidence.ts";
+import { type Evidence, EvidenceReader, isEnvelope } from "./read/evidence.ts";
 import {
   AS,
   checkNeeds,
@@ -45,17 +45,17 @@ function payloadOf(
   saved: string,
   name?: string,
 ): JsonObject {
-  const found = measured(classify(evidence, options.as)), { remarks } = evidence;
-  if (found.is === "envelope") {
+  if (isEnvelope(evidence)) {
     throw new Refusal("it is already an envelope chain", "Give it straight to crosscheck.");
   }
+  const found = measured(classify(evidence, options.as)), { remarks } = evidence;
   const given: Given = {
     context: parseOptional("context", options.context),
     inputs: parseOptional("inputs", options.inputs),
     metrics: options.metrics,
     macKey: readMacKey(options.macKey),
   };
-  refuseStrayMacKey(given.macKey, "chain" in evidence ? evidence.chain.kind : undefined);
+  refuseStrayMacKey(given.macKey, evidence.is === "chain" ? evidence.chain.kind : undefined);
   if (found.is === "record") {
     checkNeeds(found.producer, given, name);
     return found.producer.adapt(found.record, given, remarks);
@@ -69,7 +69,7 @@ function payloadOf(
   }
   readRun(tool, file, remarks, context);
   return toolPayload({
-    tool,
+    tool: tool.name,
     text: file.text,
     digest: found.evidence.wasFolder ? sha256(file.text) : saved,
     context,
@@ -93,8 +93,6 @@ export const ADAPT: Operation<AdaptOptions, Sealed> = {
     },
     macKey: MAC_KEY,
   },
-  formats: ["json"],
-  schemas: ["envelope-chain", "invalid"],
   *run([source], options): Work<Sealed> {
     try {
       const saved = createHash("sha256");
@@ -113,7 +111,6 @@ export const ADAPT: Operation<AdaptOptions, Sealed> = {
       return invalid(error);
     }
   },
-  answer: madeAnswer,
 };
 
 /**

@@ -1,9 +1,6 @@
-/**
- * Bundles, `crosscheck.bundle.v1`: `sides` holds each input, `receipt` their comparison, and `hash`
- * the digest of all the other members in compact ASCII form.
- */
-import { checkDocumentSize, type Input, parse } from "../core/json/encoding.ts";
-import { digest, fileText } from "../core/json/writer.ts";
+/** A comparison, written with all its evidence as one document. */
+import { writeBundle } from "../core/bundle.ts";
+import type { Input } from "../core/json/encoding.ts";
 import { attempt, type Invalid, Refusal } from "../core/refusal.ts";
 import { warningsOf } from "./comparison.ts";
 import {
@@ -13,8 +10,7 @@ import {
   type SideArguments,
   sidesAndOptions,
 } from "./crosscheck.ts";
-import { BUNDLE_SCHEMA } from "./documents.ts";
-import { madeAnswer, type Operation } from "./operation.ts";
+import type { Operation } from "./operation.ts";
 import { finish, type Work } from "./work.ts";
 
 /** A comparison with all its evidence, as one document. */
@@ -37,22 +33,15 @@ export const BUNDLE: Operation<CrosscheckOptions, Bundle | Invalid> = {
   ...CROSSCHECK,
   name: "bundle",
   summary: "Compare, and give the sides and their receipt as one document",
-  formats: ["json"],
-  schemas: ["bundle", "invalid"],
   *run(sources, options, admit): Work<Bundle | Invalid> {
     const { result, sides } = yield* compareSources(sources, options, { admit, keep: true });
     return attempt((): Bundle => {
       if (result.verdict === "INVALID") throw new Refusal(result.reason, result.hint);
-      const { verdict, passed } = result, contents = sides.map(({ content }) => content);
-      // A receipt that is too large alone is refused before it is parsed.
-      checkDocumentSize(result.text.length);
-      const body = { schema: BUNDLE_SCHEMA, receipt: parse(result.text), sides: contents };
-      const hash = digest(body), text = fileText({ ...body, hash });
-      checkDocumentSize(text.length);
-      return { valid: true, text, hash, verdict, passed, warnings: warningsOf(result) };
+      const made = writeBundle(result.text, sides.map(({ bundled }) => bundled!));
+      const { verdict, passed } = result;
+      return { valid: true, ...made, verdict, passed, warnings: warningsOf(result) };
     });
   },
-  answer: madeAnswer,
 };
 
 /**

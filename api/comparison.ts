@@ -1,11 +1,9 @@
 /** The result of any comparison, and its explanation. */
-import { fileText, withinLongestString } from "../core/json/writer.ts";
+import { fileText } from "../core/json/writer.ts";
 import { invalid } from "../core/refusal.ts";
-import { CLI, shellPath } from "../core/text.ts";
-import { type Explanation, explanation } from "../core/verdict/explanation.ts";
-import { type Format, FORMATS } from "../report/formats.ts";
-import { renderReport } from "../report/render.ts";
-import type { Answer } from "./operation.ts";
+import { type Adviser, commandAdvice } from "../core/remedy.ts";
+import { CLI, shellPath } from "../core/shell.ts";
+import { type Audience, type Explanation, explanation } from "../core/verdict/explanation.ts";
 
 /** A verdict on intact evidence, with its receipt. */
 export interface Compared {
@@ -44,7 +42,7 @@ export interface ExplainOptions {
   maxAgreeing?: number;
 }
 
-export type Explainer = (maxAgreeing: number) => Explanation;
+export type Explainer = (audience: Audience) => Explanation;
 
 /** The command that recomputes. `paths` gives the inputs, with stand-ins for those without a name. */
 export type Recompute = (paths: (...standIns: string[]) => string) => string;
@@ -74,7 +72,7 @@ export function compared(
 }
 
 /** A copy of `result` with another explanation. */
-export function explained(result: Compared, explainer: Explainer, command: Recompute): Compared {
+export function explained(result: Compared, explainer: Explainer, command?: Recompute): Compared {
   const copy = { ...result };
   explainers.set(copy, [explainer, command]);
   return copy;
@@ -89,23 +87,26 @@ export function refused(error: unknown, name?: string): Refused {
     ...why,
     text: fileText({ verdict, reason: why.reason }),
   };
-  const cause = `${name === undefined ? "" : `${name}: `}${why.reason}.${
-    why.hint ? ` ${why.hint}` : ""
-  }`;
-  explainers.set(result, [() => explanation({ verdict, cause, claim: "Nothing was compared." })]);
+  explainers.set(result, [({ advise }) => {
+    const { reason, hint } = invalid(error, advise);
+    const cause = `${name === undefined ? "" : `${name}: `}${reason}.${hint ? ` ${hint}` : ""}`;
+    return explanation({ verdict, cause, claim: "Nothing was compared." });
+  }]);
   return result;
 }
 
 export function explanationOf(
   result: Comparison,
   { names = [], maxAgreeing = Infinity }: ExplainOptions,
+  advise: Adviser = commandAdvice,
 ): Explanation {
   const [explainer, command] = explainers.get(result) ?? [];
   if (explainer === undefined) {
     throw new TypeError("Cannot explain: give the object that a comparison returned, not a copy");
   }
   // The cause of a CONSISTENT verdict names the largest difference, so one row is always ranked.
-  const limit = Math.floor(maxAgreeing), whole = explainer(Math.max(1, limit));
+  const limit = Math.floor(maxAgreeing);
+  const whole = explainer({ maxAgreeing: Math.max(1, limit), advise });
   if (limit === 0 && whole.rows.at(-1)?.verdict === "CONSISTENT") {
     whole.rows.pop();
     whole.agreeingOmitted++;
@@ -121,16 +122,4 @@ export function explanationOf(
 
 export function warningsOf(result: Comparison): string[] {
   return explanationOf(result, { maxAgreeing: 0 }).warnings;
-}
-
-export function comparisonAnswer(result: Comparison, format: Format, names: string[]): Answer {
-  const shown = explanationOf(result, { names, maxAgreeing: FORMATS[format].agreeing });
-  try {
-    const body = format === "json"
-      ? result.text
-      : withinLongestString(() => renderReport(shown, format));
-    return { passed: result.passed, body, warnings: shown.warnings.length };
-  } catch (error) {
-    return comparisonAnswer(refused(error), format, names);
-  }
 }

@@ -1,5 +1,5 @@
 /** The main job: two or more sides in, one verdict out. */
-import { BadToolFile } from "../adapters/tools/file.ts";
+import { BadToolFile } from "../adapters/tools/tool.ts";
 import { type Edition, NEWEST } from "../core/edition.ts";
 import { type Input, isInput, parse } from "../core/json/encoding.ts";
 import type { Json } from "../core/json/value.ts";
@@ -12,8 +12,7 @@ import { placed, Refusal, within } from "../core/refusal.ts";
 import { checkSession, roundsIn } from "../core/speed/side.ts";
 import { type Gate, GATES } from "../core/verdict/gate.ts";
 import { readTolerance } from "../core/verdict/tolerance.ts";
-import { FORMAT_NAMES } from "../report/formats.ts";
-import { type Comparison, comparisonAnswer, refused } from "./comparison.ts";
+import { type Comparison, refused } from "./comparison.ts";
 import { judge, loadOf, type Terms } from "./judge.ts";
 import { type Admit, type Operation, withinLimit } from "./operation.ts";
 import { AS, INPUTS, parseOptional } from "./read/given.ts";
@@ -185,7 +184,7 @@ export function* compareSources(
       admit({ ...loadOf(sides, terms, total), rounds: roundsIn(sides) * (total - 1) / 2 });
     }
     for (const [index, side] of sides.entries()) {
-      const breach = "measurements" in side && side.measurements.breach;
+      const breach = side.kind === "chain" && side.measurements.breach;
       if (breach) return blame(index, breach);
     }
     warnOfUnusedContexts(sides, contexts, sharedContext);
@@ -204,12 +203,9 @@ export const CROSSCHECK: Operation<CrosscheckOptions, Comparison> = {
   ])),
   required: 2,
   parameters: PARAMETERS,
-  formats: FORMAT_NAMES,
-  schemas: ["dual-receipt", "report", "replay", "invalid"],
   *run(sources, options, admit): Work<Comparison> {
     return (yield* compareSources(sources, options, { admit })).result;
   },
-  answer: comparisonAnswer,
 };
 
 /**

@@ -1,4 +1,5 @@
 /** The table of our documents other than chains, by `schema`. A new kind is one more entry. */
+import { BUNDLE_SCHEMA } from "../core/bundle.ts";
 import { explainDualAlone } from "../core/dual/explain.ts";
 import { checkDualReceipt, DUAL_SCHEMA } from "../core/dual/receipt.ts";
 import { type Edition, refuseNewer } from "../core/edition.ts";
@@ -14,6 +15,7 @@ import { explainPolicyReceipt } from "../core/policy/explain.ts";
 import { POLICY_SCHEMA } from "../core/policy/policy.ts";
 import { POLICY_RECEIPT_SCHEMA } from "../core/policy/receipt.ts";
 import { Refusal, within } from "../core/refusal.ts";
+import type { Remedy } from "../core/remedy.ts";
 import { checkReplayReceipt } from "../core/replay/check.ts";
 import { explainReplay } from "../core/replay/explain.ts";
 import { REPLAY_SCHEMA } from "../core/replay/receipt.ts";
@@ -29,6 +31,7 @@ import { reviewed } from "./review.ts";
 
 /** A receipt, which holds a verdict. */
 export interface ReceiptKind {
+  is: "receipt";
   name: Exclude<IntactReceipt["kind"], "bundle">;
   /** Recomputes all that it shows without its evidence. */
   check(stated: JsonObject, edition: Edition): Compared;
@@ -37,33 +40,34 @@ export interface ReceiptKind {
   /** For one that a bundle may hold at `path`, the options that it was made with. */
   options?(stated: JsonObject, path: string): { policy?: object; tolerance?: string; gate?: Gate };
   /** In place of `options`, for one that is not made by comparing: checks it against its sides. */
-  withSides?(stated: JsonObject, sides: [member: string, side: Json][]): Compared;
+  withSides?(stated: JsonObject, sides: [member: string, side: Json][], edition: Edition): Compared;
 }
 
 /** A receipt with its sides. `hash` and `receipt` name members. */
 export interface BundleKind {
+  is: "bundle";
   name: "bundle";
   hash: string;
   receipt: string;
   sides(bundle: JsonObject): [member: string, side: Json][];
 }
 
-/** The last is a document that holds no verdict, with what to do with it. */
-export type DocumentKind = ReceiptKind | BundleKind | { use: string };
-
-export const BUNDLE_SCHEMA = "crosscheck.bundle.v1";
+/** A setting holds no verdict. `use` says what to do with it. */
+export type DocumentKind = ReceiptKind | BundleKind | { is: "setting"; use: string | Remedy };
 
 export const OPINION =
   "The findings and the advisory were recomputed from the reply. Who wrote the reply, and what the probes did, are taken as stated.";
 
 const KINDS: Record<string, DocumentKind> = {
   [BUNDLE_SCHEMA]: {
+    is: "bundle",
     name: "bundle",
     hash: "hash",
     receipt: "receipt",
     sides: ({ sides }) => asArray(sides, "sides").map((side, index) => [`sides[${index}]`, side]),
   },
   "szl.crosscheck.native-scifact.v1": {
+    is: "bundle",
     name: "bundle",
     hash: "receipt",
     receipt: "dual_report",
@@ -71,13 +75,14 @@ const KINDS: Record<string, DocumentKind> = {
       ["stdlib_chain", "fastapi_chain"].map((key) => [key, asArray(bundle[key], key)]),
   },
   [POLICY_RECEIPT_SCHEMA]: {
+    is: "receipt",
     name: "report",
     check(stated, edition): Compared {
       const receipt = checkPolicyReceipt(stated, edition);
       return compared(
         receipt,
         receipt.hash,
-        (limit) => explainPolicyReceipt(receipt, edition, limit),
+        (audience) => explainPolicyReceipt(receipt, edition, audience),
       );
     },
     unchecked:
@@ -85,10 +90,15 @@ const KINDS: Record<string, DocumentKind> = {
     options: ({ policy }, path) => ({ policy: asObject(policy, `${path}.policy`) }),
   },
   [DUAL_SCHEMA]: {
+    is: "receipt",
     name: "dual-receipt",
     check(stated): Compared {
       const receipt = checkDualReceipt(stated);
-      return compared(receipt, receipt.dual_receipt, (limit) => explainDualAlone(receipt, limit));
+      return compared(
+        receipt,
+        receipt.dual_receipt,
+        ({ maxAgreeing }) => explainDualAlone(receipt, maxAgreeing),
+      );
     },
     unchecked:
       "The chains were not seen: the hash and the verdict were recomputed, but the deltas were not.",
@@ -97,9 +107,10 @@ const KINDS: Record<string, DocumentKind> = {
     }),
   },
   [REPLAY_SCHEMA]: {
+    is: "receipt",
     name: "replay",
-    check(stated): Compared {
-      const receipt = checkReplayReceipt(stated);
+    check(stated, edition): Compared {
+      const receipt = checkReplayReceipt(stated, edition);
       return compared(receipt, receipt.hash, () => explainReplay(receipt));
     },
     unchecked:
@@ -112,6 +123,7 @@ const KINDS: Record<string, DocumentKind> = {
     }),
   },
   [LEAN_SCHEMA]: {
+    is: "receipt",
     name: "lean-receipt",
     check(stated): Compared {
       const receipt = checkLeanReceipt(stated);
@@ -120,17 +132,19 @@ const KINDS: Record<string, DocumentKind> = {
     unchecked: UNPROTECTED,
   },
   [REVIEW_SCHEMA]: {
+    is: "receipt",
     name: "review",
-    check: (stated) => reviewed(checkReview(stated)),
+    check: (stated, edition) => reviewed(checkReview(stated, edition), edition),
     unchecked: `The pack was not seen. ${OPINION}`,
-    withSides(stated, sides): Compared {
+    withSides(stated, sides, edition): Compared {
       if (sides.length !== 1) throw new Refusal("the bundle of a review has one side, its pack");
       const [member, side] = sides[0]!, pack = asObject(side, member);
       const checked = within(member, () => checkPack(pack));
-      return reviewed(within("receipt", () => checkReview(stated, checked)));
+      return reviewed(within("receipt", () => checkReview(stated, edition, checked)), edition);
     },
   },
   [PACK_SCHEMA]: {
+    is: "receipt",
     name: "review-pack",
     check(stated): Compared {
       const { hash } = checkPack(stated), verdict = "INCOMPARABLE";
@@ -144,18 +158,21 @@ const KINDS: Record<string, DocumentKind> = {
     },
     unchecked: "The repository was not seen: the hash was recomputed, but the diff was not.",
   },
-  [POLICY_SCHEMA]: { use: "Give it to crosscheck as --policy." },
-  [CONTEXT_SCHEMA]: { use: "Give it to adapt or crosscheck as --context." },
-  [DETAILS_SCHEMA]: { use: "Leave it beside its record, where lean compare finds it." },
+  [POLICY_SCHEMA]: { is: "setting", use: { do: "give as option", option: "policy" } },
+  [CONTEXT_SCHEMA]: { is: "setting", use: { do: "give as option", option: "context" } },
+  [DETAILS_SCHEMA]: {
+    is: "setting",
+    use: "Leave it beside its record, where lean compare finds it.",
+  },
 };
-
-export function knownKind(schema: Json | undefined): DocumentKind | undefined {
-  return typeof schema === "string" && Object.hasOwn(KINDS, schema) ? KINDS[schema] : undefined;
-}
 
 /** The kind of `value`, if it is one of our documents. One of a later version is refused. */
 export function documentKindOf(value: Json | undefined): DocumentKind | undefined {
-  const schema = dig(value, "schema"), kind = knownKind(schema);
-  if (kind === undefined) refuseNewer(schema);
-  return kind;
+  const schema = dig(value, "schema");
+  if (isKnownSchema(schema)) return KINDS[schema];
+  refuseNewer(schema);
+}
+
+export function isKnownSchema(schema: Json | undefined): schema is string {
+  return typeof schema === "string" && Object.hasOwn(KINDS, schema);
 }

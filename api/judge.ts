@@ -1,4 +1,4 @@
-/** Picks the receipt that some sides get, and says what that will take. */
+/** Chooses the kind of receipt for some sides, makes it, and estimates beforehand how much work that is. */
 import { explainDual } from "../core/dual/explain.ts";
 import { dualShortfall } from "../core/dual/gate.ts";
 import { dualReceipt } from "../core/dual/receipt.ts";
@@ -31,14 +31,14 @@ export interface Terms {
 
 /** Two chains with nothing but a tolerance get the Python package's receipt. */
 function isDual(sides: AnySide[], { underPolicy }: Terms, total: number): sides is ChainSide[] {
-  return total === 2 && !underPolicy && sides.every((side) => "measurements" in side);
+  return total === 2 && !underPolicy && sides.every((side) => side.kind === "chain");
 }
 
 /** At least one row for each lane, and one for each metric that may be compared. */
 function rowsOf(side: AnySide, { include, require }: Policy): number {
-  if ("recording" in side) return side.recording.functions.length;
+  if (side.kind === "replay") return side.recording.functions.length;
   let rows = 0;
-  if ("measurements" in side) {
+  if (side.kind === "chain") {
     for (const metrics of side.measurements.lanes.values()) rows += Object.keys(metrics).length;
     return rows + side.measurements.unmeasured.length;
   }
@@ -60,14 +60,14 @@ export function loadOf(sides: AnySide[], terms: Terms, total: number): Load {
 }
 
 function allMeasured(sides: AnySide[]): sides is Side[] {
-  return sides.every((side) => !("recording" in side));
+  return sides.every((side) => side.kind !== "replay");
 }
 
 function judgeReplay(sides: AnySide[], terms: Terms, command: Recompute): Compared {
-  const recordings = sides.filter((side) => "recording" in side);
+  const recordings = sides.filter((side) => side.kind === "replay");
   if (recordings.length < sides.length) {
     const [one, other] = [true, false].map((is) =>
-      sides.findIndex((it) => "recording" in it === is)
+      sides.findIndex((it) => (it.kind === "replay") === is)
     );
     throw new Refusal(
       `side ${LABELS[one!]} is a recording of replay, and side ${LABELS[other!]} is not`,
@@ -80,7 +80,7 @@ function judgeReplay(sides: AnySide[], terms: Terms, command: Recompute): Compar
       "Give only a tolerance and a gate: each function's settings are in the recordings.",
     );
   }
-  const receipt = judgeRecordings(recordings, terms.policy.gate, terms.tolerance);
+  const receipt = judgeRecordings(recordings, terms.policy.gate, terms.edition, terms.tolerance);
   return compared(receipt, receipt.hash, () => explainReplay(receipt), command);
 }
 
@@ -96,7 +96,8 @@ export function judge(sides: AnySide[], terms: Terms): Compared {
     const receipt = dualReceipt(a, b, tolerance);
     const agrees = receipt.verdict === "CONSISTENT",
       shortfall = agrees ? dualShortfall(receipt, a, b) : undefined;
-    const explainer: Explainer = (limit) => explainDual(receipt, a, b, limit, shortfall);
+    const explainer: Explainer = ({ maxAgreeing }) =>
+      explainDual(receipt, a, b, maxAgreeing, shortfall);
     return compared(
       receipt,
       receipt.dual_receipt,
@@ -106,7 +107,7 @@ export function judge(sides: AnySide[], terms: Terms): Compared {
     );
   }
   const { receipt, selected } = assess(sides, terms.policy, terms.edition);
-  const explainer: Explainer = (limit) =>
-    explainPolicyReceipt(receipt, terms.edition, limit, sides, selected);
+  const explainer: Explainer = (audience) =>
+    explainPolicyReceipt(receipt, terms.edition, audience, sides, selected);
   return compared(receipt, receipt.hash, explainer, command(terms.tolerance));
 }

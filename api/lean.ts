@@ -13,15 +13,8 @@ import { checkLeanReceipt, type LeanReceipt, leanReceipt } from "../core/lean/re
 import { isTime } from "../core/lean/time.ts";
 import { checkOptions } from "../core/parameters.ts";
 import { attempt, placed } from "../core/refusal.ts";
-import { shellWord } from "../core/text.ts";
-import { FORMAT_NAMES } from "../report/formats.ts";
-import {
-  compared,
-  type Comparison,
-  comparisonAnswer,
-  type Recompute,
-  refused,
-} from "./comparison.ts";
+import { shellWord } from "../core/shell.ts";
+import { compared, type Comparison, type Recompute, refused } from "./comparison.ts";
 import type { Operation } from "./operation.ts";
 import { readWhole, type Source, sourceOf } from "./read/source.ts";
 import { finish, type Work } from "./work.ts";
@@ -37,10 +30,7 @@ export const LEAN_VALIDATE: Operation<object, Comparison> = {
   summary: "Check a Lean comparison receipt, and derive its verdict afresh",
   operands: { receipt: "a Lean comparison receipt" },
   required: 1,
-  bare: true,
   parameters: {},
-  formats: FORMAT_NAMES,
-  schemas: ["lean-receipt", "invalid"],
   *run([source]): Work<Comparison> {
     try {
       const receipt = checkLeanReceipt(parse(yield* readWhole(source!)));
@@ -50,7 +40,6 @@ export const LEAN_VALIDATE: Operation<object, Comparison> = {
       return refused(error, source!.name);
     }
   },
-  answer: comparisonAnswer,
 };
 
 /** What lies beside the target and the two records, in that order, as far as it fits them. */
@@ -105,7 +94,6 @@ export function* compareLeanSources(
 }
 
 export const LEAN_COMPARE: Operation<LeanCompareOptions, Comparison> = {
-  ...LEAN_VALIDATE,
   name: "lean compare",
   summary: "Compare two harnesses' records of one Lean build",
   operands: {
@@ -114,7 +102,6 @@ export const LEAN_COMPARE: Operation<LeanCompareOptions, Comparison> = {
     b: "the second harness's record",
   },
   required: 3,
-  bare: false,
   parameters: {
     generatedAt: {
       kind: "text",

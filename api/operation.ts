@@ -1,10 +1,12 @@
-/** What an operation is: the one declaration behind a function, a command and a route. */
-import { fileText } from "../core/json/writer.ts";
+/**
+ * `api/` has the operations that the library, the command and the server share, such as verify and
+ * compare. Each is declared once, as an `Operation`. They take bytes and give results: none opens a
+ * file, prints or runs a program.
+ */
 import { MAX_ROWS } from "../core/limits.ts";
 import type { ParametersOf } from "../core/parameters.ts";
-import { type Invalid, Refusal } from "../core/refusal.ts";
+import { Refusal } from "../core/refusal.ts";
 import { count } from "../core/wording.ts";
-import type { Format } from "../report/formats.ts";
 import type { Source } from "./read/source.ts";
 import type { Work } from "./work.ts";
 
@@ -34,15 +36,6 @@ export const withinLimit: Admit = ({ rows, dual }) => {
   throw new Refusal(`the comparison ${tooManyRows(rows, MAX_ROWS)}`, SPLIT_HINT);
 };
 
-/** A result in one format. */
-export interface Answer {
-  /** Whether it passes the gate, or is intact. */
-  passed: boolean;
-  body: string;
-  /** How many warnings a report of it has. A receipt alone does not show them. */
-  warnings?: number;
-}
-
 export interface Operation<Options, Result> {
   /** The command's words, and the route's. */
   name: string;
@@ -51,20 +44,6 @@ export interface Operation<Options, Result> {
   operands: Record<string, string>;
   /** How many of them it cannot do without. */
   required: number;
-  /** Whether a request's body may be its one operand, with nothing around it. */
-  bare?: boolean;
   parameters: ParametersOf<Options>;
-  /** The formats of its answer, and the schemas of which the one in JSON follows one. */
-  formats: readonly Format[];
-  schemas: string[];
   run(sources: Source[], options: Options, admit?: Admit): Work<Result>;
-  answer(result: Result, format: Format, names: string[]): Answer;
-}
-
-/** The answer of an operation that makes a document. */
-export function madeAnswer(
-  result: { valid: true; text: string; passed?: boolean } | Invalid,
-): Answer {
-  if (result.valid) return { passed: result.passed ?? true, body: result.text };
-  return { passed: false, body: fileText({ verdict: "INVALID", reason: result.reason }) };
 }

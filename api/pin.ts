@@ -1,14 +1,14 @@
-/** Holds an intact document to a hash or a signature that is known from elsewhere. */
+/** Checks an intact document against an expected hash or a signature, which the user got elsewhere. */
 import type { Input } from "../core/json/encoding.ts";
 import { Refusal } from "../core/refusal.ts";
 import { checkSignature } from "../core/signature/check.ts";
-import type { Subject } from "../core/signature/statement.ts";
+import type { SignedSubject } from "../core/signature/statement.ts";
 import type { Intact } from "../core/verdict/intact.ts";
 
 export const WHOLE_HASH = /^[0-9a-fA-F]{64}$/;
 
 /** What a signature on `result` commits to: always the whole document. */
-export function subjectOf(result: Intact): Subject {
+export function subjectOf(result: Intact): SignedSubject {
   if (result.kind === "native") return { kind: result.kind, hash: result.digest };
   const { kind, hash } = result;
   return "length" in result ? { kind, hash, length: result.length } : { kind, hash };

@@ -1,24 +1,17 @@
 /** The pure steps of a review: a pack's prompt, and the result of a reply. */
-import { type Input, parse, toUtf8 } from "../core/json/encoding.ts";
+import { type Edition, NEWEST } from "../core/edition.ts";
+import { type Input, parse, textOf } from "../core/json/encoding.ts";
 import { fileText } from "../core/json/writer.ts";
-import { MIB } from "../core/limits.ts";
 import { checkOptions } from "../core/parameters.ts";
-import { attempt, type Invalid, invalid, Refusal, within } from "../core/refusal.ts";
+import { type Invalid, invalid, within } from "../core/refusal.ts";
 import { explainReview, verdictOf } from "../core/review/explain.ts";
 import { checkPack, type Pack } from "../core/review/pack.ts";
 import { promptOf } from "../core/review/prompt.ts";
-import {
-  coverageOf,
-  type Grounds,
-  type Review,
-  type Reviewer,
-  reviewOf,
-} from "../core/review/result.ts";
+import { groundsOf, type Review, reviewOf } from "../core/review/result.ts";
 import { asObject } from "../core/shape.ts";
 import type { Advisory } from "../core/verdict/verdict.ts";
-import { FORMAT_NAMES } from "../report/formats.ts";
-import { type Compared, comparisonAnswer, explained, type Refused, refused } from "./comparison.ts";
-import { type Answer, madeAnswer, type Operation } from "./operation.ts";
+import { type Compared, explained, type Refused, refused } from "./comparison.ts";
+import type { Operation } from "./operation.ts";
 import { readWhole, sourceOf } from "./read/source.ts";
 import { finish, type Work } from "./work.ts";
 
@@ -40,38 +33,15 @@ export interface IngestOptions {
 
 type Prompt = { valid: true; text: string } | Invalid;
 
-export const MAX_REPLY_BYTES = MIB;
-
 export function readPack(input: Input): Pack {
   return checkPack(asObject(parse(input), "the pack"));
 }
 
-export function textOf(input: Input): string {
-  return new TextDecoder().decode(toUtf8(input));
-}
-
-export function reviewed(review: Review): Reviewed {
+export function reviewed(review: Review, edition: Edition = NEWEST): Reviewed {
   const { advisory, passed, hash } = review, verdict = verdictOf(review);
   const result = { verdict, advisory, passed, hash, text: fileText(review) };
   const command = (): string => `verify review.json --expect ${hash}`;
-  return explained(result, () => explainReview(review), command) as Reviewed;
-}
-
-/** A reply that is no text, or is too long to be a review, is a failure of the reviewer. */
-export function groundsOf(
-  pack: Pack,
-  given: Input,
-  reviewer: Reviewer,
-  gate?: "findings",
-): Grounds {
-  const grounds = { pack: pack.hash, coverage: coverageOf(pack), gate };
-  const bytes = attempt(() => toUtf8(given));
-  if ("length" in bytes && bytes.length <= MAX_REPLY_BYTES) {
-    return { ...grounds, reviewer, reply: new TextDecoder().decode(bytes) };
-  }
-  const why = "length" in bytes ? `it is larger than ${MAX_REPLY_BYTES / MIB} MiB` : bytes.reason;
-  const failure = reviewer.failure ?? `the reply cannot be read: ${why}`;
-  return { ...grounds, reviewer: { ...reviewer, failure }, reply: "" };
+  return explained(result, () => explainReview(review, edition), command) as Reviewed;
 }
 
 export const REVIEW_PROMPT: Operation<{ template?: Input }, Prompt> = {
@@ -82,8 +52,6 @@ export const REVIEW_PROMPT: Operation<{ template?: Input }, Prompt> = {
   parameters: {
     template: { kind: "document", help: "your own wording, with {diff} and other placeholders" },
   },
-  formats: ["json", "text"],
-  schemas: ["review-prompt", "invalid"],
   *run([source], { template }): Work<Prompt> {
     try {
       const bytes = yield* readWhole(source!);
@@ -95,16 +63,6 @@ export const REVIEW_PROMPT: Operation<{ template?: Input }, Prompt> = {
     } catch (error) {
       return invalid(error);
     }
-  },
-  answer(result, format): Answer {
-    if (format === "json") {
-      return madeAnswer(
-        result.valid ? { valid: true, text: fileText({ prompt: result.text }) } : result,
-      );
-    }
-    return result.valid
-      ? madeAnswer(result)
-      : comparisonAnswer(refused(new Refusal(result.reason)), format, []);
   },
 };
 
@@ -124,8 +82,6 @@ export const REVIEW_INGEST: Operation<IngestOptions, Reviewed | Refused> = {
       help: "fail on any finding, even one that did not reproduce",
     },
   },
-  formats: FORMAT_NAMES,
-  schemas: ["review", "invalid"],
   *run([reply, source], { model, gate }): Work<Reviewed | Refused> {
     try {
       const pack = readPack(yield* readWhole(source!)), given = yield* readWhole(reply!);
@@ -134,7 +90,6 @@ export const REVIEW_INGEST: Operation<IngestOptions, Reviewed | Refused> = {
       return refused(error, source!.name);
     }
   },
-  answer: comparisonAnswer,
 };
 
 /**

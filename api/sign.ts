@@ -4,11 +4,11 @@ import type { Input } from "../core/json/encoding.ts";
 import { attempt, type Invalid, Refusal } from "../core/refusal.ts";
 import { writeEnvelope } from "../core/signature/dsse.ts";
 import { readPrivateKey, readPublicKey } from "../core/signature/keys.ts";
-import { type Subject, writeStatement } from "../core/signature/statement.ts";
+import { type SignedSubject, writeStatement } from "../core/signature/statement.ts";
 import { subjectOf } from "./pin.ts";
 import { type Source, sourceOf } from "./read/source.ts";
 import { VERIFY } from "./verify.ts";
-import { finish } from "./work.ts";
+import { finish, type Work } from "./work.ts";
 
 /** A new Ed25519 key, in the PEM that OpenSSL reads and writes. */
 export interface KeyPair {
@@ -52,11 +52,11 @@ export function keygen(): KeyPair {
 }
 
 /** Reads the key first, so that a bad one is refused before a long chain is read. */
-export function signSource(
+export function* signSource(
   source: Source,
   privateKey: Input,
-): { subject: Subject; text: string; fingerprint: string } {
-  const key = readPrivateKey(privateKey), result = finish(VERIFY.run([source], {}));
+): Work<{ subject: SignedSubject; text: string; fingerprint: string }> {
+  const key = readPrivateKey(privateKey), result = yield* VERIFY.run([source], {});
   if (!result.valid) {
     throw new Refusal(
       `cannot sign ${source.name ?? "the document"}: ${result.reason}`,
@@ -85,7 +85,7 @@ export function signSource(
  */
 export function sign(document: Input, privateKey: Input): Signed | Invalid {
   return attempt((): Signed => {
-    const { subject, text, fingerprint } = signSource(sourceOf(document), privateKey);
+    const { subject, text, fingerprint } = finish(signSource(sourceOf(document), privateKey));
     return { valid: true, text, hash: subject.hash, fingerprint };
   });
 }

@@ -1,6 +1,6 @@
 /** Opens a stored receipt or bundle: recomputes it, under the edition that made it. */
-import { toolNamed } from "../adapters/tools/table.ts";
-import { NEWEST, olderEdition, underSomeEdition } from "../core/edition.ts";
+import { readToolName } from "../adapters/tools/names.ts";
+import { type Edition, NEWEST, olderEdition, underSomeEdition } from "../core/edition.ts";
 import { parse } from "../core/json/encoding.ts";
 import { dig, isObject, type JsonObject } from "../core/json/value.ts";
 import { canonicalText } from "../core/json/writer.ts";
@@ -17,16 +17,15 @@ import {
   warningsOf,
 } from "./comparison.ts";
 import { compareSources } from "./crosscheck.ts";
-import {
-  type BundleKind,
-  type DocumentKind,
-  documentKindOf,
-  OPINION,
-  type ReceiptKind,
-} from "./documents.ts";
+import { type BundleKind, type DocumentKind, documentKindOf, OPINION } from "./documents.ts";
 import type { Admit, Load } from "./operation.ts";
+import { TOOL_SIDES } from "./read/side.ts";
 import { type Source, sourceOf } from "./read/source.ts";
+import * as toolSides from "./read/tool_side.ts";
 import { finish } from "./work.ts";
+
+// A bundle is opened without waiting, and its sides may be of any kind.
+TOOL_SIDES.provide(toolSides);
 
 /** A document that is intact. */
 export interface Opened {
@@ -44,15 +43,15 @@ function outcomeOf(result: Comparison): string {
   return `its evidence gives ${result.verdict}, which ${result.passed ? "passes" : "fails"}`;
 }
 
-function openReceipt(kind: ReceiptKind, stated: JsonObject): Opened {
+/** What `check` gives under the newest edition that accepts it, with a warning if that is old. */
+function recomputed(check: (edition: Edition) => Compared): Pick<Opened, "result" | "warning"> {
   let today = "";
   return underSomeEdition((edition) => {
     try {
-      const result = kind.check(stated, edition);
-      const warning = edition === NEWEST ? undefined : olderEdition(edition, today);
-      return { kind: kind.name, hash: result.hash, result, warning, notes: [kind.unchecked] };
+      const result = check(edition);
+      return { result, warning: edition === NEWEST ? undefined : olderEdition(edition, today) };
     } catch (error) {
-      today ||= `they find that ${(error as Error).message}`;
+      today ||= `they find that ${(error as Error).message.replace(/^receipt: /, "")}`;
       throw error;
     }
   });
@@ -61,17 +60,18 @@ function openReceipt(kind: ReceiptKind, stated: JsonObject): Opened {
 function openBundle(kind: BundleKind, bundle: JsonObject, admit?: Admit): Opened {
   const hash = checkOwnHash(bundle, kind.hash), path = kind.receipt;
   const stated = asObject(bundle[path], path), inner = within(path, () => documentKindOf(stated));
-  if (inner && "withSides" in inner) {
-    const sides = kind.sides(bundle), result = inner.withSides!(stated, sides);
-    return { kind: kind.name, hash, result, notes: [OPINION] };
+  const receipt = inner?.is === "receipt" ? inner : undefined, withSides = receipt?.withSides;
+  if (withSides) {
+    const opened = recomputed((edition) => withSides(stated, kind.sides(bundle), edition));
+    return { kind: kind.name, hash, ...opened, notes: [OPINION] };
   }
-  const options = (inner && "check" in inner ? inner.options?.(stated, path) : undefined) ??
+  const options = receipt?.options?.(stated, path) ??
     mustBe("that of a comparison's receipt", stated.schema, `${path}.schema`);
   const sources = kind.sides(bundle).map(([member, side], index): Source => {
     if (typeof side !== "string") return { ...sourceOf(canonicalText(side)), stored: { member } };
     const input = asArray(stated.inputs, `${path}.inputs`)[index];
-    const { name } = toolNamed(dig(input, "producer"), `${path}.inputs[${index}].producer`);
-    return { ...sourceOf(side), stored: { member, tool: name } };
+    const tool = readToolName(dig(input, "producer"), `${path}.inputs[${index}].producer`);
+    return { ...sourceOf(side), stored: { member, tool } };
   });
   let today: Comparison | undefined;
   return underSomeEdition((edition) => {
@@ -99,18 +99,19 @@ function loadOfStored({ pairs, policy }: JsonObject): Load {
 }
 
 export function openDocument(kind: DocumentKind, document: JsonObject, admit?: Admit): Opened {
-  if ("use" in kind) {
+  if (kind.is === "setting") {
     throw new Refusal(`it is a ${document.schema} document, which holds no verdict`, kind.use);
   }
-  if (!("check" in kind)) return openBundle(kind, document, admit);
+  if (kind.is === "bundle") return openBundle(kind, document, admit);
   admit?.(loadOfStored(document));
-  return openReceipt(kind, document);
+  const opened = recomputed((edition) => kind.check(document, edition));
+  return { kind: kind.name, hash: opened.result.hash, ...opened, notes: [kind.unchecked] };
 }
 
 /** The comparison that a document holds, explained with what opening it found. */
 export function storedResult({ kind, result, warning, notes }: Opened): Compared {
-  const explainer: Explainer = (maxAgreeing) => {
-    const whole = explanationOf(result, { maxAgreeing });
+  const explainer: Explainer = ({ maxAgreeing, advise }) => {
+    const whole = explanationOf(result, { maxAgreeing }, advise);
     if (warning !== undefined) whole.warnings.unshift(warning);
     const unchecked = notes[0]!;
     whole.notes = whole.notes.filter((note) => note !== unchecked);

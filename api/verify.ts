@@ -1,30 +1,19 @@
 /** Whether a document is intact, whatever verdict it holds. */
-import type { Producer } from "../adapters/harnesses/producer.ts";
 import { checkMac } from "../adapters/harnesses/szl/plane_mac.ts";
 import { checkSource } from "../adapters/tools/sealed.ts";
-import { type ChainKind, LINK, RULES } from "../core/chain/kinds.ts";
 import { type Input, isInput, toBytes } from "../core/json/encoding.ts";
-import { type Json, type JsonObject, without } from "../core/json/value.ts";
-import { digest } from "../core/json/writer.ts";
-import { Remarks } from "../core/measure/remarks.ts";
+import type { JsonObject } from "../core/json/value.ts";
 import { checkOptions } from "../core/parameters.ts";
-import { invalid, Refusal, within } from "../core/refusal.ts";
+import { invalid } from "../core/refusal.ts";
 import { readPublicKey } from "../core/signature/keys.ts";
-import type { Broken, Intact, IntactChain, IntactNative } from "../core/verdict/intact.ts";
-import { type Format, FORMAT_NAMES, FORMATS } from "../report/formats.ts";
-import { intactJson, intactReport, intactText } from "../report/intact.ts";
-import { renderReport } from "../report/render.ts";
-import type { Report } from "../report/sections.ts";
-import { explanationOf } from "./comparison.ts";
-import { documentKindOf, knownKind } from "./documents.ts";
-import type { Admit, Answer, Operation } from "./operation.ts";
+import type { Broken, Intact, IntactChain } from "../core/verdict/intact.ts";
+import type { Compared } from "./comparison.ts";
+import type { Admit, Operation } from "./operation.ts";
 import { pin, WHOLE_HASH } from "./pin.ts";
-import { type Classified, classify } from "./read/classify.ts";
 import { documentValue, EvidenceReader } from "./read/evidence.ts";
 import { MAC_KEY, readMacKey, refuseStrayMacKey } from "./read/given.ts";
 import { type ByteStream, type Source, sourceOf, streamSource } from "./read/source.ts";
-import { openDocument, type Opened, storedResult } from "./stored.ts";
-import { finish, finishAsync, type Work } from "./work.ts";
+import { finish, finishAsync, OnDemand, type Work } from "./work.ts";
 
 /** Options for {@linkcode verify} and {@linkcode verifyChain}. */
 export interface VerifyOptions {
@@ -40,70 +29,14 @@ export interface VerifyOptions {
   source?: Input;
 }
 
-/** What an intact receipt or bundle holds. It is kept apart, so that results stay plain data. */
-const contents = new WeakMap<Intact, Opened>();
+export const DOCUMENTS = new OnDemand(() => import("./verify_document.ts"));
 
-function listed({ warnings, notes }: Remarks): string[] {
-  return [...warnings, ...notes];
-}
+/** Kept apart from the results, so that those stay plain data. */
+const comparisons = new WeakMap<Intact | Broken, Compared>();
 
-function intactRecord(producer: Producer, record: Json): IntactNative {
-  const remarks = new Remarks();
-  const { hash, measurementsHashed, bound, uncovered } = producer.inspect(record, {}, remarks);
-  if (bound.length > 0) remarks.notes.add(`Its own hashes cover: ${bound.join("; ")}.`);
-  if (uncovered.length > 0) {
-    remarks.notes.add(`No hash of its own covers: ${uncovered.join("; ")}.`);
-  }
-  return {
-    valid: true,
-    kind: "native",
-    producer: producer.name,
-    hash,
-    digest: digest(record),
-    measurementsHashed,
-    pinned: false,
-    notes: listed(remarks),
-  };
-}
-
-function intactDocument(found: Classified, hint: string | undefined, admit?: Admit): Intact {
-  if (found.is === "record") return intactRecord(found.producer, found.record);
-  if (found.is === "document") {
-    const opened = openDocument(found.kind, found.document, admit);
-    const { kind, hash, result, warning } = opened;
-    const notes = [...warning === undefined ? [] : [`Warning: ${warning}`], ...opened.notes];
-    const { verdict, advisory } = result;
-    const intact: Intact = {
-      valid: true,
-      kind,
-      hash,
-      verdict,
-      ...advisory && { advisory },
-      pinned: false,
-      notes,
-    };
-    if (kind !== "review-pack") contents.set(intact, opened);
-    return intact;
-  }
-  throw found.is === "tool"
-    ? new Refusal(
-      `it is a ${found.tool.name} file, which has no hash to verify`,
-      "Seal it with adapt, or give it straight to crosscheck.",
-    )
-    : new Refusal(
-      "it is not a chain, a bundle, a receipt or a harness's output of a known kind",
-      hint,
-    );
-}
-
-/** A receipt or bundle with a link added passes for a chain, so it is held to its own rules too. */
-function checkPosing(receipt: JsonObject, chain: ChainKind, admit?: Admit): void {
-  const kind = documentKindOf(receipt)!;
-  if ("use" in kind) return;
-  const document = chain === "plane"
-    ? receipt
-    : without(without(receipt, LINK), RULES[chain].member);
-  within(`it is a ${kind.name} with a ${LINK}`, () => openDocument(kind, document, admit));
+/** The comparison that an intact receipt or bundle holds. */
+export function comparisonIn(result: Intact | Broken): Compared | undefined {
+  return comparisons.get(result);
 }
 
 function* verifySource(
@@ -112,10 +45,13 @@ function* verifySource(
   { admit, chainOnly }: { admit?: Admit; chainOnly?: boolean },
 ): Work<Intact | Broken> {
   let macKey: Uint8Array | undefined, taken: string | undefined, found: Intact;
-  let first: JsonObject | undefined;
+  let first: JsonObject | undefined, held: Compared | undefined;
   const reader: EvidenceReader = new EvidenceReader({
     visit(receipt, index, kind): void {
-      if (index === 0 && knownKind(receipt.value("schema"))) first = receipt.object();
+      const schema = index === 0 && receipt.value("schema");
+      if (typeof schema === "string" && /^(crosscheck|szl)\./.test(schema)) {
+        first = receipt.object();
+      }
       if (kind !== "plane" || (macKey === undefined && receipt.find("auth") < 0)) return;
       checkMac(receipt.object(), index, macKey, reader.remarks);
     },
@@ -125,28 +61,32 @@ function* verifySource(
     if (options.key !== undefined) readPublicKey(options.key);
     macKey = readMacKey(options.macKey);
     const evidence = yield* reader.read(source);
-    if ("chain" in evidence) {
-      const { kind, terminal, length } = evidence.chain, notes = listed(evidence.remarks);
-      if (first && evidence.lone) checkPosing(first, kind, admit);
+    if (evidence.is === "chain") {
+      const { kind, terminal, length } = evidence.chain;
+      const notes = [...evidence.remarks.warnings, ...evidence.remarks.notes];
+      if (first && evidence.lone) (yield* DOCUMENTS.load()).checkPosing(first, kind, admit);
       found = { valid: true, kind, hash: terminal, terminal, length, pinned: false, notes };
     } else if (chainOnly) {
       // A syntax error says more than that the document is no chain.
       documentValue(evidence);
       throw evidence.refusal;
     } else {
-      const what = classify(evidence);
+      const { classify, intactDocument } = yield* DOCUMENTS.load(), what = classify(evidence);
       if (what.is === "unknown") documentValue(evidence);
       if (what.is === "record") taken = "native";
-      if (what.is === "document" && "name" in what.kind) taken = what.kind.name;
-      found = intactDocument(what, evidence.refusal.hint, admit);
+      if (what.is === "document" && what.kind.is !== "setting") taken = what.kind.name;
+      [found, held] = intactDocument(what, evidence.refusal.hint, admit);
     }
     refuseStrayMacKey(macKey, found.kind);
     if (options.source !== undefined) {
-      checkSource("chain" in evidence ? evidence.files.at(-1) : undefined, toBytes(options.source));
+      checkSource(
+        evidence.is === "chain" ? evidence.files.at(-1) : undefined,
+        toBytes(options.source),
+      );
       found.notes.push("The source file is, byte for byte, the one that was sealed.");
     }
-    const pinned = pin(found, options), opened = contents.get(found);
-    if (opened !== undefined) contents.set(pinned, opened);
+    const pinned = pin(found, options);
+    if (held !== undefined) comparisons.set(pinned, held);
     return pinned;
   } catch (error) {
     const { valid, ...why } = invalid(error);
@@ -154,25 +94,11 @@ function* verifySource(
   }
 }
 
-/** A reader of a receipt or a bundle gets its whole report. A test is only of whether it is intact. */
-function reportOf(result: Intact | Broken, name: string, format: Format): Report {
-  const intact = intactReport(result, name), opened = result.valid && contents.get(result);
-  if (!opened || format === "junit") return { ...intact, files: [name] };
-  const whole = explanationOf(storedResult(opened), { maxAgreeing: FORMATS[format].agreeing });
-  return {
-    ...whole,
-    files: [name],
-    command: intact.command,
-    notes: [intact.cause, ...whole.notes],
-  };
-}
-
 export const VERIFY: Operation<VerifyOptions, Intact | Broken> = {
   name: "verify",
   summary: "Check that a document is intact, whatever verdict it holds",
   operands: { document: "a chain, a receipt, a bundle or a harness's own output" },
   required: 1,
-  bare: true,
   parameters: {
     expect: {
       kind: "text",
@@ -190,15 +116,7 @@ export const VERIFY: Operation<VerifyOptions, Intact | Broken> = {
     macKey: MAC_KEY,
     source: { kind: "document", help: "a tool's file that must be the one that the chain seals" },
   },
-  formats: FORMAT_NAMES,
-  schemas: ["verification"],
   run: ([source], options, admit) => verifySource(source!, options, { admit }),
-  answer(result, format, [name]): Answer {
-    const passed = result.valid;
-    if (format === "json") return { passed, body: intactJson(result) };
-    if (format === "text") return { passed, body: intactText(result, name!, false) };
-    return { passed, body: renderReport(reportOf(result, name!, format), format) };
-  },
 };
 
 function dispatch(

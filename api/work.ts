@@ -19,3 +19,31 @@ export async function finishAsync<T>(work: Work<T>): Promise<T> {
   }
   return step.value;
 }
+
+/** What `promise` gives, within work. */
+export function* awaited<T>(promise: Promise<T>): Work<T> {
+  let value: T | undefined;
+  yield promise.then((given) => value = given);
+  return value!;
+}
+
+/**
+ * A module that chains do not need. Loading code takes most of a small command's time, so the command
+ * loads it only once an input calls for it. Work that cannot wait imports `preload.ts` first.
+ */
+export class OnDemand<Module> {
+  readonly #import: () => Promise<Module>;
+  #module: Module | undefined;
+
+  constructor(load: () => Promise<Module>) {
+    this.#import = load;
+  }
+
+  provide(module: Module): void {
+    this.#module = module;
+  }
+
+  *load(): Work<Module> {
+    return this.#module ??= yield* awaited(this.#import());
+  }
+}

@@ -12,9 +12,6 @@ import {
   shown,
 } from "./measure.ts";
 
-/** Comparing one receipt a side may take this many times as long as an empty `deno run`. */
-const START_UP_TARGET = 3.5;
-
 /** Generates a file, and gives its path and the terminal that Python computed. */
 export async function generate(
   folder: string,
@@ -73,10 +70,9 @@ export async function startUp(folder: string): Promise<void> {
     cli("crosscheck", `${ROOT}/examples/a.synthetic.json`, `${ROOT}/examples/b.synthetic.json`),
   );
   const [plain, examples] = pairs as [Measure, Measure];
-  const met = plain.seconds <= START_UP_TARGET * empty!.seconds;
-  heading("Small comparison", "Empty `deno run`", "crosscheck", "Ratio", "Target");
-  const report = (title: string, ours: Measure, target: string): void =>
-    row(title, shown(empty!), shown(ours), ratio(ours, empty!), target);
-  report("one receipt a side", plain, `at most ${START_UP_TARGET}×: ${met ? "met" : "MISSED"}`);
-  report("the examples, with native records to re-check", examples, "none");
+  heading("Small comparison", "Empty `deno run`", "crosscheck", "Ratio");
+  const report = (title: string, ours: Measure): void =>
+    row(title, shown(empty!), shown(ours), ratio(ours, empty!));
+  report("one receipt a side", plain);
+  report("the examples, with native records to re-check", examples);
 }

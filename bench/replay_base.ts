@@ -6,7 +6,8 @@
  *     deno run -A bench/replay_base.ts scale
  */
 import { join } from "node:path";
-import { openRepository, withTrees } from "../host/trees.ts";
+import { openRepository } from "../host/git.ts";
+import { withTrees } from "../host/trees.ts";
 import { heading, median, ROOT, row } from "./measure.ts";
 
 interface Found {

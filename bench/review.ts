@@ -11,11 +11,11 @@ import { toBytes } from "../core/json/encoding.ts";
 import { fileText } from "../core/json/writer.ts";
 import { DEFAULT_BUDGET, type Pack, packOf } from "../core/review/pack.ts";
 import { promptOf } from "../core/review/prompt.ts";
-import type { Review, Status } from "../core/review/result.ts";
+import type { ProbeStatus, Review } from "../core/review/result.ts";
 import { sha256 } from "../core/sha256.ts";
 import { run } from "../host/process.ts";
 import { withTemporaryFolder } from "../host/temporary.ts";
-import { openRepository } from "../host/trees.ts";
+import { openRepository } from "../host/git.ts";
 import { committedChange } from "../observers/reviewers/change.ts";
 import { ROOT } from "./measure.ts";
 import type { Pair } from "./replay_pairs.ts";
@@ -75,7 +75,8 @@ async function ingested(pack: Pack, path: string, cwd: string): Promise<Review> 
 
 function totals(all: Scored[]): Record<string, number> {
   const reviews = all.map(({ review }) => review), findings = reviews.flatMap((it) => it.findings);
-  const having = (status: Status): number => findings.filter((it) => it.status === status).length;
+  const having = (status: ProbeStatus): number =>
+    findings.filter((it) => it.status === status).length;
   return {
     "commits": reviews.length,
     "replies read": reviews.filter((it) => it.problem === undefined).length,

@@ -1,5 +1,5 @@
 /** The programs that the live trials time. A slowdown is so much more of the same work. */
-import { shellWord } from "../core/text.ts";
+import { shellWord } from "../core/shell.ts";
 import { ask } from "../host/probe.ts";
 
 /** Without the tree's path in the build, Go's cache serves every trial after the first. */

@@ -3,9 +3,9 @@ import type { Operation } from "../api/operation.ts";
 import { fromFile, isDocument, type ParametersOf } from "../core/parameters.ts";
 import { count } from "../core/wording.ts";
 import { optionsHelp, readArguments, type Values } from "../host/arguments.ts";
-import { BadUsage } from "../host/exit.ts";
-import { readDocument } from "./input.ts";
-import { guardInputs } from "./output.ts";
+import { BadUsage, CannotRun } from "../host/exit.ts";
+import { readDocument } from "../host/input.ts";
+import type { Output } from "../host/outputs.ts";
 
 /** The options of a command that writes its data to standard output, or to a file. */
 export interface Out {
@@ -21,6 +21,8 @@ export interface Command<Options> {
   parameters: ParametersOf<Options>;
   /** The paths that it reads, besides its documents. Its operands by default. */
   reads?(operands: string[], options: Options): string[];
+  /** The files that it writes, besides those of `--out` and `--bundle`. */
+  writes?(operands: string[], options: Options): Output[];
   run(operands: string[], options: Options): number | Promise<number>;
 }
 
@@ -48,7 +50,7 @@ function parse(usage: string, command: Command<object>, words: string[]): [strin
   );
 }
 
-/** Runs `command`, once it is sure that it would write over none of its inputs. */
+/** Runs `command`, once it is sure that it would write over none of its inputs or outputs. */
 export async function runCommand(
   usage: string,
   command: Command<object>,
@@ -59,11 +61,24 @@ export async function runCommand(
   const documents = Object.entries(command.parameters)
     .filter(([key, parameter]) => isDocument(parameter) && key in values)
     .map(([key]) => [key, `${values[key]}`] as const);
-  const reads = command.reads ?? (() => operands), paths = documents.map(([, path]) => path);
-  for (const flag of ["out", "bundle"]) {
-    const written = values[flag];
-    if (typeof written !== "string") continue;
-    await guardInputs(written, [...reads(operands, values), ...paths], `--${flag}`);
+  const inputs = [
+    ...command.reads?.(operands, values) ?? operands,
+    ...documents.map(([, it]) => it),
+  ];
+  if (inputs.filter((path) => path === "-").length > 1) {
+    throw new CannotRun("standard input (-) can be read only once");
+  }
+  const { out = "-", bundle } = options as { out?: string; bundle?: string };
+  if (bundle === "-" && out === "-") {
+    throw new CannotRun("--bundle and the report need a place each");
+  }
+  const outputs = [
+    { flag: "--out", path: out },
+    ...bundle === undefined ? [] : [{ flag: "--bundle", path: bundle }],
+    ...command.writes?.(operands, values) ?? [],
+  ];
+  if (outputs.some(({ path }) => path !== "-")) {
+    await (await import("../host/outputs.ts")).checkOutputs(outputs, inputs);
   }
   for (const [key, path] of documents) {
     options[key] = path === "-" ? readDocument(path) : fromFile(readDocument(path), path);

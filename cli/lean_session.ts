@@ -1,15 +1,16 @@
 /** What `lean target` and `lean observe` share: their options, Ctrl-C, and the files they write. */
 import { fileText } from "../core/json/writer.ts";
 import type { Details } from "../core/lean/details.ts";
-import type { Parameter } from "../core/parameters.ts";
+import { type Parameter, seconds } from "../core/parameters.ts";
 import { CannotRun } from "../host/exit.ts";
-import { access, fileError, folderOf, statIfPresent } from "../host/files.ts";
+import { access, fileError, statIfPresent } from "../host/files.ts";
+import type { Output } from "../host/outputs.ts";
 import { interruptible } from "../host/signals.ts";
 import { inform } from "../host/terminal.ts";
 import {
+  type LeanSession,
   NoLake,
   runSession,
-  type Session,
   type SessionRequest,
 } from "../observers/lean/session.ts";
 import { isByProduct } from "../observers/lean/sources.ts";
@@ -19,15 +20,7 @@ import { emit, isFile } from "./output.ts";
 const DEFAULT_TIMEOUT = 3600;
 const HEARTBEAT_MS = 15_000;
 
-export const TIMEOUT: Parameter = {
-  kind: "count",
-  value: "SECONDS",
-  accepts: [
-    "a number of seconds, above 0 and at most a week",
-    { test: (text) => Number(text) > 0 && Number(text) <= 7 * 86400 },
-  ],
-  help: `give up after this long, ${DEFAULT_TIMEOUT} by default`,
-};
+export const TIMEOUT: Parameter = seconds(`give up after this long, ${DEFAULT_TIMEOUT} by default`);
 
 export const NOT_BLANK: Parameter["accepts"] = ["more than white space", /\S/];
 
@@ -59,7 +52,7 @@ export function checkProject(project: string): void {
 export async function look(
   request: Omit<SessionRequest, "timeoutSeconds" | "interrupt" | "show">,
   timeoutSeconds = DEFAULT_TIMEOUT,
-): Promise<Session> {
+): Promise<LeanSession> {
   const start = performance.now();
   let status = `Copying ${request.project}`;
   const show = (next = status): void =>
@@ -100,20 +93,21 @@ export function writeRecord(
   }
 }
 
+export function besideOutputs(out: string | undefined): Output[] {
+  return isFile(out)
+    ? Object.values(besideRecord(out)).map((path) => ({ flag: "--out", path }))
+    : [];
+}
+
 /**
  * The file that `--out` names, checked before a long build. It may lie inside the project, so it
  * may replace nothing but an earlier record.
  */
-export function recordPath(out: string | undefined, target?: string): string | undefined {
+export function recordPath(out: string | undefined): string | undefined {
   if (!isFile(out)) return undefined;
   if (!out.endsWith(".json")) throw new CannotRun("--out must name a .json file");
-  access("write", out, () => Deno.statSync(folderOf(out)));
   for (const path of [out, besideRecord(out).details].filter(statIfPresent)) {
-    const isTarget = target !== undefined && statIfPresent(target) &&
-      Deno.realPathSync(target) === Deno.realPathSync(path);
-    if (
-      isTarget || !isByProduct("record.json", access("read", path, () => Deno.readFileSync(path)))
-    ) {
+    if (!isByProduct("record.json", access("read", path, () => Deno.readFileSync(path)))) {
       throw new CannotRun(
         `--out would overwrite ${path}, which is not an earlier record. Name another file`,
       );

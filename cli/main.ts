@@ -1,6 +1,9 @@
-/** Finds the command, runs it, and turns every failure into one line and an exit code. */
+/**
+ * `cli/` parses the command line and prints results. The work is done in `api/` and `observers/`.
+ * This file finds the command, runs it, and turns every failure into one line and an exit code.
+ */
 import { Refusal } from "../core/refusal.ts";
-import { CLI } from "../core/text.ts";
+import { CLI } from "../core/shell.ts";
 import { helpLine, wantsHelp } from "../host/arguments.ts";
 import { BadUsage, CannotRun, EXIT } from "../host/exit.ts";
 import { ifPossible } from "../host/if_possible.ts";

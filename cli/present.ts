@@ -6,7 +6,6 @@ import { EXIT } from "../host/exit.ts";
 import { asStarted } from "../host/started.ts";
 import { inform, wantsColour } from "../host/terminal.ts";
 import { type Format, FORMAT_NAMES, FORMATS } from "../report/formats.ts";
-import { renderReport } from "../report/render.ts";
 import { headline, textReport } from "../report/text.ts";
 import type { Out } from "./command.ts";
 import { emit, isFile, warn } from "./output.ts";
@@ -43,11 +42,11 @@ function formatOf(out = ""): Format {
 }
 
 /** Gives the exit code. */
-export function present(
+export async function present(
   result: Comparison,
   sources: { name: string }[],
   options: ReportOptions,
-): number {
+): Promise<number> {
   const { out, all } = options, format = options.format ?? formatOf(out);
   const maxAgreeing = all ? Infinity : FORMATS[format].agreeing;
   const shown = explanationOf(result, { names: sources.map(({ name }) => name), maxAgreeing });
@@ -55,7 +54,7 @@ export function present(
   if (result.verdict === "INVALID") shown.cause = asStarted(shown.cause);
   if (format === "json") emit(result.text, out);
   else if (format === "text") emit(textReport(shown, !isFile(out) && wantsColour()), out);
-  else emit(renderReport(shown, format), out);
+  else emit((await import("../report/render.ts")).renderReport(shown, format), out);
   // Where the report is not before the reader's eyes, what must not be missed still is.
   if (isFile(out) || format !== "text") {
     const plain = result.verdict !== "INVALID" && !shown.blocked && shown.notCompared.length === 0;

@@ -1,5 +1,7 @@
 /** Every command, by the job that it belongs to. */
+import { CannotRun } from "../host/exit.ts";
 import type { Command } from "./command.ts";
+import type { OBSERVING } from "./observing.ts";
 
 type Entry = [
   operands: string,
@@ -9,6 +11,23 @@ type Entry = [
   /** What Deno must be given, where `-R` is not enough. */
   permissions?: string,
 ];
+
+/**
+ * At every start Deno reads each file that an `import()` names outright, even one that never runs,
+ * and a third of the source is behind `observing.ts`. It cannot follow a computed name. The extension
+ * is this file's own, which in the npm package is `.js`.
+ */
+async function observing(name: keyof typeof OBSERVING): ReturnType<Entry[2]> {
+  const url = new URL(import.meta.url.replace(/table(?=\.\w+$)/, "observing"));
+  if (
+    url.protocol === "file:" &&
+    Deno.permissions.querySync({ name: "read", path: url }).state !== "granted"
+  ) {
+    throw new CannotRun("this command runs programs. Run Deno with -A");
+  }
+  const loaded: { OBSERVING: typeof OBSERVING } = await import(url.href);
+  return await loaded.OBSERVING[name]();
+}
 
 export const JOBS: Record<string, Record<string, Entry>> = {
   "Compare results": {
@@ -27,13 +46,13 @@ export const JOBS: Record<string, Record<string, Entry>> = {
     "run": [
       "A B | --base REV COMMAND",
       "compare the speed of two commands or revisions",
-      () => import("./commands/run.ts"),
+      () => observing("run"),
       "-A",
     ],
     "replay": [
       "A B | --base REV",
       "compare the answers of two functions or revisions",
-      () => import("./commands/replay.ts"),
+      () => observing("replay"),
       "-A",
     ],
   },
@@ -41,13 +60,13 @@ export const JOBS: Record<string, Record<string, Entry>> = {
     "review": [
       "",
       "have a model review a change, and run its probes",
-      () => import("./commands/review.ts"),
+      () => observing("review"),
       "-A",
     ],
     "review pack": [
       "",
       "gather a change for a reviewer",
-      () => import("./commands/review_pack.ts"),
+      () => observing("review_pack"),
       "-A",
     ],
     "review prompt": [
@@ -58,7 +77,7 @@ export const JOBS: Record<string, Record<string, Entry>> = {
     "review ingest": [
       "REPLY",
       "turn the reviewer's reply into a result",
-      () => import("./commands/review_ingest.ts"),
+      () => observing("review_ingest"),
     ],
   },
   "Keep and check evidence": {
@@ -91,13 +110,13 @@ export const JOBS: Record<string, Record<string, Entry>> = {
     "lean target": [
       "PROJECT",
       "describe what a Lean build must show",
-      () => import("./commands/lean_target.ts"),
+      () => observing("lean_target"),
       "-A",
     ],
     "lean observe": [
       "PROJECT",
       "build a Lean project and record what it shows",
-      () => import("./commands/lean_observe.ts"),
+      () => observing("lean_observe"),
       "-A",
     ],
     "lean compare": [

@@ -1,15 +1,15 @@
 /**
- * Editions of the reading and judging rules. Stored evidence is verified by reading it again, so a
- * correction that changes what an accepted file gives would make honest evidence INVALID. Such a
- * correction is marked with the edition that it came in, as `edition >= 2`, and the old rule stays.
+ * Editions of the rules that read, judge and gate evidence. A stored document is verified by judging
+ * it again, so correcting a rule would make honest evidence INVALID. Each correction therefore names
+ * the edition that it came in, as `edition >= 3`, and the old rule stays beside it.
  */
 import { Refusal } from "./refusal.ts";
 
-/** Edition 1 is commit `0009bc7`. */
-export type Edition = 1 | 2;
+/** Edition 1 is commit `0009bc7`, and edition 2 is `1d97e14`. */
+export type Edition = 1 | 2 | 3;
 
 /** Newest first. */
-const EDITIONS: readonly Edition[] = [2, 1];
+const EDITIONS: readonly Edition[] = [3, 2, 1];
 
 /** The edition of every new comparison. */
 export const NEWEST: Edition = EDITIONS[0]!;

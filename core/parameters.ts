@@ -4,7 +4,7 @@
  */
 import { isInput } from "./json/encoding.ts";
 import { isObject } from "./json/value.ts";
-import { shellPath, shellWord } from "./text.ts";
+import { shellPath, shellWord } from "./shell.ts";
 
 const isText = (value: unknown): boolean => typeof value === "string";
 
@@ -39,10 +39,25 @@ export interface Parameter {
   needs?: string;
 }
 
-export type ParametersOf<Options> = Declared & { readonly [Name in keyof Options]-?: Parameter };
+export type ParametersOf<Options> =
+  & ParameterTable
+  & { readonly [Name in keyof Options]-?: Parameter };
 
 /** Any parameters, by name. */
-export type Declared = Readonly<Record<string, Parameter>>;
+export type ParameterTable = Readonly<Record<string, Parameter>>;
+
+/** A length of time. Timers cannot wait for much more than three weeks. */
+export function seconds(help: string): Parameter {
+  const test = (text: string): boolean => Number(text) >= 0.001 && Number(text) <= 7 * 86_400;
+  const accepts: Parameter["accepts"] = ["from 0.001 seconds to a week", { test }];
+  return { kind: "count", value: "SECONDS", accepts, help };
+}
+
+export function wholeNumber(least: number, most: number, help: string): Parameter {
+  const test = (text: string): boolean => /^\d+$/.test(text) && +text >= least && +text <= most;
+  const wanted = `a whole number from ${least} to ${most}`;
+  return { kind: "count", value: "N", accepts: [wanted, { test }], help };
+}
 
 function spelled(name: string, joint: string): string {
   return name.replace(/[A-Z]/g, (capital) => joint + capital.toLowerCase());
@@ -69,7 +84,7 @@ export function fromFile(document: Uint8Array, name: string): Uint8Array {
 }
 
 /** The flags that give `options` on a command line. A document from no file gets a stand-in name. */
-export function flagsFor(declared: Declared, options: object): string {
+export function flagsFor(declared: ParameterTable, options: object): string {
   return Object.entries(declared).flatMap(([name, parameter]) => {
     const flag = flagOf(name, parameter), given = Reflect.get(options, name);
     if (given === undefined || given === false) return [];
@@ -83,7 +98,7 @@ export function flagsFor(declared: Declared, options: object): string {
 
 type Spelling = (name: string, parameter: Parameter) => string;
 
-function unpaired(declared: Declared, given: object, spell: Spelling): string | undefined {
+function unpaired(declared: ParameterTable, given: object, spell: Spelling): string | undefined {
   const has = (name: string): boolean => Reflect.get(given, name) !== undefined;
   for (const [name, parameter] of Object.entries(declared)) {
     const { needs, required } = parameter;
@@ -97,7 +112,11 @@ function unpaired(declared: Declared, given: object, spell: Spelling): string | 
 }
 
 /** What is wrong with the values that a command line or a request gave, if anything. */
-export function faultIn(declared: Declared, given: object, spell: Spelling): string | undefined {
+export function faultIn(
+  declared: ParameterTable,
+  given: object,
+  spell: Spelling,
+): string | undefined {
   for (const [name, parameter] of Object.entries(declared)) {
     const value = Reflect.get(given, name), { choices, accepts } = parameter;
     if (value === undefined) continue;

@@ -1,4 +1,5 @@
 /** How bad evidence travels: thrown inside the package, a plain result at its edge. */
+import { type Adviser, commandAdvice, type Remedy } from "./remedy.ts";
 
 /** Evidence that was refused. */
 export interface Invalid {
@@ -12,18 +13,25 @@ export interface Invalid {
 
 /** Thrown for bad evidence. Any other exception is a defect and is left to propagate. */
 export class Refusal extends Error {
-  readonly hint: string | undefined;
+  /** What to do about it: plain text, or a remedy where the front ends differ. */
+  readonly advice: string | Remedy | undefined;
 
-  constructor(reason: string, hint?: string) {
+  constructor(reason: string, advice?: string | Remedy) {
     super(reason);
-    this.hint = hint;
+    this.advice = advice;
+  }
+
+  /** The advice in the command's words. */
+  get hint(): string | undefined {
+    return invalid(this).hint;
   }
 }
 
 /** Turns a caught refusal into a result and rethrows anything else. */
-export function invalid(error: unknown): Invalid {
+export function invalid(error: unknown, advise: Adviser = commandAdvice): Invalid {
   if (!(error instanceof Refusal)) throw error;
-  const { message: reason, hint } = error;
+  const { message: reason, advice } = error;
+  const hint = typeof advice === "object" ? advise(advice) : advice;
   return hint === undefined ? { valid: false, reason } : { valid: false, reason, hint };
 }
 
@@ -39,7 +47,7 @@ export function attempt<T>(work: () => T): T | Invalid {
 /** A caught refusal with `place` in front of its reason. Anything else is rethrown. */
 export function placed(place: string, error: unknown): Refusal {
   if (!(error instanceof Refusal)) throw error;
-  return new Refusal(`${place}: ${error.message}`, error.hint);
+  return new Refusal(`${place}: ${error.message}`, error.advice);
 }
 
 /** Runs `work`, and puts `place` in front of the reason if it refuses. */

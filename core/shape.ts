@@ -61,14 +61,14 @@ export function mustEqual(value: Field, path: string, expected: Field, source?: 
 }
 
 /** One place where two values differ. */
-export interface Difference {
+export interface JsonDifference {
   field: string;
   a: Field;
   b: Field;
 }
 
 /** Every leaf at which `a` and `b` differ canonically. */
-export function* differences(a: Field, b: Field, path = ""): Generator<Difference> {
+export function* differences(a: Field, b: Field, path = ""): Generator<JsonDifference> {
   if (isObject(a) && isObject(b)) {
     for (const key of new Set([...Object.keys(a), ...Object.keys(b)])) {
       const member = (object: JsonObject): Field =>

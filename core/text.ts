@@ -1,4 +1,4 @@
-/** Keeps users' text inert where people and shells will read it. */
+/** Keeps users' text inert where people will read it. */
 import { escapeUnit, withoutLogCommands } from "./json/string.ts";
 
 /** Control codes, line separators, direction overrides, non-characters and lone surrogates. */
@@ -23,15 +23,10 @@ export function visible(text: string): string {
   );
 }
 
-/** How every suggested command starts. */
-export const CLI = "deno run -R cli.ts";
+// deno-lint-ignore no-control-regex
+const COLOUR = /\x1b\[[\d;]*[A-Za-z]/g;
 
-/** `text` as one word of a POSIX shell command. */
-export function shellWord(text: string): string {
-  return /^[\w./:@%+=,-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
-}
-
-/** A path as one word that cannot be taken for an option. */
-export function shellPath(path: string): string {
-  return shellWord(path.startsWith("-") ? `./${path}` : path);
+/** `text` without a terminal's colour codes. `tput sgr0` also prints a code to `reset` the font. */
+export function withoutColours(text: string, reset = true): string {
+  return (reset ? text.replaceAll("\x1b(B", "") : text).replace(COLOUR, "");
 }

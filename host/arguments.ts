@@ -1,6 +1,6 @@
 /** A command line, read by its declared parameters, and the help that lists them. */
 import { parseArgs } from "node:util";
-import { type Declared, faultIn, flagOf, type Parameter } from "../core/parameters.ts";
+import { faultIn, flagOf, type Parameter, type ParameterTable } from "../core/parameters.ts";
 import { BadUsage } from "./exit.ts";
 import { meant } from "./spelling.ts";
 
@@ -12,7 +12,7 @@ const HELP_COLUMN = 22, HELP_WIDTH = 100;
 function take(
   values: Values,
   name: string,
-  { kind, accepts }: Parameter,
+  { kind, value, accepts }: Parameter,
   flag: string,
   text?: string,
 ): void {
@@ -24,14 +24,15 @@ function take(
   else if (name in values) throw new BadUsage(`${flag} is given twice`);
   else if (kind !== "count") values[name] = text;
   else if (text.trim() !== "" && Number(text) >= 0) values[name] = Number(text);
-  else {throw new BadUsage(
-      `${flag} must be ${accepts?.[0] ?? "a number that is not negative"}, not ${text}`,
-    );}
+  else {
+    const wanted = value === "SECONDS" ? "a number above 0" : accepts?.[0] ?? "a number";
+    throw new BadUsage(`${flag} must be ${wanted}, not ${text}`);
+  }
 }
 
 export function readArguments(
   args: string[],
-  declared: Declared,
+  declared: ParameterTable,
 ): { operands: string[]; values: Values } {
   if (args.some((word) => /^(--[^=]+=)?$/.test(word))) {
     throw new BadUsage("an argument is empty, perhaps from an unset variable");
@@ -71,7 +72,7 @@ export function helpLine(term: string, text: string, column = HELP_COLUMN): stri
     lines.join(indent);
 }
 
-export function optionsHelp(declared: Declared): string {
+export function optionsHelp(declared: ParameterTable): string {
   return Object.entries(declared).map(([name, parameter]) => {
     const { kind, value = "FILE", help, choices } = parameter;
     return helpLine(

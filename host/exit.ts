@@ -1,4 +1,8 @@
-/** How a program of ours ends. */
+/**
+ * `host/` is all that touches the operating system: files, processes, git and the terminal. It
+ * knows nothing of evidence. This file has the exit codes, and the errors that mean a command could
+ * not run.
+ */
 import type { Verdict } from "../core/verdict/verdict.ts";
 
 /** 1 is left to the runtime, which uses it for a crash. */

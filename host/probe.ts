@@ -1,7 +1,7 @@
-/** Questions to the system and to other programs. A missing permission is never an answer. */
+/** Asks the system and other programs for facts. A missing permission is an error, not a missing fact. */
 import { CannotRun } from "./exit.ts";
 
-export interface Answer {
+export interface ProgramOutput {
   success: boolean;
   stdout: string;
   stderr: string;
@@ -20,7 +20,7 @@ export function needing<T>(flag: string, what: string, work: () => T): T {
 }
 
 /** What a program prints, or `undefined` if it is not installed. */
-export function ask(program: string, args: string[]): Answer | undefined {
+export function ask(program: string, args: string[]): ProgramOutput | undefined {
   try {
     const { success, stdout, stderr } = needing(
       "--allow-run",

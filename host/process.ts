@@ -1,4 +1,7 @@
-/** Runs other programs, each in a process group of its own that ends when it does. */
+/**
+ * Runs other programs. Each gets a process group of its own, which is killed when the program ends,
+ * so that nothing it started is left running.
+ */
 import { Buffer } from "node:buffer";
 import { ifPossible } from "./if_possible.ts";
 import { CannotRun } from "./exit.ts";
@@ -79,7 +82,9 @@ export function start(
   signal?.throwIfAborted();
   // Leave to run only some programs would start a group that Deno then refuses to kill.
   if (Deno.permissions.querySync({ name: "run" }).state !== "granted") {
-    throw new CannotRun(`cannot run ${program}: Deno needs permission. Run it with -A`);
+    throw new CannotRun(
+      `cannot run ${program}: Deno needs permission. Add --allow-run, or run it with -A`,
+    );
   }
   let child: Deno.ChildProcess;
   try {

@@ -1,6 +1,8 @@
 /** Lets work clean up after itself when the user or the system says stop. */
 import { CannotRun } from "./exit.ts";
 
+export const NOTHING_WRITTEN = "interrupted; nothing was written";
+
 /** Runs `work`. Ctrl-C or the like aborts its signal and, once it has settled, throws `message`. */
 export async function interruptible<T>(
   message: string,

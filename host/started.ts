@@ -1,5 +1,5 @@
 /** The words that this program was started by, for the commands in its help and its advice. */
-import { shellPath } from "../core/text.ts";
+import { shellPath } from "../core/shell.ts";
 import { ifPossible } from "./if_possible.ts";
 
 /** How the source spells a command, which is right in the checkout. */

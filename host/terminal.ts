@@ -43,6 +43,12 @@ export function wantsColour(): boolean {
   return !Deno.noColor && Deno.stdout.isTerminal();
 }
 
+/** Shows `text` on a terminal, in a line that the next output replaces. */
+export function showProgress(text: string): void {
+  write(Deno.stderr, CLEAR_LINE + visible(text));
+  progressShown = true;
+}
+
 /** A function to call as work proceeds. On a terminal, long work gets a line that updates. */
 export function progress(label: string, total?: number): (done: number) => void {
   if (!Deno.stderr.isTerminal()) return () => {};
@@ -51,10 +57,6 @@ export function progress(label: string, total?: number): (done: number) => void 
     if (performance.now() < due) return;
     due = performance.now() + 100;
     const share = total ? ` (${Math.floor(100 * done / total)}%)` : "";
-    write(
-      Deno.stderr,
-      `${CLEAR_LINE}Reading ${visible(label).slice(-50)}: ${Math.round(done / 1e6)} MB${share}`,
-    );
-    progressShown = true;
+    showProgress(`Reading ${label.slice(-50)}: ${Math.round(done / 1e6)} MB${share}`);
   };
 }

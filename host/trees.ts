@@ -1,18 +1,9 @@
 /** Temporary copies of git revisions and of the working tree. The repository is only read. */
-import { isUtf8 } from "node:buffer";
 import { basename, dirname, join, resolve } from "node:path";
-import { CannotRun } from "./exit.ts";
 import { access, statIfPresent } from "./files.ts";
+import { commitOf, git, type Repository } from "./git.ts";
 import { ifPossible } from "./if_possible.ts";
-import { run } from "./process.ts";
 import { withTemporaryFolder } from "./temporary.ts";
-
-export interface Repository {
-  top: string;
-  /** The way from `top` to the folder that it was opened in: empty, or ending in a slash. */
-  prefix: string;
-  signal?: AbortSignal;
-}
 
 export interface Tree {
   root: string;
@@ -26,87 +17,6 @@ export interface Tree {
 export const WORKING_TREE = undefined;
 /** Stands for the files as they are in the index. No commit has this id. */
 export const STAGED = "staged";
-
-/** A hook is started with these, which would lead every question to its own repository and index. */
-const INHERITED = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)$/;
-/** Each would write in the repository, run something of the user's, or leave files out. */
-const SETTINGS = ["splitIndex=false", "fsmonitor=", "sparseCheckout=false", "hooksPath=/dev/null"]
-  .flatMap((setting) => ["-c", `core.${setting}`]);
-const DEEPEN = "This clone is shallow: run git fetch --unshallow, or check out with fetch-depth: 0";
-
-/** What git prints. If it fails, `explain` is given its complaint and words the error. */
-async function git(
-  { top, signal }: Pick<Repository, "top" | "signal">,
-  args: string[],
-  { env, explain }: {
-    env?: Record<string, string>;
-    explain?(complaint: string): string | Promise<string>;
-  } = {},
-): Promise<string> {
-  const own = Object.entries(Deno.env.toObject()).filter(([name]) => !INHERITED.test(name));
-  const { ending, stdout, stderr } = await run(
-    ["git", "--no-optional-locks", ...SETTINGS, ...args],
-    { cwd: top, signal, clearEnv: true, env: { ...Object.fromEntries(own), ...env } },
-  );
-  signal?.throwIfAborted();
-  if (ending.kind === "not found") throw new CannotRun("git is not installed");
-  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-  if (ending.kind !== "exited" || ending.code !== 0) {
-    const complaint = decoder.decode(stderr).trim().split("\n")[0] || ending.kind;
-    throw new CannotRun(await explain?.(complaint) ?? `git ${args[0]} failed: ${complaint}`);
-  }
-  const text = decoder.decode(stdout);
-  if (isUtf8(stdout)) return text.replace(/\n$/, "");
-  const name = text.split("\0").find((path) => path.includes("\ufffd"));
-  throw new CannotRun(`cannot copy ${name}: its name is not UTF-8`);
-}
-
-export async function openRepository(folder: string, signal?: AbortSignal): Promise<Repository> {
-  const ask = (what: string): Promise<string> =>
-    git({ top: folder, signal }, ["rev-parse", what], {
-      explain: (complaint) =>
-        `comparing revisions needs a git checkout, but git says: ${complaint}`,
-    });
-  return { top: await ask("--show-toplevel"), prefix: await ask("--show-prefix"), signal };
-}
-
-/** `problem`, and its remedy if history is missing. */
-async function orShallow(repository: Repository, problem: string): Promise<string> {
-  const shallow = await git(repository, ["rev-parse", "--is-shallow-repository"]) === "true";
-  return shallow ? `${problem}. ${DEEPEN}` : problem;
-}
-
-/** The branch that may be meant by a name that is none: its remote's copy, or the other trunk. */
-async function branchLike(repository: Repository, name: string): Promise<string | undefined> {
-  const format = "--format=%(refname:lstrip=2)";
-  const branches = (await git(repository, ["for-each-ref", format, "refs/heads", "refs/remotes"]))
-    .split("\n");
-  const other = name.replace(/\b(main|master)$/, (trunk) => trunk === "main" ? "master" : "main");
-  return [`origin/${name}`, other, `origin/${other}`].find((like) => branches.includes(like));
-}
-
-/** The id of the commit that a branch, a tag or any other revision names. */
-export async function commitOf(repository: Repository, revision: string): Promise<string> {
-  const explain = async (): Promise<string> => {
-    const problem = `${revision} is not a commit of the repository at ${repository.top}`;
-    const like = await branchLike(repository, revision);
-    return await orShallow(repository, like ? `${problem}, but ${like} is` : problem);
-  };
-  const verify = (name: string): Promise<string> =>
-    git(repository, ["rev-parse", "--verify", "--quiet", "--end-of-options", name], { explain });
-  // In two steps, since a suffix would become part of a search such as `:/fix`.
-  const object = await verify(revision);
-  if (object.startsWith("^")) throw new CannotRun(await explain());
-  return await verify(`${object}^{commit}`);
-}
-
-/** The commit at which two revisions parted. */
-export async function mergeBase(repository: Repository, a: string, b: string): Promise<string> {
-  const commits = [await commitOf(repository, a), await commitOf(repository, b)];
-  return await git(repository, ["merge-base", ...commits], {
-    explain: () => orShallow(repository, `${a} and ${b} have no commit in common`),
-  });
-}
 
 /** The files that differ from `base` in the commit `head`, or else in the working tree. A renamed one has two paths. */
 export async function changedPaths(

@@ -1,6 +1,7 @@
 /** The result of `verify`, as text or as a line of JSON. */
 import { escapeUnit, withoutLogCommands } from "../core/json/string.ts";
-import { CLI, shellPath, visible } from "../core/text.ts";
+import { CLI, shellPath } from "../core/shell.ts";
+import { visible } from "../core/text.ts";
 import { explanation } from "../core/verdict/explanation.ts";
 import type { Broken, Intact } from "../core/verdict/intact.ts";
 import { count } from "../core/wording.ts";

@@ -1,4 +1,8 @@
-/** An explanation as titled tables of plain text, which every format lays out in its own way. */
+/**
+ * `report/` lays out an explanation as text, Markdown, JUnit or HTML. It computes nothing, and
+ * escapes all text that came from users. This file turns the explanation into the titled tables
+ * that every format shows.
+ */
 import { changeOf, saidTolerance, signedPercent, times } from "../core/verdict/change.ts";
 import type {
   Column,

@@ -1,11 +1,16 @@
-/** The routes. Nothing here reads a path, fetches a URL or runs code that a request names. */
+/**
+ * `server/` offers the operations of `api/` over HTTP, within limits of size, time and memory. It
+ * stores nothing, and never reads a path, fetches a URL or runs code that a request names. These
+ * are its routes.
+ */
 import { Hono, type MiddlewareHandler } from "hono";
 import { bearerAuth } from "hono/bearer-auth";
 import { HTTPException } from "hono/http-exception";
 import { secureHeaders } from "hono/secure-headers";
-import { Intake, type Limits } from "./intake.ts";
+import { Intake } from "./intake.ts";
 import { POSTS } from "./job.ts";
 import { OPENAPI } from "./openapi.ts";
+import type { ServerLimits } from "./options.ts";
 import { PAGE_CSP, pageFiles } from "./page/mod.ts";
 import { Problem, respond } from "./problem.ts";
 import { SCHEMAS } from "./schemas.ts";
@@ -26,7 +31,7 @@ function requireToken(token: string): MiddlewareHandler {
   };
 }
 
-function addOperations(app: Hono, limits: Limits): void {
+function addOperations(app: Hono, limits: ServerLimits): void {
   const intake = new Intake(limits), workers = new Workers();
   for (const [path, route] of Object.entries(POSTS)) {
     app.post(path, (c) => {
@@ -34,13 +39,13 @@ function addOperations(app: Hono, limits: Limits): void {
         contentType = c.req.header("content-type") ?? "";
       return intake.admit(c.req.raw, async (chunks, size) => {
         const job = { path, format, gate, query, contentType, chunks, maxRows: limits.maxRows };
-        return respond(await workers.run(job, size, c.req.raw));
+        return respond(await workers.run(job, size, 1000 * limits.deadlineSeconds));
       });
     });
   }
 }
 
-function addDocuments(app: Hono, limits: Limits): void {
+function addDocuments(app: Hono, limits: ServerLimits): void {
   app.get("/healthz", (c) => c.json({ status: "ok" }));
   app.get("/openapi.json", (c) => c.json(OPENAPI));
   for (const [name, schema] of Object.entries(SCHEMAS)) {
@@ -60,7 +65,7 @@ function addDocuments(app: Hono, limits: Limits): void {
   }
 }
 
-export function createApp(limits: Limits, token: string | undefined): Hono {
+export function createApp(limits: ServerLimits, token: string | undefined): Hono {
   const app = new Hono();
   if (token !== undefined) app.use("/v1/*", requireToken(token));
   addOperations(app, limits);

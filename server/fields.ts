@@ -6,7 +6,7 @@ import { multipartParts } from "./multipart.ts";
 import { Problem } from "./problem.ts";
 import { joined } from "./slices.ts";
 
-export interface Field {
+export interface RequestField {
   chunks: Uint8Array[];
   /** The name of an uploaded file. It is only ever shown. */
   fileName?: string;
@@ -20,15 +20,15 @@ export interface FieldRules {
   bare?: boolean;
 }
 
-export class Fields {
-  readonly #fields = new Map<string, Field>();
+export class RequestFields {
+  readonly #fields = new Map<string, RequestField>();
   readonly #rules: FieldRules;
 
   constructor(rules: FieldRules) {
     this.#rules = rules;
   }
 
-  add(name: string, field: Field): void {
+  add(name: string, field: RequestField): void {
     const { required, optional } = this.#rules;
     if (!required.includes(name) && !optional.includes(name)) {
       throw new Problem(
@@ -46,7 +46,7 @@ export class Fields {
     return this.#fields.has(name);
   }
 
-  get(name: string): Field {
+  get(name: string): RequestField {
     const field = this.#fields.get(name);
     if (field === undefined) throw new Problem(400, `The field ${name} is missing.`);
     return field;
@@ -96,8 +96,8 @@ export async function readFields(
   chunks: Uint8Array[],
   contentType: string,
   rules: FieldRules,
-): Promise<Fields> {
-  const fields = new Fields(rules);
+): Promise<RequestFields> {
+  const fields = new RequestFields(rules);
   if (/^multipart\/form-data/i.test(contentType)) {
     for (const { name, fileName, bytes } of multipartParts(await joined(chunks), contentType)) {
       if (fileName === undefined && rules.required.includes(name) && looksLikePath(bytes)) {

@@ -1,13 +1,7 @@
 /** Receives request bodies within limits of size, time and work in flight. */
+import type { ServerLimits } from "./options.ts";
 import { Problem } from "./problem.ts";
 import { Turn } from "./slices.ts";
-
-export interface Limits {
-  maxBodyBytes: number;
-  maxInFlight: number;
-  maxRows: number;
-  stallSeconds: number;
-}
 
 /** All the bodies in flight may together be this many times the largest. */
 const BODIES_HELD = 4;
@@ -28,11 +22,11 @@ function busy(): Problem {
 }
 
 export class Intake {
-  readonly #limits: Limits;
+  readonly #limits: ServerLimits;
   #inFlight = 0;
   #bytesHeld = 0;
 
-  constructor(limits: Limits) {
+  constructor(limits: ServerLimits) {
     this.#limits = limits;
   }
 

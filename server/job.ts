@@ -3,13 +3,13 @@ import { finishAsync } from "../api/work.ts";
 import { faultIn, fieldOf, fromFile, isDocument, type Parameter } from "../core/parameters.ts";
 import { type Format, FORMATS } from "../report/formats.ts";
 import { admitting, Costly, LARGE_DOCUMENT, valueCounter } from "./cost.ts";
-import { type Fields, isOn, readFields } from "./fields.ts";
+import { isOn, readFields, type RequestFields } from "./fields.ts";
 import { pageAnswer } from "./page/check.ts";
 import { Problem, type Reply } from "./problem.ts";
 import { type Route, ROUTES } from "./routes.ts";
-import { type Client, type Inspect, slicedSource, Turn } from "./slices.ts";
+import { type Inspect, slicedSource, Turn } from "./slices.ts";
 
-export interface Job {
+export interface RequestJob {
   path: string;
   format: Format;
   gate: boolean;
@@ -45,7 +45,7 @@ function headersFor(format: Format): Record<string, string> {
   };
 }
 
-function valueOf(fields: Fields, field: string, parameter: Parameter): unknown {
+function valueOf(fields: RequestFields, field: string, parameter: Parameter): unknown {
   if (isDocument(parameter)) {
     return fields.get(field).fileName
       ? fromFile(fields.bytes(field), fields.label(field))
@@ -55,7 +55,7 @@ function valueOf(fields: Fields, field: string, parameter: Parameter): unknown {
   return parameter.kind === "switch" ? isOn(field, fields.text(field)) : fields.text(field);
 }
 
-function optionsOf(fields: Fields, { parameters, operation }: Route): object {
+function optionsOf(fields: RequestFields, { parameters, operation }: Route): object {
   const options = Object.fromEntries(
     [...parameters].filter(([field]) => fields.has(field))
       .map(([field, [name, parameter]]) => [name, valueOf(fields, field, parameter)]),
@@ -73,8 +73,8 @@ function replyOf(status: number, headers: Record<string, string>, body: string):
 
 /** With `cheapOnly`, throws {@link Costly} before any costly step. */
 export async function evaluate(
-  { path, format, gate, query, contentType, chunks, maxRows }: Job,
-  client?: Client,
+  { path, format, gate, query, contentType, chunks, maxRows }: RequestJob,
+  deadline?: number,
   cheapOnly = false,
 ): Promise<Reply> {
   const costly = (): void => {
@@ -88,7 +88,7 @@ export async function evaluate(
   };
   try {
     const route = POSTS[path]!, { operation } = route;
-    const fields = await readFields(chunks, contentType, route), turn = new Turn(client);
+    const fields = await readFields(chunks, contentType, route), turn = new Turn(deadline);
     for (const [name, value] of query) {
       fields.add(name, { chunks: [new TextEncoder().encode(value)] });
     }

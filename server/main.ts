@@ -10,7 +10,6 @@ import { CannotRun, EXIT, underDeno } from "../host/exit.ts";
 import { access } from "../host/files.ts";
 import { inform, print } from "../host/terminal.ts";
 import { Drain } from "./drain.ts";
-import { listen, type Listener } from "./listener.ts";
 import { flushLog, withLog } from "./log.ts";
 import { createHandler } from "./mod.ts";
 import { SERVER_PARAMETERS, type ServerOptions, STALL_SECONDS } from "./options.ts";
@@ -76,10 +75,7 @@ function readToken(file: string | undefined, variable: string | undefined): stri
   return token;
 }
 
-function announce(
-  { address: { address: hostname, port } }: Listener,
-  token: string | undefined,
-): void {
+function announce({ hostname, port }: Deno.NetAddr, token: string | undefined): void {
   inform(`Listening on http://${hostname.includes(":") ? `[${hostname}]` : hostname}:${port}`);
   if (token === undefined) {
     inform(
@@ -96,17 +92,16 @@ function announce(
   if (!canUseWorkers()) inform("Costly requests share one thread. Add -R to give them their own.");
 }
 
-async function serve(options: Options, drain: Drain): Promise<Listener> {
+function serve(options: Options, drain: Drain): Deno.HttpServer {
   const { port = "8787", host: hostname = "127.0.0.1", tokenFile, tokenEnv, ...limits } = options;
   const token = readToken(tokenFile, tokenEnv);
   limits.maxBodyBytes &&= Math.floor(limits.maxBodyBytes * MIB);
   const handler = createHandler({ token, ...limits });
   try {
-    // `node:http` throws a missing permission where nothing can catch it.
-    Deno.listen({ hostname, port: Number(port) }).close();
-    const listener = await listen(withLog(drain.guard(handler)), hostname, Number(port));
-    announce(listener, token);
-    return listener;
+    return Deno.serve(
+      { hostname, port: Number(port), onListen: (address) => announce(address, token) },
+      withLog(drain.guard(handler)),
+    );
   } catch (error) {
     const why = error instanceof Deno.errors.NotCapable
       ? "Deno needs permission. Run it with -N"
@@ -120,13 +115,13 @@ async function main(words: string[]): Promise<void> {
   const { operands: [stray], values } = readArguments(words, PARAMETERS);
   if (stray !== undefined) throw new CannotRun(`unexpected argument ${stray}. See --help`);
   const options: Options = values, drain = new Drain(options.stallSeconds ?? STALL_SECONDS);
-  const server = await serve(options, drain);
+  const server = serve(options, drain);
   await new Promise<void>((stop) => {
     for (const signal of ["SIGTERM", "SIGINT"] as const) Deno.addSignalListener(signal, stop);
   });
   await drain.finish();
   // The last answers may still be on their way, but a refused client may never hang up.
-  await Promise.race([server.close(), new Promise((done) => setTimeout(done, LINGER_MS))]);
+  await Promise.race([server.shutdown(), new Promise((done) => setTimeout(done, LINGER_MS))]);
   flushLog();
 }
 

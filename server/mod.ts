@@ -26,7 +26,7 @@ export type { Handler, ServerOptions };
 export function createHandler(options: ServerOptions = {}): Handler {
   checkOptions("createHandler", options, SERVER_PARAMETERS);
   const { token, maxBodyBytes = 64 * MIB, maxInFlight = 128, maxRows = 250_000 } = options;
-  const { stallSeconds = STALL_SECONDS } = options;
+  const { stallSeconds = STALL_SECONDS, deadlineSeconds = 120 } = options;
   if (token !== undefined && !/^[\w.~+/-]+=*$/.test(token)) {
     throw new RangeError("the token must be letters, digits and -._~+/ only, and not empty");
   }
@@ -35,6 +35,8 @@ export function createHandler(options: ServerOptions = {}): Handler {
   }
   if (maxRows > MAX_ROWS) throw new RangeError(`the row limit must be at most ${MAX_ROWS}`);
   if (stallSeconds > 86400) throw new RangeError("the stall limit must be at most a day");
-  const app = createApp({ maxBodyBytes, maxInFlight, maxRows, stallSeconds }, token);
+  if (deadlineSeconds > 86400) throw new RangeError("the deadline must be at most a day");
+  const limits = { maxBodyBytes, maxInFlight, maxRows, stallSeconds, deadlineSeconds };
+  const app = createApp(limits, token);
   return (request) => app.fetch(request);
 }

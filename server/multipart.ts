@@ -7,7 +7,7 @@
 import { Buffer } from "node:buffer";
 import { Problem } from "./problem.ts";
 
-export interface Part {
+export interface BodyPart {
   name: string;
   fileName?: string;
   bytes: Uint8Array;
@@ -27,7 +27,7 @@ function parameters(header: string): Map<string, string> {
   );
 }
 
-function readPart(part: Buffer): Part {
+function readPart(part: Buffer): BodyPart {
   const end = part.subarray(0, MAX_HEADER_BYTES).indexOf("\r\n\r\n");
   if (end < 0) throw malformed("a part's headers do not end");
   const found = parameters(
@@ -39,7 +39,7 @@ function readPart(part: Buffer): Part {
   return { name, fileName: found.get("filename")?.replaceAll("%22", '"'), bytes };
 }
 
-export function* multipartParts(bytes: Uint8Array, contentType: string): Generator<Part> {
+export function* multipartParts(bytes: Uint8Array, contentType: string): Generator<BodyPart> {
   const boundary = parameters(contentType).get("boundary");
   if (!boundary) throw malformed("its content type names no boundary");
   const body = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length),

@@ -17,12 +17,17 @@ const PROBLEMS = {
   408: "The upload stalled or took too long.",
   413: "The body, the comparison's rows or the memory that it needs is past the server's limit.",
   500: "A defect of the server. Nothing was evaluated.",
-  503: "The server is at its limit of work in flight.",
+  503: "The server is at its limit of work in flight, or the request passed its deadline.",
 };
 
 const PROBLEM_HEADERS: Record<string, object> = {
   401: { "WWW-Authenticate": { required: true, schema: TEXT } },
-  503: { "Retry-After": { required: true, description: "Seconds.", schema: { type: "integer" } } },
+  503: {
+    "Retry-After": {
+      description: "Seconds, if trying again may help.",
+      schema: { type: "integer" },
+    },
+  },
 };
 
 function mapped<T>(keys: string[], value: (key: string) => T): Record<string, T> {

@@ -13,7 +13,11 @@ export interface ServerOptions {
   maxRows?: number;
   /** How long an upload may make no progress, 10 seconds by default. */
   stallSeconds?: number;
+  /** How long a request may take once it is uploaded, 120 seconds by default. */
+  deadlineSeconds?: number;
 }
+
+export type ServerLimits = Required<Omit<ServerOptions, "token">>;
 
 export const STALL_SECONDS = 10;
 
@@ -36,4 +40,5 @@ export const SERVER_PARAMETERS: ParametersOf<ServerOptions> = {
   maxInFlight: limit("N", "requests at once before 503, 128 by default"),
   maxRows: limit("N", "the most rows of one comparison, 250000 by default"),
   stallSeconds: limit("SECONDS", "how long an upload may make no progress, 10 by default", "stall"),
+  deadlineSeconds: limit("SECONDS", "how long a request may take, 120 by default", "deadline"),
 };

@@ -31,9 +31,11 @@ export class Problem extends Error {
   }
 }
 
-/** Nobody reads this answer, but the log shows it. */
-export function clientLeft(): Problem {
-  return new Problem(400, "The client left before its answer.");
+export function pastDeadline(): Problem {
+  return new Problem(
+    503,
+    "The request was not evaluated before the server's deadline. Split it, or use the command line.",
+  );
 }
 
 export function respond({ status, headers, body }: Reply): Response {

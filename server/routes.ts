@@ -1,19 +1,62 @@
 /** The POST routes and their fields, derived from the operations. */
+import "../api/preload.ts";
+import { ADAPT } from "../api/adapt.ts";
+import { BUNDLE } from "../api/bundle.ts";
+import { CROSSCHECK } from "../api/crosscheck.ts";
+import { LEAN_COMPARE, LEAN_VALIDATE } from "../api/lean.ts";
 import type { Operation } from "../api/operation.ts";
-import { OPERATIONS } from "../api/operations.ts";
-import { type Declared, fieldOf, isDocument, type Parameter } from "../core/parameters.ts";
+import { REVIEW_INGEST, REVIEW_PROMPT } from "../api/review.ts";
+import { VERIFY } from "../api/verify.ts";
+import { fieldOf, isDocument, type Parameter, type ParameterTable } from "../core/parameters.ts";
+import { type Format, FORMAT_NAMES } from "../report/formats.ts";
+import {
+  comparisonAnswer,
+  madeAnswer,
+  promptAnswer,
+  type ServerAnswer,
+  verifyAnswer,
+} from "./answers.ts";
 import type { FieldRules } from "./fields.ts";
 
+/** An operation, with how the server answers it. */
+interface Served extends Operation<object, unknown> {
+  /** Whether a request's body may be its one operand, with nothing around it. */
+  bare?: boolean;
+  /** The formats of its answer, and the schemas of which the one in JSON follows one. */
+  formats: readonly Format[];
+  schemas: string[];
+  answer(result: unknown, format: Format, names: string[]): ServerAnswer;
+}
+
+const REPORT = { formats: FORMAT_NAMES, answer: comparisonAnswer };
+const DOCUMENT = { formats: ["json"] as const, answer: madeAnswer };
+
+const SERVED: Served[] = [
+  { ...VERIFY, ...REPORT, answer: verifyAnswer, bare: true, schemas: ["verification"] },
+  { ...CROSSCHECK, ...REPORT, schemas: ["dual-receipt", "report", "replay", "invalid"] },
+  { ...BUNDLE, ...DOCUMENT, schemas: ["bundle", "invalid"] },
+  { ...ADAPT, ...DOCUMENT, schemas: ["envelope-chain", "invalid"] },
+  { ...LEAN_VALIDATE, ...REPORT, bare: true, schemas: ["lean-receipt", "invalid"] },
+  { ...LEAN_COMPARE, ...REPORT, schemas: ["lean-receipt", "invalid"] },
+  {
+    ...REVIEW_PROMPT,
+    formats: ["json", "text"],
+    answer: promptAnswer,
+    schemas: ["review-prompt", "invalid"],
+  },
+  { ...REVIEW_INGEST, ...REPORT, schemas: ["review", "invalid"] },
+];
+
 export interface Route extends FieldRules {
-  operation: Operation<object, unknown>;
+  operation: Served;
   /** The parameters, by field. */
   parameters: Map<string, [name: string, parameter: Parameter]>;
   /** The fields that may be given in the query instead: all that are not documents. */
   inQuery: string[];
 }
 
-function routeOf(operation: Operation<object, unknown>): Route {
-  const operands = Object.keys(operation.operands), declared: Declared = operation.parameters;
+function routeOf(operation: Served): Route {
+  const operands = Object.keys(operation.operands), declared: ParameterTable = operation.parameters;
   const parameters = new Map(Object.entries(declared).map((entry) => [fieldOf(...entry), entry]));
   return {
     operation,
@@ -29,5 +72,5 @@ function routeOf(operation: Operation<object, unknown>): Route {
 
 /** By path. */
 export const ROUTES: Record<string, Route> = Object.fromEntries(
-  OPERATIONS.map((operation) => [`/v1/${operation.name.replaceAll(" ", "/")}`, routeOf(operation)]),
+  SERVED.map((operation) => [`/v1/${operation.name.replaceAll(" ", "/")}`, routeOf(operation)]),
 );

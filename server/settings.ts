@@ -4,7 +4,7 @@ import { accepts } from "hono/accepts";
 import { type Gate, GATES } from "../core/verdict/gate.ts";
 import { type Format, FORMATS } from "../report/formats.ts";
 import { isOn } from "./fields.ts";
-import type { Job } from "./job.ts";
+import type { RequestJob } from "./job.ts";
 import { Problem } from "./problem.ts";
 import type { Route } from "./routes.ts";
 
@@ -21,8 +21,8 @@ function negotiate(c: Context, formats: readonly Format[]): Format {
 export function readSettings(
   c: Context,
   { operation: { formats }, inQuery }: Route,
-): Pick<Job, "format" | "gate" | "query"> {
-  const settings: Pick<Job, "format" | "gate" | "query"> = {
+): Pick<RequestJob, "format" | "gate" | "query"> {
+  const settings: Pick<RequestJob, "format" | "gate" | "query"> = {
     format: negotiate(c, formats),
     gate: false,
     query: [],

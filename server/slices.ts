@@ -2,36 +2,29 @@
 import { EvidenceReader } from "../api/read/evidence.ts";
 import type { ByteSink, Source } from "../api/read/source.ts";
 import type { Work } from "../api/work.ts";
-import { clientLeft } from "./problem.ts";
+import { pastDeadline } from "./problem.ts";
 
 const SLICE_BYTES = 128 * 1024;
 const TURN_MS = 4;
 
-/** Work this short is finished without asking whether its client is still there. */
-const BRIEF_TURNS = 2;
-
-/** Who waits for an answer. Deno makes a request's signal only when it is asked for. */
-export type Client = Pick<Request, "signal">;
-
 /** One request's turn on the thread. */
 export class Turn {
   #due = performance.now() + TURN_MS;
-  #taken = 0;
-  readonly #client: Client | undefined;
+  readonly #deadline: number;
 
-  constructor(client?: Client) {
-    this.#client = client;
+  /** `deadline` is a time on the clock of `performance.now()`. */
+  constructor(deadline = Infinity) {
+    this.#deadline = deadline;
   }
 
   get isOver(): boolean {
     return performance.now() > this.#due;
   }
 
-  /** Lets the runtime serve other connections, and starts the next turn unless the client has left. */
+  /** Lets the runtime serve other connections, and starts the next turn unless the deadline has passed. */
   async giveWay(): Promise<void> {
-    const signal = ++this.#taken > BRIEF_TURNS ? this.#client?.signal : undefined;
     await new Promise((resume) => setTimeout(resume, 1));
-    if (signal?.aborted) throw clientLeft();
+    if (performance.now() > this.#deadline) throw pastDeadline();
     this.#due = performance.now() + TURN_MS;
   }
 }

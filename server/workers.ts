@@ -2,9 +2,8 @@
 import { Worker } from "node:worker_threads";
 import { MIB } from "../core/limits.ts";
 import { Costly, HEAP_BYTES, LARGE_BODY, outOfMemory } from "./cost.ts";
-import { evaluate, type Job } from "./job.ts";
-import { clientLeft, type Reply } from "./problem.ts";
-import type { Client } from "./slices.ts";
+import { evaluate, type RequestJob } from "./job.ts";
+import { pastDeadline, type Reply } from "./problem.ts";
 import type { Posted } from "./worker.ts";
 
 const WORKER = new URL("./worker.ts", import.meta.url);
@@ -20,7 +19,7 @@ export function canUseWorkers(): boolean {
  * Each job gets a new worker, so that all its memory is returned afterwards. It is Node's kind,
  * since a web worker that fills its heap ends the whole process.
  */
-async function inNewWorker(job: Job, { signal }: Client): Promise<Reply> {
+async function inNewWorker(job: RequestJob, signal: AbortSignal): Promise<Reply> {
   // Node's kind takes no remote URL.
   const entry = WORKER.protocol === "file:"
     ? WORKER
@@ -30,7 +29,7 @@ async function inNewWorker(job: Job, { signal }: Client): Promise<Reply> {
   });
   try {
     return await new Promise((resolve, reject) => {
-      signal.addEventListener("abort", () => reject(clientLeft()));
+      signal.addEventListener("abort", () => reject(pastDeadline()));
       worker.on("message", ({ body, ...reply }) => {
         resolve({ ...reply, body: typeof body === "string" ? body : new Uint8Array(body) });
       });
@@ -55,16 +54,21 @@ export class Workers {
   #free = this.#threads ? Math.max(2, navigator.hardwareConcurrency - 1) : 1;
   readonly #waiting = new Set<() => void>();
 
-  /** Begins a job at once on this thread, and again in its turn if it proves costly. */
-  async run(job: Job, size: number, client: Client): Promise<Reply> {
+  /**
+   * Begins a job at once on this thread, and again in its turn if it proves costly. It is given up
+   * after `limitMs`, whether it is running or still waiting.
+   */
+  async run(job: RequestJob, size: number, limitMs: number): Promise<Reply> {
+    const deadline = performance.now() + limitMs;
     try {
-      if (!this.#threads || size < LARGE_BODY) return await evaluate(job, client, true);
+      if (!this.#threads || size < LARGE_BODY) return await evaluate(job, deadline, true);
     } catch (error) {
       if (!(error instanceof Costly)) throw error;
     }
-    await this.#turn(client);
+    const signal = AbortSignal.timeout(Math.max(0, Math.ceil(deadline - performance.now())));
+    await this.#turn(signal);
     try {
-      return await (this.#threads ? inNewWorker : evaluate)(job, client);
+      return await (this.#threads ? inNewWorker(job, signal) : evaluate(job, deadline));
     } finally {
       const [next] = this.#waiting;
       if (next === undefined) this.#free++;
@@ -72,8 +76,7 @@ export class Workers {
     }
   }
 
-  #turn({ signal }: Client): Promise<void> | void {
-    if (signal.aborted) throw clientLeft();
+  #turn(signal: AbortSignal): Promise<void> | void {
     if (this.#free > 0) return void this.#free--;
     return new Promise((resolve, reject) => {
       const start = (): void => {
@@ -81,7 +84,7 @@ export class Workers {
         resolve();
       };
       this.#waiting.add(start);
-      signal.addEventListener("abort", () => this.#waiting.delete(start) && reject(clientLeft()));
+      signal.addEventListener("abort", () => this.#waiting.delete(start) && reject(pastDeadline()));
     });
   }
 }

@@ -12,7 +12,12 @@ export type Kind =
   | "Lean receipt"
   | "sealed file"
   | "sealed file with a context"
-  | "signature";
+  | "signature"
+  | "run"
+  | "replay"
+  | "replay --base"
+  | "review"
+  | "corpus";
 
 /** A document, and what its maker's `verify` said of it under `options`. */
 export interface Stored {
@@ -36,6 +41,7 @@ interface Side extends File {
   inputs?: library.Input;
 }
 
+/** A release that does not know an option refuses it, and so makes nothing under that setting. */
 const SETTINGS: library.CrosscheckOptions[] = [
   { tolerance: "0.0" },
   { tolerance: "25%", waive: ["context", "machine", "cpu", "model"] },
@@ -51,6 +57,7 @@ const SETTINGS: library.CrosscheckOptions[] = [
       gate: "worse",
     },
   },
+  { policy: { gate: "regression" } },
 ];
 
 const CONTEXTS = [{}, { top_k: 10, k1: 1.5, b: 0.75 }].map((parameters) =>
@@ -166,7 +173,7 @@ export function* storedEvidence(maker: Library, folders: string[]): Generator<St
   }
   for (const files of folders.flatMap((folder) => [...groups(folder)])) {
     for (const { name, bytes } of files) {
-      // These are forgeries that were once accepted, and must no longer be.
+      // These are forgeries, which a release may accept and today's code must not.
       if (name.startsWith("report/")) continue;
       yield* signature(name, new TextDecoder().decode(bytes as Uint8Array));
     }

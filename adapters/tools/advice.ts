@@ -1,11 +1,12 @@
 /** What to tell someone whose file no tool reads, going by what it seems to be. */
 import { NEWEST } from "../../core/edition.ts";
 import { attempt } from "../../core/refusal.ts";
+import type { Remedy } from "../../core/remedy.ts";
 import { jsonAmongLogs } from "./parse.ts";
 import { unstyled } from "./suites/cargo_lines.ts";
 
 /** A sign in the text, what such a file is, and what to do instead. */
-type Advice = [sign: RegExp, what: string, remedy: string];
+type Advice = [sign: RegExp, what: string, remedy: string | Remedy];
 
 const GIVE_RESULTS = "Give the file that the benchmark tool wrote, or its numbers as CSV.";
 const UNPACK = "Unpack it, and give the file or the folder in it.";
@@ -121,7 +122,7 @@ const TEXT: Advice[] = [
   [
     /^\{\s*("sampling_mode":|"group_id":|"mean":\s*\{\s*"confidence_interval")/,
     "one file of a Criterion benchmark",
-    "Give the folder that it is in, or all of target/criterion.",
+    { do: "give folder", which: "the folder that it is in, or all of target/criterion" },
   ],
   [
     /^\{\s*"numTotalTestSuites":/,
@@ -209,7 +210,7 @@ function damagedJson(text: string, opening: string): Advice | undefined {
     ];
 }
 
-export function adviceFor(text: string): { what: string; remedy: string } | undefined {
+export function adviceFor(text: string): { what: string; remedy: string | Remedy } | undefined {
   const opening = text.slice(0, 65_536), plain = unstyled(opening);
   const [, what, remedy] = BINARY.find(([sign]) => sign.test(opening)) ??
     damagedJson(text, opening) ?? TEXT.find(([sign]) => sign.test(plain)) ?? [];

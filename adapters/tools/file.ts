@@ -4,17 +4,18 @@ import type { JsonObject } from "../../core/json/value.ts";
 import { contextLeaves } from "../../core/measure/from_chain.ts";
 import type { Remarks } from "../../core/measure/remarks.ts";
 import type { Run } from "../../core/measure/run.ts";
-import { type Asked, RunBuilder } from "../../core/measure/run_builder.ts";
+import { type ReadingHints, RunBuilder } from "../../core/measure/run_builder.ts";
 import { attempt, Refusal, within } from "../../core/refusal.ts";
 import { count } from "../../core/wording.ts";
 import { filesOf } from "./folder.ts";
 import { allJson, jsonAmongLogs } from "./parse.ts";
 import { mergeRuns } from "./runs.ts";
 import { TOOLS } from "./table.ts";
-import type { Tool, ToolFile } from "./tool.ts";
+import { BadToolFile, type Tool, type ToolFile } from "./tool.ts";
 
-/** A refusal of something that is plainly not a chain. */
-export class BadToolFile extends Refusal {}
+function detects(tool: Tool, file: ToolFile): boolean {
+  return file.edition >= (tool.since ?? 1) && tool.detect(file);
+}
 
 /** The file, if log lines stand around a tool's JSON. */
 function amongLogs(text: string, edition: Edition, named?: Tool): ToolFile | undefined {
@@ -64,14 +65,14 @@ function partsOf(file: ToolFile): Map<string, ToolFile> {
 
 /** The runs that `file` holds, if it holds them apart. */
 function runsOf(file: ToolFile, tool?: Tool): Map<string, ToolFile> | undefined {
-  if (file.edition < 2 || (file.files && tool?.paths && tool.detect(file))) return undefined;
+  if (file.edition < 2 || (file.files && tool?.paths && detects(tool, file))) return undefined;
   const several = file.files ??
     (file.values.length > 1 && (tool === undefined || tool.documentPerRun));
   return several ? file.runs ??= partsOf(file) : undefined;
 }
 
 export function detectTool(file: ToolFile): Tool | undefined {
-  const tool = TOOLS.find((tool) => !tool.onlyByName && tool.detect(file));
+  const tool = TOOLS.find((tool) => !tool.onlyByName && detects(tool, file));
   if (tool?.paths || (tool !== undefined && file.files === undefined)) return tool;
   const [first] = runsOf(file)?.values() ?? [], inner = first && detectTool(first);
   return inner && runsOf(file, inner) ? inner : undefined;
@@ -80,7 +81,7 @@ export function detectTool(file: ToolFile): Tool | undefined {
 function readOne(tool: Tool, file: ToolFile, builder: RunBuilder, context: JsonObject): Run {
   const { logLines = [], repeatedKey } = file;
   if (repeatedKey && !(tool.repeatsKeys && file.edition >= 2)) throw repeatedKey;
-  if (!tool.detect(file)) throw new Refusal("the file is not in this tool's format");
+  if (!detects(tool, file)) throw new Refusal("the file is not in this tool's format");
   tool.read(file, builder);
   if (logLines.length > 0) {
     const skipped = count(logLines.length, "line");
@@ -99,7 +100,7 @@ function checkIsRun(tool: Tool, file: ToolFile): void {
   if (file.text.trim() === "") {
     throw new Refusal("the file is empty", "Check that the run which writes it finished.");
   }
-  if (tool.detect(file)) return;
+  if (detects(tool, file)) return;
   throw new Refusal(
     "it is not in this tool's format",
     "Each file or document of a side is taken as a run. Move out what is none.",
@@ -112,7 +113,7 @@ export function readRun(
   file: ToolFile,
   remarks: Remarks,
   context: JsonObject = {},
-  asked: Asked = {},
+  asked: ReadingHints = {},
 ): Run {
   const read = (one: ToolFile): Run =>
     readOne(tool, one, new RunBuilder(remarks, one.edition, asked), context);
@@ -124,7 +125,7 @@ export function readRun(
     return each.size === 1 ? [...each.values()][0]! : mergeRuns(each, remarks);
   } catch (error) {
     throw error instanceof Refusal
-      ? new BadToolFile(`${tool.name}: ${error.message}`, error.hint)
+      ? new BadToolFile(`${tool.name}: ${error.message}`, error.advice)
       : error;
   }
 }

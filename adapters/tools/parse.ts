@@ -6,18 +6,13 @@ import { START } from "../../core/json/syntax_error.ts";
 import type { Json } from "../../core/json/value.ts";
 import type { ToolFile } from "./tool.ts";
 
-/** Windows-1252 from 0x80 to 0x9F, which not every runtime's decoder has. The rest is Latin-1. */
-const WINDOWS_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
-
 /** UTF-8, or else Windows-1252, in which spreadsheets and older Windows tools save. */
 export function decodeText(bytes: Uint8Array): string {
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replace(/^\ufeff+/, "");
   } catch {
-    return new TextDecoder("latin1").decode(bytes).replace(
-      /[\x80-\x9f]/g,
-      (unit) => WINDOWS_1252[unit.charCodeAt(0) - 0x80]!,
-    );
+    // Without `stream`, Node 20 reads it as Latin-1.
+    return new TextDecoder("windows-1252").decode(bytes, { stream: true });
   }
 }
 

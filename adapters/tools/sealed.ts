@@ -9,15 +9,14 @@ import { checkContext } from "../../core/measure/context.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { sha256 } from "../../core/sha256.ts";
 import { asHex, asText, mustBe, mustEqual } from "../../core/shape.ts";
+import { readToolName, type ToolName } from "./names.ts";
 import { decodeText } from "./parse.ts";
-import { toolNamed } from "./table.ts";
-import type { Tool } from "./tool.ts";
 
 const TOOL_SCHEMA = "crosscheck.tool-file.v1";
 
 /** What a sealed file's envelope holds. */
 export interface SealedFile {
-  tool: Tool;
+  tool: ToolName;
   text: string;
   /** The digest of the file's bytes as they were saved. */
   digest: string;
@@ -26,7 +25,7 @@ export interface SealedFile {
 
 export function toolPayload({ tool, text, digest, context }: SealedFile): JsonObject {
   return {
-    harness: tool.name,
+    harness: tool,
     context,
     native_schema: TOOL_SCHEMA,
     native_sha256: digest,
@@ -45,7 +44,7 @@ export function holdsFile(receipt: CanonicalBuffer): boolean {
 }
 
 export function openEnvelope(envelope: JsonObject): SealedFile {
-  const tool = toolNamed(envelope.harness, "harness");
+  const tool = readToolName(envelope.harness, "harness");
   if (envelope.results !== undefined) mustBe("absent", envelope.results, "results");
   const text = asText(envelope.native_text, "native_text");
   mustEqual(envelope.native_text_sha256, "native_text_sha256", sha256(text), "hashing native_text");

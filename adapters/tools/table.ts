@@ -1,27 +1,61 @@
-/** Every benchmark tool whose files are read as they are. The first that detects a file takes it. */
-import { NEWER } from "../../core/edition.ts";
-import type { Json } from "../../core/json/value.ts";
-import { brief } from "../../core/json/writer.ts";
-import { Refusal } from "../../core/refusal.ts";
-import { SCORE_TOOLS } from "./scores/table.ts";
-import { SUITE_TOOLS } from "./suites/table.ts";
-import { TABLE_TOOLS } from "./tables/table.ts";
-import { TIMING_TOOLS } from "./timings/table.ts";
+/** The reader of every benchmark tool. */
+import { TOOL_NAMES, type ToolName } from "./names.ts";
+import { lmEval } from "./scores/lm_eval.ts";
+import { mteb } from "./scores/mteb.ts";
+import { trecEval } from "./scores/trec_eval.ts";
+import { bencher } from "./suites/bencher.ts";
+import { benchmarkAction } from "./suites/benchmark_action.ts";
+import { benchmarkDotNet } from "./suites/benchmarkdotnet.ts";
+import { cargoBench } from "./suites/cargo_bench.ts";
+import { criterion } from "./suites/criterion.ts";
+import { pyperf } from "./suites/pyperf.ts";
+import { vitest } from "./suites/vitest.ts";
+import { benchmarkDotNetCsv } from "./tables/benchmarkdotnet_csv.ts";
+import { csv } from "./tables/csv.ts";
+import { hyperfineCsv } from "./tables/hyperfine_csv.ts";
+import { jmhCsv } from "./tables/jmh_csv.ts";
+import { json } from "./tables/json.ts";
+import { jsonl } from "./tables/jsonl.ts";
+import { denoBench } from "./timings/deno_bench.ts";
+import { goBench } from "./timings/go_bench.ts";
+import { googleBenchmark } from "./timings/google_benchmark.ts";
+import { hyperfine } from "./timings/hyperfine.ts";
+import { jmh } from "./timings/jmh.ts";
+import { llamaBench } from "./timings/llama_bench.ts";
+import { pytestBenchmark } from "./timings/pytest_benchmark.ts";
+import { vllmServing } from "./timings/vllm_serving.ts";
 import type { Tool } from "./tool.ts";
 
-export const TOOLS: readonly Tool[] = [
-  ...TIMING_TOOLS,
-  ...SUITE_TOOLS,
-  ...SCORE_TOOLS,
-  ...TABLE_TOOLS,
+const READERS: Tool[] = [
+  denoBench,
+  goBench,
+  googleBenchmark,
+  hyperfine,
+  jmh,
+  llamaBench,
+  pytestBenchmark,
+  vllmServing,
+  bencher,
+  benchmarkAction,
+  benchmarkDotNet,
+  cargoBench,
+  criterion,
+  pyperf,
+  vitest,
+  lmEval,
+  mteb,
+  trecEval,
+  benchmarkDotNetCsv,
+  csv,
+  hyperfineCsv,
+  jmhCsv,
+  json,
+  jsonl,
 ];
 
-/** The tool that a stored document names at `path`. */
-export function toolNamed(name: Json | undefined, path: string): Tool {
-  const tool = TOOLS.find((known) => known.name === name);
-  if (tool !== undefined) return tool;
-  throw new Refusal(
-    `${path} must be the name of a known tool, but is ${brief(name)}`,
-    `It may have been ${NEWER}.`,
-  );
+export function toolNamed(name: ToolName): Tool {
+  return READERS.find((tool) => tool.name === name)!;
 }
+
+/** The first that detects a file takes it. */
+export const TOOLS: readonly Tool[] = TOOL_NAMES.map(toolNamed);

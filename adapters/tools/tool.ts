@@ -1,8 +1,16 @@
-/** What an adapter for a benchmark tool's own file is. */
+/**
+ * The interface of a reader for one benchmark tool's file. A reader recognises the file and
+ * describes its metrics and conditions to a `RunBuilder`. Tolerances and verdicts are left to
+ * `core/policy/`.
+ */
 import type { Edition } from "../../core/edition.ts";
 import type { Json } from "../../core/json/value.ts";
 import type { RunBuilder } from "../../core/measure/run_builder.ts";
-import type { Refusal } from "../../core/refusal.ts";
+import { Refusal } from "../../core/refusal.ts";
+import type { ToolName } from "./names.ts";
+
+/** A refusal of something that is plainly not a chain. */
+export class BadToolFile extends Refusal {}
 
 export interface ToolFile {
   /** The whole file, without a byte order mark. Its line ends are as they were saved. */
@@ -28,7 +36,9 @@ export interface ToolFile {
 
 export interface Tool {
   /** The value of `--as`. */
-  name: string;
+  name: ToolName;
+  /** The edition of the rules that first reads it, if not the first. */
+  since?: Edition;
   /** Set if it is never detected, but must be asked for. */
   onlyByName?: boolean;
   /** Set if it writes one JSON document for each run, so that several are several runs. */

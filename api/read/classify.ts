@@ -1,27 +1,22 @@
-/** The one place that tells what a file is. */
+/** Tells what a file is, once it is known not to be an envelope chain. */
 import { isUtf8 } from "node:buffer";
 import type { Producer } from "../../adapters/harnesses/producer.ts";
 import { producerNamed, PRODUCERS } from "../../adapters/table.ts";
 import { adviceFor } from "../../adapters/tools/advice.ts";
-import { BadToolFile, detectTool, toolFile } from "../../adapters/tools/file.ts";
+import { detectTool, toolFile } from "../../adapters/tools/file.ts";
 import { decodeText } from "../../adapters/tools/parse.ts";
 import { TOOLS } from "../../adapters/tools/table.ts";
-import type { Tool, ToolFile } from "../../adapters/tools/tool.ts";
+import { BadToolFile, type Tool, type ToolFile } from "../../adapters/tools/tool.ts";
 import { ruleFor } from "../../core/chain/kinds.ts";
 import { NotAChain } from "../../core/chain/verifier.ts";
 import { type Edition, NEWEST } from "../../core/edition.ts";
 import { dig, isObject, type Json, type JsonObject } from "../../core/json/value.ts";
 import { Refusal } from "../../core/refusal.ts";
+import type { Remedy } from "../../core/remedy.ts";
 import { type DocumentKind, documentKindOf } from "../documents.ts";
-import {
-  type ChainEvidence,
-  type DocumentEvidence,
-  documentValue,
-  type Evidence,
-} from "./evidence.ts";
+import { type DocumentEvidence, documentValue, type Evidence } from "./evidence.ts";
 
 export type Classified =
-  | { is: "envelope"; evidence: ChainEvidence }
   /** A harness's own output. A stdlib or plane chain is the array of its receipts. */
   | { is: "record"; producer: Producer; record: Json }
   | { is: "tool"; tool: Tool; file: ToolFile; evidence: DocumentEvidence }
@@ -29,15 +24,13 @@ export type Classified =
   /** JSON, or an intact chain, that nothing reads. */
   | { is: "unknown"; refusal: Refusal };
 
-const AS_JSON = "To compare whatever numbers it holds, add --as json.";
-const SEAL_HINT =
-  "Save its numbers as CSV, with a column of names and one for each metric, or put them in a payload and run seal.";
+const AS_JSON: Remedy = { do: "read as json" }, AS_CSV: Remedy = { do: "save as csv" };
 
 function unknown(record: Json, evidence: Evidence): Refusal {
-  if ("chain" in evidence) {
+  if (evidence.is === "chain") {
     return new Refusal(
       `the ${evidence.chain.kind} chain is intact, but no adapter reads its measurements`,
-      SEAL_HINT,
+      AS_CSV,
     );
   }
   if (dig(record, "context") !== undefined && dig(record, "results") !== undefined) {
@@ -45,7 +38,7 @@ function unknown(record: Json, evidence: Evidence): Refusal {
   }
   return new BadToolFile(
     "it is neither a chain nor the output of a known producer",
-    `${AS_JSON} ${SEAL_HINT.replace("Save", "Or save")}`,
+    { do: "read as json", orCsv: true },
   );
 }
 
@@ -58,14 +51,11 @@ function advised(text: string, refusal: unknown): Refusal {
   }
   const { what, remedy } = adviceFor(text) ?? {};
   if (refusal instanceof NotAChain) {
-    refusal = new Refusal(
-      "it is not the output of a known tool",
-      AS_JSON,
-    );
+    refusal = new Refusal("it is not the output of a known tool", AS_JSON);
   }
-  const { message, hint } = refusal as Refusal;
+  const { message, advice } = refusal as Refusal;
   return what === undefined
-    ? new BadToolFile(message, hint)
+    ? new BadToolFile(message, advice)
     : new BadToolFile(`it seems to be ${what}; ${message}`, remedy);
 }
 
@@ -97,13 +87,13 @@ function classifyText(file: ToolFile, evidence: DocumentEvidence, as?: string): 
     const [first] = file.files!.keys();
     throw new Refusal(
       `the folder holds no chain, and ${first} is no known tool's file`,
-      /\.json$/i.test(first!) ? AS_JSON : SEAL_HINT,
+      /\.json$/i.test(first!) ? AS_JSON : AS_CSV,
     );
   }
   if (file.values.length === 0 && /^\s*[^\s[]/.test(file.text)) {
     const start = JSON.stringify(file.text.trimStart().split(/[\r\n]/, 1)[0]!.slice(0, 40));
     const reason = `it is neither JSON nor the text of a known tool: it begins ${start}`;
-    return { is: "unknown", refusal: new Refusal(reason, SEAL_HINT) };
+    return { is: "unknown", refusal: new Refusal(reason, AS_CSV) };
   }
   // Only tools are forgiven a text that is not exactly one JSON document in UTF-8.
   const exact = file.strict && isUtf8(evidence.bytes) && evidence.bytes[0] !== 0xef;
@@ -115,12 +105,7 @@ function classifyText(file: ToolFile, evidence: DocumentEvidence, as?: string): 
 
 /** Detects the producer or the tool, unless it is named by `as`. The file is parsed once. */
 export function classify(evidence: Evidence, as?: string, edition: Edition = NEWEST): Classified {
-  if ("chain" in evidence) {
-    const { chain, receipts } = evidence;
-    return chain.kind === "envelope"
-      ? { is: "envelope", evidence }
-      : asRecord(receipts, evidence, as);
-  }
+  if (evidence.is === "chain") return asRecord(evidence.receipts, evidence, as);
   const text = decodeText(evidence.bytes);
   try {
     const found = classifyText(
@@ -142,6 +127,6 @@ export function measured(found: Classified): Exclude<Classified, { is: "document
   if (found.is !== "document") return found;
   throw new Refusal(
     `it is a ${found.document.schema} document, not a measurement`,
-    "use" in found.kind ? found.kind.use : "To check a receipt or a bundle, run verify.",
+    found.kind.is === "setting" ? found.kind.use : "To check a receipt or a bundle, run verify.",
   );
 }

@@ -7,21 +7,22 @@ import type { SealedFile } from "../../adapters/tools/sealed.ts";
 import { type ChainKind, ruleFor } from "../../core/chain/kinds.ts";
 import { Splitter } from "../../core/chain/splitter.ts";
 import { type Chain, ChainVerifier, NotAChain, type Visitor } from "../../core/chain/verifier.ts";
+import { type Edition, NEWEST } from "../../core/edition.ts";
 import { checkDocumentSize, concat, type Input, Recoder } from "../../core/json/encoding.ts";
 import { readJson } from "../../core/json/reader.ts";
 import { MalformedJson } from "../../core/json/syntax_error.ts";
 import { isObject, type Json } from "../../core/json/value.ts";
 import { MAX_DOCUMENT_BYTES, MAX_RECEIPT_BYTES, MIB } from "../../core/limits.ts";
 import { Remarks } from "../../core/measure/remarks.ts";
-import type { Recorded, Recorder, Replayed } from "../../core/measure/side.ts";
+import type { Recorder, ReplayContent, RunContent } from "../../core/measure/side.ts";
 import { Refusal, within } from "../../core/refusal.ts";
-import { finish, type Work } from "../work.ts";
-import { folderBytes } from "./folder.ts";
+import { awaited, finish, type Work } from "../work.ts";
 import { recorderFor } from "./recordings.ts";
 import { type ByteSink, type Source, sourceOf } from "./source.ts";
 
 /** A chain that verified. */
 export interface ChainEvidence {
+  is: "chain";
   chain: Chain;
   remarks: Remarks;
   /** The receipts of a stdlib or plane chain, if they were asked for. */
@@ -29,13 +30,14 @@ export interface ChainEvidence {
   /** The first and the last of the tools' files that it seals. */
   files: SealedFile[];
   /** What it holds, if one of our observers recorded it. */
-  recorded?: Recorded | Replayed;
+  recorded?: RunContent | ReplayContent;
   /** Whether it is one bare object, as other documents are. */
   lone: boolean;
 }
 
 /** A document that is not a chain. */
 export interface DocumentEvidence {
+  is: "document";
   /** Its text as UTF-8. */
   bytes: Uint8Array;
   /** Why it is not a chain. */
@@ -47,7 +49,16 @@ export interface DocumentEvidence {
 
 export type Evidence = ChainEvidence | DocumentEvidence;
 
+/** Whether it is our own kind of chain, as opposed to a harness's. */
+export function isEnvelope(
+  evidence: Evidence,
+): evidence is ChainEvidence & { chain: { kind: "envelope" } } {
+  return evidence.is === "chain" && evidence.chain.kind === "envelope";
+}
+
 export interface ReadOptions {
+  /** The rules to read a recording by, the newest by default. */
+  edition?: Edition;
   /** Sees each receipt once it has been checked. */
   visit?: Visitor;
   /** Keep the receipts of a stdlib or plane chain, so that it can be adapted. */
@@ -134,18 +145,21 @@ export class EvidenceReader implements ByteSink {
       this.#endFile();
     } catch (error) {
       const mayBeTools = this.#options.tools && this.kind === undefined;
-      const bytes = mayBeTools && error instanceof Refusal && source.folder &&
-        folderBytes(source.folder);
+      if (!mayBeTools || !(error instanceof Refusal) || !source.folder) throw error;
+      const bytes = (yield* awaited(import("./folder.ts"))).folderBytes(source.folder);
       if (!bytes) throw error;
-      return { bytes, refusal: error, remarks: new Remarks(), wasFolder: true };
+      return { is: "document", bytes, refusal: error, remarks: new Remarks(), wasFolder: true };
     }
     // What holds no receipt at all may be a tool's empty file.
     if (this.#options.tools) this.#asChain(() => void this.#verifier.chain());
     const { remarks } = this, refusal = this.#notChain;
-    if (refusal !== undefined) return { bytes: concat(this.#held), refusal, remarks };
+    if (refusal !== undefined) {
+      return { is: "document", bytes: concat(this.#held), refusal, remarks };
+    }
     const chain = this.#verifier.chain(), lone = chain.length === 1 && !this.#splitter.inArray;
-    const recorded = this.#recorder?.finish(remarks);
-    return { chain, remarks, receipts: this.#receipts, files: this.#files, recorded, lone };
+    const recorded = this.#recorder?.finish(remarks, this.#options.edition ?? NEWEST);
+    const receipts = this.#receipts, files = this.#files;
+    return { is: "chain", chain, remarks, receipts, files, recorded, lone };
   }
 
   #endFile(): void {
@@ -194,7 +208,7 @@ export class EvidenceReader implements ByteSink {
 /** The chain that `input` holds. */
 export function readChain(input: Input, options?: ReadOptions): ChainEvidence {
   const evidence = finish(new EvidenceReader(options).read(sourceOf(input)));
-  if ("chain" in evidence) return evidence;
+  if (evidence.is === "chain") return evidence;
   throw evidence.refusal;
 }
 

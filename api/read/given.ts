@@ -1,11 +1,10 @@
 /** What a caller supplies beside a native record, and what each producer needs of it. */
 import type { Given, Producer } from "../../adapters/harnesses/producer.ts";
 import { ADAPTER_NAMES } from "../../adapters/table.ts";
-import { type Input, parse, toUtf8 } from "../../core/json/encoding.ts";
+import { type Input, parse, textOf } from "../../core/json/encoding.ts";
 import type { Json } from "../../core/json/value.ts";
 import type { Parameter } from "../../core/parameters.ts";
 import { Refusal, within } from "../../core/refusal.ts";
-import { shellPath } from "../../core/text.ts";
 
 export const AS: Parameter = {
   kind: "text",
@@ -37,7 +36,7 @@ export function parseOptional(name: string, input: Input | undefined): Json | un
 /** A MAC key given as 64 hex digits. */
 export function readMacKey(input: Input | undefined): Uint8Array | undefined {
   if (input === undefined) return undefined;
-  const hex = new TextDecoder().decode(toUtf8(input)).trim();
+  const hex = textOf(input).trim();
   if (!/^[0-9a-f]{64}$/i.test(hex)) throw new Refusal("the MAC key must be 64 hex digits");
   return Uint8Array.from(hex.match(/../g)!, (pair) => parseInt(pair, 16));
 }
@@ -46,13 +45,10 @@ export function readMacKey(input: Input | undefined): Uint8Array | undefined {
 export function checkNeeds(producer: Producer, given: Given, name = "FILE"): void {
   const missing = producer.needs.filter((need) => given[need] === undefined);
   if (missing.length === 0) return;
-  const flags = producer.needs.map((need) => `--${need} ${need}.json`).join(" ");
   throw new Refusal(
     `it is ${producer.name} output, which must be adapted first, with its ${
       missing.join(" and its ")
     }`,
-    `The context command writes a context. Add ${flags}, or run: deno run -RW cli.ts adapt ${
-      shellPath(name)
-    } ${flags} --out chain.json`,
+    { do: "give context", needs: producer.needs, file: name },
   );
 }

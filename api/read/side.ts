@@ -1,44 +1,42 @@
 /** Reads one side of a comparison: an envelope chain, a harness's native record, or a tool's file. */
-import type { Given } from "../../adapters/harnesses/producer.ts";
-import { readRun, toolFile } from "../../adapters/tools/file.ts";
-import { optionalContext, toolPayload } from "../../adapters/tools/sealed.ts";
+import type { Given, Producer } from "../../adapters/harnesses/producer.ts";
 import { sealPayloads } from "../../core/chain/seal.ts";
 import type { Edition } from "../../core/edition.ts";
-import { checkDocumentSize } from "../../core/json/encoding.ts";
 import type { Json } from "../../core/json/value.ts";
 import { canonicalText } from "../../core/json/writer.ts";
+import { MAX_DOCUMENT_BYTES } from "../../core/limits.ts";
 import { Measurements } from "../../core/measure/measurements.ts";
 import type { Remarks } from "../../core/measure/remarks.ts";
-import type { Asked } from "../../core/measure/run_builder.ts";
+import type { ReadingHints } from "../../core/measure/run_builder.ts";
 import type { AnySide } from "../../core/measure/side.ts";
 import { Refusal } from "../../core/refusal.ts";
-import { sha256 } from "../../core/sha256.ts";
-import { finish, type Work } from "../work.ts";
-import { type Classified, classify, measured } from "./classify.ts";
-import { type ChainEvidence, EvidenceReader } from "./evidence.ts";
+import { OnDemand, type Work } from "../work.ts";
+import { type ChainEvidence, EvidenceReader, isEnvelope } from "./evidence.ts";
 import { checkNeeds } from "./given.ts";
 import { type Source, sourceOf } from "./source.ts";
+
+export const TOOL_SIDES = new OnDemand(() => import("./tool_side.ts"));
 
 /** What a side is read with. */
 export interface SideOptions extends Given {
   edition: Edition;
   as?: string;
-  asked?: Asked;
+  asked?: ReadingHints;
   /** The context for every side that needs one and is given none of its own. */
   sharedContext?: Json;
-  /** Whether the side comes with its content, for a bundle. */
+  /** Whether the side is kept as a bundle holds it. */
   keep?: boolean;
 }
 
-function sealedSide(
+function* envelopeSide(
   { chain, remarks, files, recorded }: ChainEvidence,
   measurements: Measurements,
-  { edition, asked }: SideOptions,
-): AnySide {
+  reading: SideOptions,
+): Work<AnySide> {
   const [file, another] = files, sealed = { sealed: true, hash: chain.terminal, remarks };
   if (recorded !== undefined) return { ...sealed, ...recorded };
   if (file === undefined) {
-    return { ...sealed, producer: "envelope", length: chain.length, measurements };
+    return { ...sealed, kind: "chain", producer: "envelope", length: chain.length, measurements };
   }
   const { breach, lanes, unmeasured } = measurements;
   if (another || breach || lanes.size + unmeasured.length > 0) {
@@ -47,64 +45,52 @@ function sealedSide(
       "Give each sealed file a chain of its own.",
     );
   }
-  const run = readRun(
-    file.tool,
-    toolFile(file.text, edition, file.tool),
-    remarks,
-    file.context,
-    asked,
-  );
-  return { ...sealed, producer: file.tool.name, run };
+  const { readSealedFile } = yield* TOOL_SIDES.load();
+  return { ...sealed, ...readSealedFile(file, remarks, reading) };
 }
 
-function toolSide(
-  { tool, file, evidence: { bytes, remarks } }: Classified & { is: "tool" },
-  reading: SideOptions,
-): AnySide {
-  const { text } = file, context = optionalContext(reading.context ?? reading.sharedContext);
-  const run = readRun(tool, file, remarks, context, reading.asked);
-  const side = { producer: tool.name, run, remarks };
-  if (context === undefined) return { ...side, sealed: false, hash: sha256(text), content: text };
-  const payload = toolPayload({ tool, text, digest: sha256(bytes), context });
-  const { receipts: content, terminal: hash } = sealPayloads([payload]);
-  remarks.warnings.add("It was sealed only now, so nothing protected it from edits before.");
-  return { ...side, sealed: true, hash, content, tookContext: true };
-}
-
-function recordSide(
-  { producer, record }: Classified & { is: "record" },
+/** A harness's native record is adapted to an envelope chain, which is then read as any other. */
+function* recordSide(
+  { producer, record }: { producer: Producer; record: Json },
   remarks: Remarks,
   { sharedContext, ...reading }: SideOptions,
   name?: string,
-): AnySide {
+): Work<AnySide> {
   if (producer.needs.includes("context")) reading.context ??= sharedContext;
   checkNeeds(producer, reading, name);
-  const content = sealPayloads([producer.adapt(record, reading, remarks)]).receipts;
-  const side = finish(readSide(sourceOf(canonicalText(content)), { edition: reading.edition }));
+  const { receipts } = sealPayloads([producer.adapt(record, reading, remarks)]);
+  const { edition, keep } = reading;
+  const side = yield* readSide(sourceOf(canonicalText(receipts)), { edition, keep });
   for (const list of ["notes", "warnings"] as const) {
     remarks[list].forEach((text) => side.remarks[list].add(text));
   }
   remarks.facts.forEach((value, fact) => side.remarks.facts.set(fact, value));
   side.remarks.notes.add(`Adapted as ${producer.name}; the hash shown is that of the envelope.`);
-  return { ...side, content, tookContext: reading.context !== undefined };
+  return { ...side, tookContext: reading.context !== undefined };
 }
 
 export function* readSide(source: Source, reading: SideOptions): Work<AnySide> {
-  const measurements = new Measurements(), content: Json[] = [];
+  const { edition, keep } = reading, measurements = new Measurements(), bundled: string[] = [];
   let size = 0;
   const evidence = yield* new EvidenceReader({
+    edition,
     keepNative: true,
     tools: true,
     visit(receipt, index, kind): void {
       if (kind !== "envelope") return;
       measurements.add(receipt, index);
-      if (!reading.keep) return;
-      checkDocumentSize(size += receipt.length);
-      content.push(receipt.object());
+      // Once it is too large for a bundle, which will refuse it, the rest need not be held.
+      if (!keep || size > MAX_DOCUMENT_BYTES) return;
+      bundled.push(canonicalText(receipt.object()));
+      size += bundled.at(-1)!.length;
     },
   }).read(source);
-  const found = measured(classify(evidence, source.stored?.tool ?? reading.as, reading.edition));
-  if (found.is === "tool") return toolSide(found, reading);
-  if (found.is === "record") return recordSide(found, evidence.remarks, reading, source.name);
-  return { ...sealedSide(found.evidence, measurements, reading), content };
+  if (isEnvelope(evidence)) {
+    return { ...yield* envelopeSide(evidence, measurements, reading), bundled };
+  }
+  const { classify, measured, toolSide } = yield* TOOL_SIDES.load();
+  const found = measured(classify(evidence, source.stored?.tool ?? reading.as, edition));
+  return found.is === "tool"
+    ? toolSide(found, reading.context ?? reading.sharedContext, reading)
+    : yield* recordSide(found, evidence.remarks, reading, source.name);
 }

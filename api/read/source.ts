@@ -1,4 +1,7 @@
-/** Where evidence comes from, whether memory, a stream, a file or a folder. */
+/**
+ * `api/read/` turns the bytes of an input into a side that can be compared, verifying its hashes on
+ * the way. A `Source` is where those bytes come from: memory, a stream, a file or a folder.
+ */
 import { checkDocumentSize, concat, type Input, toBytes } from "../../core/json/encoding.ts";
 import type { Work } from "../work.ts";
 

@@ -1,13 +1,13 @@
 /** The `bundle` command. */
 import { BUNDLE } from "../../api/bundle.ts";
 import type { CrosscheckOptions } from "../../api/crosscheck.ts";
-import { finish } from "../../api/work.ts";
+import { finishAsync } from "../../api/work.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { listed } from "../../core/wording.ts";
 import { EXIT } from "../../host/exit.ts";
 import { inform } from "../../host/terminal.ts";
 import { type Command, commandFor, type Out } from "../command.ts";
-import { openSource } from "../input.ts";
+import { openSource } from "../sources.ts";
 import { emit, outTo, warn } from "../output.ts";
 import { checkTerms } from "../terms.ts";
 
@@ -18,10 +18,10 @@ export const command: Command<CrosscheckOptions & Out> = {
   deno run -RW cli.ts bundle examples/a.synthetic.json examples/b.synthetic.json --out bundle.json
 
 verify recomputes a bundle in full. Exits 0 whatever verdict it holds, and 5 if a side is INVALID.`,
-  run(paths, options): number {
+  async run(paths, options): Promise<number> {
     const sources = paths.map(openSource);
     checkTerms(options);
-    const result = finish(BUNDLE.run(sources, options));
+    const result = await finishAsync(BUNDLE.run(sources, options));
     if (!result.valid) {
       throw new Refusal(`cannot bundle ${listed(paths)}: ${result.reason}`, result.hint);
     }

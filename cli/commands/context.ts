@@ -1,3 +1,4 @@
+/** The `context` command. */
 import { createHash } from "node:crypto";
 import { parse } from "../../core/json/encoding.ts";
 import { emptyObject, type Json, type JsonObject, without } from "../../core/json/value.ts";
@@ -6,11 +7,12 @@ import { checkContext, CONTEXT_SCHEMA } from "../../core/measure/context.ts";
 import { Refusal, within } from "../../core/refusal.ts";
 import { CannotRun, EXIT } from "../../host/exit.ts";
 import { access } from "../../host/files.ts";
-import { describeCheckout } from "../../host/git.ts";
+import { describeCheckout } from "../../host/checkout.ts";
 import { describeMachine, runtimeVersion } from "../../host/machine.ts";
 import { inform } from "../../host/terminal.ts";
 import type { Command, Out } from "../command.ts";
-import { openSource, readDocument } from "../input.ts";
+import { readDocument } from "../../host/input.ts";
+import { openSource } from "../sources.ts";
 import { emit, outTo } from "../output.ts";
 
 interface Options extends Out {
@@ -87,11 +89,11 @@ function unmarked(context: JsonObject, runtimes: Record<string, string>): JsonOb
   };
 }
 
-function checkoutOf(folder: string): JsonObject | undefined {
+async function checkoutOf(folder: string): Promise<JsonObject | undefined> {
   if (!access("read", folder, () => Deno.statSync(folder)).isDirectory) {
     throw new CannotRun(`--source ${folder} is not a folder`);
   }
-  const { source, warning } = describeCheckout(folder);
+  const { source, warning } = await describeCheckout(folder);
   if (warning !== undefined) inform(`Warning: ${warning}`);
   return source;
 }
@@ -127,7 +129,7 @@ Examples:
   deno run -RS --allow-run cli.ts context --runtime deno --param top_k=10
   deno run -RWS --allow-run cli.ts context --input prompts=prompts.txt --out context.json`,
   reads: (_, options) => Object.values(named(options, "input", "FILE")),
-  run(_, options): number {
+  async run(_, options): Promise<number> {
     const inputs = named(options, "input", "FILE");
     if (options.retrieval) checkRetrievalOptions(options, inputs);
     const parameters = emptyObject(), hashes = emptyObject();
@@ -143,7 +145,7 @@ Examples:
       parameters,
       dataset_revision: options.dataset,
       model_revision: options.model,
-      source: checkoutOf(options.source ?? "."),
+      source: await checkoutOf(options.source ?? "."),
     };
     const context = options.retrieval ? unmarked(marked, runtimes) : marked;
     for (const [name, path] of Object.entries(inputs)) hashes[name] = inputDigest(path);

@@ -1,22 +1,25 @@
 /** The `crosscheck` command. */
 import { CROSSCHECK, type CrosscheckOptions } from "../../api/crosscheck.ts";
 import { readSide } from "../../api/read/side.ts";
-import { type Source, sourceOf } from "../../api/read/source.ts";
-import { finish } from "../../api/work.ts";
+import { sourceOf } from "../../api/read/source.ts";
+import { finishAsync } from "../../api/work.ts";
 import { NEWEST } from "../../core/edition.ts";
 import { LABELS } from "../../core/measure/side.ts";
-import { attempt } from "../../core/refusal.ts";
+import { invalid } from "../../core/refusal.ts";
 import { BadUsage } from "../../host/exit.ts";
 import { type Command, commandFor } from "../command.ts";
-import { openSource, readDocument } from "../input.ts";
+import { readDocument } from "../../host/input.ts";
+import { openSource, type PathSource } from "../sources.ts";
 import { ALL, present, REPORT, type ReportOptions } from "../present.ts";
 
 /** One file as a side for each of its lanes: those that are named, or hyperfine's commands. */
-function eachLane(path: string, options: CrosscheckOptions): (Source & { name: string })[] {
+async function eachLane(path: string, options: CrosscheckOptions): Promise<PathSource[]> {
   const source = { ...sourceOf(readDocument(path)), name: path };
   if (options.lanes === undefined) {
-    const side = attempt(() => finish(readSide(source, { edition: NEWEST })));
-    const run = "run" in side && side.producer === "hyperfine" ? side.run : undefined;
+    const side = await finishAsync(readSide(source, { edition: NEWEST })).catch(invalid);
+    const run = "kind" in side && side.kind === "run" && side.producer === "hyperfine"
+      ? side.run
+      : undefined;
     options.lanes = [...run?.lanes.keys() ?? [], ...run?.failed.keys() ?? []];
   }
   if (options.lanes.length >= 2) return options.lanes.map(() => source);
@@ -41,12 +44,8 @@ Examples:
 
 Exits 0 if the gate passes. Else 3 for DIVERGENT, 5 for INVALID, and 4 for INCOMPARABLE or where a
 run failed or too little was compared.`,
-  run(paths, options): number {
-    const sources = paths.length === 1 ? eachLane(paths[0]!, options) : paths.map(openSource);
-    return present(
-      finish(CROSSCHECK.run(sources, options)),
-      sources,
-      options,
-    );
+  async run(paths, options): Promise<number> {
+    const sources = paths.length === 1 ? await eachLane(paths[0]!, options) : paths.map(openSource);
+    return present(await finishAsync(CROSSCHECK.run(sources, options)), sources, options);
   },
 };

@@ -1,3 +1,4 @@
+/** The `keygen` command. */
 import { keygen } from "../../api/sign.ts";
 import { toBytes } from "../../core/json/encoding.ts";
 import { writeWhole } from "../../host/atomic.ts";

@@ -2,7 +2,8 @@
 import { compareLeanSources, LEAN_COMPARE, type LeanCompareOptions } from "../../api/lean.ts";
 import { finish } from "../../api/work.ts";
 import { type Command, commandFor } from "../command.ts";
-import { openFile, readDocument } from "../input.ts";
+import { readDocument } from "../../host/input.ts";
+import { openFile } from "../sources.ts";
 import { besideRecord } from "../lean_files.ts";
 import { present, REPORT, type ReportOptions } from "../present.ts";
 
@@ -23,7 +24,7 @@ export const command: Command<LeanCompareOptions & Omit<ReportOptions, "all">> =
 
 Exits by verdict. CONSISTENT does not mean that the proof is valid.`,
   reads: (paths) => paths.flatMap((path) => [path, besideRecord(path).details]),
-  run(paths, options): number {
+  run(paths, options): Promise<number> {
     const sources = paths.map(openFile),
       work = compareLeanSources(sources, options, paths.map(detailsBeside));
     return present(finish(work), sources, options);

@@ -1,18 +1,20 @@
+/** The `lean observe` command. */
 import { parse } from "../../core/json/encoding.ts";
 import { checkHarness, checkTarget } from "../../core/lean/records.ts";
 import { within } from "../../core/refusal.ts";
 import { count, listed } from "../../core/wording.ts";
 import { EXIT } from "../../host/exit.ts";
 import { statIfPresent } from "../../host/files.ts";
-import { describeCheckout } from "../../host/git.ts";
+import { describeCheckout } from "../../host/checkout.ts";
 import { machineIdentity } from "../../host/machine.ts";
 import { requirePermissions } from "../../host/probe.ts";
 import { inform } from "../../host/terminal.ts";
 import { detailsOf, harnessRecord, identityOf } from "../../observers/lean/records.ts";
 import { OBSERVER_NAMES, OBSERVERS } from "../../observers/lean/table.ts";
 import type { Command, Out } from "../command.ts";
-import { readDocument } from "../input.ts";
+import { readDocument } from "../../host/input.ts";
 import {
+  besideOutputs,
   checkProject,
   look,
   moduleName,
@@ -24,9 +26,10 @@ import {
 } from "../lean_session.ts";
 
 /** The commit of crosscheck itself, if it runs from its own checkout. */
-function ownCommit(): string | undefined {
+async function ownCommit(): Promise<string | undefined> {
   const root = import.meta.dirname && `${import.meta.dirname}/../..`;
-  return root && statIfPresent(`${root}/.git`) ? describeCheckout(root).source?.commit : undefined;
+  if (!root || !statIfPresent(`${root}/.git`)) return undefined;
+  return (await describeCheckout(root)).source?.commit;
 }
 
 interface Options extends Out {
@@ -39,11 +42,11 @@ interface Options extends Out {
 async function run([project = ""]: string[], options: Options): Promise<number> {
   const { target: targetPath, observer: name } = options, observer = OBSERVERS[name];
   requirePermissions("building a Lean project runs programs");
-  const out = recordPath(options.out, targetPath), bytes = readDocument(targetPath);
+  const out = recordPath(options.out), bytes = readDocument(targetPath);
   const target = within(targetPath, () => checkTarget(parse(bytes)));
   checkProject(project);
   const runner = options.runner?.trim() ?? `machine:${machineIdentity().slice(0, 16)}`;
-  const identity = await identityOf(name, observer, runner, ownCommit());
+  const identity = await identityOf(name, observer, runner, await ownCommit());
   const session = await look({
     project,
     module: moduleName(target.entrypoint),
@@ -82,7 +85,7 @@ export const command: Command<Options> = {
       required: true,
       choices: OBSERVER_NAMES,
       help:
-        "whether to replay the theorem's cone through the kernel, or to read the compiled files and run leanchecker",
+        "whether to replay all that the theorem depends on through the kernel, or to read the compiled files and run leanchecker",
     },
     runner: {
       kind: "text",
@@ -99,6 +102,7 @@ export const command: Command<Options> = {
 Exits 0, or 4 if the record that it wrote has errors or is of other sources than the target's.
 ${RUNS_CODE}`,
   // The record may lie in the project, so recordPath has a rule of its own.
-  reads: () => [],
+  reads: (_, { target }) => [target],
+  writes: (_, { out }) => besideOutputs(out),
   run,
 };

@@ -1,3 +1,4 @@
+/** The `lean target` command. */
 import { digest } from "../../core/json/writer.ts";
 import { STANDARD_AXIOMS } from "../../core/lean/explain.ts";
 import { checkTarget } from "../../core/lean/records.ts";
@@ -7,10 +8,11 @@ import { requirePermissions } from "../../host/probe.ts";
 import { inform } from "../../host/terminal.ts";
 import type { Sighting } from "../../observers/lean/observer.ts";
 import { detailsOf, sorted } from "../../observers/lean/records.ts";
-import type { Session } from "../../observers/lean/session.ts";
+import type { LeanSession } from "../../observers/lean/session.ts";
 import { OBSERVER_NAMES, OBSERVERS } from "../../observers/lean/table.ts";
 import type { Command, Out } from "../command.ts";
 import {
+  besideOutputs,
   checkProject,
   look,
   moduleName,
@@ -61,7 +63,7 @@ async function run([project = ""]: string[], options: Options): Promise<number> 
   requirePermissions("building a Lean project runs programs");
   const { reference = project } = options, out = recordPath(options.out);
   [project, reference].forEach(checkProject);
-  const read = async (folder: string): Promise<Session> => {
+  const read = async (folder: string): Promise<LeanSession> => {
     const request = { project: folder, module, theorem, observer, checkKernel: false };
     const session = await look(request, options.timeout);
     if (session.errors.length > 0) {
@@ -140,5 +142,6 @@ export const command: Command<Options> = {
 ${RUNS_CODE}`,
   // The record may lie in the project, so recordPath has a rule of its own.
   reads: () => [],
+  writes: (_, { out }) => besideOutputs(out),
   run,
 };

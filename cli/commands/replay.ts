@@ -1,18 +1,24 @@
 /** The `replay` command. */
-import { dirname, resolve } from "node:path";
-import { CROSSCHECK } from "../../api/crosscheck.ts";
-import type { Parameter } from "../../core/parameters.ts";
+import { dirname } from "node:path";
+import { CROSSCHECK, type CrosscheckOptions } from "../../api/crosscheck.ts";
+import { LABELS } from "../../core/measure/side.ts";
+import { seconds, wholeNumber } from "../../core/parameters.ts";
 import type { Recording, Versions } from "../../core/replay/model.ts";
+import { recordingText } from "../../core/replay/recording.ts";
 import { parseCase } from "../../core/replay/value.ts";
 import { readTolerance } from "../../core/verdict/tolerance.ts";
-import { listed } from "../../core/wording.ts";
+import { count, listed } from "../../core/wording.ts";
 import { BadUsage, CannotRun, EXIT } from "../../host/exit.ts";
+import { readDocument } from "../../host/input.ts";
+import type { Output } from "../../host/outputs.ts";
 import { requirePermissions } from "../../host/probe.ts";
-import { interruptible } from "../../host/signals.ts";
-import { inform, print } from "../../host/terminal.ts";
+import { interruptible, NOTHING_WRITTEN } from "../../host/signals.ts";
+import { inform, print, showProgress } from "../../host/terminal.ts";
+import { replayChange } from "../../observers/behaviour/base/mod.ts";
+import { changeEntries, witnessEntries } from "../../observers/behaviour/corpus/entries.ts";
+import { extendCorpus, readCorpus } from "../../observers/behaviour/corpus/file.ts";
 import { doctor, doctorText, parseSide } from "../../observers/behaviour/drivers/mod.ts";
-import { versionsFrom } from "../../observers/behaviour/hooks.ts";
-import type { Job, ReplayOptions } from "../../observers/behaviour/job.ts";
+import type { Progress, ReplayOptions } from "../../observers/behaviour/job.ts";
 import {
   type FunctionPlan,
   NO_PLAN,
@@ -21,22 +27,20 @@ import {
   readCases,
   readPlan,
 } from "../../observers/behaviour/plan.ts";
-import { DEFAULT_BUDGET_MS, replay } from "../../observers/behaviour/replay.ts";
+import { DEFAULT_BUDGET_MS } from "../../observers/behaviour/replay.ts";
 import { DEFAULT_SWEEP } from "../../observers/behaviour/search.ts";
-import { Session } from "../../observers/behaviour/session.ts";
+import { namesOf, replaySides } from "../../observers/behaviour/sides.ts";
 import { asUsage } from "../../observers/behaviour/usage.ts";
+import { checkPython } from "../../observers/python.ts";
 import type { Command } from "../command.ts";
-import { readDocument } from "../input.ts";
-import { checkPlaces, guardInputs, isFile } from "../output.ts";
+import { concludeRecordings, type EndingOptions, recordFiles } from "../ending.ts";
+import { isFile } from "../output.ts";
 import { REPORT } from "../present.ts";
-import { checkPython } from "../python.ts";
-import { changeEntries, observeChange } from "../replay_base.ts";
-import { extendCorpus, readCorpus, witnessEntries } from "../replay_corpus.ts";
-import { type OutputOptions, recordPaths, report, withProgress } from "../replay_report.ts";
 
-const DEFAULT_SEED = 1, MOST_SIDES = 8;
+const DEFAULT_SEED = 1;
 
-interface Options extends Omit<OutputOptions, "all"> {
+interface Options
+  extends Omit<EndingOptions, "all">, Pick<CrosscheckOptions, "tolerance" | "gate"> {
   cases?: string;
   example?: string[];
   sweep?: number;
@@ -53,66 +57,31 @@ interface Options extends Omit<OutputOptions, "all"> {
   doctor?: boolean;
 }
 
-function whole(most: number, help: string): Parameter {
-  const test = (text: string): boolean => /^\d+$/.test(text) && Number(text) <= most;
-  return {
-    kind: "count",
-    value: "N",
-    accepts: [`a whole number, at most ${most}`, { test }],
-    help,
-  };
-}
-
-function seconds(help: string): Parameter {
-  const test = (text: string): boolean => Number(text) >= 0.001 && Number(text) <= 86400;
-  return {
-    kind: "count",
-    value: "SECONDS",
-    accepts: ["from 0.001 to 86400 seconds", { test }],
-    help,
-  };
-}
-
-function inputsOf(operands: string[], { base, cases, plan, corpus }: Options): string[] {
+function inputsOf(operands: string[], { base, cases, plan }: Options): string[] {
   const sides = base === undefined ? operands.map(parseSide) : [];
   const files = sides.flatMap(({ spec }) => "path" in spec ? spec.path : []);
-  return [...files, cases, plan, corpus].filter((path) => path !== undefined);
+  return [...files, cases, plan].filter((path) => path !== undefined);
 }
 
-/** Says at once, rather than after the search, what would keep the results from being written. */
-async function checkUsage(operands: string[], options: Options): Promise<void> {
-  const { out, bundle, record, corpus } = options;
-  requirePermissions("replay runs programs");
-  if (options.doctor) return;
+function outputsOf(operands: string[], { base, record, corpus }: Options): Output[] {
+  const recordings = recordFiles(record, base === undefined ? operands.length : 2, "jsonl");
+  return corpus === undefined ? recordings : [...recordings, { flag: "--corpus", path: corpus }];
+}
+
+function checkUsage(operands: string[], options: Options): void {
   const sides = options.base === undefined ? operands.length : 2;
   if (options.base === undefined && (options.head ?? options.tests) !== undefined) {
     throw new BadUsage("--head and --tests need --base");
   }
   if (options.tests?.trim() === "") throw new CannotRun("--tests needs a command");
-  if (sides < (record === undefined ? 2 : 1)) {
+  if (sides < (options.record === undefined ? 2 : 1)) {
     throw new BadUsage("replay takes at least 2 sides, such as a.py:f b.ts:f, or --base REV");
   }
-  if (sides > MOST_SIDES) {
-    throw new CannotRun(`replay takes at most ${MOST_SIDES} sides, but got ${sides}`);
+  if (sides > LABELS.length) {
+    throw new CannotRun(`replay takes at most ${LABELS.length} sides, but got ${sides}`);
   }
-  const recorded = record === undefined ? [] : recordPaths(record, sides);
-  const files = [out, bundle, corpus].filter(isFile), all = [...files, ...recorded];
-  if (new Set(all.map((path) => resolve(path))).size < all.length) {
-    throw new CannotRun("--out, --bundle, --record and --corpus must name different files");
-  }
-  if (bundle === "-" || corpus === "-") {
-    throw new CannotRun("--bundle and --corpus each need a file");
-  }
-  checkPlaces(files, record);
+  if (options.corpus === "-") throw new CannotRun("--corpus needs a file");
   if (options.base !== undefined) checkPython(options.python);
-  for (const path of recorded) await guardInputs(path, inputsOf(operands, options), "--record");
-}
-
-function ownFilesOf({ out, bundle, corpus, plan, cases, record }: Options): string[] {
-  return [
-    ...[out, bundle, corpus, plan, cases].filter(isFile),
-    ...record ? recordPaths(record, 2) : [],
-  ];
 }
 
 function plansOf({ plan: path }: Options): Plan {
@@ -162,72 +131,85 @@ function searchOf(options: Options): ReplayOptions {
   };
 }
 
-/** Runs the sides. `versions` are those that the plan's functions gave. */
-async function observe(
-  operands: string[],
+/** Runs `work`, which Ctrl-C stops. On a terminal, a line shows how far it has got. */
+async function searching<T>(
   options: Options,
-): Promise<{ recordings: Recording[]; versions?: Versions }> {
-  const { python } = options, parsed = operands.map(parseSide);
-  const names = [...parsed.map(({ target }) => target.name).filter(Boolean), "default"];
-  const plan = planOf(names, options), folder = dirname(options.plan ?? ".");
+  work: (search: ReplayOptions) => Promise<T>,
+): Promise<T> {
   const search = searchOf(options);
-  // A side that runs alone cannot know which lines the other would reach.
-  const unguided = operands.length === 1 && plan.generate === undefined;
-  if (unguided && options.sweep) {
-    throw new CannotRun("one side alone can sweep only with the plan's generate");
+  let state: Progress | undefined;
+  const show = (): void => {
+    if (state === undefined) return showProgress("Starting the sides");
+    const found = `${count(state.cases, "case")}, ${count(state.differences, "difference")}`;
+    showProgress(`Replaying ${state.name.slice(-30)}: ${found}`);
+  };
+  const timer = Deno.stderr.isTerminal() ? setInterval(show, 250) : undefined;
+  const progress = (latest: Progress): void => void (state = latest);
+  try {
+    return await interruptible(NOTHING_WRITTEN, (signal) => work({ ...search, signal, progress }));
+  } finally {
+    clearInterval(timer);
   }
-  const sweep = unguided ? 0 : options.sweep;
+}
 
-  return await interruptible("interrupted; nothing was written", async (signal) => {
-    const session = new Session({ python, signal }, search.timeoutMs);
-    try {
-      const sides = await Promise.all(
-        parsed.map(({ spec }, at) => session.side(operands[at]!, spec)),
-      );
-      const { compare, tolerance, invariant, intended, examples = [] } = plan;
-      const job: Job = {
-        name: names[0]!,
-        targets: parsed.map(({ target }, at) => ({ target, words: [operands[at]!] })),
-        settings: { compare, tolerance, invariant, intended },
-        examples,
-        hooks: await session.hooks(plan, folder),
-      };
-      let versions: Versions | undefined;
-      for (const name of plan.versions ?? []) {
-        const hook = await session.hook(name, folder), found = await versionsFrom(hook);
-        const { implementation: owner } = sides.find(({ implementation: { digest } }) =>
-          digest === hook.driver.identity.digest
-        ) ?? sides[0]!;
-        owner.versions = { ...owner.versions, ...found };
-        versions = { ...versions, ...found };
-      }
-      const recordings = await withProgress((progress) =>
-        replay(sides, [job], { ...search, sweep, signal, progress })
-      );
-      return { recordings, versions };
-    } finally {
-      await session.close();
-    }
-  });
+type Replayed = { recordings: Recording[]; versions?: Versions };
+
+function ofSides(operands: string[], options: Options): Promise<Replayed> {
+  const plan = { ...planOf(namesOf(operands), options), folder: dirname(options.plan ?? ".") };
+  return searching(options, (search) => replaySides(operands, plan, search, options.python));
+}
+
+async function ofChange(only: string[], base: string, options: Options): Promise<Replayed> {
+  const { head, tests, python, intended, out, bundle, cases } = options, plans = plansOf(options);
+  const { examples = [], ...settings } = givenBy(options);
+  if (examples.length > 0 && (only.length !== 1 || !/\.\w+:[^/]+$/.test(only[0]!))) {
+    throw new CannotRun(
+      "with --base, --example and --cases need one PATH:FUNCTION to give them to",
+    );
+  }
+  const plan = {
+    common: { ...plans.common, ...settings },
+    functions: new Map([...plans.functions].map(([name, own]) => [name, { ...own, ...settings }])),
+    folder: dirname(options.plan ?? "."),
+  };
+  const given = new Map(examples.length > 0 ? [[only[0]!, examples]] : []);
+  const written = outputsOf(only, options).map(({ path }) => path);
+  const ownFiles = [out, bundle, options.plan, cases, ...written].filter(isFile);
+  const request = {
+    folder: Deno.cwd(),
+    base,
+    head,
+    only,
+    tests,
+    python,
+    intended,
+    plan,
+    given,
+    ownFiles,
+  };
+  return {
+    recordings: await searching(options, (search) => replayChange({ ...search, ...request })),
+  };
 }
 
 async function run(operands: string[], options: Options): Promise<number> {
-  await checkUsage(operands, options);
+  requirePermissions("replay runs programs");
   if (options.doctor) {
     print(doctorText(await doctor({ python: options.python })));
     return EXIT.done;
   }
-  const { base, head, tests, python, intended, corpus } = options;
-  const { recordings, versions } = base === undefined ? await observe(operands, options) : {
-    recordings: await observeChange(
-      operands,
-      { ...searchOf(options), base, head, tests, python, intended, ownFiles: ownFilesOf(options) },
-      { plans: plansOf(options), path: options.plan, given: givenBy(options) },
-    ),
-  };
+  checkUsage(operands, options);
+  const { base, corpus, record, tolerance, gate } = options;
+  const { recordings, versions } = base === undefined
+    ? await ofSides(operands, options)
+    : await ofChange(operands, base, options);
   const entriesOf = base === undefined ? witnessEntries : changeEntries;
   const found = corpus && recordings.length > 1 ? entriesOf(recordings, versions) : [];
-  const code = report(recordings, options);
+  // The recordings are large, so each is let go once it is text.
+  const texts = recordings.map(({ side }) => side.name)
+    .map((name) => ({ name, text: recordingText(recordings.shift()!) }));
+  const files = recordFiles(record, texts.length, "jsonl");
+  const code = await concludeRecordings(texts, files, { tolerance, gate }, options);
   if (corpus !== undefined) inform(extendCorpus(corpus, found));
   return code;
 }
@@ -248,11 +230,16 @@ export const command: Command<Options> = {
       help: 'cases as JSON Lines: each an array of arguments, or {"args": […], "kwargs": {…}}',
     },
     example: { kind: "list", value: "JSON", help: "one such case" },
-    sweep: whole(
+    sweep: wholeNumber(
+      0,
       1_000_000,
       `generate this many cases; by default up to ${DEFAULT_SWEEP}, stopping soon after a difference`,
     ),
-    seed: whole(Number.MAX_SAFE_INTEGER, `for the generated cases, ${DEFAULT_SEED} by default`),
+    seed: wholeNumber(
+      0,
+      Number.MAX_SAFE_INTEGER,
+      `for the generated cases, ${DEFAULT_SEED} by default`,
+    ),
     plan: {
       kind: "text",
       help: "examples, how to compare, and your valid, generate and invariant",
@@ -295,5 +282,6 @@ Examples:
 Exits 0 for CONSISTENT, 3 for DIVERGENT and 4 for INCOMPARABLE. It runs the code that you name:
 writes, the network and child processes are blocked against accidents, not against hostile code.`,
   reads: inputsOf,
+  writes: outputsOf,
   run,
 };

@@ -1,43 +1,20 @@
 /** The `review ingest` command, and the end that it shares with `review`. */
-import { dirname, resolve } from "node:path";
-import { CROSSCHECK } from "../../api/crosscheck.ts";
-import { BUNDLE_SCHEMA } from "../../api/documents.ts";
-import { sourceOf } from "../../api/read/source.ts";
-import {
-  groundsOf,
-  type IngestOptions,
-  readPack,
-  REVIEW_INGEST,
-  reviewed,
-} from "../../api/review.ts";
-import { finish } from "../../api/work.ts";
-import { parse } from "../../core/json/encoding.ts";
-import { digest, fileText } from "../../core/json/writer.ts";
+import { dirname } from "node:path";
+import { type IngestOptions, readPack, REVIEW_INGEST, reviewed } from "../../api/review.ts";
+import { canonicalText } from "../../core/json/writer.ts";
 import type { ParametersOf } from "../../core/parameters.ts";
-import { Refusal, within } from "../../core/refusal.ts";
-import { checkReplayReceipt } from "../../core/replay/check.ts";
-import { recordingText } from "../../core/replay/recording.ts";
+import { within } from "../../core/refusal.ts";
 import type { Pack } from "../../core/review/pack.ts";
-import { type Grounds, probesOf, reviewOf } from "../../core/review/result.ts";
-import { asObject } from "../../core/shape.ts";
-import { CannotRun } from "../../host/exit.ts";
+import { groundsOf, type ReviewInputs, reviewOf } from "../../core/review/result.ts";
+import { readDocument } from "../../host/input.ts";
 import { requirePermissions } from "../../host/probe.ts";
-import { interruptible } from "../../host/signals.ts";
-import { inform } from "../../host/terminal.ts";
-import { openRepository } from "../../host/trees.ts";
 import { readPlan } from "../../observers/behaviour/plan.ts";
-import {
-  checkPlan,
-  checkProbeable,
-  type Probing,
-  runProbes,
-} from "../../observers/reviewers/probes.ts";
+import { keysAtHand } from "../../observers/reviewers/keys.ts";
+import type { Probing } from "../../observers/reviewers/probes.ts";
+import { checkProbing, withProbes } from "../../observers/reviewers/review.ts";
 import type { Command } from "../command.ts";
-import { readDocument } from "../input.ts";
-import { checkPlaces, emit, guardInputs, isFile } from "../output.ts";
-import { present, REPORT, type ReportOptions } from "../present.ts";
-import { checkPython } from "../python.ts";
-import { keysAtHand } from "./review_pack.ts";
+import { conclude } from "../ending.ts";
+import { REPORT, type ReportOptions } from "../present.ts";
 
 export interface ResultOptions extends IngestOptions, Omit<ReportOptions, "all"> {
   pack?: string;
@@ -81,71 +58,32 @@ export function packAt(path: string): Pack {
   return within(path, () => readPack(bytes));
 }
 
-function probingOf({ intended, python, plan: path }: ResultOptions): Probing {
-  const flags = Object.entries({ plan: path, python })
-    .flatMap(([name, value]) => value === undefined ? [] : [`--${name}`, value]);
-  const probing = { intended, python, ...flags.length > 0 && { flags } };
-  if (path === undefined) return probing;
-  const plan = { ...readPlan(readDocument(path), path), folder: dirname(path) };
-  return { ...probing, plan, ownFiles: [path] };
-}
-
-/** Refuses now what would fail after the reviewer has done its work. Gives how to probe, if at all. */
-export async function checkAhead(
-  pack: Pack,
-  inputs: string[],
-  options: ResultOptions,
-): Promise<Probing | undefined> {
-  const { out, bundle } = options;
-  if (bundle === "-" || (bundle && isFile(out) && resolve(bundle) === resolve(out))) {
-    throw new CannotRun("--bundle needs a file of its own");
-  }
-  checkPlaces([out, bundle].filter(isFile));
-  await guardInputs(bundle ?? "-", inputs, "--bundle");
+/** How to run the probes, if they are asked for. */
+export async function probingOf(pack: Pack, options: ResultOptions): Promise<Probing | undefined> {
   if (!options.probe) return undefined;
   requirePermissions("--probe runs programs");
-  await checkProbeable(await openRepository("."), pack);
-  checkPython(options.python);
-  const probing = probingOf(options);
-  await interruptible("interrupted; nothing was written", (signal) => checkPlan(probing, signal));
+  const { intended, python, plan: path } = options;
+  const flags = Object.entries({ plan: path, python })
+    .flatMap(([name, value]) => value === undefined ? [] : [`--${name}`, value]);
+  const probing: Probing = { intended, python, ...flags.length > 0 && { flags } };
+  if (path !== undefined) {
+    probing.plan = { ...readPlan(readDocument(path), path), folder: dirname(path) };
+    probing.ownFiles = [path];
+  }
+  await checkProbing(pack, probing);
   return probing;
 }
 
-function probed(
-  pack: Pack,
-  grounds: Grounds,
-  probing: Probing,
-): Promise<Grounds> {
-  return interruptible("interrupted; nothing was written", async (signal) => {
-    const repository = await openRepository(".", signal), probes = probesOf(reviewOf(grounds));
-    const { runs, recordings } = await runProbes(repository, pack, probes, probing);
-    if (recordings.length === 0) return { ...grounds, runs };
-    const result = finish(CROSSCHECK.run(recordings.map(recordingText).map(sourceOf), {}));
-    if (result.verdict === "INVALID") throw new Refusal(result.reason, result.hint);
-    return { ...grounds, runs, replay: checkReplayReceipt(asObject(parse(result.text), "replay")) };
-  });
-}
-
 /** Runs the probes if asked to, and reports. Gives the exit code. */
-export async function conclude(
+export async function report(
   pack: Pack,
-  grounds: Grounds,
-  options: ResultOptions & { keyEnv?: string },
-  probing?: Probing,
+  grounds: ReviewInputs,
+  probing: Probing | undefined,
+  keys: string[],
+  options: ResultOptions,
 ): Promise<number> {
-  const review = reviewOf(probing ? await probed(pack, grounds, probing) : grounds);
-  // A probe gets no key, but a function that reads files can find one.
-  const outcomes = probing && fileText({ runs: review.runs, replay: review.replay });
-  if (outcomes && keysAtHand(options.keyEnv).some((key) => outcomes.includes(key))) {
-    throw new CannotRun("a probe's outcome holds a provider's key, so nothing was written");
-  }
-  const code = present(reviewed(review), [], options);
-  if (options.bundle !== undefined) {
-    const body = { schema: BUNDLE_SCHEMA, receipt: review, sides: [pack] }, hash = digest(body);
-    emit(fileText({ ...body, hash }), options.bundle);
-    inform(`Bundled in ${options.bundle}; hash ${hash}`);
-  }
-  return code;
+  const review = reviewOf(probing ? await withProbes(pack, grounds, probing, keys) : grounds);
+  return await conclude(reviewed(review), [], [canonicalText(pack)], options);
 }
 
 export const command: Command<ResultOptions> = {
@@ -159,13 +97,8 @@ ${EXITS}`,
   reads: (paths, { pack, plan }) => [paths, pack!, plan ?? []].flat(),
   async run([path], options): Promise<number> {
     const { model, gate } = options, pack = packAt(options.pack!), reply = readDocument(path!);
-    const inputs = [path!, options.pack!, options.plan ?? []].flat();
-    const probing = await checkAhead(pack, inputs, options);
-    return await conclude(
-      pack,
-      groundsOf(pack, reply, { via: "ingest", model }, gate),
-      options,
-      probing,
-    );
+    const grounds = groundsOf(pack, reply, { via: "ingest", model }, gate);
+    const probing = await probingOf(pack, options);
+    return await report(pack, grounds, probing, probing ? keysAtHand() : [], options);
   },
 };

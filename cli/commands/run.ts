@@ -1,7 +1,6 @@
 /** The `run` command. It records two sides, and hands them to `crosscheck`. */
 import { randomInt } from "node:crypto";
-import { join } from "node:path";
-import { BUNDLE } from "../../api/bundle.ts";
+import "../../api/preload.ts";
 import { CROSSCHECK, type CrosscheckOptions, termsOf } from "../../api/crosscheck.ts";
 import { AS } from "../../api/read/given.ts";
 import { readSide } from "../../api/read/side.ts";
@@ -12,26 +11,25 @@ import { NEWEST } from "../../core/edition.ts";
 import { fileText } from "../../core/json/writer.ts";
 import { runOfChain } from "../../core/measure/from_chain.ts";
 import { subjectOf } from "../../core/measure/lanes.ts";
-import type { Parameter } from "../../core/parameters.ts";
+import { seconds, wholeNumber } from "../../core/parameters.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { MAX_ROUNDS, payloadsOf } from "../../core/speed/recording.ts";
 import { count, few } from "../../core/wording.ts";
 import { BadUsage, CannotRun } from "../../host/exit.ts";
-import { access } from "../../host/files.ts";
+import { statIfPresent } from "../../host/files.ts";
 import { requirePermissions } from "../../host/probe.ts";
 import { interruptible } from "../../host/signals.ts";
 import { inform } from "../../host/terminal.ts";
-import type { Reader } from "../../observers/speed/samplers.ts";
-import { observe, type Observed, type Plan } from "../../observers/speed/session.ts";
+import type { ResultReader } from "../../observers/speed/samplers.ts";
+import { observe, type SpeedPlan, type TimedSide } from "../../observers/speed/session.ts";
 import type { Command } from "../command.ts";
-import { checkPlaces, emit, isFile } from "../output.ts";
-import { ALL, present, REPORT, type ReportOptions } from "../present.ts";
+import { concludeRecordings, type EndingOptions, recordFiles } from "../ending.ts";
+import { ALL, REPORT } from "../present.ts";
 import { checkTerms } from "../terms.ts";
-import { withoutChains } from "../unsaved.ts";
 
 type Judging = Pick<CrosscheckOptions, "tolerance" | "policy" | "waive" | "gate">;
 
-interface Options extends Judging, ReportOptions {
+interface Options extends Judging, EndingOptions {
   base?: string;
   head?: string;
   build?: string;
@@ -42,54 +40,36 @@ interface Options extends Judging, ReportOptions {
   rounds?: number;
   timeout?: number;
   seed?: number;
-  bundle?: string;
-  record?: string;
 }
 
 const DEFAULTS = { budget: 60, rounds: 1000, timeout: 600 };
 const OUTPUT_LINES = 20;
 
-function seconds(help: string): Parameter {
-  const test = (text: string): boolean => Number(text) > 0 && Number(text) < Infinity;
-  return { kind: "count", value: "SECONDS", accepts: ["a number above 0", { test }], help };
-}
-
-function whole(least: number, most: number, help: string): Parameter {
-  const test = (text: string): boolean => /^\d+$/.test(text) && +text >= least && +text <= most;
-  const wanted = `a whole number from ${least} to ${most}`;
-  return { kind: "count", value: "N", accepts: [wanted, { test }], help };
-}
-
-/** Says at once what would otherwise show only after the rounds. */
-function checkUsage(commands: string[], { base, cpu, read, out, bundle, record }: Options): void {
-  const refuseIf = (wrong: unknown, why: string): void => {
-    if (wrong) throw new CannotRun(why);
-  };
+function checkUsage(commands: string[], { base, cpu, read }: Options): void {
   if (commands.length !== (base === undefined ? 2 : 1) || commands.some((line) => !line.trim())) {
     throw new BadUsage("run takes two commands, or --base and one command, each in quotes");
   }
-  refuseIf(
-    cpu && read,
-    "--cpu cannot go with --read: a tool that times itself is misled by sharing a core",
-  );
+  if (cpu && read) {
+    throw new CannotRun(
+      "--cpu cannot go with --read: a tool that times itself is misled by sharing a core",
+    );
+  }
   requirePermissions("run starts programs", "sys");
-  refuseIf(bundle && bundle === (out ?? "-"), "--bundle and the report need a place each");
-  checkPlaces([out, bundle].filter(isFile), record);
 }
 
-function readerFor(as: string | undefined): Reader {
+function readerFor(as: string | undefined): ResultReader {
   return (output, asked) => {
     const side = finish(readSide(sourceOf(output), { edition: NEWEST, as, asked }));
     const warnings = [...side.remarks.warnings];
-    if ("run" in side) return { run: side.run, warnings };
-    if (!("measurements" in side)) throw new Refusal("it holds no measurements");
+    if (side.kind === "run") return { run: side.run, warnings };
+    if (side.kind === "replay") throw new Refusal("it holds no measurements");
     if (side.measurements.breach) throw side.measurements.breach;
     return { run: runOfChain(side, NEWEST, () => false), warnings };
   };
 }
 
 /** A line after the first round, and then ever more seldom, which suits a log too. */
-function progress(): Plan["show"] {
+function progress(): SpeedPlan["show"] {
   const began = performance.now();
   let due = 0;
   return (rounds, open) => {
@@ -101,7 +81,10 @@ function progress(): Plan["show"] {
   };
 }
 
-function planOf([first = "", second = first]: string[], options: Options): Omit<Plan, "signal"> {
+function planOf(
+  [first = "", second = first]: string[],
+  options: Options,
+): Omit<SpeedPlan, "signal"> {
   const { base, head, build, read } = options;
   return {
     commands: [first, second],
@@ -120,7 +103,7 @@ function planOf([first = "", second = first]: string[], options: Options): Omit<
   };
 }
 
-function showOutput({ recording: { opening }, output }: Observed): void {
+function showOutput({ recording: { opening }, output }: TimedSide): void {
   if (output === undefined) return;
   inform(output ? `The last output of ${opening.side}:` : `${opening.side} printed nothing.`);
   const lines = output ? output.replaceAll("\t", "  ").split(/\r\n?|\n/) : [];
@@ -130,30 +113,19 @@ function showOutput({ recording: { opening }, output }: Observed): void {
 async function run(commands: string[], options: Options): Promise<number> {
   checkUsage(commands, options);
   checkTerms(options);
-  const { tolerance, policy, waive, gate, bundle, record } = options,
-    judging = { tolerance, policy, waive, gate },
-    plan = planOf(commands, options);
+  const plan = planOf(commands, options);
   const observed = await interruptible(
     "interrupted; the commands were ended and nothing was written",
     (signal) => observe({ ...plan, signal }),
   );
   observed.forEach(showOutput);
-  if (record) access("write", record, () => Deno.mkdirSync(record, { recursive: true }));
-  const sources = observed.map(({ recording }) => {
-    const { side, revision, command } = recording.opening;
-    const text = fileText(sealPayloads(payloadsOf(recording)).receipts);
-    const path = record && join(record, `${side.toLowerCase()}.json`);
-    if (path) emit(text, path);
-    return { ...sourceOf(text), name: path ?? revision?.name ?? command };
-  });
-  const result = finish(CROSSCHECK.run(sources, judging));
-  const code = present(record ? result : withoutChains(result, bundle), sources, options);
-  if (bundle !== undefined) {
-    const made = finish(BUNDLE.run(sources, judging));
-    if (!made.valid) throw new Refusal(`cannot bundle: ${made.reason}`, made.hint);
-    emit(made.text, bundle);
-  }
-  return code;
+  const recordings = observed.map(({ recording }) => ({
+    name: recording.opening.revision?.name ?? recording.opening.command,
+    text: fileText(sealPayloads(payloadsOf(recording)).receipts),
+  }));
+  const { tolerance, policy, waive, gate, record } = options;
+  const files = recordFiles(record, 2, "json");
+  return await concludeRecordings(recordings, files, { tolerance, policy, waive, gate }, options);
 }
 
 const { tolerance, policy, waive, gate } = CROSSCHECK.parameters;
@@ -187,9 +159,9 @@ export const command: Command<Options> = {
       help: "run both sides at once on one core and compare CPU time, which cannot see waiting",
     },
     budget: seconds(`stop the rounds after this long, ${DEFAULTS.budget} by default`),
-    rounds: whole(1, MAX_ROUNDS, `stop after this many, ${DEFAULTS.rounds} by default`),
+    rounds: wholeNumber(1, MAX_ROUNDS, `stop after this many, ${DEFAULTS.rounds} by default`),
     timeout: seconds(`fail a process or a build after this long, ${DEFAULTS.timeout} by default`),
-    seed: whole(0, 2 ** 32 - 1, "sets the order within the rounds; random by default"),
+    seed: wholeNumber(0, 2 ** 32 - 1, "sets the order within the rounds; random by default"),
     tolerance: {
       ...tolerance,
       help: "the largest change that agrees, as 5% (the default) or 1.2x",
@@ -209,6 +181,9 @@ export const command: Command<Options> = {
 
 Exits 0 if the gate passes, 3 for DIVERGENT, and 4 if it is too noisy to tell or a command failed.
 The commands run in a shell with all your rights, and so does the code of both revisions.`,
-  reads: () => [],
+  // With --base, the file of --read is in a temporary tree.
+  reads: (_, { base, read = "stdout" }) =>
+    read === "stdout" || base || !statIfPresent(read)?.isFile ? [] : [read],
+  writes: (_, { record }) => recordFiles(record, 2, "json"),
   run,
 };

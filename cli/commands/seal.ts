@@ -1,3 +1,4 @@
+/** The `seal` command. */
 import { seal, type SealedChain } from "../../api/seal.ts";
 import { detectEncoding, parse } from "../../core/json/encoding.ts";
 import type { Json } from "../../core/json/value.ts";
@@ -8,7 +9,7 @@ import { CannotRun, EXIT } from "../../host/exit.ts";
 import { updateFile } from "../../host/locked_update.ts";
 import { inform } from "../../host/terminal.ts";
 import type { Command, Out } from "../command.ts";
-import { readDocument } from "../input.ts";
+import { readDocument } from "../../host/input.ts";
 import { emit, isFile, warn } from "../output.ts";
 
 /** `text` in the encoding of `original`, with a byte order mark if that had one. */

@@ -1,4 +1,6 @@
+/** The `sign` command. */
 import { signSource } from "../../api/sign.ts";
+import { finishAsync } from "../../api/work.ts";
 import type { Input } from "../../core/json/encoding.ts";
 import { MIB } from "../../core/limits.ts";
 import { holdsPrivateKey } from "../../core/signature/keys.ts";
@@ -7,7 +9,7 @@ import { CannotRun, EXIT } from "../../host/exit.ts";
 import { access, folderOf, statIfPresent } from "../../host/files.ts";
 import { inform } from "../../host/terminal.ts";
 import type { Command, Out } from "../command.ts";
-import { openSource, type PathSource } from "../input.ts";
+import { openSource, type PathSource } from "../sources.ts";
 import { emit, isFile, outTo } from "../output.ts";
 
 /** Refuses a place for the signature where it would destroy a key or break what it signs. */
@@ -43,11 +45,11 @@ Example:
   deno run -R cli.ts verify examples/a.synthetic.json --signature a.sig.json --key lab.pub.pem
 
 Exits 0 if it signed, 5 if the document or the key was refused, and 2 if it could not run.`,
-  run([path], { key, out }): number {
+  async run([path], { key, out }): Promise<number> {
     if (key === undefined) throw new CannotRun("sign needs --key PRIVATE.pem. keygen makes one");
     const source = openSource(path!);
     if (isFile(out)) checkPlace(out, source);
-    const { subject, text, fingerprint } = signSource(source, key);
+    const { subject, text, fingerprint } = await finishAsync(signSource(source, key));
     emit(text, out);
     const what = subject.length === undefined
       ? `${subject.kind}, hash`

@@ -1,11 +1,11 @@
 /** The `verify` command. */
 import { VERIFY, type VerifyOptions } from "../../api/verify.ts";
-import { finish } from "../../api/work.ts";
+import { finishAsync } from "../../api/work.ts";
 import { CannotRun, EXIT } from "../../host/exit.ts";
 import { inform, print, wantsColour } from "../../host/terminal.ts";
 import { intactJson, intactText } from "../../report/intact.ts";
 import { type Command, commandFor } from "../command.ts";
-import { openSource } from "../input.ts";
+import { openSource } from "../sources.ts";
 
 export const command: Command<VerifyOptions & { format?: string }> = {
   ...commandFor(VERIFY),
@@ -27,12 +27,12 @@ Examples:
   deno run -R cli.ts verify receipts/ --expect "$TERMINAL"
 
 Exits 0 if all are intact, 5 if any is not, and otherwise 2 if any could not be read.`,
-  run(paths, options): number {
+  async run(paths, options): Promise<number> {
     const json = options.format === "json";
     let exit = EXIT.done;
     for (const path of paths) {
       try {
-        const source = openSource(path), result = finish(VERIFY.run([source], options));
+        const source = openSource(path), result = await finishAsync(VERIFY.run([source], options));
         print(json ? intactJson(result, path) : intactText(result, source.name, wantsColour()));
         if (!result.valid) exit = EXIT.INVALID;
       } catch (error) {

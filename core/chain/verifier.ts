@@ -1,4 +1,8 @@
-/** Checks each link and hash of a chain as its receipts arrive. */
+/**
+ * A chain is a list of receipts in which each holds the hash of the one before. `core/chain/`
+ * verifies, seals and extends chains, whatever their receipts say. This file checks each link and
+ * hash as the receipts arrive, so that a chain of any length fits in memory.
+ */
 import type { CanonicalBuffer } from "../json/canonical_buffer.ts";
 import { toBytes } from "../json/encoding.ts";
 import { isInteger, isObject, type Json, WholeFloat } from "../json/value.ts";

@@ -1,4 +1,4 @@
-/** What fails two chains whatever their dual receipt says, which must stay the Python package's. */
+/** The gate for two chains. It is apart from their receipt, which must stay the Python package's. */
 import type { ChainSide } from "../measure/side.ts";
 import { tooLittle } from "../verdict/gate.ts";
 import { count } from "../wording.ts";

@@ -1,4 +1,8 @@
-/** The dual receipt, `szl.crosscheck.v2`. Every quoted string here is hashed. */
+/**
+ * The dual receipt, `szl.crosscheck.v2`: the comparison of two chains that the Python package
+ * szl-crosscheck makes. It must match that package hash for hash, so no rule or quoted string here
+ * may change. Statistics and policies are in `core/policy/`.
+ */
 import { sortByCodePoint, sortedKeys } from "../json/string.ts";
 import {
   emptyObject,

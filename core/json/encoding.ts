@@ -112,6 +112,11 @@ export function toUtf8(input: Input): Uint8Array {
   return new Recoder().push(bytes, true);
 }
 
+/** A whole document as text, however it was saved. */
+export function textOf(input: Input): string {
+  return new TextDecoder().decode(toUtf8(input));
+}
+
 /** The value of a whole JSON document, however it was saved. */
 export function parse(input: Input): Json {
   return readJson(toUtf8(input));

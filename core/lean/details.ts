@@ -7,7 +7,7 @@ import type { Json } from "../json/value.ts";
 import { digest } from "../json/writer.ts";
 import { asArray, asHex, asObject, asText, mustEqual } from "../shape.ts";
 import { few } from "../wording.ts";
-import type { Harness, Target } from "./records.ts";
+import type { Harness, LeanTarget } from "./records.ts";
 
 export const DETAILS_SCHEMA = "crosscheck.lean-details.v1";
 
@@ -65,7 +65,7 @@ export function harnessDetails(value: Json, harness: Harness): Details {
 }
 
 /** Refuses details that are not those of the target's reference. */
-export function referenceDetails(value: Json, target: Target): Details {
+export function referenceDetails(value: Json, target: LeanTarget): Details {
   const details = readDetails(value);
   mustEqual(
     target.reference_statement_sha256,

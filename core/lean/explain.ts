@@ -10,7 +10,7 @@ import type { Verdict } from "../verdict/verdict.ts";
 import { bySide, count } from "../wording.ts";
 import { type Details, type KnownDetails, namedConeDifferences, namedFindings } from "./details.ts";
 import { CLAIM_BOUNDARY, type LeanReceipt } from "./receipt.ts";
-import type { Harness, Target } from "./records.ts";
+import type { Harness, LeanTarget } from "./records.ts";
 
 /** The axioms of Lean's own library, on which ordinary mathematics rests. */
 export const STANDARD_AXIOMS: readonly string[] = ["Classical.choice", "Quot.sound", "propext"];
@@ -99,7 +99,7 @@ function observations(receipt: LeanReceipt): Observation[] {
 }
 
 /** What should worry a reader about one harness's findings, whatever the verdict. */
-function concerns(side: Harness, target: Target): string[] {
+function concerns(side: Harness, target: LeanTarget): string[] {
   const sorries = Number(side.sorries_in_final_chain ?? 0);
   const unusual = side.observed_axioms.filter((axiom) => !STANDARD_AXIOMS.includes(axiom));
   const undeclared = side.observed_axioms.filter((axiom) =>

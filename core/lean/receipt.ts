@@ -1,10 +1,20 @@
-/** The Lean comparison receipt. Every quoted string here is a wire value. */
+/**
+ * `core/lean/` compares two records of one Lean build; `observers/lean/` makes them. This is the
+ * comparison's receipt. Its quoted strings are hashed, so they may not be reworded.
+ */
 import type { Json } from "../json/value.ts";
 import { same } from "../json/writer.ts";
 import { Refusal } from "../refusal.ts";
 import { asObject, mustEqual } from "../shape.ts";
 import type { IntactVerdict } from "../verdict/verdict.ts";
-import { checkHarness, checkTarget, exactly, type Harness, type Target, time } from "./records.ts";
+import {
+  checkHarness,
+  checkTarget,
+  exactly,
+  type Harness,
+  type LeanTarget,
+  time,
+} from "./records.ts";
 import { later } from "./time.ts";
 
 export const LEAN_SCHEMA = "szl.lean-build-comparison/v1";
@@ -27,14 +37,14 @@ export type LeanReceipt = {
   generated_at: string;
   verdict: IntactVerdict;
   verdict_reasons: string[];
-  target_build: Target;
+  target_build: LeanTarget;
   harness_a: Harness;
   harness_b: Harness;
   comparison: Agreement;
   claim_boundary: string;
 };
 
-function agreement(target: Target, a: Harness, b: Harness): Agreement {
+function agreement(target: LeanTarget, a: Harness, b: Harness): Agreement {
   const both = (test: (harness: Harness) => boolean): boolean => test(a) && test(b);
   const declared = target.declared_axioms.toSorted();
   const outcome = ["rebuilt", "kernel_checked", "exit_code", "sorries_in_final_chain"] as const;
@@ -59,7 +69,7 @@ function those(reasons: [applies: boolean, reason: string][]): string[] {
   return reasons.filter(([applies]) => applies).map(([, reason]) => reason);
 }
 
-function shortfalls(name: string, harness: Harness, target: Target): string[] {
+function shortfalls(name: string, harness: Harness, target: LeanTarget): string[] {
   return those([
     [
       harness.artifact_sha256 !== target.artifact_sha256,
@@ -75,7 +85,7 @@ function shortfalls(name: string, harness: Harness, target: Target): string[] {
 
 function judge(
   found: Agreement,
-  target: Target,
+  target: LeanTarget,
   a: Harness,
   b: Harness,
 ): [IntactVerdict, string[]] {

@@ -5,7 +5,7 @@ import { Refusal } from "../refusal.ts";
 import { asArray, asHex, asObject, mustBe, mustEqual, PYTHON_SPACE } from "../shape.ts";
 import { isTime } from "./time.ts";
 
-export type Target = {
+export type LeanTarget = {
   artifact_ref: string;
   artifact_sha256: string;
   lean_version: string;
@@ -98,7 +98,7 @@ function cone(value: Json | undefined, path: string): void {
   }
 }
 
-export function checkTarget(value: Json | undefined): Target {
+export function checkTarget(value: Json | undefined): LeanTarget {
   const target = exactly(value, "target_build", {
     artifact_ref: text,
     artifact_sha256: digest,
@@ -107,7 +107,7 @@ export function checkTarget(value: Json | undefined): Target {
     theorem_name: text,
     reference_statement_sha256: nullable(digest),
     declared_axioms: list,
-  }) as Target;
+  }) as LeanTarget;
   const ending = `@sha256:${target.artifact_sha256}`;
   if (target.artifact_ref.includes("@sha256:") && !target.artifact_ref.endsWith(ending)) {
     throw new Refusal(`target_build.artifact_ref must end in ${ending}, as artifact_sha256 does`);
@@ -116,12 +116,12 @@ export function checkTarget(value: Json | undefined): Target {
 }
 
 /** Whether a statement is the reference. Null if either is unknown. */
-export function matchesReference(observed: string | null, target: Target): boolean | null {
+export function matchesReference(observed: string | null, target: LeanTarget): boolean | null {
   const reference = target.reference_statement_sha256;
   return observed === null || reference === null ? null : observed === reference;
 }
 
-export function checkHarness(value: Json | undefined, path: string, target: Target): Harness {
+export function checkHarness(value: Json | undefined, path: string, target: LeanTarget): Harness {
   const harness = exactly(value, path, {
     harness_id: text,
     runner_identity: text,

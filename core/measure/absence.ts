@@ -1,4 +1,4 @@
-/** Absences whose weight depends on the other sides: a lane that some runs lack, and an `N/A`. */
+/** Decides whether a missing value is a failure: a lane that only some runs have, or an `N/A`. */
 import type { Omission } from "../verdict/explanation.ts";
 
 const PATCHY = "missing from ";

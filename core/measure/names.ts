@@ -1,15 +1,15 @@
 /** The one table of metric names: which are the same quantity, and which way each is better. */
 import { NameMap } from "../name_map.ts";
-import type { Direction, Kind } from "./run.ts";
+import type { Direction, MetricKind } from "./run.ts";
 
 export interface Named {
   name: string;
   /** Absent for a name that is not in the table. */
-  kind?: Kind;
+  kind?: MetricKind;
   better?: Direction;
 }
 
-type Row = [kind: Kind, better: Direction, entries: string];
+type Row = [kind: MetricKind, better: Direction, entries: string];
 
 /** Each entry is a name, then after `=` its other spellings in lower case. */
 const PLAIN: Row[] = [

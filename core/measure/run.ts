@@ -1,11 +1,15 @@
-/** One side of a comparison under a policy, whichever tool or chain it came from. */
+/**
+ * `core/measure/` is the form that every benchmark result is read into, whichever tool or chain it
+ * came from. A `Run` has lanes, such as one for each benchmark; a lane has metrics, such as its
+ * time. Nothing here compares two runs: `core/policy/` does.
+ */
 import { emptyObject, type JsonNumber } from "../json/value.ts";
 import { NameMap } from "../name_map.ts";
 import type { Omission } from "../verdict/explanation.ts";
 import type { Lanes } from "./lanes.ts";
 
 /** A timing depends on the machine and the runtime. A score depends on the model and the data. */
-export type Kind = "score" | "timing";
+export type MetricKind = "score" | "timing";
 
 export type Direction = "higher" | "lower";
 
@@ -15,7 +19,7 @@ export interface Measure {
   value: JsonNumber;
   /** A base unit such as `s`, `B` or `ops/s`, or empty. */
   unit: string;
-  kind: Kind;
+  kind: MetricKind;
   better?: Direction;
   /** Whether it is compared without the policy asking for it. */
   headline: boolean;
@@ -37,7 +41,7 @@ export interface Measure {
 export interface Field {
   /** Absent where the file does not say. */
   value: string | undefined;
-  affects: Kind | "all";
+  affects: MetricKind | "all";
   /** For an amount, the share by which two may differ and still count as equal. */
   slack?: number;
 }
@@ -47,6 +51,7 @@ export type Fields = Map<string, Field>;
 /** Stands for a lane where a failure or a setting belongs to the whole run. */
 export const WHOLE_RUN = "(the whole run)";
 
+/** All that one side measured, and the conditions under which it did. */
 export interface Run {
   lanes: Lanes<Measure>;
   /** Lanes that ran and failed, with the reason. */

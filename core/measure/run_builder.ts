@@ -13,8 +13,8 @@ import {
   emptyRun,
   type Field,
   type Fields,
-  type Kind,
   type Measure,
+  type MetricKind,
   type Run,
   WHOLE_RUN,
 } from "./run.ts";
@@ -27,14 +27,14 @@ const MAX_METRIC_LENGTH = 16_000;
 export interface Quantity {
   /** As the tool writes it, such as `ns/op`. Values are converted. */
   unit?: string;
-  kind: Kind;
+  kind: MetricKind;
   better?: Direction;
   /** Whether it is compared by default. True if left out. */
   headline?: boolean;
 }
 
 /** Repetitions, each item's score by its id, why there is no value, or one and its uncertainty. */
-export type Observed =
+export type ObservedValue =
   | { byItem: Map<string, number> }
   | { samples: readonly number[]; areRounds?: boolean }
   | { failure: string }
@@ -44,7 +44,7 @@ function finite(value: number | undefined): value is number {
   return Number.isFinite(value);
 }
 
-export function measureOf(quantity: Quantity, observed: Observed): Measure {
+export function measureOf(quantity: Quantity, observed: ObservedValue): Measure {
   const { base, times, per } = readUnit(quantity.unit ?? ""),
     convert = (value: number): number => value * times / per + 0;
   const measure: Measure = {
@@ -83,7 +83,7 @@ export function measureOf(quantity: Quantity, observed: Observed): Measure {
 }
 
 /** A script often writes -1 for the time of a run that failed, which would pass for a gain. */
-function isBelowZero({ kind, better }: Quantity, observed: Observed): boolean {
+function isBelowZero({ kind, better }: Quantity, observed: ObservedValue): boolean {
   if (kind !== "timing" || better === undefined) return false;
   const values = "samples" in observed
     ? observed.samples
@@ -94,7 +94,7 @@ function isBelowZero({ kind, better }: Quantity, observed: Observed): boolean {
 }
 
 /** What a policy asks of the reading of one side. */
-export interface Asked {
+export interface ReadingHints {
   columns?: Columns;
   /** Where in a file of JSON its numbers are, as a dotted path. */
   root?: string;
@@ -106,10 +106,10 @@ export class RunBuilder {
   readonly remarks: Remarks;
   /** The edition of the rules to read by. */
   readonly edition: Edition;
-  readonly asked: Asked;
+  readonly asked: ReadingHints;
   readonly #run = emptyRun();
 
-  constructor(remarks: Remarks, edition: Edition, asked: Asked = {}) {
+  constructor(remarks: Remarks, edition: Edition, asked: ReadingHints = {}) {
     [this.remarks, this.edition, this.asked] = [remarks, edition, asked];
   }
 
@@ -119,7 +119,7 @@ export class RunBuilder {
   }
 
   /** Adds a metric. A value that is not finite is kept as a failure; one given twice is refused. */
-  add(lane: string, metric: string, quantity: Quantity, observed: Observed): void {
+  add(lane: string, metric: string, quantity: Quantity, observed: ObservedValue): void {
     const { lanes } = this.#run,
       metrics = lanes.get(lane) ?? lanes.set(lane, emptyObject()).get(lane)!;
     if (metrics[metric] !== undefined) {

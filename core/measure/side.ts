@@ -1,5 +1,6 @@
-/** One input of a comparison, once it is read. */
-import type { Json, JsonObject } from "../json/value.ts";
+/** One input of a comparison, once it is read. `kind` tells the three sorts apart. */
+import type { Edition } from "../edition.ts";
+import type { JsonObject } from "../json/value.ts";
 import type { Recording } from "../replay/model.ts";
 import type { Measurements } from "./measurements.ts";
 import type { Remarks } from "./remarks.ts";
@@ -9,36 +10,42 @@ import type { Run } from "./run.ts";
 export const LABELS = "ABCDEFGH";
 
 /** `hash` is a chain's terminal if it is sealed, and otherwise the SHA-256 of a file's text. */
-export type Identity = { producer: string; sealed: boolean; hash: string };
+export type SideIdentity = { producer: string; sealed: boolean; hash: string };
 
-interface Read extends Identity {
+/** A side as a bundle holds it, in canonical JSON: one value, or each receipt of a chain. */
+export type BundledSide = string | string[];
+
+interface SideBase extends SideIdentity {
   remarks: Remarks;
   /** Whether it took a context from the caller. */
   tookContext?: boolean;
-  /** What a bundle holds for it, if that was asked for. */
-  content?: Json;
+  /** The text of a file that is not sealed. */
+  text?: string;
+  /** Kept only if the caller asked for it. */
+  bundled?: BundledSide;
 }
 
 /** An envelope chain, with its results as it states them. */
-export interface ChainSide extends Read {
+export interface ChainSide extends SideBase {
+  kind: "chain";
   length: number;
   measurements: Measurements;
 }
 
-/** What a tool's file or one of our own recordings holds. */
-export type Recorded = { producer: string; run: Run };
+/** The measurements in a tool's file, or in a recording of `run`. */
+export type RunContent = { kind: "run"; producer: string; run: Run };
+
+/** A recording of `replay`, which compares only with others of its kind. */
+export type ReplayContent = { kind: "replay"; producer: string; recording: Recording };
 
 /** A side that measured something. */
-export type Side = ChainSide | (Read & Recorded);
+export type Side = ChainSide | (SideBase & RunContent);
 
-/** What a replay's recording holds, which compares only with its like. */
-export type Replayed = { producer: string; recording: Recording };
-
-export type AnySide = Side | (Read & Replayed);
+export type AnySide = Side | (SideBase & ReplayContent);
 
 /** Takes the receipts of one recording in turn, and refuses any that break its format. */
 export interface Recorder {
   add(receipt: JsonObject, index: number): void;
-  /** What it holds. One that is cut short is refused. */
-  finish(remarks: Remarks): Recorded | Replayed;
+  /** What the recording holds. One that is cut short is refused. */
+  finish(remarks: Remarks, edition: Edition): RunContent | ReplayContent;
 }

@@ -9,13 +9,13 @@ import { NameMap } from "../name_map.ts";
 import { asArray, asHex, asObject, asText, checkOwnHash, mustBe, mustEqual } from "../shape.ts";
 import { overall } from "../verdict/verdict.ts";
 import { checkConditions } from "./check_conditions.ts";
-import { ANY_CAUSE, rebuildSides, type Shown, shownSides } from "./check_sides.ts";
+import { ANY_CAUSE, rebuildSides, shownSides, type StatedSides } from "./check_sides.ts";
 import { type Matched, matchSides, type Pair } from "./pair.ts";
 import { statedRounds } from "./paired.ts";
 import { readPolicy } from "./policy.ts";
 import { judgePairs, type PolicyReceipt, receiptBody } from "./receipt.ts";
 import { isOpen } from "./row.ts";
-import { Rules } from "./rules.ts";
+import { PolicyRules } from "./rules.ts";
 import { readPair, rowKey } from "./stated_pair.ts";
 
 const AGAIN = "judging its rows again";
@@ -29,7 +29,7 @@ function readInput(item: Json, index: number): PolicyReceipt["inputs"][number] {
 }
 
 /** Matches a pair's sides again. Only its rows say what kind each is, and what stood in its way. */
-function matchAgain(pair: Pair, shown: Shown, rules: Rules, path: string): Matched {
+function matchAgain(pair: Pair, shown: StatedSides, rules: PolicyRules, path: string): Matched {
   const matched = matchSides(...rebuildSides(pair, shown, rules, path), rules);
   const judged = new NameMap(pair.rows.filter(({ a }) => a).map((row) => [rowKey(row), row]));
   const candidates = matched.candidates.map((candidate) => {
@@ -54,7 +54,7 @@ function checkPair(
   pair: Pair,
   judged: Pair,
   { candidates }: Matched,
-  rules: Rules,
+  rules: PolicyRules,
   path: string,
 ): Pair {
   const { sides, one_sided } = judged,
@@ -81,7 +81,8 @@ function unmatched(stated: Json[], unused: string[]): string[] {
 /** Checks a report's hash, its whole shape, and all that its own policy and rows determine. */
 export function checkPolicyReceipt(stated: JsonObject, edition: Edition = NEWEST): PolicyReceipt {
   const hash = checkOwnHash(stated, "hash");
-  const policy = readPolicy(asObject(stated.policy, "policy")), rules = new Rules(policy, edition);
+  const policy = readPolicy(asObject(stated.policy, "policy")),
+    rules = new PolicyRules(policy, edition);
   mustEqual(stated.policy, "policy", policy, "its effective form");
   const listed = asArray(stated.inputs, "inputs"), labels = [...LABELS.slice(0, listed.length)];
   if (listed.length < 2 || listed.length > LABELS.length) {

@@ -4,8 +4,8 @@ import { brief } from "../json/writer.ts";
 import { NameMap } from "../name_map.ts";
 import { Refusal } from "../refusal.ts";
 import type { Pair } from "./pair.ts";
-import type { Candidate } from "./row.ts";
-import { coversField, type Rules } from "./rules.ts";
+import type { MetricPair } from "./row.ts";
+import { coversField, type PolicyRules } from "./rules.ts";
 
 /** Stands for the whole run where a lane could. */
 const EVERY_LANE = undefined;
@@ -17,8 +17,8 @@ function key(lane: string | undefined, text: string): string {
 /** Gives the pair's conditions as they must be. Which kind a field affects, only the input knows. */
 export function checkConditions(
   pair: Pair,
-  candidates: Candidate[],
-  rules: Rules,
+  candidates: MetricPair[],
+  rules: PolicyRules,
   path: string,
 ): Pick<Pair, "differences" | "unknown"> {
   const refuse = (problem: string): never => {

@@ -5,8 +5,8 @@ import { emptyRun, type Measure } from "../measure/run.ts";
 import { NameMap } from "../name_map.ts";
 import { Refusal } from "../refusal.ts";
 import type { Labelled, Pair } from "./pair.ts";
-import type { Reading } from "./row.ts";
-import type { Rules } from "./rules.ts";
+import type { RowValue } from "./row.ts";
+import type { PolicyRules } from "./rules.ts";
 import { rowKey } from "./stated_pair.ts";
 
 /** Stands for the cause of a failure, which only the input knows. */
@@ -15,7 +15,7 @@ export const ANY_CAUSE = "…";
 /** A metric that a side has, but whose value no row shows. */
 const UNSEEN: Measure = { value: 0, unit: "", kind: "score", headline: true };
 
-function measureOf({ value, unit, n, stddev, stderr, items }: Reading): Measure {
+function measureOf({ value, unit, n, stddev, stderr, items }: RowValue): Measure {
   return {
     ...UNSEEN,
     value,
@@ -37,7 +37,7 @@ function laneOf({ run: { lanes } }: Labelled, lane: string): Record<string, Meas
 }
 
 /** Refuses a name that the policy would have ignored or renamed. */
-function checkSelected({ run }: Labelled, rules: Rules, path: string): void {
+function checkSelected({ run }: Labelled, rules: PolicyRules, path: string): void {
   const [laneGone, metricGone] = (["lanes", "metrics"] as const).map((list) => {
     const aliases = rules.policy.aliases[list], given = new Set(Object.values(aliases));
     return (name: string): boolean => aliases[name] !== undefined && !given.has(name);
@@ -66,10 +66,10 @@ function put(side: Labelled, lane: string, metric: string, measure: Measure): vo
 }
 
 /** Each side by its label, with all that any pair says of it. */
-export type Shown = Map<string, Labelled>;
+export type StatedSides = Map<string, Labelled>;
 
-export function shownSides(pairs: Pair[]): Shown {
-  const shown: Shown = new Map(
+export function shownSides(pairs: Pair[]): StatedSides {
+  const shown: StatedSides = new Map(
     pairs.flatMap(({ sides }) => sides).map((label) => [label, emptySide(label)]),
   );
   for (const { sides, rows, one_sided } of pairs) {
@@ -102,8 +102,8 @@ function copied({ label, run }: Labelled): Labelled {
 /** The least that two sides must have held to give `pair`, without their conditions. */
 export function rebuildSides(
   pair: Pair,
-  shown: Shown,
-  rules: Rules,
+  shown: StatedSides,
+  rules: PolicyRules,
   path: string,
 ): [Labelled, Labelled] {
   const [first, second] = pair.sides.map((label) => copied(shown.get(label)!)) as [

@@ -1,8 +1,8 @@
 /** Whether two sides ran under the same conditions, as far as each kind of metric depends on them. */
 import { sortByCodePoint } from "../json/string.ts";
-import { type Field, type Fields, type Kind, type Run, withinSlack } from "../measure/run.ts";
+import { type Field, type Fields, type MetricKind, type Run, withinSlack } from "../measure/run.ts";
 import { NameMap } from "../name_map.ts";
-import { coversField, type Rules } from "./rules.ts";
+import { coversField, type PolicyRules } from "./rules.ts";
 
 export type FieldDifference = {
   field: string;
@@ -40,13 +40,13 @@ export class Comparability {
   readonly unknown: Set<string> = new Set();
   readonly #a: Run;
   readonly #b: Run;
-  readonly #rules: Rules;
+  readonly #rules: PolicyRules;
   readonly #reported = new NameMap<true>();
   /** The fields that some lane has for itself. They are compared lane by lane. */
   readonly #ofLanes = new Set<string>();
-  readonly #shared = new Map<Kind, string | undefined>();
+  readonly #shared = new Map<MetricKind, string | undefined>();
 
-  constructor(a: Run, b: Run, rules: Rules) {
+  constructor(a: Run, b: Run, rules: PolicyRules) {
     [this.#a, this.#b, this.#rules] = [a, b, rules];
     for (const fields of [...a.laneFields.values(), ...b.laneFields.values()]) {
       for (const name of fields.keys()) this.#ofLanes.add(name);
@@ -54,7 +54,7 @@ export class Comparability {
   }
 
   /** Why metrics of `kind` in `lane` cannot be compared, if they cannot. */
-  obstacle(lane: string, kind: Kind): string | undefined {
+  obstacle(lane: string, kind: MetricKind): string | undefined {
     const a = this.#a, b = this.#b;
     if (!this.#shared.has(kind)) this.#shared.set(kind, this.#sharedObstacle(kind));
     const left = this.#laneFields(a, lane), right = this.#laneFields(b, lane);
@@ -73,7 +73,7 @@ export class Comparability {
     return new Map([...inherited, ...run.laneFields.get(lane) ?? NONE]);
   }
 
-  #sharedObstacle(kind: Kind): string | undefined {
+  #sharedObstacle(kind: MetricKind): string | undefined {
     const a = this.#a, b = this.#b;
     const whole = ({ fields }: Run): Fields =>
       new Map([...fields].filter(([name]) => !this.#ofLanes.has(name)));
@@ -92,7 +92,7 @@ export class Comparability {
     return `${missing} is required, but unknown`;
   }
 
-  #check(left: Fields, right: Fields, kind: Kind, lane?: string): string | undefined {
+  #check(left: Fields, right: Fields, kind: MetricKind, lane?: string): string | undefined {
     const absent = this.#a.strict && this.#b.strict ? "absent" : undefined;
     let obstacle: string | undefined;
     for (const field of sortByCodePoint([...new Set([...left.keys(), ...right.keys()])])) {

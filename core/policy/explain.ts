@@ -11,6 +11,7 @@ import { SequentialTest } from "../stats/sequential.ts";
 import { CLAIM } from "../verdict/cause.ts";
 import { paceWords, saidRatio } from "../verdict/change.ts";
 import {
+  type Audience,
   type Explanation,
   explanation,
   type FieldRow,
@@ -27,7 +28,7 @@ import { explainRow, handyUnit } from "./explain_row.ts";
 import { excuses, isGated } from "./gate.ts";
 import type { Pair } from "./pair.ts";
 import type { PolicyReceipt } from "./receipt.ts";
-import { type Row, TOO_NOISY } from "./row.ts";
+import { type ReceiptRow, TOO_NOISY } from "./row.ts";
 import type { SelectedRun } from "./select.ts";
 
 /** The longest file that is searched for how it spells a number. */
@@ -38,7 +39,11 @@ function pairName({ pairs }: PolicyReceipt, { sides }: Pair): string | undefined
   return pairs.length > 1 ? sides.join("–") : undefined;
 }
 
-function roundsOf(row: Row, { sides }: Pair, selected: SelectedRun[]): Pick<MetricRow, "rounds"> {
+function roundsOf(
+  row: ReceiptRow,
+  { sides }: Pair,
+  selected: SelectedRun[],
+): Pick<MetricRow, "rounds"> {
   if (row.paired === undefined) return {};
   const [, perBase] = handyUnit(row);
   const [a, b] = sides.map((label) =>
@@ -63,9 +68,7 @@ function rank(
     noise: new NoiseTest(tested.length),
     fewestRounds: new SequentialTest(tested.length).fewestRounds,
     independent: areIndependent(sides),
-    texts: sides.flatMap(({ content }) =>
-      typeof content === "string" && content.length <= SEARCHED ? content : []
-    ),
+    texts: sides.flatMap(({ text }) => text && text.length <= SEARCHED ? text : []),
   };
   for (const pair of receipt.pairs) {
     const name = pairName(receipt, pair);
@@ -152,7 +155,7 @@ function summary(
 }
 
 function laneCount(side: Side): number {
-  if ("run" in side) return side.run.lanes.size + side.run.failed.size;
+  if (side.kind === "run") return side.run.lanes.size + side.run.failed.size;
   const { lanes, unmeasured } = side.measurements;
   return new Set([...lanes.keys(), ...unmeasured.map(({ lane }) => lane)]).size;
 }
@@ -161,7 +164,7 @@ function laneCount(side: Side): number {
 export function explainPolicyReceipt(
   receipt: PolicyReceipt,
   edition: Edition,
-  maxAgreeing: number,
+  { maxAgreeing, advise }: Audience,
   sides: Side[] = [],
   selected: SelectedRun[] = [],
 ): Explanation {
@@ -174,7 +177,7 @@ export function explainPolicyReceipt(
   return explanation({
     verdict,
     cause: (two && verdict === "INCOMPARABLE" ? differentSubjects(a!, b!) : undefined) ??
-      causeOf(receipt, ranked.rows, notCompared.length, gaps.length === 0),
+      causeOf(receipt, ranked.rows, notCompared.length, gaps.length === 0, advise),
     ...passed && verdict !== "CONSISTENT" && { excused: true },
     ...!passed && verdict === "CONSISTENT" && { blocked: true },
     sides: receipt.inputs.map((input, index) => summary(input, sides[index])),

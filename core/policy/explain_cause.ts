@@ -1,7 +1,7 @@
 /** The first line of a report under a policy. Where the gate fails, it names what fails it. */
 import { WHOLE_LANE } from "../measure/lanes.ts";
 import { LABELS } from "../measure/side.ts";
-import { shellWord } from "../text.ts";
+import type { Adviser } from "../remedy.ts";
 import { agreement, divergence, leftOut, notPassed } from "../verdict/cause.ts";
 import { changeOf } from "../verdict/change.ts";
 import type { MetricRow } from "../verdict/explanation.ts";
@@ -11,7 +11,7 @@ import type { Pair } from "./pair.ts";
 import type { PolicyReceipt } from "./receipt.ts";
 import { TOO_NOISY } from "./row.ts";
 
-function fieldCause({ differences }: Pair): string | undefined {
+function fieldCause({ differences }: Pair, advise: Adviser): string | undefined {
   const [known, ...others] = differences.filter(({ waived }) => !waived);
   if (known === undefined) return undefined;
   const { field, lane, a, b } = known;
@@ -20,20 +20,17 @@ function fieldCause({ differences }: Pair): string | undefined {
     ? `, and so ${more.length === 1 ? "does" : "do"} ${few(more, 5)}`
     : "";
   const of = lane === undefined ? "" : ` of ${lane}`;
-  return `${field}${of} differs, ${a} against ${b}${also}; --waive ${
-    shellWord(field)
-  } overrides that`;
+  return `${field}${of} differs, ${a} against ${b}${also}; ${advise({ do: "waive", field })}`;
 }
 
-function nothingShared({ inputs }: PolicyReceipt, pair: Pair): string {
+function nothingShared({ inputs }: PolicyReceipt, pair: Pair, advise: Adviser): string {
   const [a, b] = pair.sides.map((label) => inputs[LABELS.indexOf(label)]!.producer);
-  const aliases =
-    "no lane is on both sides (--lane OLD --lane NEW, or a policy's aliases, can match lanes of different names)";
+  const aliases = `no lane is on both sides (${advise({ do: "match lanes" })})`;
   if (a !== b) return `these are files of different tools, ${a} and ${b}, and ${aliases}`;
-  return fieldCause(pair) ?? aliases;
+  return fieldCause(pair, advise) ?? aliases;
 }
 
-function incomparable(receipt: PolicyReceipt, rows: MetricRow[]): string {
+function incomparable(receipt: PolicyReceipt, rows: MetricRow[], advise: Adviser): string {
   const { pairs } = receipt, excused = rows[0]?.excused;
   const open = rows.filter((row) => row.verdict === "INCOMPARABLE" && row.excused === excused);
   const row = open.find(({ note }) => !note?.startsWith(TOO_NOISY)) ?? open[0];
@@ -41,9 +38,9 @@ function incomparable(receipt: PolicyReceipt, rows: MetricRow[]): string {
     pairs.find(({ sides }) => sides.join("–") === row!.pair) ?? pairs[0]!;
   const between = pairs.length > 1 ? `Between ${pair.sides.join(" and ")}, ` : "";
   if (pair.rows.length === 0) {
-    return (between || "Nothing was compared: ") + nothingShared(receipt, pair);
+    return (between || "Nothing was compared: ") + nothingShared(receipt, pair, advise);
   }
-  const { lane, metric, note, ratio } = row!, field = fieldCause(pair);
+  const { lane, metric, note, ratio } = row!, field = fieldCause(pair, advise);
   // A failure outranks a condition: waiving that would not help.
   if (field !== undefined && !Number.isNaN(row!.a)) return between + field;
   const change = ratio === undefined ? "" : ` (${changeOf(row!)})`;
@@ -55,7 +52,12 @@ function incomparable(receipt: PolicyReceipt, rows: MetricRow[]): string {
   }: ${note}${others}`;
 }
 
-function byRows(receipt: PolicyReceipt, rows: MetricRow[], whole: boolean): string {
+function byRows(
+  receipt: PolicyReceipt,
+  rows: MetricRow[],
+  whole: boolean,
+  advise: Adviser,
+): string {
   const { verdict, odd_one_out: odd, pairs } = receipt;
   if (verdict === "CONSISTENT") {
     return agreement(
@@ -64,7 +66,7 @@ function byRows(receipt: PolicyReceipt, rows: MetricRow[], whole: boolean): stri
       whole,
     );
   }
-  if (rows[0]?.verdict !== "DIVERGENT") return incomparable(receipt, rows);
+  if (rows[0]?.verdict !== "DIVERGENT") return incomparable(receipt, rows, advise);
   const open = rows.filter((row) => row.verdict === "INCOMPARABLE").length;
   return (odd ? `${odd} is the odd one out, and the others agree: ` : "") + divergence(rows, odd) +
     (open > 0 ? `; ${count(open, "row")} could not be judged` : "");
@@ -81,6 +83,7 @@ export function causeOf(
   rows: MetricRow[],
   omitted: number,
   whole: boolean,
+  advise: Adviser,
 ): string {
   const { verdict, passed, pairs, policy: { gate } } = receipt;
   const rowFails = rows.some((row) => row.verdict !== "CONSISTENT" && !row.excused) ||
@@ -93,5 +96,5 @@ export function causeOf(
   const clause = gate === "any" || verdict === "CONSISTENT"
     ? ""
     : `; ${passed ? PASSES[gate] : "the gate fails"}`;
-  return `${byRows(receipt, rows, whole)}${leftOut(omitted)}${clause}.`;
+  return `${byRows(receipt, rows, whole, advise)}${leftOut(omitted)}${clause}.`;
 }

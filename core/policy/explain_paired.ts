@@ -5,7 +5,7 @@ import { paceWords, saidRatio } from "../verdict/change.ts";
 import { relativeDelta, signed } from "../verdict/delta.ts";
 import { few } from "../wording.ts";
 import type { PolicyReceipt } from "./receipt.ts";
-import type { Row } from "./row.ts";
+import type { ReceiptRow } from "./row.ts";
 
 /** The `b / a` of a round with this delta, if neither is negative. */
 export function ratioOfDelta(delta: number): number {
@@ -13,7 +13,7 @@ export function ratioOfDelta(delta: number): number {
 }
 
 /** Whether the means lie where neither the verdict nor the interval would lead one to look. */
-function meansDisagree({ paired, verdict, a, b, delta, tolerance, interval }: Row): boolean {
+function meansDisagree({ paired, verdict, a, b, delta, tolerance, interval }: ReceiptRow): boolean {
   if (paired === undefined || interval === undefined) return false;
   const means = signed(relativeDelta(a!.value, b!.value), a!.value, b!.value);
   const allowed = toDouble(tolerance!), [low = 0, high = 0] = interval.map(toDouble);

@@ -6,7 +6,7 @@ import { declaredWarnings, gapWarnings } from "../measure/gaps.ts";
 import { pairLanes, subjectOf } from "../measure/lanes.ts";
 import { factWarnings } from "../measure/native_remarks.ts";
 import type { Measure } from "../measure/run.ts";
-import { type Identity, LABELS, type Side } from "../measure/side.ts";
+import { LABELS, type Side, type SideIdentity } from "../measure/side.ts";
 import { NoiseTest } from "../stats/noise.ts";
 import { toleranceWarnings } from "../verdict/cause.ts";
 import { changeOf } from "../verdict/change.ts";
@@ -15,8 +15,8 @@ import { bySide, count, few, listed } from "../wording.ts";
 import { explainRow } from "./explain_row.ts";
 import type { Policy } from "./policy.ts";
 import type { PolicyReceipt } from "./receipt.ts";
-import { judgeRow, type Row, TOO_NOISY } from "./row.ts";
-import { Rules } from "./rules.ts";
+import { judgeRow, type ReceiptRow, TOO_NOISY } from "./row.ts";
+import { PolicyRules } from "./rules.ts";
 import type { SelectedRun } from "./select.ts";
 
 /** Whether every sample of every side is a run of its own. */
@@ -28,7 +28,10 @@ export function areIndependent(sides: Side[]): boolean {
  * Whether a single time that was left out, such as `user_time` or `min_time`, changed by no more
  * than the lane's own `time` may: by its tolerance, and by how much its samples scatter.
  */
-function isWithinTime({ a, b, tolerance, interval }: Row, times: (Measure | undefined)[]): boolean {
+function isWithinTime(
+  { a, b, tolerance, interval }: ReceiptRow,
+  times: (Measure | undefined)[],
+): boolean {
   const [x, y] = times;
   if (interval !== undefined || a!.unit !== "s" || !x?.spread || !y?.spread) return false;
   const room = toDouble(tolerance!) * Math.max(toDouble(x.value), toDouble(y.value)) +
@@ -39,7 +42,7 @@ function isWithinTime({ a, b, tolerance, interval }: Row, times: (Measure | unde
 /** The shared metrics that nobody asked for, and that differ past the tolerance and their noise. */
 function unaskedChanges(a: SelectedRun, b: SelectedRun, policy: Policy): string[] {
   if (a.unasked.size === 0) return [];
-  const rules = new Rules(policy, NEWEST);
+  const rules = new PolicyRules(policy, NEWEST);
   const candidates = pairLanes(
     a.whole!,
     b.whole!,
@@ -137,7 +140,7 @@ export function warnings(receipt: PolicyReceipt, sides: Side[], selected: Select
   ];
 }
 
-export function unsealedNotes(inputs: Identity[]): string[] {
+export function unsealedNotes(inputs: SideIdentity[]): string[] {
   const labels = inputs.flatMap(({ sealed }, index) => sealed ? [] : LABELS[index]!);
   return labels.length === 0
     ? []

@@ -1,14 +1,14 @@
 /** A report's row for a reader: in a handy unit, with what its numbers hint at. */
 import { type JsonNumber, toDouble } from "../json/value.ts";
 import type { Direction } from "../measure/run.ts";
-import type { NoiseTest, Spread } from "../stats/noise.ts";
+import type { NoiseTest, SampleSpread } from "../stats/noise.ts";
 import { changeOf, paceWords, ratioOf, times } from "../verdict/change.ts";
 import { scaleOf } from "../verdict/delta.ts";
 import type { MetricRow } from "../verdict/explanation.ts";
 import { count, percent } from "../wording.ts";
 import { ratioOfDelta } from "./explain_paired.ts";
 import { isDoubtful, mayBeAnotherScale, tookNoTime } from "./gate.ts";
-import { type Reading, type Row, TOO_FEW, TOO_NOISY } from "./row.ts";
+import { type ReceiptRow, type RowValue, TOO_FEW, TOO_NOISY } from "./row.ts";
 
 const MULTIPLES = new Map<string, [unit: string, perBase: number][]>([
   ["s", [["s", 1], ["ms", 1e3], ["µs", 1e6], ["ns", 1e9]]],
@@ -21,7 +21,7 @@ function double(value: JsonNumber | undefined): number {
 }
 
 /** The largest multiple of the row's unit in which its larger value is at least 1. */
-export function handyUnit({ a, b }: Row): [unit: string, perBase: number] {
+export function handyUnit({ a, b }: ReceiptRow): [unit: string, perBase: number] {
   if (a === undefined || b === undefined) return ["", 1];
   if (a.unit !== b.unit) return [`${a.unit || "none"} and ${b.unit || "none"}`, 1];
   const size = scaleOf(a.value, b.value), multiples = MULTIPLES.get(a.unit) ?? [[a.unit, 1]];
@@ -41,7 +41,7 @@ function isPadded(value: number, texts: string[]): boolean {
 }
 
 /** What a difference looks like, where it can be a slip rather than a measurement. */
-function suspicion(row: Row, a: number, b: number, texts: string[]): string | undefined {
+function suspicion(row: ReceiptRow, a: number, b: number, texts: string[]): string | undefined {
   if (tookNoTime(row)) return "it took no time: did it run?";
   if (a * b <= 0) return undefined;
   const ratio = Math.max(a / b, b / a),
@@ -64,12 +64,12 @@ function suspicion(row: Row, a: number, b: number, texts: string[]): string | un
     : undefined;
 }
 
-function spreadOf({ n, stddev }: Reading): Spread {
+function spreadOf({ n, stddev }: RowValue): SampleSpread {
   return { n: n!, stddev: double(stddev) };
 }
 
 /** More samples from one process would narrow the interval, and say no more of another process. */
-function whatWouldSettle(row: Row, { noise, independent }: Setting): string | undefined {
+function whatWouldSettle(row: ReceiptRow, { noise, independent }: Setting): string | undefined {
   const { a, b, kind, delta, tolerance } = row;
   if (row.paired) return undefined;
   if (a!.n === undefined || b!.n === undefined) return "one side has a single value";
@@ -105,8 +105,8 @@ function ofBoth(label: string, a: number | undefined, b: number | undefined): st
   return `${label} ${a === b ? a : `${a ?? "unknown"} against ${b ?? "unknown"}`}`;
 }
 
-function dataSetNotes({ a, b }: Row, perBase: number): (string | undefined)[] {
-  const stderr = (side?: Reading): number | undefined =>
+function dataSetNotes({ a, b }: ReceiptRow, perBase: number): (string | undefined)[] {
+  const stderr = (side?: RowValue): number | undefined =>
     side?.stderr === undefined
       ? undefined
       : Number((toDouble(side.stderr) * perBase).toPrecision(2));
@@ -124,9 +124,9 @@ export interface Setting {
   texts: string[];
 }
 
-export function explainRow(row: Row, setting: Setting): MetricRow {
+export function explainRow(row: ReceiptRow, setting: Setting): MetricRow {
   const { lane, metric, verdict, reason, better, interval } = row, [unit, perBase] = handyUnit(row);
-  const shown = (side?: Reading): number =>
+  const shown = (side?: RowValue): number =>
     perBase === 1 ? double(side?.value) : Number((double(side?.value) * perBase).toPrecision(15));
   const a = shown(row.a), b = shown(row.b), delta = double(row.delta);
   const { ratio: ofMeans } = Number.isNaN(delta) ? {} : ratioOf(a, b);

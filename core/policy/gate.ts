@@ -7,8 +7,8 @@ import { NameMap } from "../name_map.ts";
 import { type Gate, tooLittle } from "../verdict/gate.ts";
 import { few } from "../wording.ts";
 import type { Pair } from "./pair.ts";
-import { type Row, TOO_NOISY } from "./row.ts";
-import type { Rules } from "./rules.ts";
+import { type ReceiptRow, TOO_NOISY } from "./row.ts";
+import type { PolicyRules } from "./rules.ts";
 
 /** Scores that lie between 0 and 1, unless they are written as percentages. */
 const SHARE =
@@ -18,7 +18,7 @@ const SHARE =
  * Whether a gain without a unit is more likely another scale: a share against a percentage, or
  * seconds against milliseconds.
  */
-export function mayBeAnotherScale({ metric, a, b }: Row): boolean {
+export function mayBeAnotherScale({ metric, a, b }: ReceiptRow): boolean {
   if (a === undefined || b === undefined || a.unit !== "") return false;
   const values = [toDouble(a.value), toDouble(b.value)];
   const low = Math.min(...values), high = Math.max(...values), ratio = high / low;
@@ -28,17 +28,17 @@ export function mayBeAnotherScale({ metric, a, b }: Row): boolean {
 }
 
 /** Whether a time fell to exactly 0, which is more likely work that never ran than a gain. */
-export function tookNoTime({ a, b }: Row): boolean {
+export function tookNoTime({ a, b }: ReceiptRow): boolean {
   return b?.unit === "s" && toDouble(b.value) === 0 && a !== undefined && toDouble(a.value) > 0;
 }
 
 /** Whether a change says too little to be called better or worse. */
-export function isDoubtful(row: Row): boolean {
+export function isDoubtful(row: ReceiptRow): boolean {
   return mayBeAnotherScale(row) || tookNoTime(row);
 }
 
 /** Whether a row lets the second side through, as against the first. */
-export function excuses(row: Row, gate: Gate, edition: Edition): boolean {
+export function excuses(row: ReceiptRow, gate: Gate, edition: Edition): boolean {
   const { verdict, reason, better, delta, tolerance, interval } = row;
   if (verdict === "CONSISTENT") return true;
   if (gate === "any" || (verdict === "INCOMPARABLE" && reason !== TOO_NOISY)) return false;
@@ -66,7 +66,7 @@ export function shortfall({ sides, rows, one_sided }: Pair, gate: Gate): string 
     tooLittle("metric", rows.length, rows.length + smaller(({ metric }) => metric !== undefined));
 }
 
-export function passes(pairs: Pair[], { policy: { gate }, edition }: Rules): boolean {
+export function passes(pairs: Pair[], { policy: { gate }, edition }: PolicyRules): boolean {
   return pairs.filter((pair) => isGated(pair, gate)).every((pair) =>
     pair.rows.length > 0 && pair.rows.every((row) => excuses(row, gate, edition)) &&
     (edition < 2 || shortfall(pair, gate) === undefined)

@@ -6,14 +6,14 @@ import { NameMap } from "../name_map.ts";
 import type { IntactVerdict } from "../verdict/verdict.ts";
 import { Comparability, type FieldDifference } from "./comparability.ts";
 import { deltasOf } from "./paired.ts";
-import { type Candidate, kindOf, type Row } from "./row.ts";
-import { type Rules, selects } from "./rules.ts";
+import { kindOf, type MetricPair, type ReceiptRow } from "./row.ts";
+import { type PolicyRules, selects } from "./rules.ts";
 import type { SelectedRun } from "./select.ts";
 
 export type Pair = {
   sides: [string, string];
   verdict: IntactVerdict;
-  rows: Row[];
+  rows: ReceiptRow[];
   differences: FieldDifference[];
   unknown: string[];
   one_sided: OneSided[];
@@ -26,9 +26,9 @@ export interface Labelled {
 
 export interface Matched {
   sides: [string, string];
-  candidates: Candidate[];
+  candidates: MetricPair[];
   /** The rows that are INCOMPARABLE for want of a value. */
-  wanting: Row[];
+  wanting: ReceiptRow[];
   differences: FieldDifference[];
   unknown: string[];
   one_sided: OneSided[];
@@ -43,7 +43,7 @@ export function byLaneAndMetric(
 
 /** Gathers the reasons for each lane and metric into one row. */
 class Wanting {
-  readonly #rows = new NameMap<Row>();
+  readonly #rows = new NameMap<ReceiptRow>();
 
   add(lane: string, metric: string, reason: string): void {
     const key = JSON.stringify([lane, metric]), row = this.#rows.get(key);
@@ -51,7 +51,7 @@ class Wanting {
     else row.reason += `; ${reason}`;
   }
 
-  rows(): Row[] {
+  rows(): ReceiptRow[] {
     return [...this.#rows.values()];
   }
 }
@@ -60,7 +60,7 @@ class Wanting {
 function survey(
   { label, run }: Labelled,
   other: SelectedRun,
-  rules: Rules,
+  rules: PolicyRules,
   wanting: Wanting,
 ): OneSided[] {
   const oneSided: OneSided[] = [];
@@ -88,7 +88,7 @@ function survey(
   return oneSided;
 }
 
-export function matchSides(first: Labelled, second: Labelled, rules: Rules): Matched {
+export function matchSides(first: Labelled, second: Labelled, rules: PolicyRules): Matched {
   const a = first.run,
     b = second.run,
     wanting = new Wanting(),
@@ -96,7 +96,7 @@ export function matchSides(first: Labelled, second: Labelled, rules: Rules): Mat
   const oneSided = survey(first, b, rules, wanting).concat(survey(second, a, rules, wanting));
   const candidates = pairLanes(a.lanes, b.lanes, (lane, metrics, left, right) => {
     if (metrics.length === 0) wanting.add(lane, WHOLE_LANE, "no metric in common");
-    return metrics.flatMap((metric): Candidate[] => {
+    return metrics.flatMap((metric): MetricPair[] => {
       const x = left[metric]!, y = right[metric]!;
       if (x.failure !== undefined || y.failure !== undefined) return [];
       const obstacle = comparability.obstacle(lane, kindOf(x, y));

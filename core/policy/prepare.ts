@@ -1,4 +1,4 @@
-/** Brings the sides to one footing before a policy selects from them. */
+/** Makes the sides alike in form before they are compared: one lane if asked, one scale, no `N/A` values. */
 import { emptyObject, float, toDouble } from "../json/value.ts";
 import { isNotApplicable, isPatchy } from "../measure/absence.ts";
 import { runOfChain } from "../measure/from_chain.ts";
@@ -8,7 +8,7 @@ import { NameMap } from "../name_map.ts";
 import { Refusal } from "../refusal.ts";
 import { few } from "../wording.ts";
 import type { Policy } from "./policy.ts";
-import { fits, type Rules } from "./rules.ts";
+import { fits, type PolicyRules } from "./rules.ts";
 
 function scaled(run: Run, factor: number): Run {
   return mapMeasures(run, (measure) => {
@@ -73,7 +73,7 @@ function failingPatchy(run: Run, baseline: Run): Run {
 }
 
 /** Leaves out what every side calls not applicable, unless its lane would be left with nothing. */
-function withoutInapplicable(runs: Run[], rules: Rules): Run[] {
+function withoutInapplicable(runs: Run[], rules: PolicyRules): Run[] {
   const dropped = new NameMap<Set<string>>();
   for (const [lane, metrics] of runs[0]!.lanes) {
     const names = Object.keys(metrics).filter((metric) =>
@@ -105,13 +105,13 @@ function withoutInapplicable(runs: Run[], rules: Rules): Run[] {
   });
 }
 
-export function prepare(sides: Side[], rules: Rules): Run[] {
+export function prepare(sides: Side[], rules: PolicyRules): Run[] {
   const { policy, edition } = rules;
   const settings = sides.map((_, index) => policy.sides?.[LABELS[index]!] ?? {});
   const name = [...new Set(settings.flatMap(({ lane }) => lane ?? []))].join(" vs ");
   const runs = sides.map((side, index) => {
     const { scale, lane } = settings[index]!;
-    let run = "run" in side
+    let run = side.kind === "run"
       ? side.run
       : runOfChain(side, edition, (own, common) => isNamedBy(policy, own, common));
     if (lane !== undefined) run = oneLane(run, lane, name, LABELS[index]!);

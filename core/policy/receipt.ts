@@ -1,7 +1,11 @@
-/** The receipt of a comparison under a policy, `crosscheck.report.v1`. Its strings are hashed. */
+/**
+ * `core/policy/` compares runs metric by metric, under a policy that sets tolerances and the gate.
+ * This file has the steps in order, and the receipt that they give, `crosscheck.report.v1`. Its
+ * strings are hashed. The `explain` files word it for a reader, and may change freely.
+ */
 import type { Edition } from "../edition.ts";
 import { digest } from "../json/writer.ts";
-import { type Identity, LABELS, type Side } from "../measure/side.ts";
+import { LABELS, type Side, type SideIdentity } from "../measure/side.ts";
 import { NoiseTest } from "../stats/noise.ts";
 import { SequentialTest } from "../stats/sequential.ts";
 import { HONESTY, type IntactVerdict, overall } from "../verdict/verdict.ts";
@@ -11,7 +15,7 @@ import { withLosses } from "./paired.ts";
 import type { Policy } from "./policy.ts";
 import { prepare } from "./prepare.ts";
 import { isTested, judgeRow } from "./row.ts";
-import { Rules } from "./rules.ts";
+import { PolicyRules } from "./rules.ts";
 import { select, type SelectedRun } from "./select.ts";
 
 export const POLICY_RECEIPT_SCHEMA = "crosscheck.report.v1";
@@ -22,7 +26,7 @@ export type PolicyReceipt = {
   /** Whether the policy's gate lets it through. */
   passed: boolean;
   odd_one_out?: string;
-  inputs: (Identity & { side: string })[];
+  inputs: (SideIdentity & { side: string })[];
   policy: Policy;
   unmatched: string[];
   pairs: Pair[];
@@ -41,7 +45,7 @@ export function oddOneOut(pairs: Pair[]): string | undefined {
   );
 }
 
-export function judgePairs(matched: Matched[], rules: Rules): Pair[] {
+export function judgePairs(matched: Matched[], rules: PolicyRules): Pair[] {
   const tests = matched.reduce(
     (sum, { candidates }) => sum + candidates.filter((each) => isTested(each, rules)).length,
     0,
@@ -56,9 +60,9 @@ export function judgePairs(matched: Matched[], rules: Rules): Pair[] {
 }
 
 export function receiptBody(
-  inputs: Identity[],
+  inputs: SideIdentity[],
   pairs: Pair[],
-  rules: Rules,
+  rules: PolicyRules,
 ): Omit<PolicyReceipt, "hash"> {
   return {
     schema: POLICY_RECEIPT_SCHEMA,
@@ -84,7 +88,7 @@ export function assess(
   policy: Policy,
   edition: Edition,
 ): { receipt: PolicyReceipt; selected: SelectedRun[] } {
-  const rules = new Rules(policy, edition),
+  const rules = new PolicyRules(policy, edition),
     selected = select(prepare(given, rules), rules).map((run, _, [first]) =>
       withLosses(run, first!)
     );

@@ -1,24 +1,24 @@
 /** One row of a report: one metric of one lane on two sides, and its verdict. */
 import { float, type JsonNumber } from "../json/value.ts";
-import type { Direction, Kind, Measure } from "../measure/run.ts";
+import type { Direction, Measure, MetricKind } from "../measure/run.ts";
 import type { NoiseTest } from "../stats/noise.ts";
 import { judgeIntervals, type Paired, type SequentialTest } from "../stats/sequential.ts";
 import { relativeDelta, scaleOf, signed } from "../verdict/delta.ts";
 import type { IntactVerdict } from "../verdict/verdict.ts";
 import { type PairedReading, pairedReading } from "./paired.ts";
-import type { Rules } from "./rules.ts";
+import type { PolicyRules } from "./rules.ts";
 
 export const TOO_NOISY = "too noisy to tell";
 /** No change could have been shown, however large, so no gate lets this through. */
 export const TOO_FEW = "too few rounds to tell";
 
 /** Whether more samples or rounds could settle a row. */
-export function isOpen({ reason }: Pick<Row, "reason">): boolean {
+export function isOpen({ reason }: Pick<ReceiptRow, "reason">): boolean {
   return reason === TOO_NOISY || reason === TOO_FEW;
 }
 
 /** One side's part in a row. */
-export type Reading = {
+export type RowValue = {
   value: JsonNumber;
   unit: string;
   n?: number;
@@ -27,16 +27,16 @@ export type Reading = {
   items?: number;
 };
 
-export type Row = {
+export type ReceiptRow = {
   lane: string;
   metric: string;
   verdict: IntactVerdict;
   /** Why it is INCOMPARABLE. */
   reason?: string;
-  kind?: Kind;
+  kind?: MetricKind;
   better?: Direction;
-  a?: Reading;
-  b?: Reading;
+  a?: RowValue;
+  b?: RowValue;
   /** `b - a` as a share of the larger, like `tolerance` and `interval`. */
   delta?: JsonNumber;
   tolerance?: JsonNumber;
@@ -45,7 +45,7 @@ export type Row = {
 };
 
 /** A metric that both sides have a value for. */
-export interface Candidate {
+export interface MetricPair {
   lane: string;
   metric: string;
   a: Measure;
@@ -56,11 +56,11 @@ export interface Candidate {
   rounds?: number[] | Paired;
 }
 
-export function kindOf(a: Measure, b: Measure): Kind {
+export function kindOf(a: Measure, b: Measure): MetricKind {
   return a.kind === "timing" ? a.kind : b.kind;
 }
 
-function reading({ value, unit, spread, stderr, items }: Measure): Reading {
+function reading({ value, unit, spread, stderr, items }: Measure): RowValue {
   return {
     value,
     unit,
@@ -72,12 +72,15 @@ function reading({ value, unit, spread, stderr, items }: Measure): Reading {
 }
 
 /** Whether judging it counts as one of the tests that the noise test corrects for. */
-export function isTested({ a, b, obstacle, rounds }: Candidate, { edition }: Rules): boolean {
+export function isTested(
+  { a, b, obstacle, rounds }: MetricPair,
+  { edition }: PolicyRules,
+): boolean {
   const sampled = edition < 2 ? a.spread && b.spread : a.spread ?? b.spread;
   return obstacle === undefined && a.unit === b.unit && (rounds ?? sampled) !== undefined;
 }
 
-function judgePaired(row: Row, paired: Paired, tolerance: number): Row {
+function judgePaired(row: ReceiptRow, paired: Paired, tolerance: number): ReceiptRow {
   const { median, plain, widened } = paired;
   const judged = { ...row, delta: float(median), paired: pairedReading(paired) };
   if (plain === undefined || widened === undefined) return { ...judged, reason: TOO_FEW };
@@ -88,11 +91,11 @@ function judgePaired(row: Row, paired: Paired, tolerance: number): Row {
 
 /** Without a `sequential` test, rounds are taken as independent samples. */
 export function judgeRow(
-  candidate: Candidate,
-  rules: Rules,
+  candidate: MetricPair,
+  rules: PolicyRules,
   noise: NoiseTest,
   sequential?: SequentialTest,
-): Row {
+): ReceiptRow {
   const { lane, metric, a, b, obstacle, rounds } = candidate,
     kind = kindOf(a, b),
     scale = scaleOf(a.value, b.value);
@@ -100,7 +103,7 @@ export function judgeRow(
   const stated = a.better ?? b.better;
   const better = rules.better(lane, metric) ??
     (stated === (b.better ?? stated) ? stated : undefined);
-  const row: Row = {
+  const row: ReceiptRow = {
     lane,
     metric,
     verdict: "INCOMPARABLE",

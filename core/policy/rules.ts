@@ -1,8 +1,8 @@
 /** A policy at work: what its patterns match, and which of them never matched anything. */
 import type { Edition } from "../edition.ts";
 import { toDouble } from "../json/value.ts";
-import { type Direction, type Kind, WHOLE_RUN } from "../measure/run.ts";
-import type { Asked } from "../measure/run_builder.ts";
+import { type Direction, type MetricKind, WHOLE_RUN } from "../measure/run.ts";
+import type { ReadingHints } from "../measure/run_builder.ts";
 import type { Policy, Selector } from "./policy.ts";
 
 /** Whether `text` fits `pattern`, in which `*` stands for any text. It never backtracks. */
@@ -34,7 +34,7 @@ export function spelled(list: string, { lane, metric }: Selector): string {
   return `${list} ${JSON.stringify({ lane, metric })}`;
 }
 
-export class Rules {
+export class PolicyRules {
   readonly policy: Policy;
   /** The edition of the rules to judge by. */
   readonly edition: Edition;
@@ -52,7 +52,7 @@ export class Rules {
   }
 
   /** The tolerance as a share of `scale`: the larger of the relative and the absolute one. */
-  tolerance(lane: string, metric: string, kind: Kind, scale: number): number {
+  tolerance(lane: string, metric: string, kind: MetricKind, scale: number): number {
     let relative = this.policy.defaults[kind], absolute = 0;
     // Later rules override earlier ones, member by member.
     for (const rule of this.#matching(this.policy.tolerances, lane, metric)) {
@@ -107,7 +107,7 @@ export class Rules {
 }
 
 /** What `policy` asks of the reading of the side called `label`. */
-export function askedOf({ columns, sides, exit_codes = [] }: Policy, label: string): Asked {
+export function askedOf({ columns, sides, exit_codes = [] }: Policy, label: string): ReadingHints {
   return {
     columns,
     root: sides?.[label]?.root,

@@ -5,7 +5,7 @@ import { type Lanes, WHOLE_LANE } from "../measure/lanes.ts";
 import type { Measure, Run } from "../measure/run.ts";
 import { NameMap } from "../name_map.ts";
 import { Refusal } from "../refusal.ts";
-import type { Rules } from "./rules.ts";
+import type { PolicyRules } from "./rules.ts";
 
 /** A side that holds only what is to be compared. */
 export interface SelectedRun extends Run {
@@ -22,7 +22,7 @@ export interface SelectedRun extends Run {
 function renamedKeys<T>(
   entries: Iterable<[string, T]>,
   list: "lanes" | "metrics",
-  rules: Rules,
+  rules: PolicyRules,
 ): Map<string, T> {
   const renamed = new NameMap<T>();
   for (const [name, value] of entries) {
@@ -37,7 +37,7 @@ function renamedKeys<T>(
   return renamed;
 }
 
-function withAliases(run: Run, rules: Rules): Run {
+function withAliases(run: Run, rules: PolicyRules): Run {
   const { lanes: laneAliases, metrics: metricAliases } = rules.policy.aliases;
   if (Object.keys(laneAliases).length + Object.keys(metricAliases).length === 0) return run;
   const lanes = renamedKeys(run.lanes, "lanes", rules);
@@ -57,7 +57,7 @@ function withAliases(run: Run, rules: Rules): Run {
 }
 
 /** Where the first side shares no lane with another, the plain names are used if they do better. */
-function withPlainNames(runs: Run[], rules: Rules): Run[] {
+function withPlainNames(runs: Run[], rules: PolicyRules): Run[] {
   const meet = ([first, ...others]: Run[]): boolean =>
     others.every(({ lanes }) => [...lanes.keys()].some((lane) => first!.lanes.has(lane)));
   if (meet(runs) || Object.keys(rules.policy.aliases.lanes).length > 0) return runs;
@@ -72,7 +72,7 @@ function withPlainNames(runs: Run[], rules: Rules): Run[] {
 }
 
 /** A metric that is a headline one on any side is compared on all. */
-export function select(sides: Run[], rules: Rules): SelectedRun[] {
+export function select(sides: Run[], rules: PolicyRules): SelectedRun[] {
   const runs = onCommonItems(withPlainNames(sides.map((run) => withAliases(run, rules)), rules));
   return runs.map((run) => {
     const lanes: Lanes<Measure> = new NameMap(),

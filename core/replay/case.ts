@@ -1,4 +1,5 @@
 /** Judges one case from its trial on each side. The search and the verdict both ask here. */
+import { type Edition, NEWEST } from "../edition.ts";
 import { isNumber, isObject } from "../json/value.ts";
 import { type Ladder, lostInTranslation, rungOf, sameButForType } from "./ladder.ts";
 import { areForeign } from "./languages.ts";
@@ -28,16 +29,18 @@ export const KINDS = [
   "accepts",
   "error",
 ] as const;
-export type Kind = typeof KINDS[number];
+export type DifferenceKind = typeof KINDS[number];
 
-export interface Rules {
+export interface CaseRules {
   settings: Settings;
   sides: readonly Pick<Implementation, "language" | "role" | "versions">[];
+  /** The newest by default. */
+  edition?: Edition;
 }
 
 export interface Differs {
   status: "differs";
-  kind: Kind;
+  kind: DifferenceKind;
   /** The place of `kind` in {@link KINDS}. */
   rank: number;
   /** The loosest rung that was tried. */
@@ -63,12 +66,25 @@ export type Judgement =
   /** Without a `reason`, too few sides answered. */
   | { status: "undecided"; reason?: string };
 
-type Pair = { rung: Rung } | { kind: Kind } | { reason?: string };
+type Pair = { rung: Rung } | { kind: DifferenceKind } | { reason?: string };
+
+/** No code rejects an input with one of these: a name is misspelt, or was not imported. */
+const UNDEFINED_NAME = /^(NameError|UnboundLocalError|ReferenceError)$/;
 
 const OTHER_ERRORS = "the sides threw different exceptions on a generated input";
 const RELAID = "an object's fields are laid out otherwise at head";
 const TOO_DEEP = "base ran out of stack on a generated input";
 export const NO_RULING = "the invariant could not judge an answer";
+
+/** How the answers of two sides are compared. */
+type PairRules = Ladder & { edition: Edition };
+
+function pairRules(
+  { settings, edition = NEWEST }: CaseRules,
+  languages: Ladder["languages"],
+): PairRules {
+  return { settings, languages, edition };
+}
 
 function looser(a: Rung, b: Rung): Rung {
   return RUNGS.indexOf(a) < RUNGS.indexOf(b) ? b : a;
@@ -98,12 +114,14 @@ function compareAnswers(
   a: Returned | Threw,
   b: Returned | Threw,
   { input, origin }: Trial,
-  ladder: Ladder,
+  ladder: PairRules,
 ): Pair {
   if (a.kind === "threw" && b.kind === "threw") {
     if (areForeign(...ladder.languages)) return { rung: "exact" };
     if (origin === "generated") {
-      return a.error === b.error ? { rung: "exact" } : { reason: OTHER_ERRORS };
+      if (a.error === b.error) return { rung: "exact" };
+      const isBroken = UNDEFINED_NAME.test(a.error) !== UNDEFINED_NAME.test(b.error);
+      return ladder.edition >= 3 && isBroken ? { kind: "error" } : { reason: OTHER_ERRORS };
     }
     return a.error === b.error ? compareEffects(a, b, input, ladder) : { kind: "error" };
   }
@@ -124,7 +142,7 @@ function compareRevisions(
   a: Returned | Threw,
   b: Returned | Threw,
   trial: Trial,
-  ladder: Ladder,
+  ladder: PairRules,
 ): Pair {
   const plain = compareAnswers(a, b, trial, ladder);
   const bare = "kind" in plain && withoutRelaidState(a as Value, b as Value, ladder.languages[0]);
@@ -145,10 +163,14 @@ export function settled(trial: Trial): Outcome {
 }
 
 /** Two answers that one side gave to one case, if they differ. */
-export function wavering(trial: Trial, side: number, rules: Rules): [Outcome, Outcome] | undefined {
+export function wavering(
+  trial: Trial,
+  side: number,
+  rules: CaseRules,
+): [Outcome, Outcome] | undefined {
   if (trial.reruns === undefined || trial.holds) return undefined;
   const [first, ...rest] = runsOf(trial).filter(isAnswer), { language } = rules.sides[side]!;
-  const ladder: Ladder = { settings: rules.settings, languages: [language, language] };
+  const ladder = pairRules(rules, [language, language]);
   const other = rest.find((next) => "kind" in compareAnswers(first!, next, trial, ladder));
   return other && [first!, other];
 }
@@ -172,7 +194,7 @@ function ranOutOfRoom(outcome: Outcome): boolean {
       (outcome.error === "MemoryError" || /^Invalid (array|string) length$/.test(outcome.message));
 }
 
-function comparePair(trials: readonly Trial[], i: number, j: number, rules: Rules): Pair {
+function comparePair(trials: readonly Trial[], i: number, j: number, rules: CaseRules): Pair {
   const { settings, sides } = rules, x = trials[i]!, y = trials[j]!;
   const a = settled(x), b = settled(y);
   if (!isAnswer(a) || !isAnswer(b)) {
@@ -192,7 +214,7 @@ function comparePair(trials: readonly Trial[], i: number, j: number, rules: Rule
   }
   const languages = [sides[i]!.language, sides[j]!.language] as const;
   const base = sides[i]!.role === "base" ? x : sides[j]!.role === "base" ? y : undefined;
-  const plain = (base ? compareRevisions : compareAnswers)(a, b, x, { settings, languages });
+  const plain = (base ? compareRevisions : compareAnswers)(a, b, x, pairRules(rules, languages));
   if (settings.invariant === undefined || a.kind === "threw" || b.kind === "threw") {
     const accepts = "kind" in plain && plain.kind === "throws" && base &&
       settled(base).kind === "threw";
@@ -216,7 +238,7 @@ function comparePair(trials: readonly Trial[], i: number, j: number, rules: Rule
 }
 
 /** Whether the sides have the versions that a case of the corpus holds for. */
-export function holdsFor({ versions = {} }: Pin, sides: Rules["sides"]): boolean {
+export function holdsFor({ versions = {} }: Pin, sides: CaseRules["sides"]): boolean {
   return Object.entries(versions).every(([name, version]) =>
     sides.some((side) => side.versions?.[name] === version)
   );
@@ -229,7 +251,7 @@ function shapeOf(outcome: Outcome): string {
   return value === null ? "null" : isNumber(value) ? "number" : typeof value;
 }
 
-function supportedOf(trials: readonly Trial[], pairs: Pair[][], rules: Rules): number[] {
+function supportedOf(trials: readonly Trial[], pairs: Pair[][], rules: CaseRules): number[] {
   const all = [...trials.keys()];
   if (rules.settings.invariant !== undefined) return all.filter((side) => trials[side]!.holds);
   const agreeing = (i: number, j: number): boolean =>
@@ -241,14 +263,15 @@ function supportedOf(trials: readonly Trial[], pairs: Pair[][], rules: Rules): n
 }
 
 /** The sides that answered otherwise than the corpus expects. */
-function unexpected(trials: readonly Trial[], { settings, sides }: Rules): number[] {
+function unexpected(trials: readonly Trial[], rules: CaseRules): number[] {
+  const { settings, sides } = rules;
   const { pin } = trials[0]!, expected = pin?.expected;
   if (!expected || !isAnswer(expected) || settings.invariant !== undefined) return [];
   if (!holdsFor(pin, sides)) return [];
   // The expectation may have come from any of the sides.
   const first = sides[0]!.language;
   const language = sides.every((side) => side.language === first) ? first : "other";
-  const ladder: Ladder = { settings, languages: [language, language] };
+  const ladder = pairRules(rules, [language, language]);
   return [...trials.keys()].filter((side) => {
     const outcome = settled(trials[side]!);
     const compare = sides[side]!.role ? compareRevisions : compareAnswers;
@@ -257,13 +280,13 @@ function unexpected(trials: readonly Trial[], { settings, sides }: Rules): numbe
 }
 
 /** `trials` has one for each side. */
-export function judgeCase(trials: readonly Trial[], rules: Rules): Judgement {
+export function judgeCase(trials: readonly Trial[], rules: CaseRules): Judgement {
   const all = [...trials.keys()], { settings } = rules;
   const unstable = all.filter((side) => wavering(trials[side]!, side, rules));
   if (unstable.length > 0) return { status: "unstable", sides: unstable };
 
   const pairs = all.map((j) => all.slice(0, j).map((i) => comparePair(trials, i, j, rules)));
-  const found: { kind: Kind; confirmed: boolean }[] = [], agreeing = new Set<number>();
+  const found: { kind: DifferenceKind; confirmed: boolean }[] = [], agreeing = new Set<number>();
   let rung: Rung = "exact", reason: string | undefined;
   for (const [j, row] of pairs.entries()) {
     for (const [i, pair] of row.entries()) {

@@ -1,15 +1,16 @@
 /** Checks a replay's receipt without its recordings: all that it shows must follow from the rest. */
+import type { Edition } from "../edition.ts";
 import type { JsonObject } from "../json/value.ts";
 import { brief } from "../json/writer.ts";
 import { LABELS } from "../measure/side.ts";
 import { Refusal } from "../refusal.ts";
 import { asArray, asHex, asObject, asText, checkOwnHash, mustEqual } from "../shape.ts";
 import { readGate } from "../verdict/gate.ts";
-import { judgeCase, KINDS, type Rules } from "./case.ts";
+import { type CaseRules, judgeCase, KINDS } from "./case.ts";
 import { countOf, MAX_WITNESSES } from "./findings.ts";
 import { listOf, natural, objectOf, oneOf, optional, type Read, string } from "../members.ts";
 import { RUNGS } from "./model.ts";
-import { type Input, receiptOf, type ReplayReceipt } from "./receipt.ts";
+import { receiptOf, type ReplayInput, type ReplayReceipt } from "./receipt.ts";
 import {
   IMPLEMENTATION,
   readAbsence,
@@ -79,7 +80,7 @@ const readFindings = objectOf<Findings & { status?: never; verdict?: never; pass
   doubt: optional(readExhibit),
 });
 
-const readInputs = listOf(objectOf<Input>({
+const readInputs = listOf(objectOf<ReplayInput>({
   ...IMPLEMENTATION,
   seed: optional(natural),
   flags: optional(listOf(string)),
@@ -87,7 +88,8 @@ const readInputs = listOf(objectOf<Input>({
   hash: asHex,
 }));
 
-function checkFindings(findings: Findings, sides: Rules["sides"], path: string): void {
+function checkFindings(findings: Findings, rules: CaseRules, path: string): void {
+  const { sides } = rules;
   const { settings, counts, cases, answered, witnesses, doubt, gaps } = findings;
   const must = (holds: boolean, otherwise: string): void => {
     if (!holds) throw new Refusal(`${path} contradicts itself: ${otherwise}`);
@@ -115,7 +117,7 @@ function checkFindings(findings: Findings, sides: Rules["sides"], path: string):
     RUNGS.every((rung) =>
       counts[rung] === 0 || (rung === "invariant" ? settings.invariant : allowed.includes(rung))
     ) && (counts.rejected === 0 || settings.invariant !== undefined),
-    "it counts cases at a rung that its settings do not allow",
+    "it counts cases as agreeing in a way that its settings do not allow",
   );
   must(
     gaps.every((gap) => gap.cases <= cases || gap.reason.startsWith("not sent: ")) &&
@@ -123,14 +125,14 @@ function checkFindings(findings: Findings, sides: Rules["sides"], path: string):
     "its gaps do not fit its counts",
   );
 
-  const status = statusOf(findings, sides), shown = status === "diverged" || status === "intended";
+  const status = statusOf(findings, rules), shown = status === "diverged" || status === "intended";
   const most = shown ? Math.min(counts.diverged, MAX_WITNESSES) : 0;
   must(
     witnesses.length <= most && witnesses.length >= Math.min(most, 1),
     "its witnesses do not fit the cases that diverged",
   );
   for (const [at, { kind, rung, supported, ...exhibit }] of witnesses.entries()) {
-    const judged = judgeCase(trialsOf(exhibit), rulesOf(findings, sides));
+    const judged = judgeCase(trialsOf(exhibit), rules);
     must(countOf(judged) === "diverged", `witnesses[${at}] shows no difference that reproduced`);
     const again = judged as Pick<Witness, "kind" | "rung" | "supported">;
     mustEqual(
@@ -142,12 +144,12 @@ function checkFindings(findings: Findings, sides: Rules["sides"], path: string):
   }
   const doubted = ["unstable", "rejected", "unconfirmed"].includes(status) ? status : undefined;
   must(
-    (doubt && countOf(judgeCase(trialsOf(doubt), rulesOf(findings, sides)))) === doubted,
-    `its doubt does not show that it is ${status}`,
+    (doubt && countOf(judgeCase(trialsOf(doubt), rules))) === doubted,
+    `the case under doubt does not show that it is ${status}`,
   );
 }
 
-export function checkReplayReceipt(stated: JsonObject): ReplayReceipt {
+export function checkReplayReceipt(stated: JsonObject, edition: Edition): ReplayReceipt {
   checkOwnHash(stated, "hash");
   const inputs = readInputs(stated.inputs, "inputs");
   if (inputs.length < 2 || inputs.length > LABELS.length) {
@@ -162,11 +164,11 @@ export function checkReplayReceipt(stated: JsonObject): ReplayReceipt {
     if (tolerance !== undefined) {
       mustEqual(settings.tolerance, `${path}.settings.tolerance`, tolerance);
     }
-    checkFindings(findings, inputs, path);
+    checkFindings(findings, rulesOf(findings, inputs, edition), path);
   }
   const gate = readGate(stated.gate ?? null, "gate");
   const unchecked = listOf(readUnchecked)(stated.unchecked, "unchecked");
-  const receipt = receiptOf({ gate, tolerance, inputs, functions, unchecked });
+  const receipt = receiptOf({ gate, tolerance, inputs, functions, unchecked }, edition);
   mustEqual({ ...stated, hash: "" }, "receipt", { ...receipt, hash: "" }, "the rest of it");
   return receipt;
 }

@@ -6,7 +6,7 @@ import { LINK, RULES } from "../chain/kinds.ts";
 import { type JsonObject, without } from "../json/value.ts";
 import { canonicalText } from "../json/writer.ts";
 import { asText, mustEqual } from "../shape.ts";
-import { holdsFor, type Rules } from "./case.ts";
+import { type CaseRules, holdsFor } from "./case.ts";
 import { grouped } from "./grouped.ts";
 import { objectOf } from "../members.ts";
 import type { Pin } from "./model.ts";
@@ -15,7 +15,7 @@ import { readInput } from "./value.ts";
 
 export const CORPUS_SCHEMA = "crosscheck.replay-corpus.v1";
 
-export type Entry = Pin & {
+export type CorpusEntry = Pin & {
   function: string;
   /** Its `caseText`. */
   input: string;
@@ -25,7 +25,7 @@ export type Entry = Pin & {
   protects: string;
 };
 
-const entryMembers = objectOf<Entry>({
+const entryMembers = objectOf<CorpusEntry>({
   function: asText,
   input: readInput,
   from: asText,
@@ -34,17 +34,17 @@ const entryMembers = objectOf<Entry>({
 });
 
 /** The entry in a verified receipt. */
-export function readEntry(receipt: JsonObject): Entry {
+export function readEntry(receipt: JsonObject): CorpusEntry {
   mustEqual(receipt.schema, "schema", CORPUS_SCHEMA);
   return entryMembers(without(receipt, "schema", LINK, RULES.envelope.member), "");
 }
 
 /** One entry for each case of a function: the last that holds for these sides, or else the last. */
 export function entriesInForce(
-  entries: readonly Entry[],
+  entries: readonly CorpusEntry[],
   name: string,
-  sides: Rules["sides"],
-): Entry[] {
+  sides: CaseRules["sides"],
+): CorpusEntry[] {
   const own = entries.filter((entry) => entry.function === name);
   return [...grouped(own, ({ input }) => input).values()].map((all) =>
     all.findLast((entry) => holdsFor(entry, sides)) ?? all.at(-1)!
@@ -52,10 +52,13 @@ export function entriesInForce(
 }
 
 /** The payloads to seal and append for those of `found` that say something new. */
-export function additions(entries: readonly Entry[], found: readonly Entry[]): JsonObject[] {
-  const keyOf = (entry: Entry): string =>
+export function additions(
+  entries: readonly CorpusEntry[],
+  found: readonly CorpusEntry[],
+): JsonObject[] {
+  const keyOf = (entry: CorpusEntry): string =>
     canonicalText([entry.function, entry.input, entry.versions ?? {}]);
-  const expectation = ({ expected }: Entry): string =>
+  const expectation = ({ expected }: CorpusEntry): string =>
     canonicalText(expected?.kind === "threw" ? { ...expected, message: "" } : expected ?? null);
   const known = new Map(entries.map((entry) => [keyOf(entry), expectation(entry)]));
   return found.filter((entry) => {

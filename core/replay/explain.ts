@@ -20,7 +20,7 @@ import {
 } from "./explain_case.ts";
 import { grouped } from "./grouped.ts";
 import { RUNGS } from "./model.ts";
-import type { Input, ReplayReceipt } from "./receipt.ts";
+import type { ReplayInput, ReplayReceipt } from "./receipt.ts";
 import { type Counts, STATUSES } from "./status.ts";
 import { judgeSuites, type SuiteFindings } from "./suite.ts";
 
@@ -32,7 +32,7 @@ const COUNTED: Record<keyof Counts, string> = {
   unordered: "the same but for order",
   enclosure: "inside the other's interval",
   invariant: "accepted by the invariant",
-  threw: "threw alike",
+  threw: "threw the same exception",
   diverged: "diverged, and reproduced",
   unconfirmed: "differed, not rerun or not repeated",
   unstable: "changed when rerun",
@@ -160,7 +160,7 @@ function omissions(receipt: ReplayReceipt, judged: Judged): Omission[] {
   ];
 }
 
-function summary(input: Input, side: number): SideSummary {
+function summary(input: ReplayInput, side: number): SideSummary {
   const { name, role, runtime, commit, versions = {}, hash } = input;
   const facts = [
     name,

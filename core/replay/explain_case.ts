@@ -1,11 +1,13 @@
 /** One case for a reader: the call, what each side did, and the command that runs it again. */
+import { toDouble } from "../json/value.ts";
 import { spellNumber } from "../json/number.ts";
 import { LABELS } from "../measure/side.ts";
-import { shellWord, visible } from "../text.ts";
+import { shellWord } from "../shell.ts";
+import { visible } from "../text.ts";
 import type { Section, TableRow } from "../verdict/explanation.ts";
 import { listed } from "../wording.ts";
-import { holdsFor, type Kind, settled, wavering } from "./case.ts";
-import type { Ladder } from "./ladder.ts";
+import { type DifferenceKind, holdsFor, settled, wavering } from "./case.ts";
+import { type Ladder, ROUNDING } from "./ladder.ts";
 import { isAnswer, type Outcome } from "./outcome.ts";
 import type { ReplayReceipt } from "./receipt.ts";
 import { firstDifference, MARK, type Path, spell, spellCall } from "./spell.ts";
@@ -15,7 +17,7 @@ import { type Case, type Language, parseCase, type Value } from "./value.ts";
 /** How much of a value is shown before its mark, and in all. */
 const BEFORE = 40, WIDTH = 80;
 
-const TITLES: Record<Kind, string> = {
+const TITLES: Record<DifferenceKind, string> = {
   value: "another value",
   unexpected: "not what the corpus expects",
   arguments: "the arguments are left different",
@@ -45,7 +47,11 @@ export function clipped(text: string, length: number): string {
 }
 
 /** What is shown of an outcome: a verb, and a value or plain text. */
-function aspect(outcome: Outcome, kind: Kind | undefined, call: Case): [string, Value, boolean?] {
+function aspect(
+  outcome: Outcome,
+  kind: DifferenceKind | undefined,
+  call: Case,
+): [string, Value, boolean?] {
   if (!isAnswer(outcome)) return [outcome.kind, "reason" in outcome ? outcome.reason : "", true];
   if (kind === "printed") return ["printed", outcome.printed ?? ""];
   if (kind === "arguments") {
@@ -57,7 +63,12 @@ function aspect(outcome: Outcome, kind: Kind | undefined, call: Case): [string, 
   return [outcome.kind, outcome.error + (outcome.message && `: ${outcome.message}`), true];
 }
 
-function rowsOf(lines: Line[], call: Case, { settings }: Findings, kind?: Kind): TableRow[] {
+function rowsOf(
+  lines: Line[],
+  call: Case,
+  { settings }: Findings,
+  kind?: DifferenceKind,
+): TableRow[] {
   const shown = lines.map(({ outcome }) => aspect(outcome, kind, call));
   const values = [...shown.keys()].filter((at) => !shown[at]![2]);
   const texts = shown.map(([, value, plain], at) => {
@@ -105,7 +116,12 @@ function sectionOf(
   receipt: ReplayReceipt,
   findings: Findings,
   { input }: Exhibit,
-  { title, lines, kind, footer }: { title: string; lines: Line[]; kind?: Kind; footer?: string },
+  { title, lines, kind, footer }: {
+    title: string;
+    lines: Line[];
+    kind?: DifferenceKind;
+    footer?: string;
+  },
 ): Section {
   const call = parseCase(input);
   lines = lines.map((line) => ({ ...line, language: findings.language ?? line.language }));
@@ -145,6 +161,19 @@ export function support(receipt: ReplayReceipt, { supported, rung, kind }: Witne
   return `${receipt.inputs.length > 2 ? "Any" : "Either"} side may be the wrong one.`;
 }
 
+function comparedHow({ tolerance }: Findings["settings"], rung: Witness["rung"]): string {
+  const within = `within a tolerance of ${
+    tolerance === undefined ? ROUNDING : toDouble(tolerance)
+  }`;
+  return {
+    exact: "compared exactly",
+    tolerance: `compared ${within}`,
+    unordered: `compared in any order, ${within}`,
+    enclosure: `compared as intervals, ${within}`,
+    invariant: "judged by the invariant",
+  }[rung];
+}
+
 export function witnessSection(
   receipt: ReplayReceipt,
   findings: ReplayReceipt["functions"][number],
@@ -155,7 +184,9 @@ export function witnessSection(
     lines.unshift({ label: "corpus", language: lines[0]!.language, outcome: pin!.expected! });
   }
   const intended = findings.status === "intended";
-  const decided = ["value", "type"].includes(kind) ? `, and judged at the ${rung} rung` : "";
+  const decided = ["value", "type"].includes(kind)
+    ? `, and ${comparedHow(findings.settings, rung)}`
+    : "";
   const unused = pin?.expected && !holdsFor(pin, receipt.inputs)
     ? " The corpus's expectation is for other versions, and was not used."
     : "";

@@ -1,10 +1,11 @@
 /** Judges every case of one function, and keeps the counts and a few distinct witnesses. */
+import type { Edition } from "../edition.ts";
 import type { JsonNumber } from "../json/value.ts";
 import { canonicalText, same } from "../json/writer.ts";
 import { LABELS } from "../measure/side.ts";
-import { type Differs, judgeCase, type Judgement, type Rules, settled } from "./case.ts";
+import { type CaseRules, type Differs, judgeCase, type Judgement, settled } from "./case.ts";
 import { grouped } from "./grouped.ts";
-import { RUNGS, type Subject, type Trial } from "./model.ts";
+import { type RecordedFunction, RUNGS, type Trial } from "./model.ts";
 import { isAnswer, type Outcome } from "./outcome.ts";
 import {
   type Counts,
@@ -68,7 +69,7 @@ function whyNoAnswer(outcome: Outcome): string {
   return `${outcome.kind}: ${outcome.reason.slice(0, LONGEST_REASON)}`;
 }
 
-function mismatchOf(subjects: (Subject | undefined)[]): string | undefined {
+function mismatchOf(subjects: (RecordedFunction | undefined)[]): string | undefined {
   const lacking = subjects.indexOf(undefined);
   if (lacking >= 0) return `${LABELS[lacking]} did not record it`;
   const other = subjects.findIndex((subject) => !same(subject!.settings, subjects[0]!.settings));
@@ -77,8 +78,9 @@ function mismatchOf(subjects: (Subject | undefined)[]): string | undefined {
 
 /** `subjects` is the function as each side recorded it. `tolerance` replaces its own. */
 export function findingsOf(
-  subjects: (Subject | undefined)[],
-  sides: Rules["sides"],
+  subjects: (RecordedFunction | undefined)[],
+  sides: CaseRules["sides"],
+  edition: Edition,
   tolerance?: JsonNumber,
 ): Findings {
   const first = subjects.find(Boolean)!, head = rolesOf(sides)?.[1];
@@ -106,7 +108,7 @@ export function findingsOf(
     const key = `${side} ${reason}`;
     (gaps.get(key) ?? gaps.set(key, { reason, side, cases: 0 }).get(key)!).cases++;
   };
-  const rules = rulesOf(findings, sides);
+  const rules = rulesOf(findings, sides, edition);
   const smallest = new Map<string, [Trial[], Judgement]>();
   counts.unmatched = eachShared(subjects.map((subject) => subject!.trials), (trials) => {
     const judgement = judgeCase(trials, rules), outcomes = trials.map(settled);
@@ -144,7 +146,7 @@ export function findingsOf(
     })),
   ];
 
-  const status = statusOf(findings, sides), doubt = smallest.get(status);
+  const status = statusOf(findings, rules), doubt = smallest.get(status);
   findings.doubt = doubt && exhibitOf(doubt[0]);
   if (status !== "diverged" && status !== "intended") return findings;
   const differing = [...smallest.values()].filter(([, it]) => countOf(it) === "diverged")

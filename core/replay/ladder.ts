@@ -1,4 +1,7 @@
-/** The comparison ladder for two values: exact, tolerance, unordered and enclosure. */
+/**
+ * Compares two values, from the strictest way to the loosest: exactly, within a tolerance, ignoring
+ * order, and as a value inside an interval. Recordings call each way a rung.
+ */
 import {
   emptyObject,
   isInteger,
@@ -15,7 +18,7 @@ import type { Rung, Settings } from "./model.ts";
 import { type Language, tagOf, type Value } from "./value.ts";
 
 /** The relative difference that rounding may explain. */
-const ROUNDING = 1e-9;
+export const ROUNDING = 1e-9;
 
 /** Beyond this many items that differ, two collections are matched in sorted order alone. */
 const MAX_MATCHED = 300;

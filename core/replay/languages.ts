@@ -1,4 +1,4 @@
-/** Between languages, both are asked the same question or neither is. */
+/** Which values can be compared between two different languages. */
 import { isObject, type JsonObject } from "../json/value.ts";
 import { type Case, type Language, partsOf, tagOf, type Value } from "./value.ts";
 

@@ -1,14 +1,19 @@
-/** What a recording says of one side: facts alone, from which the verdict is decided. */
+/**
+ * `core/replay/` decides whether functions behave alike, from recordings of the same calls on each
+ * side. It runs no code: `observers/behaviour/` makes the recordings. These types are what a
+ * recording holds, which is facts and no verdict.
+ */
 import type { JsonNumber } from "../json/value.ts";
 import type { Outcome } from "./outcome.ts";
 import type { Language } from "./value.ts";
 
+/** The ways in which two answers can agree, from the strictest. */
 export const RUNGS = ["exact", "tolerance", "unordered", "enclosure", "invariant"] as const;
 export type Rung = typeof RUNGS[number];
 
 /** How one function is judged. Every side records the same. */
 export type Settings = {
-  /** The loosest rung, `tolerance` by default. The two looser ones include that. */
+  /** The loosest way to agree, `tolerance` by default. The two looser ones allow a tolerance too. */
   compare?: Exclude<Rung, "invariant">;
   /** Relative. Without it, floats may differ by rounding alone, and integers not at all. */
   tolerance?: JsonNumber;
@@ -21,7 +26,7 @@ export type Settings = {
 /** Versions by name, such as `{python: "3.11.2", sympy: "1.11.1"}`. */
 export type Versions = Record<string, string>;
 
-/** What a side is. */
+/** The code that one side ran. */
 export type Implementation = {
   /** As the user named it, such as `a.py:f` or `main`. */
   name: string;
@@ -31,24 +36,24 @@ export type Implementation = {
   /** The SHA-256 of its source. */
   digest?: string;
   commit?: string;
-  /** Against a base, head is the suspect. */
+  /** Set where two revisions are compared. A difference is then put down to head. */
   role?: "base" | "head";
-  /** What the corpus's versions are held against. */
+  /** The versions of its packages, since a corpus entry may apply only to some. */
   versions?: Versions;
 };
 
 /** `given` is the user's own, or from a doctest or a test. A shrunk case is `generated`. */
 export const ORIGINS = ["given", "corpus", "generated"] as const;
 
-/** What the corpus says of a case. */
+/** The outcome that the corpus expects of a case, and the versions for which it does. */
 export type Pin = { expected?: Outcome; versions?: Versions };
 
-/** How many times the usual limit confirms a time-out. */
+/** A time-out is confirmed by a rerun with this many times the usual time limit. */
 export const PATIENCE = 5;
 
 /** One case on one side. Every side has the same `input`, `origin` and `pin`, in the same order. */
 export type Trial = {
-  /** Its `caseText`. */
+  /** The arguments, as canonical JSON. */
   input: string;
   origin: typeof ORIGINS[number];
   pin?: Pin;
@@ -74,7 +79,7 @@ export type Gap = { reason: string; cases: number };
 export type Reach = { changed: number; unreached: (number | string)[] };
 
 /** One function on one side. Every side has the same names and settings, in the same order. */
-export type Subject = {
+export type RecordedFunction = {
   name: string;
   settings: Settings;
   /** Set if it is not the side's, as in a repository of several languages. */
@@ -104,5 +109,5 @@ export type Recording = {
   flags?: string[];
   unchecked?: Unchecked[];
   tests?: Suite;
-  functions: Subject[];
+  functions: RecordedFunction[];
 };

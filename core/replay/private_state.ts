@@ -1,4 +1,4 @@
-/** A class may lay out its private fields anew without behaving otherwise. */
+/** Ignores private fields that were only renamed or restructured between two revisions of a class. */
 import { isObject, type JsonObject } from "../json/value.ts";
 import { type Language, partsOf, tagOf, type Value } from "./value.ts";
 

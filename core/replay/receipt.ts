@@ -2,31 +2,41 @@
  * The receipt of a replay, `crosscheck.replay.v1`: counts and witnesses, not every case. `hash` is
  * the digest of all the other members.
  */
+import { type Edition, NEWEST } from "../edition.ts";
 import { float, type JsonNumber, toDouble } from "../json/value.ts";
 import { digest } from "../json/writer.ts";
 import type { Gate } from "../verdict/gate.ts";
 import { HONESTY, type IntactVerdict, overall } from "../verdict/verdict.ts";
 import { findingsOf } from "./findings.ts";
 import type { Implementation, Recording, Unchecked } from "./model.ts";
-import { conclude, type Conclusion, type Findings, rolesOf, type Witness } from "./status.ts";
+import {
+  conclude,
+  type Conclusion,
+  type Findings,
+  rolesOf,
+  rulesOf,
+  type Witness,
+} from "./status.ts";
 import { judgeSuites } from "./suite.ts";
 
 export const REPLAY_SCHEMA = "crosscheck.replay.v1";
 
 /** A side, with the terminal of its recording. */
-export type Input = Implementation & Pick<Recording, "seed" | "flags" | "tests"> & { hash: string };
+export type ReplayInput = Implementation & Pick<Recording, "seed" | "flags" | "tests"> & {
+  hash: string;
+};
 
 /** All that the verdict follows from. */
-export type Grounds = {
+export type ReplayFindings = {
   gate: Gate;
   /** The caller's, which replaces each function's own. */
   tolerance?: JsonNumber;
-  inputs: Input[];
+  inputs: ReplayInput[];
   functions: Findings[];
   unchecked: Unchecked[];
 };
 
-export type ReplayReceipt = Omit<Grounds, "functions"> & {
+export type ReplayReceipt = Omit<ReplayFindings, "functions"> & {
   schema: string;
   verdict: IntactVerdict;
   passed: boolean;
@@ -35,11 +45,11 @@ export type ReplayReceipt = Omit<Grounds, "functions"> & {
   hash: string;
 };
 
-export function receiptOf(grounds: Grounds): ReplayReceipt {
+export function receiptOf(grounds: ReplayFindings, edition: Edition): ReplayReceipt {
   const { gate, tolerance, inputs, unchecked } = grounds;
   const functions = grounds.functions.map(({ name, ...rest }) => ({
     name,
-    ...conclude({ name, ...rest }, inputs, gate),
+    ...conclude({ name, ...rest }, rulesOf(rest, inputs, edition), gate),
     ...rest,
   }));
   const { nowFail = [], unchecked: untold = [] } = judgeSuites(inputs) ?? {};
@@ -58,17 +68,22 @@ export function receiptOf(grounds: Grounds): ReplayReceipt {
   return { ...whole, hash: digest(whole) };
 }
 
-function findingsOfAll(recordings: Recording[], tolerance?: JsonNumber): Findings[] {
+function findingsOfAll(
+  recordings: Recording[],
+  edition: Edition,
+  tolerance?: JsonNumber,
+): Findings[] {
   const sides = recordings.map(({ side }) => side);
   const byName = recordings.map(({ functions }) => new Map(functions.map((it) => [it.name, it])));
   return [...new Set(byName.flatMap((subjects) => [...subjects.keys()]))].map((name) =>
-    findingsOf(byName.map((subjects) => subjects.get(name)), sides, tolerance)
+    findingsOf(byName.map((subjects) => subjects.get(name)), sides, edition, tolerance)
   );
 }
 
 export function judgeRecordings(
   sides: { hash: string; recording: Recording }[],
   gate: Gate,
+  edition: Edition,
   given?: JsonNumber,
 ): ReplayReceipt {
   // Always a float, so that `0`, `0.0` and `0%` give one receipt.
@@ -81,17 +96,16 @@ export function judgeRecordings(
     inputs: sides.map(({ hash, recording: { side, seed, flags, tests } }) => (
       { ...side, seed, flags, tests, hash }
     )),
-    functions: findingsOfAll(recordings, tolerance),
+    functions: findingsOfAll(recordings, edition, tolerance),
     unchecked: [...new Map(unchecked.map((item) => [digest(item), item])).values()],
-  });
+  }, edition);
 }
 
 /** The witnesses that a comparison of these recordings reports. */
 export function witnessesOf(
   recordings: Recording[],
-  tolerance?: JsonNumber,
 ): (Witness & { function: string })[] {
-  return findingsOfAll(recordings, tolerance).flatMap(({ name, witnesses }) =>
+  return findingsOfAll(recordings, NEWEST).flatMap(({ name, witnesses }) =>
     witnesses.map((witness) => ({ function: name, ...witness }))
   );
 }

@@ -5,6 +5,7 @@
 import { GENESIS, LINK, RULES } from "../chain/kinds.ts";
 import { type JsonNumber, type JsonObject, toDouble, without } from "../json/value.ts";
 import { brief, canonicalText, withinLongestString } from "../json/writer.ts";
+import type { ReplayContent } from "../measure/side.ts";
 import { Refusal } from "../refusal.ts";
 import { sha256 } from "../sha256.ts";
 import { asHex, asNumber, asText, mustBe, mustEqual } from "../shape.ts";
@@ -27,9 +28,9 @@ import {
   ORIGINS,
   type Pin,
   type Reach,
+  type RecordedFunction,
   type Recording,
   type Settings,
-  type Subject,
   type Suite,
   type SuiteRun,
   type Trial,
@@ -105,7 +106,7 @@ const readOpening = objectOf<Omit<Recording, "functions">>({
   tests: optional(readSuite),
 });
 
-const readSubject = objectOf<Omit<Subject, "trials">>({
+const readSubject = objectOf<Omit<RecordedFunction, "trials">>({
   name: asText,
   settings: readSettings,
   language: optional(oneOf(LANGUAGES)),
@@ -184,8 +185,8 @@ export class ReplayRecorder {
     }
   }
 
-  finish(): { producer: string; recording: Recording } {
-    if (this.#ended) return { producer: "replay", recording: this.#recording! };
+  finish(): ReplayContent {
+    if (this.#ended) return { kind: "replay", producer: "replay", recording: this.#recording! };
     throw new Refusal(
       "the recording is cut short: it has no closing count",
       "Restore the whole file, or record it again.",

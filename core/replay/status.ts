@@ -1,7 +1,8 @@
 /** What one function's counts come to: its status, its verdict, and whether a gate passes it. */
+import type { Edition } from "../edition.ts";
 import type { Gate } from "../verdict/gate.ts";
 import type { IntactVerdict } from "../verdict/verdict.ts";
-import type { Kind, Rules } from "./case.ts";
+import type { CaseRules, DifferenceKind } from "./case.ts";
 import type { Absence, Gap, Implementation, Reach, Rung, Settings, Trial } from "./model.ts";
 import type { Language } from "./value.ts";
 
@@ -24,7 +25,7 @@ export type Exhibit = Pick<Trial, "input" | "origin" | "pin"> & {
   sides: Omit<Trial, "input" | "origin" | "pin">[];
 };
 
-export type Witness = Exhibit & { kind: Kind; rung: Rung; supported: number[] };
+export type Witness = Exhibit & { kind: DifferenceKind; rung: Rung; supported: number[] };
 
 /** What the recordings show of one function. Lists by side are in the order of the inputs. */
 export type Findings = {
@@ -65,9 +66,9 @@ export const STATUSES = {
   "new": ["INCOMPARABLE", "worse", "regression"],
   "agreed": ["CONSISTENT", "any", "worse", "regression"],
 } as const satisfies Record<string, readonly [IntactVerdict, ...Gate[]]>;
-export type Status = keyof typeof STATUSES;
+export type FunctionStatus = keyof typeof STATUSES;
 
-export type Conclusion = { status: Status; verdict: IntactVerdict; passed: boolean };
+export type Conclusion = { status: FunctionStatus; verdict: IntactVerdict; passed: boolean };
 
 /** The places of base and head, if that is what the sides are. */
 export function rolesOf(
@@ -80,12 +81,14 @@ export function rolesOf(
 /** How the cases of one function are judged. */
 export function rulesOf(
   { settings, language }: Pick<Findings, "settings" | "language">,
-  sides: Rules["sides"],
-): Rules {
-  return { settings, sides: language ? sides.map((side) => ({ ...side, language })) : sides };
+  sides: CaseRules["sides"],
+  edition?: Edition,
+): CaseRules {
+  if (language) sides = sides.map((side) => ({ ...side, language }));
+  return { settings, sides, edition };
 }
 
-function statusOfAbsent({ absent, settings }: Findings, sides: Rules["sides"]): Status {
+function statusOfAbsent({ absent, settings }: Findings, sides: CaseRules["sides"]): FunctionStatus {
   const [base, head] = rolesOf(sides)?.map((side) => absent[side]?.kind ?? "there") ?? [];
   if (base === "there" || base === "uncallable") {
     if (head === "missing") return settings.intended ? "intended" : "gone";
@@ -95,7 +98,7 @@ function statusOfAbsent({ absent, settings }: Findings, sides: Rules["sides"]): 
   return absent.every((it) => it === null || it.kind === "uncallable") ? "uncallable" : "absent";
 }
 
-export function statusOf(findings: Findings, sides: Rules["sides"]): Status {
+export function statusOf(findings: Findings, { sides }: CaseRules): FunctionStatus {
   const { counts, settings, reach } = findings;
   if (findings.mismatch !== undefined) return "unmatched";
   if (findings.absent.some(Boolean)) return statusOfAbsent(findings, sides);
@@ -111,8 +114,8 @@ export function statusOf(findings: Findings, sides: Rules["sides"]): Status {
   return reach?.changed && reach.unreached.length >= reach.changed ? "unreached" : "agreed";
 }
 
-export function conclude(findings: Findings, sides: Rules["sides"], gate: Gate): Conclusion {
-  const status = statusOf(findings, sides), [verdict, ...gates] = STATUSES[status];
+export function conclude(findings: Findings, rules: CaseRules, gate: Gate): Conclusion {
+  const status = statusOf(findings, rules), [verdict, ...gates] = STATUSES[status];
   return { status, verdict, passed: (gates as Gate[]).includes(gate) };
 }
 

@@ -1,4 +1,5 @@
 /** Recomputes a stored review: everything but the opinion itself, and what the probes did. */
+import type { Edition } from "../edition.ts";
 import type { JsonObject } from "../json/value.ts";
 import { within } from "../refusal.ts";
 import { checkReplayReceipt } from "../replay/check.ts";
@@ -6,16 +7,16 @@ import { listOf, natural, objectOf, oneOf, optional, type Read, string } from ".
 import { readTrial } from "../replay/recording.ts";
 import { readInput } from "../replay/value.ts";
 import { asHex, asObject, asText, checkOwnHash, mustBe, mustEqual } from "../shape.ts";
-import type { Shown } from "./findings.ts";
+import type { ShownLines } from "./findings.ts";
 import { isCommitted, type Pack, readEvidence, readOmitted } from "./pack.ts";
 import {
   CHANNELS,
-  type Coverage,
   coverageOf,
+  type PackSummary,
+  type ProbeRun,
   type Review,
   type Reviewer,
   reviewOf,
-  type Run,
 } from "./result.ts";
 
 const readReviewer = objectOf<Reviewer>({
@@ -27,24 +28,24 @@ const readReviewer = objectOf<Reviewer>({
   failure: optional(asText),
 });
 
-const readCoverage = objectOf<Coverage>({
+const readCoverage = objectOf<PackSummary>({
   base: asText,
   head: asText,
-  files: listOf(objectOf<Shown>({ path: string, lines: listOf(listOf(natural)) })),
+  files: listOf(objectOf<ShownLines>({ path: string, lines: listOf(listOf(natural)) })),
   omitted: listOf(readOmitted),
   evidence: listOf(readEvidence),
 });
 
-const readSides: Read<Run["sides"]> = (value, path) => {
+const readSides: Read<ProbeRun["sides"]> = (value, path) => {
   const sides = listOf(asObject)(value, path);
   if (sides.length !== 2) mustBe("base and head", value, path);
   sides.forEach((side, at) =>
     readTrial({ ...side, input: "[]", origin: "given" }, `${path}[${at}]`)
   );
-  return sides as Run["sides"];
+  return sides as ProbeRun["sides"];
 };
 
-const readRun = objectOf<Run>({
+const readRun = objectOf<ProbeRun>({
   function: string,
   input: readInput,
   name: optional(string),
@@ -53,7 +54,7 @@ const readRun = objectOf<Run>({
 });
 
 /** With its `pack`, what it says of the pack is checked too. */
-export function checkReview(stated: JsonObject, pack?: Pack): Review {
+export function checkReview(stated: JsonObject, edition: Edition, pack?: Pack): Review {
   checkOwnHash(stated, "hash");
   const coverage = readCoverage(stated.coverage, "coverage");
   if (pack !== undefined) {
@@ -68,8 +69,8 @@ export function checkReview(stated: JsonObject, pack?: Pack): Review {
     reply: string(stated.reply, "reply"),
     gate: optional(oneOf(["findings"]))(stated.gate, "gate"),
     runs: optional(listOf(readRun))(stated.runs, "runs"),
-    replay: replay && within("replay", () => checkReplayReceipt(replay)),
-  });
+    replay: replay && within("replay", () => checkReplayReceipt(replay, edition)),
+  }, edition);
   const commits = isCommitted(coverage) ? [coverage.base, coverage.head] : [coverage.base];
   for (const [side, commit] of review.replay ? commits.entries() : []) {
     const path = `replay.inputs[${side}].commit`;

@@ -1,4 +1,5 @@
 /** A review for a reader: what reproduced comes first, with both outcomes. */
+import type { Edition } from "../edition.ts";
 import { type Differs, judgeCase, settled } from "../replay/case.ts";
 import { explainReplay } from "../replay/explain.ts";
 import { witnessSection } from "../replay/explain_case.ts";
@@ -7,12 +8,12 @@ import { trialsOf } from "../replay/status.ts";
 import { type Explanation, explanation, type Section } from "../verdict/explanation.ts";
 import { count, few } from "../wording.ts";
 import { OMISSIONS } from "./pack.ts";
-import type { Problem, Remark } from "./reply.ts";
+import type { Remark, ReplyProblem } from "./reply.ts";
 import {
   broken,
+  type ProbeRun,
   probesOf,
   type Review,
-  type Run,
   runsOf,
   statusOf,
   unexplained,
@@ -22,7 +23,7 @@ type Finding = Review["findings"][number];
 
 const LOCATIONS = { exact: "", file: " (no such line in the diff)", none: " (not in the diff)" };
 
-const PROBLEMS: Record<Problem, string> = {
+const PROBLEMS: Record<ReplyProblem, string> = {
   failed: "the reviewer failed",
   empty: "the reply is empty",
   unreadable: "the reply is no review",
@@ -99,19 +100,21 @@ function causeOf(review: Review): string {
 }
 
 /** Both outcomes of a probe on which base and head differ. */
-function exhibit(review: Review, { name, input, sides }: Run): Section {
+function exhibit(review: Review, { name, input, sides }: ProbeRun, edition: Edition): Section {
   const replay = review.replay!, replayed = replay.functions.find((it) => it.name === name)!;
   const shown = { input, origin: "given" as const, sides: sides! };
-  const rules = { settings: replayed.settings, sides: replay.inputs };
+  const rules = { settings: replayed.settings, sides: replay.inputs, edition };
   const { kind, rung, supported } = judgeCase(trialsOf(shown), rules) as Differs;
   return witnessSection(replay, replayed, { ...shown, kind, rung, supported });
 }
 
-function exhibits(review: Review, replayed: Section[]): Section[] {
+function exhibits(review: Review, replayed: Section[], edition: Edition): Section[] {
   const own = review.findings.filter(({ status }) => status === "reproduced").map((finding) => {
-    const run = runsOf(finding.probes, review).find((it) => statusOf(it, review) === "reproduced")!;
+    const run = runsOf(finding.probes, review).find((it) =>
+      statusOf(it, review, edition) === "reproduced"
+    )!;
     return {
-      ...exhibit(review, run),
+      ...exhibit(review, run, edition),
       title: `Reproduced, ${severityOf(finding)}, ${placeOf(finding)}: ${oneLine(finding.summary)}`,
       footer: finding.detail ? `The reviewer says: ${oneLine(finding.detail)}` : undefined,
     };
@@ -121,7 +124,7 @@ function exhibits(review: Review, replayed: Section[]): Section[] {
   return [...own, ...replayed.filter(isNew)];
 }
 
-function whyUnchecked({ problem, sides = [], input }: Run): string {
+function whyUnchecked({ problem, sides = [], input }: ProbeRun): string {
   const outcomes = trialsOf({ input, origin: "given", sides }).map(settled);
   const failed = outcomes.find((outcome) => !isAnswer(outcome));
   if (failed === undefined) return problem ?? "its outcomes did not repeat in fresh processes";
@@ -158,7 +161,7 @@ function notesOf(review: Review): string[] {
   ].filter((note) => typeof note === "string");
 }
 
-export function explainReview(review: Review): Explanation {
+export function explainReview(review: Review, edition: Edition): Explanation {
   const { advisory, passed, coverage, runs = [], hash } = review;
   // Where no case ran, the probes' own reasons say it all.
   const ran = review.replay?.functions.some(({ cases }) => cases > 0);
@@ -174,7 +177,7 @@ export function explainReview(review: Review): Explanation {
       ...review.remarks.map((remark) => REMARKS[remark]),
     ],
     sections: [
-      ...exhibits(review, replayed?.sections ?? []),
+      ...exhibits(review, replayed?.sections ?? [], edition),
       table(
         "Findings that are only the reviewer's opinion",
         ["severity", "where", "probe", "note"],
@@ -195,7 +198,7 @@ export function explainReview(review: Review): Explanation {
       ...coverage.omitted.map(({ path, reason }) => (
         { subject: path, reason: `not shown to the reviewer: ${OMISSIONS[reason]}` }
       )),
-      ...runs.filter((run) => statusOf(run, review) === "not checked").map((run) => (
+      ...runs.filter((run) => statusOf(run, review, edition) === "not checked").map((run) => (
         {
           subject: `${run.function} ${run.input.slice(0, 60).toWellFormed()}`,
           reason: whyUnchecked(run),

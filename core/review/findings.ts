@@ -1,8 +1,8 @@
-/** Holds the reviewer's findings to the diff: checks each location, caps severity, merges repeats. */
+/** Checks the reviewer's findings against the diff: their places, their severity, and repeats. */
 import { numbered, type Pack } from "./pack.ts";
 
 /** One call: `PATH:FUNCTION`, and the text of its case. */
-export type Probe = { function: string; input: string };
+export type ProposedCall = { function: string; input: string };
 
 /** A finding in the reviewer's own words. */
 export type Proposed = {
@@ -13,7 +13,7 @@ export type Proposed = {
   confidence: string;
   file?: string;
   line?: number;
-  probes: Probe[];
+  probes: ProposedCall[];
 };
 
 /** Most severe first. */
@@ -21,7 +21,7 @@ const SEVERITIES = ["high", "medium", "low", "note"] as const;
 type Severity = typeof SEVERITIES[number];
 
 /** A packed file, with the first and last line of each hunk, as numbered after the change. */
-export type Shown = { path: string; lines: number[][] };
+export type ShownLines = { path: string; lines: number[][] };
 
 export type Finding = {
   summary: string;
@@ -36,7 +36,7 @@ export type Finding = {
   location: "exact" | "file" | "none";
   /** How many times the reply made it. */
   times: number;
-  probes: Probe[];
+  probes: ProposedCall[];
 };
 
 const HEDGE = /\b(might|perhaps|possibly|potentially|presumably|unclear|not sure|speculative)\b/i;
@@ -47,7 +47,7 @@ const SEVERITY_WORDS = [
   /\b(note|info|nit)/i,
 ];
 
-export function shownOf({ files }: Pack): Shown[] {
+export function shownOf({ files }: Pack): ShownLines[] {
   return files.map(({ path, diff }) => {
     const lines: number[][] = [];
     for (const [line] of numbered(diff)) {
@@ -60,14 +60,14 @@ export function shownOf({ files }: Pack): Shown[] {
 }
 
 /** The packed file that `name` means: itself, with git's prefix, or the one path that ends in it. */
-function fileNamed(name: string, shown: Shown[]): Shown | undefined {
+function fileNamed(name: string, shown: ShownLines[]): ShownLines | undefined {
   const path = name.replaceAll("\\", "/"), bare = path.replace(/^(\.|a|b)\//, "");
   const ending = shown.filter((file) => file.path.endsWith(`/${bare}`));
   return shown.find((file) => file.path === name) ?? shown.find((file) => file.path === bare) ??
     (ending.length === 1 ? ending[0] : undefined);
 }
 
-function checked(proposed: Proposed, shown: Shown[]): Finding {
+function checked(proposed: Proposed, shown: ShownLines[]): Finding {
   const { summary, detail, probes } = proposed;
   const [, name = proposed.file, suffix] = /^(.+?):(\d{1,9})$/.exec(proposed.file ?? "") ?? [];
   const line = proposed.line ?? (Number(suffix) || undefined);
@@ -95,12 +95,12 @@ function checked(proposed: Proposed, shown: Shown[]): Finding {
   };
 }
 
-export function distinct(probes: Probe[]): Probe[] {
+export function distinct(probes: ProposedCall[]): ProposedCall[] {
   return [...new Map(probes.map((it) => [`${it.function}\n${it.input}`, it])).values()];
 }
 
 /** Most severe first. Findings with one place and one summary become one, which loses no text. */
-export function findingsOf(proposed: Proposed[], shown: Shown[]): Finding[] {
+export function findingsOf(proposed: Proposed[], shown: ShownLines[]): Finding[] {
   const all = proposed.map((it) => checked(it, shown))
     .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
   const groups = Map.groupBy(

@@ -18,7 +18,7 @@ export const OMISSIONS = {
   untracked: "git does not track it",
 } as const;
 
-export type ChangedFile = {
+export type PackedFile = {
   path: string;
   status: "added" | "modified" | "deleted" | "renamed";
   /** The path before a rename. */
@@ -29,7 +29,7 @@ export type ChangedFile = {
 export type Omitted = { path: string; reason: keyof typeof OMISSIONS };
 export type Attached = { path: string; text: string };
 /** A receipt, as it was found when it was verified. */
-export type Evidence = { path: string; hash: string; passed: boolean; summary: string };
+export type AttachedReceipt = { path: string; hash: string; passed: boolean; summary: string };
 
 export type Pack = {
   schema: string;
@@ -42,10 +42,10 @@ export type Pack = {
   focus: string[];
   /** The most characters of diffs, context and task. */
   budget: number;
-  files: ChangedFile[];
+  files: PackedFile[];
   context: Attached[];
   omitted: Omitted[];
-  evidence: Evidence[];
+  evidence: AttachedReceipt[];
   hash: string;
 };
 
@@ -53,7 +53,7 @@ export const readOmitted = objectOf<Omitted>({
   path: string,
   reason: oneOf(Object.keys(OMISSIONS) as Omitted["reason"][]),
 });
-export const readEvidence = objectOf<Evidence>({
+export const readEvidence = objectOf<AttachedReceipt>({
   path: string,
   hash: asHex,
   passed: boolean,
@@ -68,7 +68,7 @@ const readPack = objectOf<Pack>({
   task: optional(string),
   focus: listOf(string),
   budget: natural,
-  files: listOf(objectOf<ChangedFile>({
+  files: listOf(objectOf<PackedFile>({
     path: string,
     status: oneOf(["added", "modified", "deleted", "renamed"]),
     from: optional(string),
@@ -93,7 +93,7 @@ export function isCommitted({ head }: Pick<Pack, "head">): boolean {
 
 /** Takes whole files while they fit. `keys` are texts that must not be packed. */
 export function packOf(all: Omit<Pack, "schema" | "hash">, keys: string[] = []): Pack {
-  const omitted = [...all.omitted], taken = new Set<ChangedFile | Attached>();
+  const omitted = [...all.omitted], taken = new Set<PackedFile | Attached>();
   const terms = all.focus.map((term) => term.toLowerCase());
   const rank = (path: string, text: string, usual: number): number => {
     if (isGenerated(path, text)) return 3;
@@ -106,7 +106,7 @@ export function packOf(all: Omit<Pack, "schema" | "hash">, keys: string[] = []):
   ].sort((a, b) => a.rank - b.rank);
   let room = all.budget - (all.task?.length ?? 0);
   for (const { file, text } of queue) {
-    const { path, from = path } = file as ChangedFile;
+    const { path, from = path } = file as PackedFile;
     if ([path, from].some((name) => looksSecret(name, text, keys))) {
       omitted.push({ path, reason: "secret" });
     } else if (text.length > room) omitted.push({ path, reason: "budget" });

@@ -1,6 +1,6 @@
 /** The prompt: a template, filled with a pack's parts, each fenced as data. */
 import { Refusal } from "../refusal.ts";
-import { type ChangedFile, numbered, OMISSIONS, type Pack } from "./pack.ts";
+import { numbered, OMISSIONS, type Pack, type PackedFile } from "./pack.ts";
 
 /** Changes whenever {@link TEMPLATE} does. */
 export const PROMPT_VERSION = "crosscheck.review-prompt.v1";
@@ -94,11 +94,11 @@ export function fenceOf(hash: string): string {
   return hash.slice(0, 24);
 }
 
-function titleOf({ path, status, from }: ChangedFile): string {
+function titleOf({ path, status, from }: PackedFile): string {
   return `${path} (${status}${from === undefined ? "" : ` from ${from}`})`;
 }
 
-function shown(file: ChangedFile): string {
+function shown(file: PackedFile): string {
   const lines = numbered(file.diff).map(([line = "", text]) => `${`${line}`.padStart(5)} ${text}`);
   return [`File: ${titleOf(file)}`, ...lines].join("\n");
 }

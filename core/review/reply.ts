@@ -2,20 +2,25 @@
  * Reads a reviewer's reply: one JSON object, bare or in prose, or else CrossReview's text form. All
  * that it gives is hashed in a result, so it gives codes, and the reports put them into words.
  */
+import type { Edition } from "../edition.ts";
 import { toBytes } from "../json/encoding.ts";
 import { Reader } from "../json/reader.ts";
 import { isObject, type Json, type JsonObject, without } from "../json/value.ts";
 import { attempt } from "../refusal.ts";
 import { caseText, readCase } from "../replay/value.ts";
 import { asText } from "../shape.ts";
-import type { Probe, Proposed } from "./findings.ts";
+import type { Proposed, ProposedCall } from "./findings.ts";
 import { fenceOf, SAMPLE_SUMMARY } from "./prompt.ts";
 import { readTextForm } from "./text_form.ts";
 
-export type Claim = { function: string; behaviour: "preserved" | "changed"; probes: Probe[] };
+export type Claim = {
+  function: string;
+  behaviour: "preserved" | "changed";
+  probes: ProposedCall[];
+};
 
 /** Why a reply is no complete review of this pack. */
-export type Problem =
+export type ReplyProblem =
   | "failed"
   | "empty"
   | "unreadable"
@@ -27,9 +32,9 @@ export type Problem =
 
 export type Remark = "bad_probe" | "bad_claim" | "text_form" | "prose";
 
-export interface Reading {
+export interface ParsedReply {
   /** What could be read is kept all the same. */
-  problem?: Problem;
+  problem?: ReplyProblem;
   findings: Proposed[];
   claims: Claim[];
   /** What was passed over, or taken on trust. */
@@ -51,10 +56,10 @@ function listOf(value: Json | undefined): Json[] {
 }
 
 /** The outermost objects in `text`, and whether what began as a review is no JSON. */
-function objectsIn(text: string): { objects: JsonObject[]; fault?: Problem } {
+function objectsIn(text: string): { objects: JsonObject[]; fault?: ReplyProblem } {
   const bytes = toBytes(text), objects: JsonObject[] = [];
   const lastClose = bytes.lastIndexOf(0x7d);
-  let fault: Problem | undefined, starts = 0;
+  let fault: ReplyProblem | undefined, starts = 0;
   for (let at = bytes.indexOf(0x7b); at >= 0; at = bytes.indexOf(0x7b, at)) {
     const reader = new Reader(bytes.subarray(at));
     reader.at = 1;
@@ -89,9 +94,9 @@ function isSample({ findings }: JsonObject): boolean {
     textOf(first.severity).includes("|");
 }
 
-function probesOf(given: Json | undefined, remarks: Remark[], name?: Json): Probe[] {
+function probesOf(given: Json | undefined, remarks: Remark[], name?: Json): ProposedCall[] {
   return listOf(given).flatMap((probe) => {
-    const read = attempt((): Probe => {
+    const read = attempt((): ProposedCall => {
       const { function: own = name, args, kwargs } = isObject(probe) ? probe : { args: probe };
       const call = readCase({ args: args ?? (kwargs ? [] : null), kwargs: kwargs ?? {} }, "probe");
       const named = asText(own, "probe.function").trim().replace(/^\.\//, "");
@@ -103,7 +108,7 @@ function probesOf(given: Json | undefined, remarks: Remark[], name?: Json): Prob
   });
 }
 
-function readObject(object: JsonObject, reading: Reading): void {
+function readObject(object: JsonObject, reading: ParsedReply): void {
   const { findings, claims, remarks } = reading;
   if (!Array.isArray(object.findings)) reading.problem ??= "malformed";
   if (alarms(without(object, "findings", "claims"))) reading.problem ??= "partly_read";
@@ -139,24 +144,33 @@ function readObject(object: JsonObject, reading: Reading): void {
   }
 }
 
+/**
+ * Where a model's thinking ends if the server's template opened it, so that the reply has no
+ * `<think>`. A tag that a finding only mentions is inside a JSON string, which is on one line.
+ */
+const LONE_END_OF_THINKING = /^[ \t]*<\/think>|<\/think>(?=[ \t]*$|\{\s*"|```)/m;
+
 /** `reply` without a model's thinking, and without the pack's own text if the prompt is echoed. */
-function ownWords(reply: string, hash: string): string {
+function ownWords(reply: string, hash: string, edition: Edition): string {
   const fence = fenceOf(hash), kept: string[] = [];
+  const answer = reply.replace(/^\s*<think>[^]*?(<\/think>|$)/, "");
   let begin: number | undefined;
-  for (const line of reply.replace(/^\s*<think>[^]*?(<\/think>|$)/, "").split(/\r?\n/)) {
+  for (const line of answer.split(/\r?\n/)) {
     if (line === `BEGIN DATA ${fence}`) begin ??= kept.length;
     kept.push(line);
     if (line !== `END DATA ${fence}` || begin === undefined) continue;
     kept.length = begin;
     begin = undefined;
   }
-  return kept.join("\n");
+  const text = kept.join("\n");
+  const end = edition >= 3 && !reply.includes("<think>") && LONE_END_OF_THINKING.exec(text);
+  return end ? text.slice(end.index + end[0].length) : text;
 }
 
-export function readReply(reply: string, hash: string): Reading {
-  const reading: Reading = { findings: [], claims: [], remarks: [] };
+export function readReply(reply: string, hash: string, edition: Edition): ParsedReply {
+  const reading: ParsedReply = { findings: [], claims: [], remarks: [] };
   if (reply.trim() === "") return { ...reading, problem: "empty" };
-  const text = ownWords(reply, hash), { objects: all, fault } = objectsIn(text);
+  const text = ownWords(reply, hash, edition), { objects: all, fault } = objectsIn(text);
   const objects = all.filter((it) => !isSample(it)), inText = readTextForm(text);
   const reviews = objects.filter(({ findings }) => findings !== undefined);
   const ours = reviews.filter(({ pack }) => textOf(pack).toLowerCase() === hash);

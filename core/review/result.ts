@@ -2,17 +2,30 @@
  * The result of a review, `crosscheck.review.v1`: the reply, and all that the rules make of it.
  * `hash` is the digest of all the other members.
  */
+import { type Edition, NEWEST } from "../edition.ts";
+import { type Input, toUtf8 } from "../json/encoding.ts";
 import { digest } from "../json/writer.ts";
+import { MIB } from "../limits.ts";
+import { attempt } from "../refusal.ts";
 import { judgeCase } from "../replay/case.ts";
 import { countOf } from "../replay/findings.ts";
 import type { ReplayReceipt } from "../replay/receipt.ts";
 import { type Exhibit, trialsOf } from "../replay/status.ts";
 import type { Advisory } from "../verdict/verdict.ts";
-import { distinct, type Finding, findingsOf, type Probe, type Shown, shownOf } from "./findings.ts";
-import type { Evidence, Omitted, Pack } from "./pack.ts";
-import { type Claim, type Problem, readReply, type Remark } from "./reply.ts";
+import {
+  distinct,
+  type Finding,
+  findingsOf,
+  type ProposedCall,
+  type ShownLines,
+  shownOf,
+} from "./findings.ts";
+import type { AttachedReceipt, Omitted, Pack } from "./pack.ts";
+import { type Claim, readReply, type Remark, type ReplyProblem } from "./reply.ts";
 
 export const REVIEW_SCHEMA = "crosscheck.review.v1";
+
+const MAX_REPLY_BYTES = MIB;
 
 export const CHANNELS = ["ingest", "command", "anthropic", "openai"] as const;
 
@@ -29,40 +42,40 @@ export type Reviewer = {
 };
 
 /** All that the rules need of the pack, so that a result recomputes alone. */
-export type Coverage = {
+export type PackSummary = {
   base: string;
   head: string;
-  files: Shown[];
+  files: ShownLines[];
   omitted: Omitted[];
-  evidence: Evidence[];
+  evidence: AttachedReceipt[];
 };
 
 /** A probe with what base and head did, under its function's name in the replay; or why neither ran. */
-export type Run = Probe & { name?: string; sides?: Exhibit["sides"]; problem?: string };
+export type ProbeRun = ProposedCall & { name?: string; sides?: Exhibit["sides"]; problem?: string };
 
 /** All that the advisory follows from. */
-export type Grounds = {
+export type ReviewInputs = {
   pack: string;
-  coverage: Coverage;
+  coverage: PackSummary;
   reviewer: Reviewer;
   reply: string;
   gate?: "findings";
   /** Absent unless the probes were asked for. */
-  runs?: Run[];
+  runs?: ProbeRun[];
   replay?: ReplayReceipt;
 };
 
-export type Status = "reproduced" | "not reproduced" | "not checked";
+export type ProbeStatus = "reproduced" | "not reproduced" | "not checked";
 
-export type Review = Grounds & {
+export type Review = ReviewInputs & {
   schema: string;
   advisory: Advisory;
   passed: boolean;
   rule: keyof typeof RULES;
   isolated: boolean;
-  problem?: Problem;
-  findings: (Finding & { status: Status })[];
-  claims: (Claim & { status: Status })[];
+  problem?: ReplyProblem;
+  findings: (Finding & { status: ProbeStatus })[];
+  claims: (Claim & { status: ProbeStatus })[];
   remarks: Remark[];
   counts: Record<Finding["location"] | "speculative", number>;
   hash: string;
@@ -78,7 +91,7 @@ export function broken({ replay }: Facts): string[] {
 }
 
 /** The evidence that fails, and that no finding names. */
-export function unexplained({ coverage, findings }: Facts): Evidence[] {
+export function unexplained({ coverage, findings }: Facts): AttachedReceipt[] {
   return coverage.evidence.filter(({ path, passed }) =>
     !passed && !findings.some(({ summary, detail }) => `${summary}\n${detail}`.includes(path))
   );
@@ -96,26 +109,49 @@ const RULES = {
   clean: () => "pass_candidate",
 } satisfies Record<string, (facts: Facts) => Advisory | false>;
 
-export function coverageOf(pack: Pack): Coverage {
+export function coverageOf(pack: Pack): PackSummary {
   const { base, head, omitted, evidence } = pack;
   return { base, head, files: shownOf(pack), omitted, evidence };
 }
 
+/** A reply that is no text, or is too long to be a review, is a failure of the reviewer. */
+export function groundsOf(
+  pack: Pack,
+  given: Input,
+  reviewer: Reviewer,
+  gate?: "findings",
+): ReviewInputs {
+  const grounds = { pack: pack.hash, coverage: coverageOf(pack), gate };
+  const bytes = attempt(() => toUtf8(given));
+  if ("length" in bytes && bytes.length <= MAX_REPLY_BYTES) {
+    return { ...grounds, reviewer, reply: new TextDecoder().decode(bytes) };
+  }
+  const why = "length" in bytes ? `it is larger than ${MAX_REPLY_BYTES / MIB} MiB` : bytes.reason;
+  const failure = reviewer.failure ?? `the reply cannot be read: ${why}`;
+  return { ...grounds, reviewer: { ...reviewer, failure }, reply: "" };
+}
+
 /** The calls that a reply proposes, the findings' first. */
-export function probesOf({ findings, claims }: Pick<Review, "findings" | "claims">): Probe[] {
+export function probesOf(
+  { findings, claims }: Pick<Review, "findings" | "claims">,
+): ProposedCall[] {
   return distinct([...findings, ...claims].flatMap(({ probes }) => probes));
 }
 
-export function runsOf(probes: Probe[], { runs = [] }: Grounds): Run[] {
+export function runsOf(probes: ProposedCall[], { runs = [] }: ReviewInputs): ProbeRun[] {
   return runs.filter((run) =>
     probes.some((probe) => probe.function === run.function && probe.input === run.input)
   );
 }
 
-export function statusOf({ name, input, sides }: Run, { replay }: Grounds): Status {
+export function statusOf(
+  { name, input, sides }: ProbeRun,
+  { replay }: ReviewInputs,
+  edition: Edition,
+): ProbeStatus {
   const replayed = replay?.functions.find((it) => it.name === name);
   if (!replay || !replayed || !sides) return "not checked";
-  const rules = { settings: replayed.settings, sides: replay.inputs };
+  const rules = { settings: replayed.settings, sides: replay.inputs, edition };
   const judgement = judgeCase(trialsOf({ input, origin: "given", sides }), rules);
   if (judgement.status === "agreed") return "not reproduced";
   // A function that disagrees with itself has no witness, and reproduces nothing.
@@ -123,12 +159,14 @@ export function statusOf({ name, input, sides }: Run, { replay }: Grounds): Stat
   return shown ? "reproduced" : "not checked";
 }
 
-export function reviewOf(grounds: Grounds): Review {
+export function reviewOf(grounds: ReviewInputs, edition: Edition = NEWEST): Review {
   const { pack, coverage, reviewer, reply, gate, runs, replay } = grounds;
-  const reading = readReply(reply, pack);
+  const reading = readReply(reply, pack, edition);
   const problem = reviewer.failure === undefined ? reading.problem : "failed" as const;
-  const withStatus = <T extends { probes: Probe[] }>(item: T): T & { status: Status } => {
-    const all = runsOf(item.probes, grounds).map((run) => statusOf(run, grounds));
+  const withStatus = <T extends { probes: ProposedCall[] }>(
+    item: T,
+  ): T & { status: ProbeStatus } => {
+    const all = runsOf(item.probes, grounds).map((run) => statusOf(run, grounds, edition));
     if (all.includes("reproduced")) return { ...item, status: "reproduced" };
     const agreed = all.length > 0 && all.length === item.probes.length &&
       !all.includes("not checked");

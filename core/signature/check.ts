@@ -5,13 +5,13 @@ import { Refusal, within } from "../refusal.ts";
 import { count } from "../wording.ts";
 import { openEnvelope } from "./dsse.ts";
 import { readPublicKey } from "./keys.ts";
-import { readStatement, type Subject } from "./statement.ts";
+import { readStatement, type SignedSubject } from "./statement.ts";
 
-export type { Subject };
+export type { SignedSubject };
 
-function checkLength(found: Subject, signed: Subject): void {
+function checkLength(found: SignedSubject, signed: SignedSubject): void {
   if (found.length === signed.length) return;
-  const receipts = ({ length }: Subject): string =>
+  const receipts = ({ length }: SignedSubject): string =>
     length === undefined ? "no length" : count(length, "receipt");
   const lengths = `it has ${receipts(found)}, but the signature is for ${receipts(signed)}`;
   if (found.hash === signed.hash || found.length === undefined || signed.length === undefined) {
@@ -29,7 +29,7 @@ function checkLength(found: Subject, signed: Subject): void {
 }
 
 /** Gives the key's fingerprint if that key signed `subject`, and refuses otherwise. */
-export function checkSignature(subject: Subject, signature: Input, publicKey: Input): string {
+export function checkSignature(subject: SignedSubject, signature: Input, publicKey: Input): string {
   const key = readPublicKey(publicKey), message = openEnvelope(signature, key);
   const signed = within(
     "the key signed something other than a crosscheck statement",

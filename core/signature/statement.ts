@@ -15,14 +15,14 @@ const STATEMENT_TYPE = "https://in-toto.io/Statement/v1";
 const PREDICATE_TYPE = "urn:crosscheck:document:v1";
 
 /** What a signature commits to. */
-export interface Subject {
+export interface SignedSubject {
   kind: string;
   hash: string;
   /** For a chain, how many receipts it has. */
   length?: number;
 }
 
-export function writeStatement({ kind, hash, length }: Subject): Message {
+export function writeStatement({ kind, hash, length }: SignedSubject): Message {
   const statement = {
     _type: STATEMENT_TYPE,
     subject: [{ name: kind, digest: { sha256: hash } }],
@@ -38,7 +38,7 @@ function asLength(value: Json, path: string): number {
 }
 
 /** Unknown members are ignored, as in-toto demands. */
-export function readStatement({ payloadType, payload }: Message): Subject {
+export function readStatement({ payloadType, payload }: Message): SignedSubject {
   mustEqual(payloadType, "payloadType", PAYLOAD_TYPE);
   const statement = asObject(readJson(payload), "the statement");
   mustEqual(statement._type, "_type", STATEMENT_TYPE);

@@ -1,9 +1,10 @@
 /** Reads a speed recording, and refuses one that breaks its format. */
+import type { Edition } from "../edition.ts";
 import { LINK, RULES } from "../chain/kinds.ts";
 import { type JsonObject, toDouble, without } from "../json/value.ts";
 import { checkContext } from "../measure/context.ts";
 import type { Remarks } from "../measure/remarks.ts";
-import type { Recorded, Recorder } from "../measure/side.ts";
+import type { Recorder, RunContent } from "../measure/side.ts";
 import { Refusal } from "../refusal.ts";
 import {
   boolean,
@@ -19,7 +20,7 @@ import { asHex, asNumber, asText, mustBe, mustEqual } from "../shape.ts";
 import { count } from "../wording.ts";
 import {
   type Closing,
-  type Declared,
+  type DeclaredField,
   ENDINGS,
   MAX_ROUNDS,
   METHODS,
@@ -53,7 +54,7 @@ const readOpening = objectOf<Opening>({
     better: optional(oneOf(["higher", "lower"])),
     headline: boolean,
   })),
-  fields: listOf(objectOf<Declared>({
+  fields: listOf(objectOf<DeclaredField>({
     field: string,
     lane: optional(string),
     value: optional(string),
@@ -105,7 +106,7 @@ export class SpeedRecorder implements Recorder {
     }
   }
 
-  finish(remarks: Remarks): Recorded {
+  finish(remarks: Remarks, edition: Edition): RunContent {
     const opening = this.#opening, rounds = this.#rounds, closing = this.#closing;
     if (opening === undefined || closing === undefined) {
       throw new Refusal(
@@ -113,6 +114,6 @@ export class SpeedRecorder implements Recorder {
         "Its closing receipt is missing. Give the whole chain.",
       );
     }
-    return recordedOf({ opening, rounds, closing }, remarks);
+    return recordedOf({ opening, rounds, closing }, remarks, edition);
   }
 }

@@ -1,9 +1,10 @@
 /**
- * What `run` records of one side, `crosscheck.speed.v1`. It is an envelope chain: an opening
- * receipt, one for each round, and a closing one, without which the chain is cut short.
+ * `core/speed/` reads what `run` recorded, so that `core/policy/` can judge it. One side's
+ * recording, `crosscheck.speed.v1`, is an envelope chain: an opening receipt, one for each round,
+ * and a closing one, without which the chain is cut short.
  */
 import type { JsonNumber, JsonObject } from "../json/value.ts";
-import type { Direction, Field, Kind } from "../measure/run.ts";
+import type { Direction, Field, MetricKind } from "../measure/run.ts";
 
 export const SPEED_SCHEMA = "crosscheck.speed.v1";
 
@@ -18,13 +19,13 @@ export type Metric = {
   lane: string;
   metric: string;
   unit: string;
-  kind: Kind;
+  kind: MetricKind;
   better?: Direction;
   headline: boolean;
 };
 
 /** A field that the command's output declared, for the whole run or for one `lane`. */
-export type Declared = {
+export type DeclaredField = {
   field: string;
   lane?: string;
   value?: string;
@@ -45,7 +46,7 @@ export type Opening = {
   revision?: { name: string; commit?: string };
   context: JsonObject;
   metrics: Metric[];
-  fields: Declared[];
+  fields: DeclaredField[];
 };
 
 export type Round = {
@@ -65,12 +66,12 @@ export type Closing = {
   warnings: string[];
 };
 
-export interface Recording {
+export interface SpeedRecording {
   opening: Opening;
   rounds: Round[];
   closing: Closing;
 }
 
-export function payloadsOf({ opening, rounds, closing }: Recording): JsonObject[] {
+export function payloadsOf({ opening, rounds, closing }: SpeedRecording): JsonObject[] {
   return [opening, ...rounds, closing];
 }

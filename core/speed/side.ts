@@ -1,15 +1,16 @@
 /** A recording as a side of a comparison, whose measures carry their rounds. */
+import type { Edition } from "../edition.ts";
 import { toDouble } from "../json/value.ts";
 import { contextLeaves } from "../measure/from_chain.ts";
 import { subjectOf } from "../measure/lanes.ts";
 import type { Remarks } from "../measure/remarks.ts";
 import { RunBuilder } from "../measure/run_builder.ts";
-import { type AnySide, LABELS, type Recorded } from "../measure/side.ts";
+import { type AnySide, LABELS, type RunContent } from "../measure/side.ts";
 import { NameMap } from "../name_map.ts";
 import { Refusal } from "../refusal.ts";
 import { sha256 } from "../sha256.ts";
 import { count } from "../wording.ts";
-import type { Recording } from "./recording.ts";
+import type { SpeedRecording } from "./recording.ts";
 
 /** Below so many seconds a process, what surrounds the command is a large part of its time. */
 const BRIEF = { wall: 0.01, cpu: 0.05 };
@@ -21,7 +22,7 @@ const STOPPED = {
   failed: "a command failed",
 };
 
-function remark({ opening: { method }, rounds, closing }: Recording, remarks: Remarks): void {
+function remark({ opening: { method }, rounds, closing }: SpeedRecording, remarks: Remarks): void {
   remarks.notes.add(`Stopped after ${count(rounds.length, "round")}: ${STOPPED[closing.end]}.`);
   for (const warning of closing.warnings) remarks.warnings.add(warning);
   if (method === "cpu") {
@@ -36,8 +37,12 @@ function remark({ opening: { method }, rounds, closing }: Recording, remarks: Re
   );
 }
 
-export function recordedOf(recording: Recording, remarks: Remarks): Recorded {
-  const { opening, rounds, closing } = recording, run = new RunBuilder(remarks, 2);
+export function recordedOf(
+  recording: SpeedRecording,
+  remarks: Remarks,
+  edition: Edition,
+): RunContent {
+  const { opening, rounds, closing } = recording, run = new RunBuilder(remarks, edition);
   // The session, and then all that its two sides must tell alike.
   const course = [opening.seed, opening.method, closing.end, ...rounds.map(({ order }) => order)];
   const id = `${opening.session} ${sha256(course.join())}`;
@@ -74,12 +79,14 @@ export function recordedOf(recording: Recording, remarks: Remarks): Recorded {
   for (const { subject, reason } of closing.skipped) run.skip(subject, reason);
   remarks.runs = rounds.length;
   remark(recording, remarks);
-  return { producer: "run", run: { ...run.finish(), session: { id, side: opening.side } } };
+  const session = { id, side: opening.side };
+  return { kind: "run", producer: "run", run: { ...run.finish(), session } };
 }
 
 /** Refuses a side that tells the course of its session otherwise than an `earlier` one of it. */
 export function checkSession(side: AnySide, earlier: AnySide[]): void {
-  const idOf = (one: AnySide): string | undefined => "run" in one ? one.run.session?.id : undefined;
+  const idOf = (one: AnySide): string | undefined =>
+    one.kind === "run" ? one.run.session?.id : undefined;
   const id = idOf(side), session = id?.split(" ")[0];
   const other = earlier.findIndex((one) =>
     idOf(one) !== id && idOf(one)?.split(" ")[0] === session
@@ -97,7 +104,7 @@ export function checkSession(side: AnySide, earlier: AnySide[]): void {
 export function roundsIn(sides: AnySide[]): number {
   let values = 0;
   for (const side of sides) {
-    if (!("run" in side) || side.run.session === undefined) continue;
+    if (side.kind !== "run" || side.run.session === undefined) continue;
     for (const metrics of side.run.lanes.values()) {
       for (const { rounds } of Object.values(metrics)) values += rounds?.length ?? 0;
     }

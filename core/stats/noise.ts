@@ -11,11 +11,11 @@ import { criticalValues } from "./student.ts";
 
 const ALPHA = 0.05;
 
-export type Spread = NonNullable<Measure["spread"]>;
+export type SampleSpread = NonNullable<Measure["spread"]>;
 export type Interval = [low: number, high: number];
 
 /** The mean of `samples`, and their spread if there are two or more. */
-export function summarise(samples: readonly number[]): { mean: number; spread?: Spread } {
+export function summarise(samples: readonly number[]): { mean: number; spread?: SampleSpread } {
   const n = samples.length, first = samples[0] ?? NaN;
   // Summing offsets from one sample keeps the mean of equal samples exact.
   let offsets = 0, squares = 0;
@@ -30,7 +30,7 @@ export function summarise(samples: readonly number[]): { mean: number; spread?: 
  * and the two errors cancel only between sides of equal count. So a side with fewer samples and less
  * spread than the other is given part of the other's variance: the share by which its count is short.
  */
-function varianceOfMean(side: Spread, other: Spread, scale: number): number {
+function varianceOfMean(side: SampleSpread, other: SampleSpread, scale: number): number {
   const own = (side.stddev / scale) * (side.stddev / scale),
     others = (other.stddev / scale) * (other.stddev / scale);
   return (side.n < other.n && own < others ? own + (others - own) * (1 - side.n / other.n) : own) /
@@ -38,7 +38,11 @@ function varianceOfMean(side: Spread, other: Spread, scale: number): number {
 }
 
 /** The standard error of the difference as a share of `scale`, and its degrees of freedom. */
-function errorOf(a: Spread | undefined, b: Spread | undefined, scale: number): [number, number] {
+function errorOf(
+  a: SampleSpread | undefined,
+  b: SampleSpread | undefined,
+  scale: number,
+): [number, number] {
   if (a === undefined || b === undefined) {
     // A single value is as noisy as the other side's samples are.
     const { n, stddev } = (a ?? b)!;
@@ -52,16 +56,16 @@ function errorOf(a: Spread | undefined, b: Spread | undefined, scale: number): [
 /** Tests that together may call an equal pair DIVERGENT with probability {@link ALPHA}. */
 export class NoiseTest {
   readonly #plain = criticalValues(ALPHA);
-  readonly #corrected: (freedom: number) => number;
+  readonly #adjusted: (freedom: number) => number;
 
   constructor(tests: number) {
-    this.#corrected = criticalValues(ALPHA / Math.max(1, tests));
+    this.#adjusted = criticalValues(ALPHA / Math.max(1, tests));
   }
 
   /** `delta` and `tolerance` are shares of `scale`, and so is the interval that decided. */
   judge(
-    a: Spread | undefined,
-    b: Spread | undefined,
+    a: SampleSpread | undefined,
+    b: SampleSpread | undefined,
     scale: number,
     delta: number,
     tolerance: number,
@@ -70,13 +74,19 @@ export class NoiseTest {
     const size = Math.abs(delta), half = this.#plain(freedom) * error;
     if (size + half <= tolerance) return ["CONSISTENT", [delta - half, delta + half]];
     if (size - half <= tolerance) return ["INCOMPARABLE", [delta - half, delta + half]];
-    const wide = this.#corrected(freedom) * error;
+    const wide = this.#adjusted(freedom) * error;
     return [size - wide > tolerance ? "DIVERGENT" : "INCOMPARABLE", [delta - wide, delta + wide]];
   }
 
   /** About how many samples a side would settle it, if the means and spreads stayed as they are. */
-  samplesNeeded(a: Spread, b: Spread, scale: number, delta: number, tolerance: number): number {
-    const critical = Math.abs(delta) <= tolerance ? this.#plain : this.#corrected;
+  samplesNeeded(
+    a: SampleSpread,
+    b: SampleSpread,
+    scale: number,
+    delta: number,
+    tolerance: number,
+  ): number {
+    const critical = Math.abs(delta) <= tolerance ? this.#plain : this.#adjusted;
     const room = Math.abs(Math.abs(delta) - tolerance) * scale;
     const ratio = (a.stddev * a.stddev + b.stddev * b.stddev) / (room * room);
     let n = Math.min(a.n, b.n) + 1;

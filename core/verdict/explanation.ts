@@ -1,4 +1,5 @@
-/** What stands beside a receipt, never inside it. Every report is made from this one shape. */
+/** A verdict explained for a reader. It is never hashed, and every report is made from it. */
+import type { Adviser } from "../remedy.ts";
 import type { Advisory, Verdict } from "./verdict.ts";
 
 /** One of the inputs. */
@@ -154,6 +155,9 @@ export interface Explanation {
   /** What the verdict does not prove. */
   claim: string;
 }
+
+/** How many agreeing metrics a reader wants to see, and how to word a remedy for them. */
+export type Audience = { maxAgreeing: number; advise: Adviser };
 
 /** An explanation in which all that `parts` leaves out is empty. */
 export function explanation(

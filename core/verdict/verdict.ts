@@ -1,4 +1,8 @@
-/** The four verdicts, and how those of parts add up. */
+/**
+ * `core/verdict/` has what every kind of comparison shares: verdicts, gates, tolerances and the
+ * explanation for a reader. This file has the four verdicts, and how those of several parts
+ * combine.
+ */
 
 /** The outcome of a comparison. */
 export type Verdict = "CONSISTENT" | "DIVERGENT" | "INCOMPARABLE" | "INVALID";

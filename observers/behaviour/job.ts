@@ -1,10 +1,10 @@
 /** What `replay` is asked to do. */
-import type { Entry } from "../../core/replay/corpus.ts";
+import type { CorpusEntry } from "../../core/replay/corpus.ts";
 import type { Implementation, Settings } from "../../core/replay/model.ts";
 import type { Case, Value } from "../../core/replay/value.ts";
 import type { Description, Driver, Target } from "./drivers/mod.ts";
 
-export interface Side {
+export interface RunningSide {
   driver: Driver;
   implementation: Implementation;
 }
@@ -68,7 +68,7 @@ export interface ReplayOptions {
   budgetMs?: number;
   /** For one call. Without it, the limit follows the function's own speed. */
   timeoutMs?: number;
-  corpus?: readonly Entry[];
+  corpus?: readonly CorpusEntry[];
   /** The options that rerunning one case needs. */
   flags?: string[];
   signal?: AbortSignal;

@@ -1,12 +1,22 @@
-/** The whole of a replay: the same cases through every side, and one recording a side. It decides nothing. */
+/**
+ * `observers/behaviour/` calls the user's functions with the same inputs on every side, searches
+ * for inputs on which they differ, and writes one recording for each side. `core/replay/` judges
+ * those.
+ */
 import { entriesInForce } from "../../core/replay/corpus.ts";
 import { clipped } from "../../core/replay/explain_case.ts";
 import { whyNotSent } from "../../core/replay/languages.ts";
-import type { Absence, Recording, Subject, Trial, Unchecked } from "../../core/replay/model.ts";
+import type {
+  Absence,
+  RecordedFunction,
+  Recording,
+  Trial,
+  Unchecked,
+} from "../../core/replay/model.ts";
 import { type Case, caseText, parseCase } from "../../core/replay/value.ts";
 import { count } from "../../core/wording.ts";
-import type { Loaded, Problem } from "./drivers/mod.ts";
-import type { Job, ReplayOptions, Side } from "./job.ts";
+import type { Loaded, LoadProblem } from "./drivers/mod.ts";
+import type { Job, ReplayOptions, RunningSide } from "./job.ts";
 import { type Question, Runner } from "./runner.ts";
 import { Search } from "./search.ts";
 
@@ -15,7 +25,7 @@ export const DEFAULT_BUDGET_MS = 20_000;
 /** The share of a function's time that is kept for shrinking and confirming. */
 const RESERVE = 0.2;
 
-const ABSENCE: Record<Problem, Absence["kind"]> = {
+const ABSENCE: Record<LoadProblem, Absence["kind"]> = {
   "no runtime": "unavailable",
   "no file": "missing",
   "no function": "missing",
@@ -30,7 +40,7 @@ const UNCALLABLE: Absence = {
 
 interface Replayed {
   /** One for each side. */
-  subjects: Subject[];
+  subjects: RecordedFunction[];
   unchecked: Unchecked[];
 }
 
@@ -52,7 +62,7 @@ function unjudged({ failures }: Runner, trials: Trial[]): string[] {
 }
 
 export async function replayFunction(
-  sides: Side[],
+  sides: RunningSide[],
   job: Job,
   options: ReplayOptions,
   shareMs: number,
@@ -134,7 +144,7 @@ export async function replayFunction(
 
 /** Replays `jobs` in turn. Time that one does not need goes to the rest. The caller closes the drivers. */
 export async function replay(
-  sides: Side[],
+  sides: RunningSide[],
   jobs: Job[],
   options: ReplayOptions,
 ): Promise<Recording[]> {

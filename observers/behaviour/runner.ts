@@ -1,12 +1,12 @@
 /** Puts the same cases to every side of one function. */
-import { judgeCase, type Judgement, type Rules } from "../../core/replay/case.ts";
+import { type CaseRules, judgeCase, type Judgement } from "../../core/replay/case.ts";
 import { whyNotSent } from "../../core/replay/languages.ts";
 import type { Trial } from "../../core/replay/model.ts";
 import { isAnswer } from "../../core/replay/outcome.ts";
 import { type Case, caseText } from "../../core/replay/value.ts";
 import type { Answer, CallOptions } from "./drivers/mod.ts";
 import { accepted, areValid } from "./hooks.ts";
-import type { Job, Side } from "./job.ts";
+import type { Job, RunningSide } from "./job.ts";
 
 export type Question = Pick<Trial, "origin" | "pin"> & { call: Case };
 
@@ -39,15 +39,15 @@ export function isStalled({ trials }: Row): boolean {
 }
 
 export class Runner {
-  readonly sides: Side[];
+  readonly sides: RunningSide[];
   readonly job: Job;
   readonly signal: AbortSignal | undefined;
   /** How the invariant failed, for each answer on which it did. */
   readonly failures = new WeakMap<Trial, string>();
-  readonly #rules: Rules;
+  readonly #rules: CaseRules;
   #vainRetries = 0;
 
-  constructor(sides: Side[], job: Job, signal?: AbortSignal) {
+  constructor(sides: RunningSide[], job: Job, signal?: AbortSignal) {
     this.sides = sides;
     this.job = job;
     this.signal = signal;

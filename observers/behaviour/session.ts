@@ -10,7 +10,7 @@ import {
   type SideSpec,
 } from "./drivers/mod.ts";
 import { hookTimeoutMs } from "./hooks.ts";
-import type { Hook, Hooks, Side } from "./job.ts";
+import type { Hook, Hooks, RunningSide } from "./job.ts";
 import type { FunctionPlan } from "./plan.ts";
 
 export class Session {
@@ -26,7 +26,7 @@ export class Session {
     this.#options = options;
   }
 
-  async side(name: string, spec: SideSpec, more: DriverOptions = {}): Promise<Side> {
+  async side(name: string, spec: SideSpec, more: DriverOptions = {}): Promise<RunningSide> {
     const driver = await this.#open(spec, more);
     const { language, runtime, version, digest } = driver.identity;
     const implementation: Implementation = { name, language, digest };

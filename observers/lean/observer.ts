@@ -1,5 +1,5 @@
 /** What an observer of a Lean build is. docs/reference/lean-digests.md defines all that it reports. */
-import { CannotObserve, type Runner } from "./runner.ts";
+import { CannotObserve, type LakeRunner } from "./runner.ts";
 
 export { CannotObserve };
 
@@ -18,7 +18,7 @@ export interface Build {
   /** The one that holds Lean's own library. */
   toolchainLibrary: string;
   /** Its commands get the `LEAN_PATH` and `PATH` that Lake would give them. */
-  runner: Runner;
+  runner: LakeRunner;
 }
 
 /** What was seen of the theorem. Lists may be in any order. */

@@ -4,10 +4,10 @@ import { sortByCodePoint } from "../../core/json/string.ts";
 import { emptyObject } from "../../core/json/value.ts";
 import { canonicalText, digest } from "../../core/json/writer.ts";
 import { type Details, DETAILS_SCHEMA, summaryOf } from "../../core/lean/details.ts";
-import { type Harness, matchesReference, type Target } from "../../core/lean/records.ts";
+import { type Harness, type LeanTarget, matchesReference } from "../../core/lean/records.ts";
 import { sha256 } from "../../core/sha256.ts";
 import { type Observer, ownFile } from "./observer.ts";
-import type { Session } from "./session.ts";
+import type { LeanSession } from "./session.ts";
 
 /** Stands for the exit code of a build that did not run to its end. */
 const NOT_RUN = -1;
@@ -16,7 +16,7 @@ export function sorted(names: Iterable<string>): string[] {
   return sortByCodePoint([...new Set(names)]);
 }
 
-export function detailsOf({ sighting, artifact }: Session): Details | undefined {
+export function detailsOf({ sighting, artifact }: LeanSession): Details | undefined {
   if (sighting === undefined) return undefined;
   const statement = emptyObject<string>(), texts = new Map(sighting.statement);
   for (const name of sorted(texts.keys())) statement[name] = sha256(texts.get(name)!);
@@ -32,7 +32,7 @@ export function detailsOf({ sighting, artifact }: Session): Details | undefined 
 }
 
 /** Who observed, and with what code. */
-export type Identity = Pick<
+export type HarnessIdentity = Pick<
   Harness,
   "harness_id" | "runner_identity" | "implementation_sha256" | "source_revision"
 >;
@@ -43,7 +43,7 @@ export async function identityOf(
   observer: Observer,
   runner: string,
   commit: string | undefined,
-): Promise<Identity> {
+): Promise<HarnessIdentity> {
   const manifest = emptyObject<string>();
   for (const path of observer.sources) manifest[path] = sha256(await ownFile(path));
   return {
@@ -54,7 +54,11 @@ export async function identityOf(
   };
 }
 
-export function harnessRecord(identity: Identity, session: Session, target: Target): Harness {
+export function harnessRecord(
+  identity: HarnessIdentity,
+  session: LeanSession,
+  target: LeanTarget,
+): Harness {
   const details = detailsOf(session);
   const seen = details
     ? summaryOf(details)

@@ -11,7 +11,7 @@ export interface Ran {
   stderr: string;
 }
 
-export class Runner {
+export class LakeRunner {
   /** Every command, with what it printed. */
   log = "";
   /** Added to the environment of every command. */

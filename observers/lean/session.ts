@@ -1,8 +1,12 @@
-/** One look at a Lean project: a fresh copy, a build, an observer, and then nothing left behind. */
+/**
+ * `observers/lean/` builds a Lean project in a temporary copy, and records what one theorem states
+ * and depends on. `core/lean/` compares two such records. This file runs one build and one
+ * observer.
+ */
 import { digest } from "../../core/json/writer.ts";
 import { withTemporaryFolder } from "../../host/temporary.ts";
 import { type Build, CannotObserve, type Observer, type Sighting } from "./observer.ts";
-import { Runner } from "./runner.ts";
+import { LakeRunner } from "./runner.ts";
 import { copySources } from "./sources.ts";
 
 export interface SessionRequest {
@@ -20,7 +24,7 @@ export interface SessionRequest {
 }
 
 /** All that was seen before the session ended, however it did. */
-export interface Session {
+export interface LeanSession {
   artifact: string;
   leanVersion?: string;
   /** Absent if the build did not run to its end. */
@@ -42,7 +46,7 @@ export function firstError(output: string): string {
   );
 }
 
-async function askLake(runner: Runner, ...args: string[]): Promise<string> {
+async function askLake(runner: LakeRunner, ...args: string[]): Promise<string> {
   const { code, stdout, stderr } = await runner.run("lake", args, { quiet: true });
   if (code !== 0) {
     const hint = /package directory not found/.test(stderr)
@@ -53,7 +57,7 @@ async function askLake(runner: Runner, ...args: string[]): Promise<string> {
   return stdout;
 }
 
-async function leanVersion(runner: Runner): Promise<string> {
+async function leanVersion(runner: LakeRunner): Promise<string> {
   const answer = await askLake(runner, "--version").catch((error) => {
     throw error instanceof Deno.errors.NotFound ? new NoLake() : error;
   });
@@ -81,10 +85,10 @@ async function checkVersion(
 
 /** Where the build's files will be, as Lake tells the programs that it runs. */
 async function locate(
-  runner: Runner,
+  runner: LakeRunner,
   folder: string,
 ): Promise<
-  Pick<Build, "searchPath" | "projectLibrary" | "toolchainLibrary"> & Pick<Runner, "env">
+  Pick<Build, "searchPath" | "projectLibrary" | "toolchainLibrary"> & Pick<LakeRunner, "env">
 > {
   const variables = new Map(
     (await askLake(runner, "env")).split(/\r?\n/).map((line) =>
@@ -117,8 +121,8 @@ async function locate(
 
 async function buildAndObserve(
   request: SessionRequest,
-  session: Session,
-  runner: Runner,
+  session: LeanSession,
+  runner: LakeRunner,
   folder: string,
   scratch: string,
 ): Promise<void> {
@@ -148,11 +152,11 @@ async function buildAndObserve(
   }
 }
 
-export function runSession(request: SessionRequest): Promise<Session> {
+export function runSession(request: SessionRequest): Promise<LeanSession> {
   return withTemporaryFolder("crosscheck-lean-", (scratch) => sessionIn(scratch, request));
 }
 
-async function sessionIn(scratch: string, request: SessionRequest): Promise<Session> {
+async function sessionIn(scratch: string, request: SessionRequest): Promise<LeanSession> {
   const folder = `${scratch}/project`;
   const limit = new AbortController(), { interrupt, timeoutSeconds } = request;
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -163,14 +167,14 @@ async function sessionIn(scratch: string, request: SessionRequest): Promise<Sess
       () => limit.abort(new CannotObserve(`timed out after ${timeoutSeconds} s`)),
       timeoutSeconds * 1000,
     );
-    const runner = new Runner(folder, AbortSignal.any([interrupt, limit.signal]), request.show);
+    const runner = new LakeRunner(folder, AbortSignal.any([interrupt, limit.signal]), request.show);
     // Neither the caller's search path nor a shared cache may stand in for building.
     runner.env = {
       LEAN_PATH: "",
       LAKE_ARTIFACT_CACHE: "false",
       LAKE_CACHE_DIR: `${scratch}/cache`,
     };
-    const session: Session = { artifact, errors: [], log: "" };
+    const session: LeanSession = { artifact, errors: [], log: "" };
     try {
       await buildAndObserve(request, session, runner, folder, scratch);
     } catch (error) {

@@ -8,21 +8,14 @@ import { attempt } from "../../core/refusal.ts";
 import type { Reviewer } from "../../core/review/result.ts";
 import { run, shell } from "../../host/process.ts";
 import { withTemporaryFolder } from "../../host/temporary.ts";
-import { type Provider, type ProviderName, PROVIDERS } from "./providers.ts";
+import { type Endpoint, type Provider, PROVIDERS } from "./providers.ts";
 
-export type Asked = Pick<Reviewer, "model" | "tokens" | "failure"> & { reply: string };
+export type ReviewerReply = Pick<Reviewer, "model" | "tokens" | "failure"> & { reply: string };
 
-export interface Limits {
+export interface AskLimits {
   /** For all tries together. */
   timeoutMs: number;
   signal: AbortSignal;
-}
-
-export interface Endpoint {
-  provider: ProviderName;
-  url: URL;
-  model: string;
-  key?: string;
 }
 
 const TRIES = 3, FIRST_WAIT_MS = 500, MAX_BYTES = 8 * MIB;
@@ -35,11 +28,15 @@ const STOPS = new Map<Json, string>([
   ["content_filter", "the provider's filter withheld the reply"],
 ]);
 
-function late({ timeoutMs }: Limits): string {
+function late({ timeoutMs }: AskLimits): string {
   return `gave no answer within ${timeoutMs / 1000} s`;
 }
 
-export function askCommand(command: string, prompt: string, limits: Limits): Promise<Asked> {
+export function askCommand(
+  command: string,
+  prompt: string,
+  limits: AskLimits,
+): Promise<ReviewerReply> {
   return withTemporaryFolder("crosscheck-reviewer-", async (cwd) => {
     const how = {
       ...limits,
@@ -78,7 +75,7 @@ function askedWait(headers: Headers): number {
     (/[a-z]/i.test(after) ? Date.parse(after) - Date.now() : 0) || 0;
 }
 
-function answerIn(body: Json, provider: Provider, host: string): Asked {
+function answerIn(body: Json, provider: Provider, host: string): ReviewerReply {
   const read = provider.read(body), model = dig(body, "model");
   if (read === undefined) {
     return { reply: "", failure: `${host} answered with something other than its API's JSON` };
@@ -99,7 +96,7 @@ async function post(
   { provider: name, url, model, key }: Endpoint,
   prompt: string,
   signal: AbortSignal,
-): Promise<Asked & { waitMs?: number }> {
+): Promise<ReviewerReply & { waitMs?: number }> {
   const provider: Provider = PROVIDERS[name],
     messages = [{ role: "user", content: prompt.toWellFormed() }];
   let response: Response, body: Json;
@@ -140,8 +137,8 @@ async function post(
 export async function askProvider(
   endpoint: Endpoint,
   prompt: string,
-  limits: Limits,
-): Promise<Asked> {
+  limits: AskLimits,
+): Promise<ReviewerReply> {
   const deadline = performance.now() + limits.timeoutMs;
   const timeout = AbortSignal.timeout(limits.timeoutMs);
   const signal = AbortSignal.any([limits.signal, timeout]);

@@ -1,14 +1,13 @@
 /** Reads a change from git, file by file. The repository is only read. */
 import type { Pack } from "../../core/review/pack.ts";
 import { CannotRun } from "../../host/exit.ts";
-import { MAX_OUTPUT, run } from "../../host/process.ts";
-import { commitOf, mergeBase, type Repository } from "../../host/trees.ts";
+import { commitOf, git, mergeBase, orElse, type Repository } from "../../host/git.ts";
 
 export type Change = Pick<Pack, "base" | "head" | "files" | "omitted">;
 
 /** Whatever the user's git is set to do, one change gives one diff, and no program of theirs runs. */
 const DIFF = [
-  ...["-c", "diff.suppressBlankEmpty=false", "-c", "core.fsmonitor=", "diff", "-O/dev/null"],
+  ...["-c", "diff.suppressBlankEmpty=false", "diff", "-O/dev/null"],
   ...["--no-ext-diff", "--no-textconv", "--no-color", "--no-relative", "--find-renames"],
   ...["--diff-algorithm=myers", "--indent-heuristic", "--inter-hunk-context=0"],
   ...["--submodule=short", "--ignore-submodules=dirty"],
@@ -16,35 +15,20 @@ const DIFF = [
 const CONTEXT_LINES = 25;
 const STATUSES = { A: "added", D: "deleted", R: "renamed" } as const;
 
-async function git({ top, signal }: Repository, ...args: string[]): Promise<string> {
-  const { ending, stdout, stderr } = await run(["git", "--no-optional-locks", ...args], {
-    cwd: top,
-    signal,
-    env: { GIT_DIFF_OPTS: "" },
+function read(repository: Repository, ...args: string[]): Promise<string> {
+  // In a pre-commit hook, this index holds what is about to be committed.
+  const index = Deno.env.get("GIT_INDEX_FILE");
+  return git(repository, args, {
+    content: true,
+    env: index === undefined ? {} : { GIT_INDEX_FILE: index },
+    explain: (complaint) => `git cannot give the diff: ${complaint}`,
   });
-  signal?.throwIfAborted();
-  const decoder = new TextDecoder();
-  if (ending.kind === "exited" && ending.code === 0) return decoder.decode(stdout);
-  throw new CannotRun(
-    ending.kind === "overflowed"
-      ? `the diff is larger than ${MAX_OUTPUT >> 20} MiB. Review a smaller change`
-      : `git cannot give the diff: ${decoder.decode(stderr).trim().split("\n")[0] || ending.kind}`,
-  );
-}
-
-/** Gives `instead` where git could not answer. */
-function unlessStopped({ signal }: Repository, instead: string): (error: unknown) => string {
-  return (error) => {
-    signal?.throwIfAborted();
-    if (error instanceof CannotRun) return instead;
-    throw error;
-  };
 }
 
 /** The text of a file in a commit, which is empty if it is not there. */
 export function textAt(repository: Repository, commit: string, path: string): Promise<string> {
-  return git(repository, "cat-file", "blob", `${commit}:${path}`).catch(
-    unlessStopped(repository, ""),
+  return read(repository, "cat-file", "blob", `${commit}:${path}`).catch(
+    orElse(""),
   );
 }
 
@@ -54,11 +38,11 @@ async function hiddenText(
   range: string[],
   paths: string[],
 ): Promise<string[] | undefined> {
-  const attribute = await git(repository, "check-attr", "-z", "diff", "--", ...paths);
+  const attribute = await read(repository, "check-attr", "-z", "diff", "--", ...paths);
   if (!attribute.includes("\0diff\0unset\0")) return undefined;
   const words = [...DIFF, "--text", `-U${CONTEXT_LINES}`, ...range, "--", ...paths];
-  const patch = await git(repository, "--literal-pathspecs", ...words).catch(
-    unlessStopped(repository, "\0"),
+  const patch = await read(repository, "--literal-pathspecs", ...words).catch(
+    orElse("\0"),
   );
   return /[\0\ufffd]/.test(patch) ? undefined : linesOf(patch);
 }
@@ -75,7 +59,15 @@ export async function diffOf(
   repository: Repository,
   range: string[],
 ): Promise<Pick<Change, "files" | "omitted">> {
-  const whole = await git(repository, ...DIFF, "--raw", "-z", `-U${CONTEXT_LINES}`, ...range, "--");
+  const whole = await read(
+    repository,
+    ...DIFF,
+    "--raw",
+    "-z",
+    `-U${CONTEXT_LINES}`,
+    ...range,
+    "--",
+  );
   const [listing = "", ...rest] = whole.split("\0\0");
   const fields = listing.split("\0").values(), files: Change["files"] = [];
   const patches = `\n${rest.join("\0\0")}`.split("\ndiff --git ").slice(1).values();
@@ -116,7 +108,7 @@ export async function uncommittedChange(
   if (head === "staged") return { base, head, ...await diffOf(repository, ["--cached", base]) };
   const { files, omitted } = await diffOf(repository, []);
   const others = ["--others", "--exclude-standard", "--directory", "--no-empty-directory", "-z"];
-  for (const path of (await git(repository, "ls-files", ...others)).split("\0").filter(Boolean)) {
+  for (const path of (await read(repository, "ls-files", ...others)).split("\0").filter(Boolean)) {
     omitted.push({ path, reason: "untracked" });
   }
   return { base, head, files, omitted };

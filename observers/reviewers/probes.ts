@@ -4,11 +4,11 @@ import { same } from "../../core/json/writer.ts";
 import type { Recording } from "../../core/replay/model.ts";
 import { parseCase, partsOf, type Value } from "../../core/replay/value.ts";
 import { defines } from "../../core/review/defined.ts";
-import type { Probe } from "../../core/review/findings.ts";
+import type { ProposedCall } from "../../core/review/findings.ts";
 import { isCommitted, type Pack } from "../../core/review/pack.ts";
-import type { Run } from "../../core/review/result.ts";
+import type { ProbeRun } from "../../core/review/result.ts";
 import { CannotRun } from "../../host/exit.ts";
-import { mergeBase, type Repository } from "../../host/trees.ts";
+import { mergeBase, type Repository } from "../../host/git.ts";
 import { probeChange } from "../behaviour/base/probe.ts";
 import type { Request } from "../behaviour/base/request.ts";
 import { areValid } from "../behaviour/hooks.ts";
@@ -52,9 +52,9 @@ function classesIn(value: Value): string[] {
 async function foreign(
   repository: Repository,
   { base, files }: Pack,
-  probes: Probe[],
-): Promise<Map<Probe, string>> {
-  const reasons = new Map<Probe, string>();
+  probes: ProposedCall[],
+): Promise<Map<ProposedCall, string>> {
+  const reasons = new Map<ProposedCall, string>();
   for (const [named, own] of Map.groupBy(probes, (it) => it.function)) {
     const [, path = "", name = ""] = /^([^\0]+):([^:]+)$/.exec(named) ?? [];
     const before = files.find((it) => it.path === path)?.from ?? path;
@@ -86,11 +86,11 @@ export async function checkPlan({ plan, python }: Probing, signal: AbortSignal):
 
 /** Why the plan rules out each probe that it does. Replay would take them for the user's own cases. */
 async function ruledOut(
-  probes: Probe[],
+  probes: ProposedCall[],
   { plan, python }: Probing,
   signal?: AbortSignal,
-): Promise<Map<Probe, string>> {
-  const reasons = new Map<Probe, string>(), session = new Session({ python, signal });
+): Promise<Map<ProposedCall, string>> {
+  const reasons = new Map<ProposedCall, string>(), session = new Session({ python, signal });
   try {
     for (const [name, own] of plan ? Map.groupBy(probes, (it) => it.function) : []) {
       const { valid } = planFor(plan!, [name, name.split(":").at(-1)!]);
@@ -110,9 +110,9 @@ async function ruledOut(
 export async function runProbes(
   repository: Repository,
   pack: Pack,
-  probes: Probe[],
+  probes: ProposedCall[],
   probing: Probing,
-): Promise<{ runs: Run[]; recordings: Recording[] }> {
+): Promise<{ runs: ProbeRun[]; recordings: Recording[] }> {
   const { top: folder, signal } = repository, { base, head } = pack, { intended = [] } = probing;
   const first = probes.slice(0, MAX_PROBES), strange = await foreign(repository, pack, first);
   const defined = first.filter((it) => !strange.has(it));
@@ -127,7 +127,7 @@ export async function runProbes(
     { ...probing, folder, base, ...side, seed: SEED, signal, intended: meant },
     chosen.map((it) => ({ function: it.function, case: parseCase(it.input) })),
   );
-  const runs = probes.map((probe, at): Run => {
+  const runs = probes.map((probe, at): ProbeRun => {
     if (at >= MAX_PROBES) {
       return { ...probe, problem: `only the first ${MAX_PROBES} probes are run` };
     }

@@ -1,5 +1,6 @@
 /** What each provider's API is sent, and how its answer is read. */
 import { dig, type Json } from "../../core/json/value.ts";
+import { CannotRun } from "../../host/exit.ts";
 
 /** What an answer holds. `stop` is why the model stopped, unless it simply finished. */
 export interface Completion {
@@ -64,3 +65,32 @@ export const PROVIDERS = {
 } satisfies Record<string, Provider>;
 
 export type ProviderName = keyof typeof PROVIDERS;
+
+export interface Endpoint {
+  provider: ProviderName;
+  url: URL;
+  model: string;
+  key?: string;
+}
+
+/** Where to send the prompt, and the key for it from the environment. */
+export function endpointOf(
+  provider: ProviderName,
+  { model, baseUrl, keyEnv }: { model?: string; baseUrl?: string; keyEnv?: string },
+): Endpoint {
+  const usual = PROVIDERS[provider], url = URL.parse(baseUrl ?? usual.baseUrl);
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
+    throw new CannotRun("--base-url must start with http:// or https://, and hold no password");
+  }
+  url.pathname = url.pathname.replace(/\/+$/, "") + usual.path;
+  if (Deno.permissions.querySync({ name: "net", host: url.host }).state !== "granted") {
+    throw new CannotRun(`cannot reach ${url.host}: Deno needs permission. Run it with -A`);
+  }
+  const name = keyEnv ?? usual.keyEnv, key = Deno.env.get(name)?.trim() || undefined;
+  // A server of the user's own may want no key.
+  if (key === undefined && (keyEnv !== undefined || url.host === new URL(usual.baseUrl).host)) {
+    throw new CannotRun(`there is no key: set ${name}, or name another variable with --key-env`);
+  }
+  if (/[^!-~]/.test(key ?? "")) throw new CannotRun(`${name} holds a character that no key has`);
+  return { provider, url, model: model!, key };
+}

@@ -4,11 +4,11 @@ import { type Fields, type Run, WHOLE_RUN } from "../../core/measure/run.ts";
 import { NameMap } from "../../core/name_map.ts";
 import type {
   Closing,
-  Declared,
+  DeclaredField,
   Metric,
   Opening,
-  Recording,
   Round,
+  SpeedRecording,
 } from "../../core/speed/recording.ts";
 
 /** What one process gave. */
@@ -31,7 +31,7 @@ export class SideLog {
   readonly #opening: Omit<Opening, "metrics" | "fields">;
   readonly #clean: (text: string) => string;
   readonly #metrics = new NameMap<Metric & { index: number }>();
-  readonly #fields = new NameMap<Declared & { values: Set<string> }>();
+  readonly #fields = new NameMap<DeclaredField & { values: Set<string> }>();
   readonly #failures = new NameMap<Closing["failures"][number]>();
   readonly #skipped = new NameMap<string>();
   readonly #warnings = new Set<string>();
@@ -86,7 +86,7 @@ export class SideLog {
     this.#rounds.push({ round: this.#rounds.length + 1, order, values });
   }
 
-  recording(end: Closing["end"]): Recording {
+  recording(end: Closing["end"]): SpeedRecording {
     const metrics = [...this.#metrics.values()].map(({ index: _, ...metric }) => metric);
     // A field that changed between rounds has all its values, so it differs from one that did not.
     const fields = [...this.#fields.values()].map(({ values, ...field }) => ({

@@ -3,10 +3,10 @@ import { NEWEST } from "../../core/edition.ts";
 import { Remarks } from "../../core/measure/remarks.ts";
 import type { Policy } from "../../core/policy/policy.ts";
 import { assess } from "../../core/policy/receipt.ts";
-import type { Row } from "../../core/policy/row.ts";
+import type { ReceiptRow } from "../../core/policy/row.ts";
 import { sha256 } from "../../core/sha256.ts";
 import { openRows } from "../../core/speed/open_rows.ts";
-import type { Closing, Recording, Round } from "../../core/speed/recording.ts";
+import type { Closing, Round, SpeedRecording } from "../../core/speed/recording.ts";
 import { recordedOf } from "../../core/speed/side.ts";
 import { SequentialTest } from "../../core/stats/sequential.ts";
 import type { SideLog } from "./log.ts";
@@ -17,7 +17,7 @@ export interface Contestant {
   sample: Sampler;
 }
 
-export interface Limits {
+export interface RoundLimits {
   policy: Policy;
   seed: number;
   budgetSeconds: number;
@@ -25,16 +25,16 @@ export interface Limits {
   /** Whether the sides run at the same time. */
   together: boolean;
   /** Told after each round, with the rows that were open at the last look. */
-  show(rounds: number, open: Row[]): void;
+  show(rounds: number, open: ReceiptRow[]): void;
 }
 
 /** Judging takes longer as rounds pile up, so after many it is asked less often. */
 const LOOKS_PER_DOUBLING = 8;
 
-export function rowsOf(recordings: Recording[], policy: Policy): Row[] {
+export function rowsOf(recordings: SpeedRecording[], policy: Policy): ReceiptRow[] {
   const sides = recordings.map((recording) => {
     const remarks = new Remarks();
-    return { ...recordedOf(recording, remarks), remarks, sealed: false, hash: "" };
+    return { ...recordedOf(recording, remarks, NEWEST), remarks, sealed: false, hash: "" };
   });
   return assess(sides, policy, NEWEST).receipt.pairs[0]!.rows;
 }
@@ -62,12 +62,12 @@ async function play(
   return failed() ? undefined : values;
 }
 
-export async function runRounds(sides: Contestant[], limits: Limits): Promise<Closing["end"]> {
+export async function runRounds(sides: Contestant[], limits: RoundLimits): Promise<Closing["end"]> {
   const { policy, seed, budgetSeconds, maxRounds, together } = limits, began = performance.now();
   // The warm-up may fail, but its values do not count.
   if (!await play(sides, "AB", together)) return "failed";
   const { fewestRounds } = new SequentialTest(1);
-  let open: Row[] = [];
+  let open: ReceiptRow[] = [];
   for (let round = 1, nextLook = 1;; round++) {
     const order = orderOf(seed, round), values = await play(sides, order, together);
     if (values === undefined) return "failed";

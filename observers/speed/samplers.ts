@@ -1,7 +1,7 @@
 /** The ways to take one sample of a command: its wall time, its CPU time, or what it reports. */
 import { NEWEST } from "../../core/edition.ts";
 import { Remarks } from "../../core/measure/remarks.ts";
-import { type Asked, RunBuilder } from "../../core/measure/run_builder.ts";
+import { type ReadingHints, RunBuilder } from "../../core/measure/run_builder.ts";
 import { attempt } from "../../core/refusal.ts";
 import { CannotRun } from "../../host/exit.ts";
 import { ifPossible } from "../../host/if_possible.ts";
@@ -13,10 +13,10 @@ import type { ResultFile } from "./result_file.ts";
 const LANE = "command";
 const TAIL = 4096;
 
-export interface Job {
+export interface TimedCommand {
   command: string;
   cwd: string;
-  asked: Asked;
+  asked: ReadingHints;
   timeoutSeconds: number;
   signal: AbortSignal;
 }
@@ -24,9 +24,12 @@ export interface Job {
 export type Sampler = () => Promise<Sample>;
 
 /** Takes a tool's output as `crosscheck` would, or throws a `Refusal`. */
-export type Reader = (output: Uint8Array, asked: Asked) => Sample["result"];
+export type ResultReader = (output: Uint8Array, asked: ReadingHints) => Sample["result"];
 
-function failureOf({ ending }: Finished, { asked, timeoutSeconds }: Job): string | undefined {
+function failureOf(
+  { ending }: Finished,
+  { asked, timeoutSeconds }: TimedCommand,
+): string | undefined {
   switch (ending.kind) {
     case "exited":
       return ending.code === 0 || asked.accepts?.(LANE, ending.code)
@@ -45,7 +48,7 @@ function failureOf({ ending }: Finished, { asked, timeoutSeconds }: Job): string
 
 /** Runs `line`, and has `measure` look at it if it ended well. */
 async function sample(
-  job: Job,
+  job: TimedCommand,
   measure: (finished: Finished) => Sample["result"],
   { line = shell(job.command), whole = false, what = "the command" } = {},
 ): Promise<Sample> {
@@ -68,16 +71,16 @@ function timing(metric?: string, seconds = 0): Sample["result"] {
 }
 
 /** A sample that measures nothing, and can only fail. */
-export function build(job: Job): Promise<Sample> {
+export function build(job: TimedCommand): Promise<Sample> {
   return sample({ ...job, asked: {} }, () => timing(), { what: "the build" });
 }
 
-export function wallTime(job: Job): Sampler {
+export function wallTime(job: TimedCommand): Sampler {
   return () => sample(job, ({ elapsedMs }) => timing("time", Math.round(elapsedMs * 1e3) / 1e6));
 }
 
 /** Reads `file`, or else standard output. */
-export function reported(job: Job, read: Reader, file?: ResultFile): Sampler {
+export function reported(job: TimedCommand, read: ResultReader, file?: ResultFile): Sampler {
   const measure = ({ stdout }: Finished): Sample["result"] => {
     const bytes = file ? file.read() : stdout, what = file?.name ?? "its output";
     if (bytes === undefined) return { failure: `the command did not write ${what}` };
@@ -113,7 +116,7 @@ export async function coreToPin(): Promise<string> {
 }
 
 /** `file` is where bash leaves the times. */
-export function cpuTime(job: Job, core: string, file: string): Sampler {
+export function cpuTime(job: TimedCommand, core: string, file: string): Sampler {
   const line = pinned(core, job.command, file);
   const measure = (): Sample["result"] => {
     // The second line is the children's user and system time, with the locale's decimal mark.

@@ -1,42 +1,47 @@
-/** One session of `run`: two commands, or one command in two trees, and a recording of each. */
+/**
+ * `observers/speed/` times two commands, or one command in two git trees, in alternating rounds,
+ * and writes one recording for each side. It asks the core when to stop, and decides nothing
+ * itself.
+ */
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { CONTEXT_SCHEMA } from "../../core/measure/context.ts";
-import type { Row } from "../../core/policy/row.ts";
+import type { ReceiptRow } from "../../core/policy/row.ts";
 import { askedOf } from "../../core/policy/rules.ts";
-import { type Opening, type Recording, SPEED_SCHEMA } from "../../core/speed/recording.ts";
+import { type Opening, SPEED_SCHEMA, type SpeedRecording } from "../../core/speed/recording.ts";
 import { few } from "../../core/wording.ts";
 import { describeMachine } from "../../host/machine.ts";
 import { withTemporaryFolder } from "../../host/temporary.ts";
-import { commitOf, openRepository, type Tree, withTrees, WORKING_TREE } from "../../host/trees.ts";
+import { commitOf, openRepository } from "../../host/git.ts";
+import { type Tree, withTrees, WORKING_TREE } from "../../host/trees.ts";
 import { SideLog } from "./log.ts";
 import { ResultFile } from "./result_file.ts";
-import { type Limits, rowsOf, runRounds } from "./rounds.ts";
+import { type RoundLimits, rowsOf, runRounds } from "./rounds.ts";
 import {
   build,
   coreToPin,
   cpuTime,
-  type Job,
-  type Reader,
   reported,
+  type ResultReader,
   type Sampler,
+  type TimedCommand,
   wallTime,
 } from "./samplers.ts";
 
-export interface Plan extends Limits {
+export interface SpeedPlan extends RoundLimits {
   commands: [string, string];
   /** Without a `head`, the working tree. */
   revisions?: { base: string; head?: string; build?: string };
   /** Without a `file`, standard output. */
-  read?: { reader: Reader; file?: string };
+  read?: { reader: ResultReader; file?: string };
   timeoutSeconds: number;
   signal: AbortSignal;
   /** Told of each step before the rounds. */
   announce(step: string): void;
 }
 
-export interface Observed {
-  recording: Recording;
+export interface TimedSide {
+  recording: SpeedRecording;
   /** The end of what the side printed, if something of it failed or was lost. */
   output?: string;
 }
@@ -45,11 +50,11 @@ type Place = { tree?: Tree; revision?: Opening["revision"] };
 
 const SIDES = ["A", "B"] as const;
 
-function blames({ a, reason = "" }: Row, side: string): boolean {
+function blames({ a, reason = "" }: ReceiptRow, side: string): boolean {
   return a === undefined && new RegExp(`(^|; )(failed|no value) in ${side}: `).test(reason);
 }
 
-function logsOf(plan: Plan, places: Place[]): SideLog[] {
+function logsOf(plan: SpeedPlan, places: Place[]): SideLog[] {
   const session = randomBytes(32).toString("hex"), machine = describeMachine();
   const context = {
     schema: CONTEXT_SCHEMA,
@@ -79,9 +84,9 @@ function logsOf(plan: Plan, places: Place[]): SideLog[] {
   });
 }
 
-async function observeIn(plan: Plan, places: Place[], core?: string): Promise<Observed[]> {
+async function observeIn(plan: SpeedPlan, places: Place[], core?: string): Promise<TimedSide[]> {
   const { policy, revisions, read, timeoutSeconds, signal } = plan, logs = logsOf(plan, places);
-  const jobs = places.map(({ tree }, at): Job => ({
+  const jobs = places.map(({ tree }, at): TimedCommand => ({
     command: plan.commands[at]!,
     cwd: tree?.cwd ?? ".",
     asked: askedOf(policy, SIDES[at]!),
@@ -95,7 +100,7 @@ async function observeIn(plan: Plan, places: Place[], core?: string): Promise<Ob
     logs[at]!.take(await build({ ...job, command: revisions.build }));
   }
   const end = failed() ? "failed" : await withTemporaryFolder("crosscheck-run-", async (folder) => {
-    const samplerOf = (job: Job, at: number): Sampler => {
+    const samplerOf = (job: TimedCommand, at: number): Sampler => {
       if (core !== undefined) return cpuTime(job, core, join(folder, SIDES[at]!));
       if (read === undefined) return wallTime(job);
       if (read.file !== undefined) files.push(new ResultFile(read.file, job.cwd));
@@ -117,7 +122,7 @@ async function observeIn(plan: Plan, places: Place[], core?: string): Promise<Ob
   }));
 }
 
-export async function observe(plan: Plan): Promise<Observed[]> {
+export async function observe(plan: SpeedPlan): Promise<TimedSide[]> {
   const core = plan.together ? await coreToPin() : undefined;
   if (plan.revisions === undefined) return await observeIn(plan, [{}, {}], core);
   const repository = await openRepository(".", plan.signal), revisions: Opening["revision"][] = [];

@@ -1,4 +1,4 @@
-/** Does with some files whatever they call for, once, and gives the page all that it shows or saves. */
+/** Compares or verifies the page's files, whichever they call for, and gives the page its report. */
 import { type Comparison, explanationOf, refused } from "../../api/comparison.ts";
 import { compareSources, type CrosscheckOptions } from "../../api/crosscheck.ts";
 import { compareLeanSources } from "../../api/lean.ts";
@@ -13,11 +13,12 @@ import { Refusal } from "../../core/refusal.ts";
 import { listed } from "../../core/wording.ts";
 import { FORMATS } from "../../report/formats.ts";
 import { renderReport } from "../../report/render.ts";
+import { verifyAnswer } from "../answers.ts";
 import type { PageAnswer, Seen } from "./answer.ts";
 import { type Identified, identify, problemOf } from "./identify.ts";
-import { forThePage } from "./wording.ts";
+import { pageAdvice } from "./wording.ts";
 
-export interface Asked {
+export interface PageRequest {
   sources: Source[];
   options: CrosscheckOptions;
   admit: Admit;
@@ -43,8 +44,11 @@ function reportOf(
 ): PageAnswer["report"] {
   const rendered = (format: "html" | "markdown"): string => {
     const names = sources.map(({ name }) => name!);
-    const shown = explanationOf(result, { names, maxAgreeing: FORMATS[format].agreeing });
-    shown.cause = forThePage(shown.cause);
+    const shown = explanationOf(
+      result,
+      { names, maxAgreeing: FORMATS[format].agreeing },
+      pageAdvice,
+    );
     shown.notes.push(...notes);
     if (names.some((name) => name.includes("/"))) shown.notes.push(SAME_NAME);
     return renderReport({ ...shown, files: names }, format);
@@ -58,7 +62,7 @@ function reportOf(
 }
 
 /** A dual receipt does not name its fields as a waiver does, so those are found under a policy. */
-function* waivable(result: Comparison, { sources, options, admit }: Asked): Work<string[]> {
+function* waivable(result: Comparison, { sources, options, admit }: PageRequest): Work<string[]> {
   if (result.passed || explanationOf(result, { maxAgreeing: 0 }).differences.length === 0) {
     return [];
   }
@@ -81,19 +85,19 @@ function unusable(files: Identified[]): Outcome {
   return { files, report: reportOf(result, [], notes) };
 }
 
-function* alone(file: Identified, { admit }: Asked): Work<Outcome> {
+function* alone(file: Identified, { admit }: PageRequest): Work<Outcome> {
   const { source, part, problem } = file;
   if (part === "tool") return problem ? unusable([file]) : { files: [file], next: SECOND };
   const result = yield* VERIFY.run([source], {}, admit);
   if (!result.valid && problem) return unusable([file]);
   const [html, markdown, text] = (["html", "markdown", "json"] as const)
-    .map((format) => VERIFY.answer(result, format, [source.name!]).body);
+    .map((format) => verifyAnswer(result, format, [source.name!]).body);
   const report = {
     html: html!,
     markdown: markdown!,
     json: { name: "result", text: text! },
   } as const;
-  if (!result.valid) return { files: [problemOf(result)], report };
+  if (!result.valid) return { files: [problemOf(new Refusal(result.reason, result.hint))], report };
   if (part === "stored") {
     return { files: [{ what: STORED[result.kind] ?? "A stored receipt" }], report };
   }
@@ -130,7 +134,7 @@ function* lean(files: Identified[]): Work<Outcome> {
   return { files, report: reportOf(yield* compareLeanSources(sources, {}, texts), sources) };
 }
 
-function* outcomeOf(asked: Asked): Work<Outcome> {
+function* outcomeOf(asked: PageRequest): Work<Outcome> {
   const { sources, options, admit } = asked;
   // Files that compare need no telling apart, so they are read only once.
   const { result } = yield* compareSources(sources, options, { admit });
@@ -167,7 +171,7 @@ function* outcomeOf(asked: Asked): Work<Outcome> {
 }
 
 /** A {@link PageAnswer} as JSON. */
-export function* pageAnswer(asked: Asked): Work<string> {
+export function* pageAnswer(asked: PageRequest): Work<string> {
   const text = ({ files, ...rest }: Outcome): string =>
     withinLongestString(() =>
       JSON.stringify({ waivable: [], ...rest, files: files.map(({ source: _, ...seen }) => seen) })

@@ -1,7 +1,7 @@
 /** Tells what part one file can play on the page. */
 import { type CrosscheckOptions, termsOf } from "../../api/crosscheck.ts";
 import { classify } from "../../api/read/classify.ts";
-import { type Evidence, EvidenceReader } from "../../api/read/evidence.ts";
+import { type Evidence, EvidenceReader, isEnvelope } from "../../api/read/evidence.ts";
 import { parseOptional } from "../../api/read/given.ts";
 import { readSide } from "../../api/read/side.ts";
 import type { Source } from "../../api/read/source.ts";
@@ -14,10 +14,11 @@ import { CONTEXT_SCHEMA } from "../../core/measure/context.ts";
 import { type AnySide, LABELS } from "../../core/measure/side.ts";
 import { POLICY_SCHEMA, readPolicy } from "../../core/policy/policy.ts";
 import { askedOf } from "../../core/policy/rules.ts";
-import { attempt, invalid } from "../../core/refusal.ts";
+import { attempt, invalid, type Refusal } from "../../core/refusal.ts";
+import type { Remedy } from "../../core/remedy.ts";
 import { count } from "../../core/wording.ts";
 import type { Seen } from "./answer.ts";
-import { forThePage } from "./wording.ts";
+import { pageAdvice } from "./wording.ts";
 
 export interface Identified extends Seen {
   source: Source;
@@ -33,9 +34,15 @@ const BY_SCHEMA = new Map<Json | undefined, Found>([
   [DETAILS_SCHEMA, { part: "details", what: "The details of a Lean record", label: "+" }],
 ]);
 
+/** The remedies that the page has a control for. */
+const OPTION_FOR: Partial<Record<Remedy["do"], Seen["remedy"]>> = {
+  "read as json": "json",
+  "give context": "context",
+};
+
 /** Lean's targets and records name no schema, and a policy need not, so their members tell them. */
 function byMembers(evidence: Evidence): Found | undefined {
-  const value = "bytes" in evidence ? attempt(() => parse(evidence.bytes)) as Json : null;
+  const value = evidence.is === "document" ? attempt(() => parse(evidence.bytes)) as Json : null;
   const has = (...members: string[]): boolean =>
     members.every((member) => dig(value, member) !== undefined);
   if (has("theorem_name", "lean_version")) {
@@ -48,22 +55,20 @@ function byMembers(evidence: Evidence): Found | undefined {
 }
 
 function described(side: AnySide): string {
-  if ("recording" in side) {
+  if (side.kind === "replay") {
     return `A recording of replay, ${count(side.recording.functions.length, "function")}`;
   }
-  if ("measurements" in side) return `A chain, ${count(side.measurements.lanes.size, "lane")}`;
+  if (side.kind === "chain") return `A chain, ${count(side.measurements.lanes.size, "lane")}`;
   const format = side.producer === "run" ? "A recording of run" : `Read as ${side.producer}`;
   return `${format}, ${count(side.run.lanes.size + side.run.failed.size, "lane")}`;
 }
 
-export function problemOf({ reason, hint = "" }: { reason: string; hint?: string }): Seen {
-  const remedy = hint.includes("--as json")
-    ? "json"
-    : /--(context|inputs) /.test(hint)
-    ? "context"
-    : undefined;
+/** A caught refusal, in the page's words. */
+export function problemOf(error: unknown): Seen {
+  const { reason, hint = "" } = invalid(error, pageAdvice), { advice } = error as Refusal;
   const sentence = reason.replace(/^(it|the|a) /, (word) => word[0]!.toUpperCase() + word.slice(1));
-  return { problem: forThePage(`${sentence}. ${hint}`.trim()), remedy };
+  const remedy = typeof advice === "object" ? OPTION_FOR[advice.do] : undefined;
+  return { problem: `${sentence}. ${hint}`.trim(), remedy };
 }
 
 /** Reads the file as the side at `index`. A fault in the `options` is thrown, not put down to it. */
@@ -83,15 +88,15 @@ export function* identify(
   let part: Found["part"];
   try {
     const evidence = yield* new EvidenceReader({ keepNative: true, tools: true }).read(source);
-    const found = classify(evidence, options.as);
-    if (found.is === "document") {
+    const found = isEnvelope(evidence) ? undefined : classify(evidence, options.as);
+    if (found?.is === "document") {
       return { source, ...BY_SCHEMA.get(found.document.schema) ?? { part: "stored" } };
     }
     const told = byMembers(evidence);
     if (told !== undefined) return { source, ...told };
-    part = found.is === "record" || "chain" in evidence ? "hashed" : "tool";
+    part = found?.is === "record" || evidence.is === "chain" ? "hashed" : "tool";
     return { source, part, what: described(yield* readSide(source, reading)) };
   } catch (error) {
-    return { source, part, ...problemOf(invalid(error)) };
+    return { source, part, ...problemOf(error) };
   }
 }

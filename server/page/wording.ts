@@ -1,18 +1,24 @@
-/** Advice for the command line, said in terms of the page's own controls. */
+/** Each remedy, in terms of the page's own controls. */
+import { type Adviser, AS_CSV, MOVE_HEADING } from "../../core/remedy.ts";
 
-const REWORDINGS: [RegExp, string][] = [
-  [/; --waive (.+?) overrides that/, "; waiving $1 overrides that"],
-  [/--lane OLD --lane NEW, or (a policy's aliases),/, "$1"],
-  [/, add --as json\./, ", choose “Compare its numbers”."],
-  [/(seems to be [^;]+); it is neither JSON nor .*? begins "(?:[^"\\]|\\.)*"/, "$1"],
-  [/Give the [^.]*\bfolder\b.*$/, "$& Only the command line reads a folder."],
-  [/must be adapted first, with its/, "needs its"],
-  [/ Add --(context|inputs) .*$/, " Choose what it needs under Options."],
-  [/ with --policy and a file such as/, " under Options, with a policy file such as"],
-  [/Give it to .* as --(policy|context)\./, "Choose it under Options, as the $1."],
-  [/, or put them in a payload and run seal/, ""],
-];
-
-export function forThePage(advice: string): string {
-  return REWORDINGS.reduce((text, [flags, controls]) => text.replace(flags, controls), advice);
-}
+export const pageAdvice: Adviser = (remedy) => {
+  switch (remedy.do) {
+    case "read as json":
+      return "To compare whatever numbers it holds, choose “Compare its numbers”." +
+        (remedy.orCsv ? ` Or save ${AS_CSV}.` : "");
+    case "save as csv":
+      return `Save ${AS_CSV}.`;
+    case "give folder":
+      return `Give ${remedy.which}. Only the command line reads a folder.`;
+    case "give context":
+      return "The context command writes a context. Choose what it needs under Options.";
+    case "give as option":
+      return `Choose it under Options, as the ${remedy.option}.`;
+    case "name columns":
+      return `Say so under Options, with a policy file such as ${remedy.policy}. ${MOVE_HEADING}`;
+    case "waive":
+      return `waiving ${remedy.field} overrides that`;
+    case "match lanes":
+      return "a policy's aliases can match lanes of different names";
+  }
+};

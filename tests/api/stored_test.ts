@@ -73,6 +73,6 @@ Deno.test("editions are tried newest first, and the newest gives the refusal", (
     if (edition > wanted) throw new Refusal(`not ${edition}`);
     return edition;
   };
-  assert.deepEqual([2, 1].map((wanted) => underSomeEdition(only(wanted))), [2, 1]);
-  assert.throws(() => underSomeEdition(only(0)), /not 2/);
+  assert.deepEqual([3, 2, 1].map((wanted) => underSomeEdition(only(wanted))), [3, 2, 1]);
+  assert.throws(() => underSomeEdition(only(0)), /not 3/);
 });

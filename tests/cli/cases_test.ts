@@ -1,12 +1,13 @@
-/** The small inputs beside the repository, each with its right exit codes and words. */
+/** The small inputs in `tests/cases`, each with its right exit codes and words. */
 import assert from "node:assert/strict";
-import { cli, sharedPath, testWithShared } from "../support/mod.ts";
+import { join } from "node:path";
+import { cli, ROOT } from "../support/mod.ts";
 
 /** The cases' patterns are Python's, in which `\A` is the start. */
 const pattern = (source) => new RegExp(source.replaceAll("\\A", "^"), "i");
 
-testWithShared("every case gives its right result", async (t) => {
-  const cwd = sharedPath("../cases");
+Deno.test("every case gives its right result", async (t) => {
+  const cwd = join(ROOT, "tests/cases");
   const lines = Deno.readTextFileSync(`${cwd}/cases.jsonl`).trim().split("\n");
   assert.ok(lines.length >= 49);
   for (const { id, args, exit, says, never, why } of lines.map((line) => JSON.parse(line))) {

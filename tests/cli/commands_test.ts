@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { adapt, crosscheck } from "../../mod.ts";
+import { adapt, bundle, crosscheck } from "../../mod.ts";
 import { chain, context, edit, measured, ZEROS } from "../support/chains.ts";
-import { cli, example, examplePath, put, vectors, withTempDir } from "../support/mod.ts";
+import { cli, example, examplePath, freshCli, put, vectors, withTempDir } from "../support/mod.ts";
 
 const A = examplePath("a"), B = examplePath("b");
 
@@ -163,4 +163,13 @@ Deno.test("the lean commands exit by verdict", async () => {
   const [target, a, b] = ["lean-target", "lean-a", "lean-b"].map(examplePath);
   assert.equal((await cli(["lean", "compare", target, a, b])).code, 0);
   assert.equal((await cli(["lean", "compare", target, a, a])).code, 4);
+});
+
+Deno.test("a new process loads, with no permission, the code that its input calls for", async () => {
+  const sealed = adapt(example("old.csv")).text, stored = bundle(sealed, example("new.csv")).text;
+  const said = async (args, stdin, allow = []) => (await freshCli(args, { stdin, allow })).stdout;
+  assert.match(await said(["verify", "-"], stored), /^VALID: .*bundle/);
+  assert.match(await said(["verify", "-"], sealed), /^VALID: .*chain/);
+  const compare = ["compare", "-", examplePath("new.csv"), "--format", "markdown"];
+  assert.match(await said(compare, sealed, ["--allow-read=examples"]), /DIVERGENT/);
 });

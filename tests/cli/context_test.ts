@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { publicAddress } from "../../host/git.ts";
+import { publicAddress } from "../../host/checkout.ts";
 import { idInFiles, idInListing } from "../../host/machine.ts";
 import { crosscheck, seal } from "../../mod.ts";
 import { cli, example, put, python, ROOT, testWithPython, withTempDir } from "../support/mod.ts";

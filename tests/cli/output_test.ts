@@ -46,3 +46,29 @@ test("--out does not overwrite what a folder links to, or what lies beside a Lea
     ]
   ) assert.match(shell(dir, line).stderr, /would overwrite an input/);
 });
+
+test("no output is another output or an input, however its path is spelled", (dir) => {
+  const setUp = "mkdir rec sub; ln -s sub link; ln -s new.json dangling; echo {} >rec/a.json";
+  shell(dir, `${setUp}; ln rec/a.json hard.json; echo 'export const f = (n) => n' >m.js`);
+  const before = names(dir), run = "run 'touch ran' true", replay = "replay m.js:f m.js:f";
+  const clashes = {
+    [`${run} --policy rec/a.json --record rec`]: /--record rec.a.json would overwrite an input/,
+    [`${run} --policy hard.json --record sub/../rec/`]: /would overwrite an input/,
+    [`${run} --read hard.json --out rec/a.json`]: /would overwrite an input/,
+    [`${run} --out x.json --bundle ./x.json`]: /--out x.json and --bundle ..x.json are the same/,
+    [`${run} --out sub/x.json --bundle link/x.json`]: /are the same file/,
+    [`${run} --out new.json --bundle dangling`]: /are the same file/,
+    [`${run} --record sub --bundle link/b.json`]: /are the same file/,
+    [`${run} --record ./fresh/../sub --out "$PWD/sub/a.json"`]: /are the same file/,
+    [`${run} --bundle hard.json >>rec/a.json`]: /standard output and --bundle hard.json/,
+    [`${replay} --corpus sub/a.jsonl --record link`]: /are the same file/,
+    [`${replay} --corpus ./m.js`]: /would overwrite an input/,
+    [`review --staged --reviewer true --task hard.json --bundle rec/a.json`]: /overwrite an input/,
+  };
+  for (const [words, message] of Object.entries(clashes)) {
+    const { code, stderr } = shell(dir, `cli ${words}`);
+    assert.match(stderr, message, words);
+    assert.equal(code, 2, words);
+  }
+  assert.deepEqual([names(dir), Deno.readTextFileSync(join(dir, "hard.json"))], [before, "{}\n"]);
+});

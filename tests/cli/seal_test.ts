@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { verifyChain } from "../../mod.ts";
 import { accepted, chain, edit, ENCODINGS } from "../support/chains.ts";
-import { cli, put, spawnCli, withTempDir } from "../support/mod.ts";
+import { cli, freshCli, put, spawnCli, withTempDir } from "../support/mod.ts";
 
 const allow = ["-RW"], ignore = Deno.build.os === "windows";
 const append = (path, stdin) => cli(["seal", "-", "--append", path], { allow, stdin });
@@ -57,7 +57,9 @@ Deno.test(
 Deno.test("many writers at once start one chain and lose no receipt", () =>
   withTempDir(async (dir) => {
     const path = join(dir, "runs.jsonl"), writers = [...Array(16).keys()];
-    const ran = await Promise.all(writers.map((v) => append(path, `{"v":${v}}`)));
+    const ran = await Promise.all(
+      writers.map((v) => freshCli(["seal", "-", "--append", path], { allow, stdin: `{"v":${v}}` })),
+    );
     for (const { code, stderr } of ran) assert.equal(code, 0, stderr);
     const text = Deno.readTextFileSync(path);
     const values = text.trimEnd().split("\n").map((line) => JSON.parse(line).v);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { keygen, sign } from "../../api/sign.ts";
+import { keygen, sign } from "../../mod.ts";
 import { cli, put, ROOT, testNeeding, withTempDir } from "../support/mod.ts";
 import { CHAIN, frozen, frozenPath, IN_TOTO, statement } from "../support/signature.ts";
 

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { commitOf, mergeBase, openRepository, withTrees, WORKING_TREE } from "../../host/trees.ts";
+import { commitOf, mergeBase, openRepository } from "../../host/git.ts";
+import { withTrees, WORKING_TREE } from "../../host/trees.ts";
 import { commit, git, snapshot, write } from "../support/git.ts";
 import { withTempDir } from "../support/mod.ts";
 

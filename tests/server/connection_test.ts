@@ -2,8 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect } from "node:http2";
 import { text } from "node:stream/consumers";
-import { listen } from "../../server/listener.ts";
-import { assertStillAnswers, json, Upload, withServer } from "../support/listening.ts";
+import { assertProblem, json, Upload, withServer } from "../support/listening.ts";
 import { example } from "../support/mod.ts";
 
 function sides(lanes) {
@@ -18,94 +17,16 @@ async function posted(server, body, path = "/v1/crosscheck") {
   return upload;
 }
 
-/** Runs `work` against a handler that reads the body and then never ends, unless its client leaves. */
-async function withEndlessWork(work) {
-  const read = Promise.withResolvers(), left = Promise.withResolvers();
-  const listener = await listen(
-    async (request) => {
-      await request.bytes();
-      read.resolve();
-      await once(request.signal, "abort");
-      left.resolve();
-      return new Response("");
-    },
-    "127.0.0.1",
-    0,
-  );
-  const watchdog = setTimeout(() => left.reject(new Error("the signal never aborted")), 20_000);
-  await work(listener.address, read.promise);
-  await left.promise.finally(() => clearTimeout(watchdog));
-  await listener.close();
-}
-
-for (const size of [10, 400_000]) {
-  Deno.test(`the signal aborts when the HTTP/1.1 client of ${size} bytes leaves`, () =>
-    withEndlessWork(async (server, read) => {
-      const upload = await posted(server, "x".repeat(size));
-      await read;
-      upload.connection.close();
-    }));
-}
-
-Deno.test("the signal aborts when an HTTP/2 client leaves", () =>
-  withEndlessWork(async ({ port }, read) => {
-    const session = connect(`http://127.0.0.1:${port}`);
-    session.request({ ":method": "POST" }).on("error", () => {}).end("x".repeat(400_000));
-    await read;
-    session.destroy();
-  }));
-
-Deno.test("a worker stops when its client leaves, and the log holds no notice", () =>
-  withServer({ allow: "-NR" }, async (server) => {
+Deno.test("the work of a client that left ends at the deadline, and the log holds no notice", () =>
+  withServer({ allow: "-NR", args: ["--deadline", "0.2"] }, async (server) => {
     const ignore = Array.from({ length: 1000 }, (_, index) => ({ lane: `*x${index}*` }));
     const body = json({ ...sides(3000), policy: JSON.stringify({ ignore }) });
     (await posted(server, body)).connection.close();
-    await assertStillAnswers(server);
-    assert.equal((await server.post("/v1/crosscheck", json(sides(80)))).status, 200);
+    assertProblem(await server.post("/v1/crosscheck", body), 503, /deadline/);
     const { log } = await server.stop();
-    assert.match(log, /POST \/v1\/crosscheck 400/);
+    assert.doesNotMatch(log, /POST \/v1\/crosscheck 200/);
     assert.doesNotMatch(log, /^(?!\d{4}-|Listening|No token)./m);
   }));
-
-Deno.test("a client that closes only its sending half gets its whole answer", () =>
-  withServer({ allow: "-NR" }, async (server) => {
-    for (const lanes of [1, 80]) {
-      const { connection } = await posted(server, json(sides(lanes)));
-      await connection.closeWrite();
-      const all = await new Response(connection.readable).text();
-      assert.match(all.slice(0, 9999), /^(HTTP\/1.1 100 Continue\r\n\r\n)*HTTP\/1.1 200 /);
-      assert.equal(JSON.parse(all.slice(all.indexOf("{"))).pairs[27].rows.length, lanes);
-    }
-  }));
-
-Deno.test("a half-closed client is not taken for gone, however often it is probed", async () => {
-  const probed = Promise.withResolvers();
-  const slow = ({ signal }) => probed.promise.then(() => new Response(`aborted ${signal.aborted}`));
-  const listener = await listen(slow, "127.0.0.1", 0);
-  const { connection } = await posted(listener.address, "x");
-  await connection.closeWrite();
-  let all = "";
-  for await (const more of connection.readable.pipeThrough(new TextDecoderStream())) {
-    if ((all += more).split("100 Continue").length > 3) probed.resolve();
-  }
-  assert.match(all, /HTTP\/1.1 200 .*aborted false$/s);
-  await listener.close();
-});
-
-Deno.test("a body of any size arrives whole, on a reused connection or a half-closed one", async () => {
-  const echo = async (request) => new Response(await request.bytes());
-  const listener = await listen(echo, "127.0.0.1", 0), { port } = listener.address;
-  for (const size of [0, 1, 20_000, 65_400, 65_536, 95_000, 131_072, 200_000, 3_000_000]) {
-    const body = "0123456".repeat(size).slice(0, size);
-    const response = await fetch(`http://127.0.0.1:${port}`, { method: "POST", body });
-    assert.ok(await response.text() === body, `${size} bytes, reused`);
-    const { connection } = await posted({ port }, body);
-    await connection.closeWrite();
-    const all = await new Response(connection.readable).text();
-    assert.ok(all.endsWith(`\r\n\r\n${body}`), `${size} bytes, half-closed`);
-  }
-  await listener.close();
-});
 
 Deno.test("a refused client can finish sending before it reads why", () =>
   withServer({ args: ["--max-body", "1"] }, async (server) => {

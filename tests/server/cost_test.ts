@@ -62,25 +62,25 @@ Deno.test("a small request is costly by its rows and its patterns", async () => 
   await assert.rejects(begin(eight(csv(300))), Costly);
 });
 
-Deno.test("work stops when its client leaves, and frees its place", async () => {
-  const workers = new Workers(), leaving = new AbortController(), sides = eight(csv(300));
+Deno.test("work stops at its deadline, and frees its place", async () => {
+  const workers = new Workers(), sides = eight(csv(300));
   // More jobs than places, so that some run and some wait.
   const runs = Array.from(
     { length: navigator.hardwareConcurrency + 2 },
-    () => assert.rejects(workers.run(job(sides), Infinity, leaving), /client left/),
+    () => assert.rejects(workers.run(job(sides), Infinity, 1), /deadline/),
   );
-  await new Promise((started) => setTimeout(started));
-  leaving.abort();
   await Promise.all(runs);
-  assert.equal((await workers.run(job(sides), 0, new AbortController())).status, 200);
-  const sliced = await evaluate(job(eight(csv(8000))), leaving);
-  assert.match(sliced.body, /client left/);
+  assert.equal((await workers.run(job(sides), 0, 600_000)).status, 200);
+  const sliced = await evaluate(job(eight(csv(8000))), 0);
+  assert.match(sliced.body, /deadline/);
 });
 
-Deno.test("the handler stops when its request's signal aborts", async () => {
-  const init = { method: "POST", body: json(eight(csv(300))), signal: AbortSignal.abort() };
-  const response = await createHandler()(new Request("http://localhost/v1/crosscheck", init));
-  assert.match(await response.text(), /client left/);
+Deno.test("the handler stops at its deadline", async () => {
+  const init = { method: "POST", body: json(eight(csv(300))) };
+  const handler = createHandler({ deadlineSeconds: 0.001 });
+  const response = await handler(new Request("http://localhost/v1/crosscheck", init));
+  assert.equal(response.status, 503);
+  assert.match(await response.text(), /deadline/);
 });
 
 /** An answer of about 30 MB, far more than a socket holds, whose body is not yet read. */

@@ -98,7 +98,7 @@ Deno.test("the types that the page's script is checked with are those of the DOM
       `/// <reference lib="dom" />
       import type * as Ours from ${types};
       export const fit = (...real: [HTMLElement, HTMLInputElement, HTMLAnchorElement, DragEvent, typeof window]):
-        [Ours.Element, Ours.Input, Ours.Link, Ours.Drop, Ours.Browser] => real;`,
+        [Ours.Element, Ours.InputElement, Ours.Link, Ours.Drop, Ours.Browser] => real;`,
     );
     const args = ["check", "--no-config", file];
     const { success, stderr } = await new Deno.Command(Deno.execPath(), { args }).output();

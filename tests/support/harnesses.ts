@@ -1,10 +1,16 @@
 /** What the tests of the harness adapters share. */
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { adapt, crosscheck, explain, seal } from "../../mod.ts";
-import { shared } from "./mod.ts";
+import { ROOT, shared } from "./mod.ts";
 
-export const sample = (path) => shared(`harnesses/${path}.json`);
+/** The synthetic samples are in the repository, and the public ones beside it. */
+export function sample(path) {
+  const name = `harnesses/${path}.json`, own = join(ROOT, "tests/samples", name);
+  return existsSync(own) ? Deno.readTextFileSync(own) : shared(name);
+}
 
 /** A marked context. */
 export function contextWith(parameters = {}) {

@@ -1,8 +1,10 @@
 /** What the tests share: paths, temporary folders, the command line, and CPython. */
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { CommandHost } from "./command_host.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -84,9 +86,22 @@ export function spawnCli(args: string[], options: RunOptions = {}): Deno.ChildPr
   return new Deno.Command(Deno.execPath(), { args: words, cwd, env, ...PIPED }).spawn();
 }
 
-/** Runs the command line to its end. */
-export function cli(args: string[], options: RunOptions = {}): Promise<Ran> {
+/** Runs the command line to its end, in a process of its own. */
+export function freshCli(args: string[], options: RunOptions = {}): Promise<Ran> {
   return finish(spawnCli(args, options), options.stdin);
+}
+
+const hosts = new Map<string, CommandHost>();
+
+/** Runs the command line to its end, after any earlier call, in a process that the file shares. */
+export function cli(args: string[], options: RunOptions = {}): Promise<Ran> {
+  const { allow = ["-R"], cwd = ROOT, env = {}, stdin = "" } = options;
+  // A host must be allowed to change its folder, and to set the variables.
+  const isAllowed = allow.includes("-A") || (/^-R/.test(allow[0] ?? "") && !options.env);
+  if (!isAllowed) return freshCli(args, options);
+  const key = allow.join(" "), host = hosts.get(key) ?? new CommandHost(allow);
+  hosts.set(key, host);
+  return host.run({ args, cwd, env, stdin: Buffer.from(stdin).toString("base64") });
 }
 
 /** What a Python program prints, given `stdin`. */
@@ -97,12 +112,21 @@ export async function python(program: string, stdin = ""): Promise<string> {
   return ran.stdout;
 }
 
-function hasPython(): boolean {
+/** The interpreter that `python3` starts, if there is one. */
+function findPython(): string | undefined {
   try {
-    return new Deno.Command("python3", { args: ["--version"] }).outputSync().success;
+    const args = ["-ISc", "import sys; print(sys.executable)"];
+    return Buffer.from(new Deno.Command("python3", { args }).outputSync().stdout).toString().trim();
   } catch {
-    return false;
+    return undefined;
   }
+}
+
+const PYTHON = findPython();
+
+// A version manager's shim takes ten times as long to start as Python does, and tests start hundreds.
+if (PYTHON && !Deno.env.get("PATH")!.split(delimiter).includes(dirname(PYTHON))) {
+  Deno.env.set("PATH", dirname(PYTHON) + delimiter + Deno.env.get("PATH"));
 }
 
 type Body = (t: Deno.TestContext) => void | Promise<void>;
@@ -119,8 +143,6 @@ export function testWithShared(name: string, body: Body): void {
   testNeeding("../shared/data", existsSync(sharedPath()), name, body);
 }
 
-let pythonPresent: boolean | undefined;
-
 export function testWithPython(name: string, body: Body): void {
-  testNeeding("python3", pythonPresent ??= hasPython(), name, body);
+  testNeeding("python3", Boolean(PYTHON), name, body);
 }

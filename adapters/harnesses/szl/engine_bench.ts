@@ -8,7 +8,14 @@ import type { Given, Producer } from "../producer.ts";
 import { checkResults, MANIFEST } from "./engine_hashes.ts";
 import { LATENCY, modelOf, PERCENTILES, UNLIKE_THROUGHPUT } from "./engines.ts";
 import { producerOf } from "./factory.ts";
-import { noteChainValid, oneOf, openReceipt, type Reading, Results, STATES } from "./reading.ts";
+import {
+  type HarnessReading,
+  noteChainValid,
+  oneOf,
+  openReceipt,
+  Results,
+  STATES,
+} from "./reading.ts";
 
 type Metric = [name: string, value: Json | undefined, unlike?: string];
 
@@ -61,7 +68,7 @@ function noteFacts(run: JsonObject, engines: Iterable<JsonObject>, remarks: Rema
   }
 }
 
-function read(record: Json, given: Given, remarks: Remarks): Reading {
+function read(record: Json, given: Given, remarks: Remarks): HarnessReading {
   const output = asObject(record, "the output"), results = new Results(remarks);
   const { hash, run } = openReceipt(output.receipt, "receipt");
   noteChainValid(output, remarks);

@@ -15,18 +15,18 @@ import { Refusal } from "../../../core/refusal.ts";
 import { asArray, asObject, mustEqual } from "../../../core/shape.ts";
 import type { Given, Inspection, Producer } from "../producer.ts";
 import { warnIfUntied } from "../retrieval.ts";
-import { type Reading, UNMAPPED } from "./reading.ts";
+import { type HarnessReading, UNMAPPED } from "./reading.ts";
 
-export interface Format {
+export interface HarnessFormat {
   name: string;
   schema: string;
   detect(record: Json): boolean;
   /** Checks every hash, and takes the numbers from where a hash covers them, if one does. */
-  read(record: Json, given: Given, remarks: Remarks): Reading;
+  read(record: Json, given: Given, remarks: Remarks): HarnessReading;
 }
 
 /** `context` with the record's settings among its parameters. A contradiction is refused. */
-function settled(value: Json | undefined, reading: Reading): JsonObject {
+function settled(value: Json | undefined, reading: HarnessReading): JsonObject {
   const context = checkContext(value);
   const parameters = Object.assign(emptyObject(), context.parameters);
   reading.checkContext?.(context);
@@ -70,15 +70,15 @@ function selected(results: JsonObject[], names: readonly string[], remarks: Rema
   });
 }
 
-function declared(context: JsonObject, reading: Reading): string[] {
+function declared(context: JsonObject, reading: HarnessReading): string[] {
   const parameters = Object.keys(context.parameters as JsonObject)
     .filter((name) => reading.settings?.[name] === undefined).map((name) => `parameters.${name}`);
   const members = Object.keys(context).filter((key) => key !== "parameters" && key !== "schema");
   return [...members, ...parameters].map((field) => `context.${field}`).sort();
 }
 
-export function producerOf({ name, schema, detect, read }: Format): Producer {
-  function measure(record: Json, given: Given, remarks: Remarks): Reading {
+export function producerOf({ name, schema, detect, read }: HarnessFormat): Producer {
+  function measure(record: Json, given: Given, remarks: Remarks): HarnessReading {
     const reading = read(record, given, remarks);
     if (!reading.measurementsHashed) {
       remarks.warnings.add(

@@ -15,7 +15,7 @@ import type { Given, Producer } from "../producer.ts";
 import { LATENCY, modelOf, PERCENTILES, UNLIKE_THROUGHPUT } from "./engines.ts";
 import { producerOf } from "./factory.ts";
 import { checkWorkload, WORKLOAD } from "./input_files.ts";
-import { oneOf, type Reading, Results, STATES } from "./reading.ts";
+import { type HarnessReading, oneOf, Results, STATES } from "./reading.ts";
 
 const RAW_RUN = "szl.frontier-bench.raw-run/v1";
 const SOME_FAILED = "not the same quantity: failed requests were left out";
@@ -117,7 +117,7 @@ function addSummary(results: Results, lane: string, summary: JsonObject, path: s
   return true;
 }
 
-function read(record: Json, given: Given, remarks: Remarks): Reading {
+function read(record: Json, given: Given, remarks: Remarks): HarnessReading {
   const output = asObject(record, "the raw run"), list = asArray(output.results, "results");
   const firstVersion = output.schema === undefined && output.run_contract === undefined &&
     list.every((result) => dig(result, "contract_sha256") === undefined);

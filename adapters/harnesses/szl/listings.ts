@@ -9,8 +9,8 @@ import { unadaptable } from "./factory.ts";
 
 function notAChain(): Refusal {
   return new Refusal(
-    "it is a plane's published list of results, which is not a verifiable chain",
-    "Its rows have no prev_hash, so no hash can be recomputed. Give the receipts folder.",
+    "it is a plane's published list of results, which is not a verifiable chain: its rows have no prev_hash",
+    { do: "give folder", which: "the receipts folder" },
   );
 }
 

@@ -15,7 +15,7 @@ import {
 } from "../retrieval.ts";
 import { producerOf } from "./factory.ts";
 import { checkMac } from "./plane_mac.ts";
-import { oneOf, type Reading, Results, STATES, UNMAPPED } from "./reading.ts";
+import { type HarnessReading, oneOf, Results, STATES, UNMAPPED } from "./reading.ts";
 import { checkRunHashes } from "./retrieval_inputs.ts";
 
 const PLANES = ["engine", "retrieval", "quant", "calibration"];
@@ -95,7 +95,7 @@ function checkInputs(entries: Entry[], given: Given, remarks: Remarks): boolean 
   return matched.length > 0;
 }
 
-function read(record: Json, given: Given, remarks: Remarks): Reading {
+function read(record: Json, given: Given, remarks: Remarks): HarnessReading {
   const { terminal } = within("native chain", () => verifyEmbedded(record, "plane"));
   const latest = new Map<string, Entry>(), results = new Results(remarks);
   (record as JsonObject[]).forEach((receipt, index) => {

@@ -6,7 +6,7 @@ import { Refusal } from "../../../core/refusal.ts";
 import { asArray, asHex, asNumber, asObject, mustBe, mustEqual } from "../../../core/shape.ts";
 import type { Given, Producer } from "../producer.ts";
 import { producerOf } from "./factory.ts";
-import { noteChainValid, openReceipt, type Reading, Results } from "./reading.ts";
+import { type HarnessReading, noteChainValid, openReceipt, Results } from "./reading.ts";
 
 const SIMILARITY = "not the same quantity as retention: similarity of logits, not a task score";
 const ONLY_HERE = "quant-curve does not measure it";
@@ -27,7 +27,7 @@ function logitsHash(logits: Json): string {
   return digest(matrix, "compact-utf8");
 }
 
-function read(record: Json, given: Given, remarks: Remarks): Reading {
+function read(record: Json, given: Given, remarks: Remarks): HarnessReading {
   const output = asObject(record, "the output");
   if (output.receipt === undefined) {
     const { state, reason } = output;

@@ -6,7 +6,7 @@ import { Refusal } from "../../../core/refusal.ts";
 import { asHex, asNumber, asObject, asText, mustEqual } from "../../../core/shape.ts";
 import type { Given, Inspection, Producer } from "../producer.ts";
 import { producerOf } from "./factory.ts";
-import { oneOf, type Reading, Results, STATES } from "./reading.ts";
+import { type HarnessReading, oneOf, Results, STATES } from "./reading.ts";
 
 const REPLAY = "quant-curve/gate-replay/v1";
 
@@ -40,7 +40,7 @@ function readDecision(
   decision: JsonObject,
   inputs: JsonObject | undefined,
   remarks: Remarks,
-): Pick<Reading, "results" | "settings"> {
+): Pick<HarnessReading, "results" | "settings"> {
   const status = oneOf(decision.status, "status", [...STATES, "PROMOTED"]);
   const lane = `${asText(decision.candidate_level, "candidate_level")} weights`;
   const results = new Results(remarks);
@@ -73,7 +73,7 @@ function checkInputsHash(hash: string, inputs: JsonObject): void {
   mustEqual(hash, "inputs_hash", digest(inputs, "spaced-ascii"), "hashing the inputs");
 }
 
-function readReceipt(record: Json, given: Given, remarks: Remarks): Reading {
+function readReceipt(record: Json, given: Given, remarks: Remarks): HarnessReading {
   const receipt = asObject(record, "the gate receipt");
   const hash = asHex(receipt.inputs_hash, "inputs_hash");
   const inputs = dig(given.inputs, "candidate") === undefined
@@ -91,7 +91,7 @@ function readReceipt(record: Json, given: Given, remarks: Remarks): Reading {
   };
 }
 
-function readReplay(record: Json, _given: Given, remarks: Remarks): Reading {
+function readReplay(record: Json, _given: Given, remarks: Remarks): HarnessReading {
   const replay = asObject(record, "the replay envelope");
   const hash = digest(without(replay, "sha256"), "spaced-ascii");
   mustEqual(replay.sha256, "sha256", hash, "hashing the envelope");

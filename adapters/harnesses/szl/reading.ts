@@ -49,7 +49,7 @@ export class Results {
   }
 }
 
-export interface Reading extends Inspection {
+export interface HarnessReading extends Inspection {
   results: Results;
   /** What the record states that decides comparability. It goes into `context.parameters`. */
   settings?: JsonObject;

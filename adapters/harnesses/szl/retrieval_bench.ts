@@ -20,7 +20,7 @@ import {
   warnIfGraded,
 } from "../retrieval.ts";
 import { producerOf } from "./factory.ts";
-import { noteChainValid, openReceipt, type Reading, Results } from "./reading.ts";
+import { type HarnessReading, noteChainValid, openReceipt, Results } from "./reading.ts";
 import { checkFingerprints } from "./retrieval_inputs.ts";
 
 /** The unhashed lane objects give per-query scores, unless they contradict the receipt. */
@@ -43,7 +43,7 @@ function noteCopy(output: JsonObject, lane: string, scores: JsonObject, remarks:
   }
 }
 
-function read(record: Json, given: Given, remarks: Remarks): Reading {
+function read(record: Json, given: Given, remarks: Remarks): HarnessReading {
   const output = asObject(record, "the output");
   const comparison = asObject(output.comparison, "comparison");
   if (comparison.receipt === undefined) {

@@ -35,6 +35,7 @@ function isBmf(file: Json | undefined): boolean {
 
 export const bencher: Tool = {
   name: "bencher",
+  since: 2,
   detect: ({ values: [first] }) => isBmf(first),
   read(file, run) {
     for (const [lane, measures] of Object.entries(onlyDocument(file))) {

@@ -29,6 +29,7 @@ function isEntry(entry: Json): boolean {
 
 export const benchmarkAction: Tool = {
   name: "github-action-benchmark",
+  since: 2,
   detect: ({ values: [first] }) => Array.isArray(first) && first.some(isEntry),
   read(file, run) {
     const numberings = new NameMap<(name: string) => string>();

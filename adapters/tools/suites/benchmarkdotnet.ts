@@ -66,6 +66,7 @@ function reportsIn(files: Map<string, string>, run: RunBuilder): Json[] {
 
 export const benchmarkDotNet: Tool = {
   name: "benchmarkdotnet",
+  since: 2,
   documentPerRun: true,
   paths: /-report-(full|brief)(-compressed)?\.json$/,
   detect: ({ values: [first], files }) =>

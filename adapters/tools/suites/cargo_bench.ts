@@ -12,6 +12,7 @@ const STARTED = [
 
 export const cargoBench: Tool = {
   name: "cargo-bench",
+  since: 2,
   detect({ text, values }) {
     const plain = values.length === 0 ? unstyled(text) : "";
     return [BENCH, TIME, ...STARTED].some((sign) => sign.test(plain));

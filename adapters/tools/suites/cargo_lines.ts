@@ -1,7 +1,6 @@
 /** The lines that `cargo bench` prints, for libtest and for Criterion. */
+import { withoutColours } from "../../../core/text.ts";
 
-// deno-lint-ignore no-control-regex
-const STYLE = /\x1b(\[[\d;]{0,40}[A-Za-z]|\(B)/g;
 /** What GitHub Actions puts before each line of a log. */
 const TIMESTAMP = /^\d{4}-\d\d-\d\dT[\d:.]{8,20}Z /;
 
@@ -20,7 +19,7 @@ export const WARMING_UP = /^Benchmarking (.+): Warming up for \d/;
 
 /** Without a terminal's colours, or the no-break spaces of text copied from a page. */
 export function unstyled(text: string): string {
-  return text.replace(STYLE, "").replaceAll("\u00a0", " ");
+  return withoutColours(text).replaceAll("\u00a0", " ");
 }
 
 /** Without colours, timestamps and padding. A progress line that was overwritten is a line too. */

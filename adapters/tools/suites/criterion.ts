@@ -55,6 +55,7 @@ function readFolder(files: Map<string, string>, run: RunBuilder): void {
 
 export const criterion: Tool = {
   name: "criterion",
+  since: 2,
   paths: LATEST,
   detect: ({ files }) => files !== undefined && benchmarksIn(files).length > 0,
   read: ({ files }, run) => readFolder(files!, run),

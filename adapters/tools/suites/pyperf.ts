@@ -54,6 +54,7 @@ function valuesOf(benchmark: JsonObject, at: string): number[] {
 
 export const pyperf: Tool = {
   name: "pyperf",
+  since: 2,
   documentPerRun: true,
   detect({ values: [first] }) {
     const benchmarks = dig(first, "benchmarks");

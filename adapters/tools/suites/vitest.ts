@@ -28,6 +28,7 @@ function readResult(run: RunBuilder, lane: string, result: JsonObject, at: strin
 
 export const vitest: Tool = {
   name: "vitest",
+  since: 2,
   documentPerRun: true,
   detect({ values: [first] }) {
     const files = dig(first, "files"), file = Array.isArray(files) ? files[0] : undefined;

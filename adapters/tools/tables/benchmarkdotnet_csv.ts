@@ -1,7 +1,7 @@
 /** BenchmarkDotNet's `*-report.csv`: names, the job's settings, parameters, and then statistics. */
 import { sortByCodePoint } from "../../../core/json/string.ts";
 import { NameMap } from "../../../core/name_map.ts";
-import { laneName, numbering, type Parameter } from "../timings/lanes.ts";
+import { laneName, type LaneParameter, numbering } from "../timings/lanes.ts";
 import { meanWithSpread } from "../timings/values.ts";
 import { type Conditions, cost, counter, declareMachines } from "../timings/vocabulary.ts";
 import type { Tool } from "../tool.ts";
@@ -52,7 +52,7 @@ export const benchmarkDotNetCsv: Tool = {
         ["job", jobs.size > 1 ? cells("Job") : undefined],
         ...params.map((
           name,
-        ): Parameter => [name, /^\??$/.test(cells(name)) ? undefined : cells(name)]),
+        ): LaneParameter => [name, /^\??$/.test(cells(name)) ? undefined : cells(name)]),
       ]));
       const [value, unit] = read(cells, mean), [deviation] = read(cells, stddev);
       if (

@@ -23,7 +23,7 @@ export const ROLES = [
   "not used",
 ] as const;
 
-export interface Column {
+export interface SheetColumn {
   index: number;
   written: string;
   key: string;
@@ -38,7 +38,7 @@ export interface Column {
   /** Whether the policy gave it its role. */
   asked?: boolean;
   /** For a metric, the column of its standard deviation. */
-  spread?: Column;
+  spread?: SheetColumn;
   /** Set for a metric that is left out by default. */
   minor?: boolean;
   status?: StatusColumn;
@@ -50,7 +50,7 @@ const ABSENT = /^(|-+|—|n\/?a|-?nan|-?inf(inity)?|none|null|#.*|error|time(d )
 /** Headings under which `FAILED` is a score of 0, and not a measurement that is missing. */
 const JUDGED = /correct|pass|success|solved|resolved|match|(^|_)em$/;
 
-function contents(cells: string[]): Pick<Column, "holds"> & { timed: boolean } {
+function contents(cells: string[]): Pick<SheetColumn, "holds"> & { timed: boolean } {
   let given = 0, flags = 0, numbers = 0, whole = true, bits = true, timed = false;
   for (const text of cells) {
     if (ABSENT.test(text)) continue;
@@ -71,11 +71,11 @@ function contents(cells: string[]): Pick<Column, "holds"> & { timed: boolean } {
   return { holds: bits ? "bits" : whole ? "integers" : "numbers", timed };
 }
 
-export function isNumbers({ holds }: Column): boolean {
+export function isNumbers({ holds }: SheetColumn): boolean {
   return holds === "bits" || holds === "integers" || holds === "numbers";
 }
 
-export function columnsOf(sheet: Sheet): Column[] {
+export function columnsOf(sheet: Sheet): SheetColumn[] {
   if (sheet.headings.length > MAX_COLUMNS) {
     throw new Refusal(`the table has more than ${MAX_COLUMNS} columns`);
   }
@@ -92,8 +92,8 @@ export function columnsOf(sheet: Sheet): Column[] {
 }
 
 /** Gives the columns that the policy names their roles. One that is to be used must be there. */
-export function applyPolicy(columns: Column[], policy: Columns): void {
-  const give = (name: string, role: Column["role"]): Column | undefined => {
+export function applyPolicy(columns: SheetColumn[], policy: Columns): void {
+  const give = (name: string, role: SheetColumn["role"]): SheetColumn | undefined => {
     const column = columns.find(({ written }) => written === name) ??
       columns.find(({ written }) => splitUnit(written)[0].toLowerCase() === name.toLowerCase());
     if (column === undefined && role === "not used") return undefined;
@@ -118,7 +118,7 @@ export function applyPolicy(columns: Column[], policy: Columns): void {
   }
 }
 
-export function withRole(columns: Column[], ...roles: Column["role"][]): Column[] {
+export function withRole(columns: SheetColumn[], ...roles: SheetColumn["role"][]): SheetColumn[] {
   return columns.filter(({ role }) => roles.includes(role));
 }
 

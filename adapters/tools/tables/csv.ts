@@ -25,16 +25,16 @@ function isWide({ metric, header, conditions }: Layout, sheet: Sheet): boolean {
 
 export const csv: Tool = {
   name: "csv",
-  detect: ({ text, values, edition }) =>
-    values.length === 0 &&
-    (findLayout(text) !== undefined || (edition >= 2 && isResults(findSheet(text)))),
-  read({ text }, run) {
-    const layout = findLayout(text), sheet = run.since(2) && findSheet(text);
+  detect: (file) =>
+    file.values.length === 0 &&
+    (findLayout(file) !== undefined || (file.edition >= 2 && isResults(findSheet(file)))),
+  read(file, run) {
+    const layout = findLayout(file), sheet = run.since(2) && findSheet(file);
     if (layout instanceof Refusal && !(sheet && layout instanceof NoValueColumn)) throw layout;
     if (layout === undefined || layout instanceof Refusal) return readWide(sheet!, run);
     const headed = sheet !== undefined && layout.header.length > 0;
     if (headed && (run.asked.columns !== undefined || isWide(layout, sheet))) readWide(sheet, run);
-    else readLong(text, layout, run);
+    else readLong(file, layout, run);
   },
 };
 

@@ -2,7 +2,7 @@
 import { attempt, Refusal } from "../../../core/refusal.ts";
 import { isUnit } from "../../../core/measure/units.ts";
 import { isNumeric } from "./csv_number.ts";
-import { type Row, rowsOf } from "./csv_rows.ts";
+import { type CsvRow, rowsOf, type TableText } from "./csv_rows.ts";
 import { type StatusColumn, statusColumns } from "./csv_status.ts";
 import { named } from "../../../core/measure/names.ts";
 
@@ -73,30 +73,39 @@ export function heading(cell: string): string {
   return splitUnit(cell)[0].toLowerCase().replace(/^#\s*(?=\w)/, "").replace(/[\s-]+/g, "_");
 }
 
-export interface Line extends Row {
+export interface HeadLine extends CsvRow {
   /** The offset of the next line. */
   next: number;
 }
 
 /** The first lines, each split by itself so that a stray quote in a title does no harm. */
-function headOf(text: string, delimiter: string): Line[] {
-  const lines: Line[] = [];
+function headOf({ text, edition }: TableText, delimiter: string): HeadLine[] {
+  const lines: HeadLine[] = [];
   let line = 0;
   for (const found of text.slice(0, 1 << 16).matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
-    const row = attempt(() => rowsOf(found[1]!, delimiter, 0, ++line).next().value as Row | null);
+    const rows = rowsOf({ text: found[1]!, edition }, delimiter, 0, ++line);
+    const row = attempt(() => rows.next().value as CsvRow | null);
     if (row && "cells" in row) lines.push({ ...row, next: found.index + found[0].length });
     if (lines.length === HEAD_LINES) break;
   }
   return lines;
 }
 
+type Heads = [delimiter: string, lines: HeadLine[]][];
+
+/** Every reader of tables asks for a file's heads while it is being detected. */
+const knownHeads = new WeakMap<TableText, Heads>();
+
 /** The first lines as each possible delimiter splits them. */
-export function headsOf(text: string): (readonly [delimiter: string, lines: Line[]])[] {
-  const stated = STATED.exec(text)?.[1];
-  return (stated ? [stated] : DELIMITERS).map((mark) => [mark, headOf(text, mark)] as const);
+export function headsOf(file: TableText): Heads {
+  const stated = STATED.exec(file.text)?.[1];
+  const heads: Heads = knownHeads.get(file) ??
+    (stated ? [stated] : DELIMITERS).map((mark) => [mark, headOf(file, mark)]);
+  knownHeads.set(file, heads);
+  return heads;
 }
 
-function fromHeader(first: Line, delimiter: string): Layout | Refusal | undefined {
+function fromHeader(first: HeadLine, delimiter: string): Layout | Refusal | undefined {
   const { cells, line, next, written = cells.length } = first, header = cells.map(heading);
   const [lane, metric, value, unit, ...spread] = Object.values(SYNONYMS).map((names) =>
     names.split(" ").map((name) => header.indexOf(name)).find((index) => index >= 0) ?? -1
@@ -133,13 +142,13 @@ function fromHeader(first: Line, delimiter: string): Layout | Refusal | undefine
 }
 
 /** Whether a row can only be a lane, a metric, a value and perhaps a unit, in that order. */
-function isPlainRow({ cells: [lane = "", metric = "", value, unit, ...more] }: Row): boolean {
+function isPlainRow({ cells: [lane = "", metric = "", value, unit, ...more] }: CsvRow): boolean {
   return lane !== "" && /\p{L}/u.test(metric) && !isNumeric(metric) && isNumeric(value) &&
     (unit === undefined || isUnit(unit)) && more.length === 0 &&
     (named(lane).kind === undefined || named(metric).kind !== undefined);
 }
 
-function headerless(delimiter: string, before: Line | undefined): Layout {
+function headerless(delimiter: string, before: HeadLine | undefined): Layout {
   const start: Layout["start"] = before ? [before.next, before.line + 1] : [0, 1];
   const roles = { lane: 0, metric: 1, value: 2, unit: 3, stddev: -1, count: -1 };
   const units = { headingUnit: "", stddevUnit: "" };
@@ -156,8 +165,8 @@ function headerless(delimiter: string, before: Line | undefined): Layout {
 }
 
 /** Gives nothing for a text that is no table, and a refusal for a table that cannot be read. */
-export function findLayout(text: string): Layout | Refusal | undefined {
-  const stated = STATED.test(text), heads = headsOf(text);
+export function findLayout(file: TableText): Layout | Refusal | undefined {
+  const stated = STATED.test(file.text), heads = headsOf(file);
   for (const [delimiter, lines] of heads) {
     for (const [index, line] of lines.entries()) {
       const layout = fromHeader(line, delimiter);

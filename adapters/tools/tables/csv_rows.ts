@@ -1,7 +1,12 @@
 /** Splits delimited text into rows of cells, as spreadsheets quote them. */
+import type { Edition } from "../../../core/edition.ts";
 import { Refusal } from "../../../core/refusal.ts";
+import { withoutColours } from "../../../core/text.ts";
 
-export interface Row {
+/** A table's text, and the edition of the rules to read it by. */
+export type TableText = { text: string; edition: Edition };
+
+export interface CsvRow {
   /** Where the row starts, from 1. */
   line: number;
   /** Trimmed, and without the empty ones at the end. Never empty. */
@@ -15,9 +20,12 @@ const QUOTE = 0x22, LF = 0x0a, CR = 0x0d, SPACE = 0x20;
 const UNUSUAL = /[^ -~]| {2}/;
 
 /** A cell without what a reader cannot see: composition, width, kind of space, terminal colours. */
-function tidy(cell: string): string {
+function tidy(cell: string, edition: Edition): string {
   if (!UNUSUAL.test(cell)) return cell;
-  return cell.normalize("NFC").replace(/\p{Cc}\[[\d;]*m|[\u200b\ufeff]/gu, "")
+  const composed = cell.normalize("NFC");
+  // The older rule also takes a tab before `[ms]` for the start of a colour code.
+  const plain = edition >= 3 ? withoutColours(composed) : composed.replace(/\p{Cc}\[[\d;]*m/gu, "");
+  return plain.replace(/[\u200b\ufeff]/g, "")
     .replace(/[！-～]/g, (wide) => wide.normalize("NFKC")).replace(/[\s\p{Cc}]+/gu, " ").trim();
 }
 
@@ -29,10 +37,15 @@ function closingQuote(text: string, open: number): number {
 }
 
 /** Every row that is not blank, from the offset `at`, which is on line `line`. */
-export function* rowsOf(text: string, delimiter: string, at = 0, line = 1): Generator<Row> {
+export function* rowsOf(
+  { text, edition }: TableText,
+  delimiter: string,
+  at = 0,
+  line = 1,
+): Generator<CsvRow> {
   const separator = delimiter.charCodeAt(0), end = text.length;
   while (at < end) {
-    const row: Row = { line, cells: [] }, { cells } = row;
+    const row: CsvRow = { line, cells: [] }, { cells } = row;
     let code: number;
     do {
       let quoted: string | undefined;
@@ -57,7 +70,7 @@ export function* rowsOf(text: string, delimiter: string, at = 0, line = 1): Gene
           'Quote the whole cell, and write a quote inside it as "".',
         );
       }
-      cells.push(tidy(quoted?.trim() ?? bare));
+      cells.push(tidy(quoted?.trim() ?? bare, edition));
     } while (code === separator);
     if (code === CR && text.charCodeAt(at) === LF) at++;
     line++;

@@ -7,7 +7,7 @@ import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { heading, type Layout, splitUnit } from "./csv_layout.ts";
 import { type Cell, isNumeric, type Mark, readCell } from "./csv_number.ts";
-import type { Row } from "./csv_rows.ts";
+import type { CsvRow } from "./csv_rows.ts";
 import { endingOf } from "./csv_status.ts";
 
 export interface Series {
@@ -52,8 +52,12 @@ export function shown(text: string): string {
 }
 
 /** The rows that fit the header. A few that are too long fail the run, and many are refused. */
-export function* fitting(rows: Iterable<Row>, width: number, run: RunBuilder): Generator<Row> {
-  let first: Row | undefined, balance = 0;
+export function* fitting(
+  rows: Iterable<CsvRow>,
+  width: number,
+  run: RunBuilder,
+): Generator<CsvRow> {
+  let first: CsvRow | undefined, balance = 0;
   for (const row of rows) {
     const fits = row.cells.length <= width;
     balance += fits ? 1 : -1;
@@ -68,7 +72,7 @@ export function* fitting(rows: Iterable<Row>, width: number, run: RunBuilder): G
 
 /** Refuses a row in which a comma has split the number at one of `values`. */
 export function checkSplit(
-  { line, cells, written = cells.length }: Row,
+  { line, cells, written = cells.length }: CsvRow,
   table: Pick<Layout, "delimiter" | "header" | "written">,
   values: number[],
 ): void {
@@ -104,29 +108,29 @@ class Gatherer {
   readonly #units = new NameMap<Unit>();
   readonly #metrics = new NameMap<[name: string, unit: string]>();
 
-  constructor(rows: Iterable<Row>, layout: Layout, edition: Edition, thousands?: Mark) {
+  constructor(rows: Iterable<CsvRow>, layout: Layout, edition: Edition, thousands?: Mark) {
     [this.#layout, this.#edition, this.#thousands] = [layout, edition, thousands];
     for (const row of rows) this.#add(row);
   }
 
-  #add(row: Row): void {
-    const { line, cells } = row, corrected = this.#edition >= 2;
+  #add(row: CsvRow): void {
+    const { line, cells } = row, edition = this.#edition;
     const layout = this.#layout, text = cells[layout.value] ?? "";
     const lane = layout.lane < 0 ? "all" : cells[layout.lane] ?? "";
     const written = layout.metric < 0 ? "value" : cells[layout.metric] ?? "";
-    const cell = readCell(text), missing = cell ? Number.isNaN(cell.value) : corrected;
+    const cell = readCell(text), missing = cell ? Number.isNaN(cell.value) : edition >= 2;
     if (missing && cells.length === 1 && /^(#|```)/.test(cells[0]!)) return;
     if (missing && !layout.melted && heading(text) === layout.header[layout.value]) {
       if (cells.map(heading).join() === layout.header.join()) return;
       refuse(line, "a second header has other columns", "Keep one table in a file.");
     }
-    if (corrected) checkSplit(row, layout, [layout.value]);
+    if (edition >= 2) checkSplit(row, layout, [layout.value]);
     if (lane === "" || written === "") {
       if (written === "" && SUMMARY.test(lane || cells[0]!)) {
         this.skipped.push([`line ${line}`, "a summary row"]);
         return;
       }
-      if (corrected && cells.length === 1 && /^\S+ \S+ \S/.test(cells[0]!)) {
+      if (edition >= 2 && cells.length === 1 && /^\S+ \S+ \S/.test(cells[0]!)) {
         this.skipped.push([`line ${line}`, `a line of text: ${shown(cells[0]!)}`]);
         return;
       }
@@ -138,7 +142,7 @@ class Gatherer {
       this.skipped.push([`${lane} / ${written}`, `skipped on line ${line}`]);
       return;
     }
-    if (cell === undefined && !corrected) {
+    if (cell === undefined && edition < 2) {
       refuse(line, `${shown(text)} is not a number`, "Write it plainly, such as 1234.5.");
     }
     const [metric, metricUnit] = this.#metrics.get(written) ??
@@ -177,7 +181,7 @@ class Gatherer {
   }
 
   /** Reads the count and the standard deviation of a row whose values are in `ofRow`. */
-  #addSpread(series: Series, { line, cells }: Row, ofRow: Unit): void {
+  #addSpread(series: Series, { line, cells }: CsvRow, ofRow: Unit): void {
     const { header, stddevUnit, ...columns } = this.#layout;
     const read = (index: number): [value?: number, unit?: string] => {
       const text = cells[index] ?? "", cell = readCell(text);
@@ -249,7 +253,7 @@ class Gatherer {
 }
 
 /** Refuses a number such as `1,234` unless the rest of the file shows which mark is decimal. */
-export function gather(rows: () => Iterable<Row>, layout: Layout, edition: Edition): Gathered {
+export function gather(rows: () => Iterable<CsvRow>, layout: Layout, edition: Edition): Gathered {
   const first = new Gatherer(rows(), layout, edition), { proven, doubts } = first;
   // A comma between the cells leaves the point as the decimal mark, unless a value says otherwise.
   if (proven.size === 0 && layout.delimiter === "," && !doubts.has(",")) proven.add(".");

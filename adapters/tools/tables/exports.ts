@@ -9,13 +9,13 @@ import { findSheet, type Sheet } from "./sheet.ts";
 /** A row's cell under a heading. */
 export type Cells = (heading: string) => string;
 
-/** The file's table, if it has all of `headings`. The first edition left these files to `csv`. */
+/** The file's table, if it has all of `headings`. Edition 1 leaves these files to `csv`. */
 export function exportWith(
-  { text, values, edition }: ToolFile,
+  file: ToolFile,
   headings: RegExp[],
 ): Sheet | undefined {
-  if (edition < 2 || values.length > 0) return undefined;
-  const sheet = findSheet(text);
+  if (file.edition < 2 || file.values.length > 0) return undefined;
+  const sheet = findSheet(file);
   return headings.every((wanted) => sheet?.headings.some((name) => wanted.test(name)))
     ? sheet
     : undefined;

@@ -1,6 +1,6 @@
 /** `hyperfine --export-csv`. Its lanes and metrics are named as those of the JSON are. */
 import { sortByCodePoint } from "../../../core/json/string.ts";
-import { laneName, numbering, type Parameter } from "../timings/lanes.ts";
+import { laneName, type LaneParameter, numbering } from "../timings/lanes.ts";
 import { cost, declareMachine } from "../timings/vocabulary.ts";
 import type { Tool } from "../tool.ts";
 import { rolesNote } from "./columns.ts";
@@ -28,7 +28,7 @@ export const hyperfineCsv: Tool = {
         cells("command"),
         params.map((
           name,
-        ): Parameter => [name.replace(/^parameter_/, ""), cells(name) || undefined]),
+        ): LaneParameter => [name.replace(/^parameter_/, ""), cells(name) || undefined]),
       ));
       if (cells("max") === "") run.failRun(`line ${line} is cut short`);
       run.add(lane, "time", cost("s", true), { value: seconds("mean") });

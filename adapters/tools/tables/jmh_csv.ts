@@ -1,7 +1,7 @@
 /** JMH's `-rf csv` and `-rf scsv`. Its lanes and metrics are named as those of the JSON are. */
 import { sortByCodePoint } from "../../../core/json/string.ts";
 import { readUnit } from "../../../core/measure/units.ts";
-import { laneName, type Parameter } from "../timings/lanes.ts";
+import { laneName, type LaneParameter } from "../timings/lanes.ts";
 import { meanWithSpread } from "../timings/values.ts";
 import { cost, counter, counterName, declareMachine, rate } from "../timings/vocabulary.ts";
 import type { Tool } from "../tool.ts";
@@ -25,7 +25,9 @@ export const jmhCsv: Tool = {
       const lane = laneName(benchmark!, [
         ["mode", cells("Mode")],
         ["threads", cells("Threads") === "1" ? undefined : cells("Threads")],
-        ...params.map((name): Parameter => [name.slice(PARAM.length), cells(name) || undefined]),
+        ...params.map((
+          name,
+        ): LaneParameter => [name.slice(PARAM.length), cells(name) || undefined]),
       ]);
       const [value] = number(cells("Score")),
         [n] = number(cells("Samples")),

@@ -7,7 +7,7 @@ import {
   toDouble,
 } from "../../../core/json/value.ts";
 import { describe } from "../../../core/measure/quantity.ts";
-import type { Observed, RunBuilder } from "../../../core/measure/run_builder.ts";
+import type { ObservedValue, RunBuilder } from "../../../core/measure/run_builder.ts";
 import { readUnit } from "../../../core/measure/units.ts";
 import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
@@ -81,7 +81,7 @@ class Walker {
     if (failure !== undefined) {
       return path.length === 0 ? this.#run.failRun(failure) : this.#run.fail(lane, failure);
     }
-    const found: [written: string, observed: Observed, unit?: string][] = [];
+    const found: [written: string, observed: ObservedValue, unit?: string][] = [];
     for (const [written, value] of Object.entries(object)) {
       const key = is.keyOf(written), inner = [...path, written];
       if (isObject(value)) this.walk(value, inner, settings || SETTINGS.test(key));
@@ -109,7 +109,7 @@ class Walker {
     }
   }
 
-  #observe(written: string, value: Json | undefined): [Observed, unit?: string] | undefined {
+  #observe(written: string, value: Json | undefined): [ObservedValue, unit?: string] | undefined {
     if (isNumber(value)) return [{ value: toDouble(value) }];
     if (Array.isArray(value)) {
       if (!value.some(isNumber)) return undefined;
@@ -128,7 +128,12 @@ class Walker {
       : [{ value: cell.value }, cell.unit];
   }
 
-  #add(lane: string, parent: string, found: [string, Observed, string?][], stated: string): void {
+  #add(
+    lane: string,
+    parent: string,
+    found: [string, ObservedValue, string?][],
+    stated: string,
+  ): void {
     const values = new NameMap<number>(),
       spreads = new NameMap<number>(),
       uses = new NameMap<number>();

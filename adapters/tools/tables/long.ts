@@ -3,18 +3,18 @@ import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import { rolesNote } from "./columns.ts";
 import { ANNOTATION, type Layout, STDDEV } from "./csv_layout.ts";
 import { readCell } from "./csv_number.ts";
-import { type Row, rowsOf } from "./csv_rows.ts";
+import { type CsvRow, rowsOf, type TableText } from "./csv_rows.ts";
 import { fitting, gather, type Gathered } from "./csv_series.ts";
 import { shownStatus } from "./csv_status.ts";
 import { ID } from "./headings.ts";
 import { addSeries, itemSeries, warnOfSpread } from "./measures.ts";
 
-type Rows = () => Iterable<Row>;
+type Rows = () => Iterable<CsvRow>;
 
 /** The layout, with each condition that tells of a failure as a status instead. */
 function withShownStatuses(layout: Layout, rows: Rows): Layout {
   const statuses = [...layout.statuses];
-  let all: Row[] | undefined;
+  let all: CsvRow[] | undefined;
   const conditions = layout.conditions.filter(([name, index]) => {
     const cells = (): string[] => (all ??= [...rows()]).map(({ cells }) => cells[index] ?? "");
     const status = shownStatus(name, index, cells);
@@ -82,10 +82,10 @@ function noteColumns({ series }: Gathered, layout: Layout, run: RunBuilder): voi
   ]));
 }
 
-export function readLong(text: string, found: Layout, run: RunBuilder): void {
-  const rows: Rows = () => fitting(rowsOf(text, found.delimiter, ...found.start), found.width, run);
-  const corrected = run.edition >= 2, plain = corrected ? withShownStatuses(found, rows) : found;
-  const [gathered, layout] = (corrected ? asItems(plain, rows, run) : undefined) ??
+export function readLong(file: TableText, found: Layout, run: RunBuilder): void {
+  const rows: Rows = () => fitting(rowsOf(file, found.delimiter, ...found.start), found.width, run);
+  const plain = run.edition >= 2 ? withShownStatuses(found, rows) : found;
+  const [gathered, layout] = (run.edition >= 2 ? asItems(plain, rows, run) : undefined) ??
     [gather(rows, plain, run.edition), plain];
   addSeries(gathered, layout, run);
   noteSpread(layout, rows, run);

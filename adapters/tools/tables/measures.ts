@@ -2,7 +2,7 @@
 import { notApplicable } from "../../../core/measure/absence.ts";
 import type { Named } from "../../../core/measure/names.ts";
 import { describe } from "../../../core/measure/quantity.ts";
-import type { Observed, RunBuilder } from "../../../core/measure/run_builder.ts";
+import type { ObservedValue, RunBuilder } from "../../../core/measure/run_builder.ts";
 import { NameMap } from "../../../core/name_map.ts";
 import { summarise } from "../../../core/stats/noise.ts";
 import { percent } from "../../../core/wording.ts";
@@ -35,7 +35,7 @@ export function warnOfSpread(
 function observed(
   { samples, failure, inapplicable, stddev, count, variance }: Series,
   run: RunBuilder,
-): Observed {
+): ObservedValue {
   if (failure !== undefined) return { failure };
   if (inapplicable !== undefined) {
     return { failure: samples.length === 0 ? notApplicable(inapplicable) : inapplicable };

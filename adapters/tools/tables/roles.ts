@@ -4,18 +4,18 @@ import { readUnit } from "../../../core/measure/units.ts";
 import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { few } from "../../../core/wording.ts";
-import { type Column, isNumbers, withRole } from "./columns.ts";
+import { isNumbers, type SheetColumn, withRole } from "./columns.ts";
 import { ANNOTATION, SYNONYMS } from "./csv_layout.ts";
 import { isNumeric } from "./csv_number.ts";
 import { shownStatus, statusColumns } from "./csv_status.ts";
 import * as is from "./headings.ts";
 
-function open(columns: Column[]): Column[] {
+function open(columns: SheetColumn[]): SheetColumn[] {
   return withRole(columns, undefined);
 }
 
 /** Into how many groups `by` divides the rows. */
-function groups(by: Column[]): number {
+function groups(by: SheetColumn[]): number {
   const seen = new NameMap<true>();
   by[0]?.cells.forEach((_, row) =>
     seen.set(JSON.stringify(by.map(({ cells }) => cells[row])), true)
@@ -24,8 +24,8 @@ function groups(by: Column[]): number {
 }
 
 /** Refuses, with the policy that says what the roles now are. */
-function ask(columns: Column[], reason: string): never {
-  const headings = (role: Column["role"]): string[] | undefined => {
+function ask(columns: SheetColumn[], reason: string): never {
+  const headings = (role: SheetColumn["role"]): string[] | undefined => {
     const found = withRole(columns, role).map(({ written }) => written);
     return found.length > 0 ? found : undefined;
   };
@@ -35,19 +35,15 @@ function ask(columns: Column[], reason: string): never {
     conditions: headings("conditions"),
     metrics: headings("metrics") ?? [],
   };
-  throw new Refusal(
-    reason,
-    `Say so with --policy and a file such as ${JSON.stringify({ columns: policy })}. ` +
-      'Move a heading to another list, or to "ignore", if that is wrong.',
-  );
+  throw new Refusal(reason, { do: "name columns", policy: JSON.stringify({ columns: policy }) });
 }
 
-function isTiming({ written, unit }: Column): boolean {
+function isTiming({ written, unit }: SheetColumn): boolean {
   return describe(written, readUnit(unit).base).kind === "timing";
 }
 
 /** Whether the column can be an item's score. */
-function isScore(column: Column): boolean {
+function isScore(column: SheetColumn): boolean {
   const { key, holds, measured, role, cells } = column;
   if (isTiming(column) || /\d ?[mµμnu]?s$/.test(cells[0] ?? "")) return false;
   if (role !== undefined) return role === "metrics";
@@ -58,7 +54,7 @@ function isScore(column: Column): boolean {
 }
 
 /** The columns of the predicted and the expected class, if the table has both. */
-export function classColumns(columns: Column[]): [Column, Column] | undefined {
+export function classColumns(columns: SheetColumn[]): [SheetColumn, SheetColumn] | undefined {
   const [predicted, expected] = [is.PREDICTED, is.EXPECTED].map((name) =>
     columns.find(({ key, holds, asked }) => name.test(key) && holds !== "numbers" && !asked)
   );
@@ -66,13 +62,13 @@ export function classColumns(columns: Column[]): [Column, Column] | undefined {
 }
 
 /** The id of a table of items. One that numbers timings, or rows with names of their own, is none. */
-function itemId(columns: Column[]): Column | undefined {
+function itemId(columns: SheetColumn[]): SheetColumn | undefined {
   const ids = open(columns).filter(({ key }) => is.ID.test(key));
   const id = ids.reduce((most, next) => groups([next]) > groups([most]) ? next : most, ids[0]!);
   if (id === undefined) return undefined;
   const timed = columns.some((column) => isNumbers(column) && isTiming(column));
   // Beside timings that a bare id numbers, `success` says whether a run ended well.
-  const isStatus = ({ key }: Column): boolean =>
+  const isStatus = ({ key }: SheetColumn): boolean =>
     timed && id.key === "id" && statusColumns([key]).length > 0;
   const scores = columns.filter((column) => column !== id && isScore(column) && !isStatus(column));
   const judged = scores.filter(({ holds }) => holds === "flags" || holds === "bits");
@@ -82,7 +78,7 @@ function itemId(columns: Column[]): Column | undefined {
   return scores.some(({ measured, asked }) => measured || asked || !timed) ? id : undefined;
 }
 
-function findStatuses(columns: Column[], perItem: boolean): void {
+function findStatuses(columns: SheetColumn[], perItem: boolean): void {
   for (const column of open(columns)) {
     const { key, index, cells, holds } = column;
     // An item that did not pass is a score of 0, and an error of 0.03 is a number.
@@ -98,7 +94,7 @@ function findStatuses(columns: Column[], perItem: boolean): void {
   }
 }
 
-function findSpreads(columns: Column[]): void {
+function findSpreads(columns: SheetColumn[]): void {
   // Beside a mean, `Error` is its margin.
   const margin = open(columns).find(({ key }) => key === "error");
   if (margin && columns.some(({ key }) => key === "mean")) margin.role = "not used";
@@ -135,7 +131,7 @@ function findSpreads(columns: Column[]): void {
   if (count && (count.key !== "n" || groups([count]) === 1)) count.role = "count";
 }
 
-function assignItems(columns: Column[], id: Column): void {
+function assignItems(columns: SheetColumn[], id: SheetColumn): void {
   const rows = id.cells.length, unnamed = withRole(columns, "names").length === 0;
   for (const column of open(columns)) {
     const { key } = column;
@@ -166,7 +162,7 @@ function assignItems(columns: Column[], id: Column): void {
   ask(columns, "it is not clear which column scores the items");
 }
 
-function roleOf(column: Column): Column["role"] {
+function roleOf(column: SheetColumn): SheetColumn["role"] {
   const { key, holds, measured } = column;
   if (is.REPETITION.test(key)) return "repetitions";
   if (is.WHEN.test(key) || is.MARGIN.test(key)) return "not used";
@@ -181,7 +177,7 @@ function roleOf(column: Column): Column["role"] {
   return is.PARAMETER.test(key) || is.EFFORT.test(key) ? "conditions" : undefined;
 }
 
-function assignRows(columns: Column[]): void {
+function assignRows(columns: SheetColumn[]): void {
   for (const column of open(columns)) column.role = roleOf(column);
   if (withRole(columns, "names").length === 0) {
     const free = withRole(columns, "conditions").filter(({ asked }) => !asked);
@@ -228,7 +224,7 @@ function assignRows(columns: Column[]): void {
 }
 
 /** Gives every column a role. */
-export function assignRoles(columns: Column[]): void {
+export function assignRoles(columns: SheetColumn[]): void {
   for (
     const column of open(columns).filter(({ holds }) => holds === "text" || holds === "nothing")
   ) {

@@ -3,9 +3,9 @@ import { isObject, type JsonObject } from "../../../core/json/value.ts";
 import { NameMap } from "../../../core/name_map.ts";
 import { attempt, Refusal } from "../../../core/refusal.ts";
 import { scalar } from "../timings/values.ts";
-import { headsOf, type Line } from "./csv_layout.ts";
+import { type HeadLine, headsOf } from "./csv_layout.ts";
 import { isNumeric, splitSpread } from "./csv_number.ts";
-import { type Row, rowsOf } from "./csv_rows.ts";
+import { type CsvRow, rowsOf, type TableText } from "./csv_rows.ts";
 
 export interface Sheet {
   /** As they were written. */
@@ -14,8 +14,8 @@ export interface Sheet {
   written?: number;
   delimiter: string;
   /** The lines above the header. */
-  above: Row[];
-  rows(): Row[];
+  above: CsvRow[];
+  rows(): CsvRow[];
 }
 
 /** Every metric of a row is read with every condition of it. */
@@ -25,26 +25,26 @@ const LINES_ABOVE = 20;
 export const BOOLEAN = /^(true|false|yes|no|pass(ed)?|fail(ed)?)$/i;
 
 /** A comment, or the rule under a Markdown header. */
-function isDecoration({ cells }: Row): boolean {
+function isDecoration({ cells }: CsvRow): boolean {
   return (cells.length === 1 && /^(#|```)/.test(cells[0]!)) ||
     cells.every((cell) => /^(:?-{3,}:?)?$/.test(cell));
 }
 
 /** A Markdown table marks its best values, which may be others in the next run. */
-function withoutEmphasis(row: Row): Row {
+function withoutEmphasis(row: CsvRow): CsvRow {
   return { ...row, cells: row.cells.map((cell) => cell.replace(/^(\*\*|`)(.+)\1$/, "$2")) };
 }
 
-function holdsValue({ cells }: Row): boolean {
+function holdsValue({ cells }: CsvRow): boolean {
   return cells.some((cell) => isNumeric(splitSpread(cell)[0]) || BOOLEAN.test(cell));
 }
 
 /** How many columns `header` and the rows under it agree on, or 0 if it is no header. */
-function fit(text: string, delimiter: string, { cells, next, line }: Line): number {
+function fit(file: TableText, delimiter: string, { cells, next, line }: HeadLine): number {
   if (cells.length < 2 || cells.filter(isNumeric).length * 2 >= cells.length) return 0;
-  const rows: Row[] = [];
+  const rows: CsvRow[] = [];
   attempt(() => {
-    for (const row of rowsOf(text, delimiter, next, line + 1)) {
+    for (const row of rowsOf(file, delimiter, next, line + 1)) {
       if (!isDecoration(row) && rows.push(withoutEmphasis(row)) === 5) break;
     }
   });
@@ -55,28 +55,28 @@ function fit(text: string, delimiter: string, { cells, next, line }: Line): numb
   return isTitle || !rows.some(holdsValue) ? 0 : Math.min(cells.length, width);
 }
 
-/** The table in `text`, if a line near its top can be a header. */
-export function findSheet(text: string): Sheet | undefined {
-  let best: { delimiter: string; lines: Line[]; width: number } | undefined;
-  for (const [delimiter, lines] of headsOf(text)) {
+/** The table in `file`, if a line near its top can be a header. */
+export function findSheet(file: TableText): Sheet | undefined {
+  let best: { delimiter: string; lines: HeadLine[]; width: number } | undefined;
+  for (const [delimiter, lines] of headsOf(file)) {
     for (const [index, line] of lines.slice(0, LINES_ABOVE).entries()) {
-      const width = fit(text, delimiter, line);
+      const width = fit(file, delimiter, line);
       if (width > (best?.width ?? 1)) best = { delimiter, lines: lines.slice(0, index + 1), width };
       if (width > 1) break;
     }
   }
   if (best === undefined) return undefined;
   const { delimiter, lines: above } = best, header = above.pop()!, { cells: headings } = header;
-  const isData = (row: Row): boolean =>
+  const isData = (row: CsvRow): boolean =>
     !isDecoration(row) && !headings.every((heading, index) => heading === row.cells[index]);
-  let rows: Row[] | undefined;
+  let rows: CsvRow[] | undefined;
   return {
     headings,
     written: header.written ?? headings.length,
     delimiter,
     above,
     rows: () =>
-      rows ??= [...rowsOf(text, delimiter, header.next, header.line + 1)].filter(isData).map((
+      rows ??= [...rowsOf(file, delimiter, header.next, header.line + 1)].filter(isData).map((
         row,
       ) => delimiter === "|" ? withoutEmphasis(row) : row),
   };
@@ -85,7 +85,7 @@ export function findSheet(text: string): Sheet | undefined {
 /** Records as rows. The members of an object within one become `outer.inner`. */
 export function sheetOfRecords(records: JsonObject[]): Sheet {
   const columns = new NameMap<number>();
-  const rows = records.map((record, index): Row => {
+  const rows = records.map((record, index): CsvRow => {
     const cells: string[] = [];
     const put = (object: JsonObject, prefix: string): void => {
       for (const [key, value] of Object.entries(object)) {

@@ -6,16 +6,16 @@ import { Refusal } from "../../../core/refusal.ts";
 import { count } from "../../../core/wording.ts";
 import {
   applyPolicy,
-  type Column,
   columnsOf,
   isNumbers,
   ROLES,
   rolesNote,
+  type SheetColumn,
   withRole,
 } from "./columns.ts";
 import { heading, type Layout, splitUnit } from "./csv_layout.ts";
 import { isNumeric, readCell, splitSpread } from "./csv_number.ts";
-import type { Row } from "./csv_rows.ts";
+import type { CsvRow } from "./csv_rows.ts";
 import { checkSplit, fitting, gather, refuse, shown, SUMMARY } from "./csv_series.ts";
 import { addSeries, warnOfSpread } from "./measures.ts";
 import { assignRoles, classColumns } from "./roles.ts";
@@ -24,7 +24,7 @@ import { BOOLEAN, type Sheet } from "./sheet.ts";
 /** The cells of a melted row that come before its statuses and its conditions. */
 const MELTED = ["lane", "metric", "value", "unit", "stddev", "count", "id"];
 
-function meltedLayout(columns: Column[], delimiter: string): Layout {
+function meltedLayout(columns: SheetColumn[], delimiter: string): Layout {
   const statuses = withRole(columns, "status"), conditions = withRole(columns, "conditions");
   const after = MELTED.length + statuses.length;
   return {
@@ -48,7 +48,7 @@ function meltedLayout(columns: Column[], delimiter: string): Layout {
 }
 
 /** Each metric's name. It keeps its unit only if another differs from it in nothing else. */
-function metricNames(metrics: Column[]): string[] {
+function metricNames(metrics: SheetColumn[]): string[] {
   const bare = metrics.map(({ written }) => splitUnit(written)[0]), seen = new NameMap<true>();
   return metrics.map(({ written }, at) => {
     const name = bare.indexOf(bare[at]!) === bare.lastIndexOf(bare[at]!) ? bare[at]! : written;
@@ -59,7 +59,7 @@ function metricNames(metrics: Column[]): string[] {
 }
 
 /** The multiple of the standard deviation in a heading such as `2*Stdev`. */
-function multipleOf({ key }: Column): number {
+function multipleOf({ key }: SheetColumn): number {
   return Number(/^([1-9])_/.exec(key)?.[1] ?? 1);
 }
 
@@ -69,7 +69,7 @@ function plainInteger(text: string): string {
   return text.replace(/^(\d+)[.,]0$/, "$1");
 }
 
-function* melt(rows: Row[], columns: Column[]): Generator<Row> {
+function* melt(rows: CsvRow[], columns: SheetColumn[]): Generator<CsvRow> {
   const metrics = withRole(columns, "metrics"), names = metricNames(metrics);
   const [id, named, units, counts] = (["id", "metric names", "units", "count"] as const)
     .map((role) => withRole(columns, role)[0]);
@@ -82,8 +82,9 @@ function* melt(rows: Row[], columns: Column[]): Generator<Row> {
       : kind !== "score" || better === undefined;
   });
   for (const { line, cells } of rows) {
-    const cell = (column: Column | undefined): string => column ? cells[column.index] ?? "" : "";
-    const label = (column: Column | undefined): string =>
+    const cell = (column: SheetColumn | undefined): string =>
+      column ? cells[column.index] ?? "" : "";
+    const label = (column: SheetColumn | undefined): string =>
       column && isNumbers(column) ? plainInteger(cell(column)) : cell(column);
     const lane = lanes.length === 0 ? "all" : lanes.map(label).join("/"), rest = carried.map(label);
     for (const [at, metric] of metrics.entries()) {
@@ -102,7 +103,7 @@ function* melt(rows: Row[], columns: Column[]): Generator<Row> {
 }
 
 /** Adds the column `correct` to a table of items that only has their classes. */
-function judgeClasses(rows: Row[], columns: Column[], run: RunBuilder): Row[] {
+function judgeClasses(rows: CsvRow[], columns: SheetColumn[], run: RunBuilder): CsvRow[] {
   const classes = classColumns(columns), index = columns.length;
   const scored = withRole(columns, "metrics").some(({ minor, measured, asked }) =>
     !minor && (measured || asked)
@@ -130,7 +131,7 @@ function judgeClasses(rows: Row[], columns: Column[], run: RunBuilder): Row[] {
 }
 
 /** The rows that hold results. */
-function resultRows(sheet: Sheet, columns: Column[], run: RunBuilder): Row[] {
+function resultRows(sheet: Sheet, columns: SheetColumn[], run: RunBuilder): CsvRow[] {
   const table = { ...sheet, header: columns.map(({ key }) => key), width: columns.length };
   const values = withRole(columns, "metrics").map(({ index }) => index);
   const keys = withRole(columns, "id", "names"), perItem = withRole(columns, "id").length > 0;
@@ -168,7 +169,7 @@ export function readWide(
   applyPolicy(columns, run.asked.columns ?? {});
   assignRoles(columns);
   const rows = judgeClasses(resultRows(sheet, columns, run), columns, run);
-  const shownAs = ({ written, role }: Column): string => {
+  const shownAs = ({ written, role }: SheetColumn): string => {
     const mean = role === "spreads" && columns.find(({ spread }) => spread?.written === written);
     return mean ? `${written} (of ${mean.written})` : written;
   };

@@ -1,4 +1,5 @@
 /** The text that `go test -bench` prints, as it is or wrapped by `-json`. */
+import type { Edition } from "../../../core/edition.ts";
 import { NameMap } from "../../../core/name_map.ts";
 import type { Quantity, RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool, ToolFile } from "../tool.ts";
@@ -16,33 +17,31 @@ const KNOWN = new Map<string, [string, Quantity]>([
   ["allocs/op", ["allocations", cost("")]],
 ]);
 
-/** A result, a failed benchmark, or the header. */
-const SIGNS = [
-  /^[^\S\r\n\u2028\u2029]*Benchmark\S*[^\S\r\n]+\d+[^\S\r\n]+(\S+[^\S\r\n]+ns\/op|[\d.]+ [^\s\d/][^\s/]*\/\w)/m,
-  /^--- FAIL: Benchmark/m,
-  /^goos: \w+\s+goarch: \w/m,
-];
+const RESULT =
+  /^[^\S\r\n\u2028\u2029]*Benchmark\S*[^\S\r\n]+\d+[^\S\r\n]+(\S+[^\S\r\n]+ns\/op|[\d.]+ [^\s\d/][^\s/]*\/\w)/m;
 
-/** Also a result in any unit, as other programs write, or the header after printed text. */
-const CORRECTED_SIGNS = [
-  ...SIGNS,
-  /goos: \w{1,20}\r?\ngoarch: \w/,
-  /^Benchmark(?!\p{Ll})\S+[ \t]+\d+([ \t]+[\d.]+[ \t]+[^\s\d.,;]\S*)+[ \t]*$/mu,
+/** A result, a failed benchmark or the header, each with the edition that first looks for it. */
+const SIGNS: [since: Edition, sign: RegExp][] = [
+  [1, RESULT],
+  [1, /^--- FAIL: Benchmark/m],
+  [1, /^goos: \w+\s+goarch: \w/m],
+  // The header after printed text, and a result in any unit, as other programs write it.
+  [2, /goos: \w{1,20}\r?\ngoarch: \w/],
+  [2, /^Benchmark(?!\p{Ll})\S+[ \t]+\d+([ \t]+[\d.]+[ \t]+[^\s\d.,;]\S*)+[ \t]*$/mu],
 ];
 
 function detect(file: ToolFile): boolean {
-  const corrected = file.edition >= 2;
-  if (file.values.length > 0) return corrected && isGoEvents(file);
-  const text = corrected ? undecorated(file.text) : file.text;
-  return (corrected ? CORRECTED_SIGNS : SIGNS).some((sign) => sign.test(text));
+  const { edition } = file;
+  if (file.values.length > 0) return edition >= 2 && isGoEvents(file);
+  const text = undecorated(file.text, edition);
+  return SIGNS.some(([since, sign]) => edition >= since && sign.test(text));
 }
 
 function follow(file: ToolFile, run: RunBuilder): GoLog {
   const text = file.values.length > 0 ? printedBy(file, run) : file.text, log = new GoLog(run);
-  const corrected = run.edition >= 2;
-  const lines = (corrected ? undecorated(text) : text).split(/\r\n|\r|\n/);
+  const lines = undecorated(text, run.edition).split(/\r\n|\r|\n/);
   // Where every line has a prefix, results would be found and failures missed.
-  const parted = corrected && lines.some((line) => line.startsWith("goarch: "));
+  const parted = run.edition >= 2 && lines.some((line) => line.startsWith("goarch: "));
   for (const [index, line] of lines.entries()) {
     for (const part of parted ? unglued(line) : [line]) {
       log.read(part, index + 1, index + 1 === lines.length);

@@ -1,18 +1,18 @@
 /** The lines of `go test -bench` that hold a result. */
+import type { Edition } from "../../../core/edition.ts";
 import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
+import { withoutColours } from "../../../core/text.ts";
 
 const NUMBER = /^([+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?|NaN|[+-]?Inf)$/;
 const STANDARD_UNITS = ["ns/op", "B/op", "allocs/op", "MB/s"];
 
 export const RERUN = "Run the benchmark again, or remove the line.";
 
-/** Colours, and the time that a CI log puts before each line. */
-// deno-lint-ignore no-control-regex
-const DECORATION = /\x1b\[[\d;]*[A-Za-z]|^\d{4}-\d\d-\d\dT[\d:.]+Z /gm;
-
-export function undecorated(text: string): string {
-  return text.replace(DECORATION, "");
+/** Without colours, or the time that a CI log puts before each line. */
+export function undecorated(text: string, edition: Edition): string {
+  if (edition < 2) return text;
+  return withoutColours(text.replace(/^\d{4}-\d\d-\d\dT[\d:.]+Z /gm, ""), edition >= 3);
 }
 
 /** Where Go's own words start, after something that was printed with no line end. */

@@ -32,7 +32,6 @@ export class GoLog {
   /** Every value of each configuration line that is the user's own. */
   readonly declared: Map<string, string[]> = new NameMap();
   readonly #run: RunBuilder;
-  readonly #corrected: boolean;
   readonly #settings = new NameMap<string>();
   #changed: { key: string; line: number } | undefined;
   #machine: Conditions = {};
@@ -52,7 +51,7 @@ export class GoLog {
   #saidFail = false;
 
   constructor(run: RunBuilder) {
-    [this.#run, this.#corrected] = [run, run.edition >= 2];
+    this.#run = run;
   }
 
   /** `cut` says that no line end follows. */
@@ -77,7 +76,7 @@ export class GoLog {
 
   /** Takes a result in Go's exact layout, whatever the benchmark printed before it. */
   #printedResult(text: string, line: number, cut: boolean): boolean {
-    if (!this.#corrected || !this.#isWaiting()) return false;
+    if (this.#run.edition < 2 || !this.#isWaiting()) return false;
     const result = afterPrinting(text);
     if (isLateSkip(result)) {
       this.#outcomes.push({ name: this.#open!.name });
@@ -89,7 +88,7 @@ export class GoLog {
 
   /** Fails the open benchmark, or else the package. Edition 1 refuses the whole file. */
   #unreadable(failure: string): void {
-    if (!this.#corrected) throw new Refusal(failure, RERUN);
+    if (this.#run.edition < 2) throw new Refusal(failure, RERUN);
     this.#outcomes.push({ name: this.#open?.name, failure });
     this.#open = undefined;
   }
@@ -108,8 +107,8 @@ export class GoLog {
     if (this.#saidFail && !explained) this.#outcomes.push({ failure: "go test reported FAIL" });
     this.#settle(this.#package);
     this.#stop();
-    for (const lane of this.#corrected ? distinct(this.#skipped) : this.#skipped) {
-      if (this.#corrected && this.benchmarks.has(lane)) {
+    for (const lane of this.#run.edition >= 2 ? distinct(this.#skipped) : this.#skipped) {
+      if (this.#run.edition >= 2 && this.benchmarks.has(lane)) {
         this.#run.fail(lane, "some of its repetitions were skipped");
       } else this.#run.skip(lane, "skipped");
     }
@@ -156,7 +155,7 @@ export class GoLog {
     }
     if (line > benchmark.line && benchmark.samples.has("ns/op") !== values.has("ns/op")) {
       const refusal = clash(values.has("ns/op") ? "had no ns/op" : "has no ns/op, but had it");
-      if (!this.#corrected) throw refusal;
+      if (this.#run.edition < 2) throw refusal;
       return this.#run.fail(lane, refusal.message);
     }
     if (this.#changed !== undefined && this.#changed.line > benchmark.line) {
@@ -204,7 +203,7 @@ export class GoLog {
     const [, unit, better] = /^Unit\s+(\S+)\s(?:.*\s)?better=(higher|lower)\b/.exec(text) ?? [];
     if (unit !== undefined) this.directions.set(unit, better as "higher" | "lower");
     const [, key, rest] = /^([a-z][^\sA-Z:]*):(\s.*|)$/.exec(text) ?? [], value = rest?.trim();
-    if (key === "goos" && this.#corrected) {
+    if (key === "goos" && this.#run.edition >= 2) {
       // Another run starts, so nothing more will come of the one before.
       if (this.#isWaiting()) this.#close();
       if (this.#hasResults) this.#stop();

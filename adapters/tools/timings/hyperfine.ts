@@ -3,7 +3,7 @@ import { dig, type Json, type JsonObject } from "../../../core/json/value.ts";
 import { asArray, asObject, asText, mustBe } from "../../../core/shape.ts";
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
-import { append, laneName, numbering, type Parameter, parametersOf } from "./lanes.ts";
+import { append, laneName, type LaneParameter, numbering, parametersOf } from "./lanes.ts";
 import { amount, amounts, isAbsent, number, objects, onlyDocument, scalar } from "./values.ts";
 import { cost, declareMachine } from "./vocabulary.ts";
 
@@ -110,7 +110,7 @@ export const hyperfine: Tool = {
         ["parameter", scalar(result.parameter)],
         ...parametersOf(result.parameters, `${at}.parameters`),
         ...parametersOf(result.environment, `${at}.environment`)
-          .map(([name, value]): Parameter => [`env.${name}`, value]),
+          .map(([name, value]): LaneParameter => [`env.${name}`, value]),
       ]));
       if (key === "name") run.declare("command", scalar(result.command), lane);
       if (result.measurements === undefined) readTimes(run, lane, result, at);

@@ -3,7 +3,7 @@ import { dig, type Json, type JsonObject } from "../../../core/json/value.ts";
 import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { asArray, asObject, asText, mustBe } from "../../../core/shape.ts";
-import type { Observed, RunBuilder } from "../../../core/measure/run_builder.ts";
+import type { ObservedValue, RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
 import { readUnit } from "../../../core/measure/units.ts";
 import { laneName, parametersOf } from "./lanes.ts";
@@ -47,12 +47,12 @@ function fromHistogram(bins: Json, at: string): Tally {
   );
 }
 
-function score(metric: JsonObject, at: string): Observed {
+function score(metric: JsonObject, at: string): ObservedValue {
   return { value: NON_FINITE.get(metric.score) ?? number(metric.score, `${at}.score`) };
 }
 
 /** Iterations share their JVM's compiled code, so a sample is a fork wherever there are several. */
-function observe(run: RunBuilder, metric: JsonObject, at: string): Observed {
+function observe(run: RunBuilder, metric: JsonObject, at: string): ObservedValue {
   const key = metric.rawDataHistogram === undefined ? "rawData" : "rawDataHistogram";
   const tally = key === "rawData" ? fromScore : fromHistogram;
   const forks = asArray(metric[key] ?? [], `${at}.${key}`).map((fork, index) => {

@@ -9,10 +9,10 @@ import { isAbsent, scalar } from "./values.ts";
 /** Each one costs a pass over the rows. */
 const MAX_SETTINGS = 200;
 
-export type Parameter = [name: string, value: string | undefined];
+export type LaneParameter = [name: string, value: string | undefined];
 
 /** `name [a=1, b=2]`, without the parameters that have no value. */
-export function laneName(name: string, parameters: Parameter[]): string {
+export function laneName(name: string, parameters: LaneParameter[]): string {
   const given = parameters.filter(([, value]) => value !== undefined).map(([key, value]) =>
     `${key}=${/[,"]/.test(value!) ? JSON.stringify(value) : value}`
   );
@@ -20,7 +20,7 @@ export function laneName(name: string, parameters: Parameter[]): string {
 }
 
 /** The members of an optional object, in order of name. Each is a value, or `{"value": …}`. */
-export function parametersOf(value: Json | undefined, path: string): Parameter[] {
+export function parametersOf(value: Json | undefined, path: string): LaneParameter[] {
   const object = isAbsent(value) ? {} : asObject(value, path);
   return sortedKeys(object).map((key) => [
     key,

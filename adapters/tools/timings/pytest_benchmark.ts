@@ -1,7 +1,7 @@
 /** pytest-benchmark's `--benchmark-json` and `--benchmark-save` files. */
 import { dig, isObject, type Json, type JsonObject } from "../../../core/json/value.ts";
 import { asObject, asText } from "../../../core/shape.ts";
-import type { Observed, RunBuilder } from "../../../core/measure/run_builder.ts";
+import type { ObservedValue, RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
 import { numbering, shortNames } from "./lanes.ts";
 import {
@@ -16,7 +16,7 @@ import {
 } from "./values.ts";
 import { cost, declareMachine } from "./vocabulary.ts";
 
-function rounds(stats: JsonObject, at: string): Observed {
+function rounds(stats: JsonObject, at: string): ObservedValue {
   if (!isAbsent(stats.data)) return { samples: amounts(stats.data, `${at}.data`) };
   const mean = amount(stats.mean, `${at}.mean`), n = count(stats.rounds, `${at}.rounds`);
   if (n === 0) return { samples: [] };

@@ -2,14 +2,14 @@
 import type { Reach } from "../../../core/replay/model.ts";
 import type { Case } from "../../../core/replay/value.ts";
 import type { ChangedLine, Replayable } from "../changes/mod.ts";
-import type { Description, Parameter } from "../drivers/mod.ts";
+import type { Description, FunctionParameter } from "../drivers/mod.ts";
 import type { Aim } from "../job.ts";
 import { sharedCases } from "./captured.ts";
 
 /** Whether a caller could have made this call. One that uses a new parameter had no old behaviour. */
-function fits({ args, kwargs = {} }: Case, parameters?: Parameter[]): boolean {
+function fits({ args, kwargs = {} }: Case, parameters?: FunctionParameter[]): boolean {
   if (parameters === undefined) return true;
-  const of = (...kinds: Parameter["kind"][]): Parameter[] =>
+  const of = (...kinds: FunctionParameter["kind"][]): FunctionParameter[] =>
     parameters.filter(({ kind }) => kinds.includes(kind));
   const placed = of("positional", "either"), named = of("either", "keyword");
   return (args.length <= placed.length || of("rest").length > 0) &&

@@ -2,16 +2,8 @@
 import { Buffer } from "node:buffer";
 import { join, resolve } from "node:path";
 import { ifPossible } from "../../../host/if_possible.ts";
-import {
-  changedPaths,
-  commitOf,
-  mergeBase,
-  openRepository,
-  otherPaths,
-  STAGED,
-  withTrees,
-  WORKING_TREE,
-} from "../../../host/trees.ts";
+import { commitOf, mergeBase, openRepository } from "../../../host/git.ts";
+import { changedPaths, otherPaths, STAGED, withTrees, WORKING_TREE } from "../../../host/trees.ts";
 import type { ChangedPath } from "../changes/mod.ts";
 import { isInstalled, lend, projectPython } from "./installed.ts";
 import type { Checkout, Request } from "./request.ts";

@@ -1,7 +1,7 @@
 /** Replays the functions of a change in turn, nearest first, under one budget. */
 import { join } from "node:path";
 import { settled } from "../../../core/replay/case.ts";
-import type { Absence, Subject, Unchecked } from "../../../core/replay/model.ts";
+import type { Absence, RecordedFunction, Unchecked } from "../../../core/replay/model.ts";
 import { clipped } from "../../../core/replay/explain_case.ts";
 import type { Case } from "../../../core/replay/value.ts";
 import { count } from "../../../core/wording.ts";
@@ -28,7 +28,7 @@ function weightOf({ distance }: Replayable): number {
 }
 
 /** A refusal is no divergence. But where base answered, it hides just what the change did. */
-function newlyRefused([base, head]: Subject[]): Unchecked[] {
+function newlyRefused([base, head]: RecordedFunction[]): Unchecked[] {
   const refused = head!.trials.flatMap((trial, at) => {
     const outcome = settled(trial), answered = settled(base!.trials[at]!).kind === "returned";
     return answered && outcome.kind === "refused" ? { ...trial, why: outcome.reason } : [];
@@ -42,7 +42,7 @@ function newlyRefused([base, head]: Subject[]): Unchecked[] {
 export class Functions {
   readonly sides: Sides;
   /** For each function, its subject on each side. */
-  readonly subjects: Subject[][] = [];
+  readonly subjects: RecordedFunction[][] = [];
   readonly unchecked: Unchecked[] = [];
   readonly #session: Session;
   readonly #checkout: Checkout;
@@ -99,7 +99,7 @@ export class Functions {
     const { sweep, given } = this.#request, coverage = new Coverage();
     const usual = Math.min(MOST_MS, Math.max(LEAST_MS, EACH_MS * functions.length));
     const { budgetMs = sweep === undefined ? usual : Infinity } = this.#request;
-    const start = performance.now(), ran: [Replayable, Subject][] = [];
+    const start = performance.now(), ran: [Replayable, RecordedFunction][] = [];
     let weights = functions.reduce((sum, each) => sum + weightOf(each), 0);
     for (const each of [...functions, ...held]) {
       const { language, base, head } = each, paths = [base.path, head.path];
@@ -166,7 +166,7 @@ export class Functions {
   #note(
     name: string,
     language: SourceLanguage | undefined,
-    settings: Subject["settings"],
+    settings: RecordedFunction["settings"],
     absences: (Absence | undefined)[],
   ): void {
     this.subjects.push(absences.map((absent, side) => (

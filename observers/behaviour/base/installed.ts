@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 import { access } from "../../../host/files.ts";
 import { ifPossible } from "../../../host/if_possible.ts";
-import type { Repository } from "../../../host/trees.ts";
+import type { Repository } from "../../../host/git.ts";
 
 /** What a build writes beside the source, such as `_version.py` or a compiled extension. */
 const GENERATED = /^[^.].*\.(py|so|pyd|[cm]?[jt]s|json|node|wasm)$/;

@@ -1,6 +1,7 @@
 /** What `replay --base` is asked to do, and where it does it. */
 import type { Case } from "../../../core/replay/value.ts";
-import type { Repository, Tree } from "../../../host/trees.ts";
+import type { Repository } from "../../../host/git.ts";
+import type { Tree } from "../../../host/trees.ts";
 import type { ChangedPath } from "../changes/mod.ts";
 import type { ReplayOptions } from "../job.ts";
 import type { Plan } from "../plan.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Absence, Implementation } from "../../../core/replay/model.ts";
 import type { SourceLanguage } from "../changes/mod.ts";
 import { rootOf } from "../drivers/launch.ts";
-import type { Side } from "../job.ts";
+import type { RunningSide } from "../job.ts";
 import { absenceOf } from "../replay.ts";
 import type { Session } from "../session.ts";
 import { type Checkout, type Request, ROLES } from "./request.ts";
@@ -35,8 +35,8 @@ export class Sides {
   readonly #checkout: Checkout;
   readonly #names: string[];
   /** By language and project. Only the latest has processes, so that many projects need few. */
-  readonly #opened = new Map<string, Side[]>();
-  #latest: Side[] = [];
+  readonly #opened = new Map<string, RunningSide[]>();
+  #latest: RunningSide[] = [];
 
   constructor(session: Session, checkout: Checkout, { base, head, staged }: Request) {
     this.#session = session;
@@ -45,7 +45,7 @@ export class Sides {
   }
 
   /** Base and head for a file that has these `paths` in them. */
-  async of(language: SourceLanguage, paths: string[]): Promise<Side[]> {
+  async of(language: SourceLanguage, paths: string[]): Promise<RunningSide[]> {
     const { trees, repository: { top: origin } } = this.#checkout;
     const files = trees.map(({ root }, side) => join(root, paths[side]!));
     const key = `${language} ${rootOf(language, files[0]!)}`;

@@ -3,7 +3,7 @@ import { CONSTRUCTORS, type Graph } from "./graph.ts";
 import { isIndex } from "./modules.ts";
 import { EXPORT, isCallable } from "./outline.ts";
 import { languageOf } from "./roles.ts";
-import type { Meaning, Node, Tree } from "./tree.ts";
+import type { Meaning, Node, ProjectFiles } from "./tree.ts";
 import type { Place } from "./types.ts";
 
 export interface Address extends Place {
@@ -17,7 +17,7 @@ const PRIVATE = /^(_(?!_\w+__$)|#|\[)/;
 const MAX_DEPTH = 3;
 
 /** `undefined` if the name is only an import. */
-function isOpen(tree: Tree, path: string, name: string, own: boolean): boolean | undefined {
+function isOpen(tree: ProjectFiles, path: string, name: string, own: boolean): boolean | undefined {
   if (languageOf(path) !== "python") {
     const entries = tree.modules.packageOf(path)?.entries ?? [];
     return entries.length > 0 ? entries.includes(path) : !/(^|\/)(_|internals?\/)/.test(path);
@@ -28,7 +28,7 @@ function isOpen(tree: Tree, path: string, name: string, own: boolean): boolean |
 }
 
 /** The callable names of one file. */
-export function addressesIn(tree: Tree, graph: Graph, path: string): Address[] {
+export function addressesIn(tree: ProjectFiles, graph: Graph, path: string): Address[] {
   const found: Address[] = [], python = languageOf(path) === "python";
   const add = (parts: string[], { node, via, module }: Meaning, open: boolean): void => {
     const last = parts.at(-1)!;
@@ -49,7 +49,7 @@ export function addressesIn(tree: Tree, graph: Graph, path: string): Address[] {
 }
 
 /** What a driver would find under a name, exported or not. */
-export function meaningAt(tree: Tree, { path, name }: Place): Meaning {
+export function meaningAt(tree: ProjectFiles, { path, name }: Place): Meaning {
   const offered = tree.offered(path, name.split("."));
   return offered.node || offered.via.length > 0 ? offered : tree.meaning(path, name);
 }

@@ -5,11 +5,11 @@ import { type Edit, editedWords, editOf } from "./edits.ts";
 import { literally } from "./folder.ts";
 import type { Definition } from "./outline.ts";
 import { EXTENSIONS, languageOf, roleOf } from "./roles.ts";
-import { type Node, Tree } from "./tree.ts";
+import { type Node, ProjectFiles } from "./tree.ts";
 import type { ChangedFile, ChangedPath } from "./types.ts";
 
 /** The file that an import of base's `path` finds in head, as when a module becomes a package. */
-function successor(base: Tree, head: Tree, path: string): string | undefined {
+function successor(base: ProjectFiles, head: ProjectFiles, path: string): string | undefined {
   if (languageOf(path) === "python") {
     const name = path.replace(/^(.*\/)?src\/|(\/__init__)?\.py$/g, "").replaceAll("/", ".");
     return head.modules.resolve(path, name);
@@ -21,7 +21,11 @@ function successor(base: Tree, head: Tree, path: string): string | undefined {
 }
 
 /** A deleted module and its added successor are one renamed file, however little they share. */
-function withSuccessors(base: Tree, head: Tree, paths: ChangedPath[]): ChangedPath[] {
+function withSuccessors(
+  base: ProjectFiles,
+  head: ProjectFiles,
+  paths: ChangedPath[],
+): ChangedPath[] {
   const added = new Set(paths.flatMap((each) => each.base ? [] : [each.head]));
   const joined = paths.map((each) => {
     const next = !each.head && languageOf(each.base!) && successor(base, head, each.base!);
@@ -31,8 +35,8 @@ function withSuccessors(base: Tree, head: Tree, paths: ChangedPath[]): ChangedPa
 }
 
 export class Difference {
-  readonly base: Tree;
-  readonly head: Tree;
+  readonly base: ProjectFiles;
+  readonly head: ProjectFiles;
   readonly files: ChangedFile[];
   /** By path and name, since files with one text share their definitions. */
   readonly #edits = new Map<string, Edit>();
@@ -40,7 +44,7 @@ export class Difference {
   readonly #toBase = new Map<string, string>();
   readonly #toHead = new Map<string, string>();
 
-  private constructor(base: Tree, head: Tree, paths: ChangedPath[]) {
+  private constructor(base: ProjectFiles, head: ProjectFiles, paths: ChangedPath[]) {
     this.base = base;
     this.head = head;
     // What stops being source is source removed, and what becomes it is source added.
@@ -59,10 +63,14 @@ export class Difference {
     });
   }
 
-  static async of(base: Tree, head: Tree, paths: ChangedPath[]): Promise<Difference> {
+  static async of(
+    base: ProjectFiles,
+    head: ProjectFiles,
+    paths: ChangedPath[],
+  ): Promise<Difference> {
     const made = new Difference(base, head, paths);
     const sources = made.files.filter(({ role }) => role === "source");
-    await Tree.load(
+    await ProjectFiles.load(
       [base, sources.flatMap((file) => file.base ?? [])],
       [head, sources.flatMap((file) => file.head ?? [])],
     );
@@ -90,9 +98,9 @@ export class Difference {
     const stars = file.head ? head.starred(file.head) : [];
     const dropped = (file.base ? base.starred(file.base) : [])
       .filter((path) => !stars.includes(this.inHead(path)));
-    await Tree.load([base, dropped.filter((path) => base.folder.hasFile(path))]);
+    await ProjectFiles.load([base, dropped.filter((path) => base.folder.hasFile(path))]);
     for (const node of dropped.flatMap((path) => base.nodes(path))) this.#removed.add(keyOf(node));
-    const listed = (tree: Tree, path = ""): string => {
+    const listed = (tree: ProjectFiles, path = ""): string => {
       const { stars, all } = tree.outlines.get(path) ?? {};
       return `${stars ?? ""} ${all?.toSorted() ?? ""}`;
     };
@@ -114,7 +122,7 @@ export class Difference {
       Object.values(EXTENSIONS).flat(),
     );
     const paths = found.filter((path) => roleOf(path).role === "source");
-    await Tree.load([this.head, paths]);
+    await ProjectFiles.load([this.head, paths]);
     const nodes = paths.flatMap((path) => this.head.nodes(path));
     for (const file of data) {
       const isNamed = (text: unknown): boolean =>

@@ -9,7 +9,7 @@ import { type Call, isCallable, type Snippets } from "./outline.ts";
 import type { Readers } from "./readers.ts";
 import { DOCUMENTS, extensionOf, EXTENSIONS, languageOf, roleOf } from "./roles.ts";
 import { type Candidate, formalsOf } from "./targets.ts";
-import type { Node, Tree } from "./tree.ts";
+import type { Node, ProjectFiles } from "./tree.ts";
 import type { Replayable, SourceLanguage } from "./types.ts";
 
 export interface Wanted {
@@ -36,7 +36,7 @@ export function piecesOf(text: string, language: SourceLanguage): string[] {
 }
 
 /** The names that a call of it may end in. A default export goes by its file's or package's too. */
-function namesOf(tree: Tree, wanted: Wanted): string[] {
+function namesOf(tree: ProjectFiles, wanted: Wanted): string[] {
   const { node, addresses } = wanted.candidate;
   const names = [placeOf(node), ...addresses].flatMap(({ path, name }) => {
     if (name !== "default") return [name.split(".").at(-1)!];
@@ -48,7 +48,7 @@ function namesOf(tree: Tree, wanted: Wanted): string[] {
 }
 
 async function snippetsOf(
-  tree: Tree,
+  tree: ProjectFiles,
   language: SourceLanguage,
   wanted: Wanted[],
 ): Promise<Snippets[]> {
@@ -74,7 +74,7 @@ async function snippetsOf(
 }
 
 /** A class by a name that a test gives it. */
-function classNamed(tree: Tree, near: Node, name: string): Node | undefined {
+function classNamed(tree: ProjectFiles, near: Node, name: string): Node | undefined {
   for (const path of [near.path, ...tree.outlines.keys()]) {
     const known = tree.node(path, name), node = known && tree.follow(known).node;
     if (node && isCallable(node.definition)) return node;
@@ -82,7 +82,7 @@ function classNamed(tree: Tree, near: Node, name: string): Node | undefined {
 }
 
 /** `value` with each call of a class as the object that a driver builds by that call. */
-function built(value: Value, tree: Tree, near: Node): Value | undefined {
+function built(value: Value, tree: ProjectFiles, near: Node): Value | undefined {
   if (Array.isArray(value)) {
     const items = value.map((item) => built(item, tree, near));
     return items.includes(undefined) ? undefined : items as Value[];
@@ -109,7 +109,7 @@ function takesOther({ definition: { parameters } }: Node): boolean {
 }
 
 /** A method that needs no other arguments can be tried on any instance that is built. */
-function borrowedName(tree: Tree, { candidate: { node } }: Wanted): string | undefined {
+function borrowedName(tree: ProjectFiles, { candidate: { node } }: Wanted): string | undefined {
   const { kind, parameters = [] } = node.definition, owner = kind === "method" && tree.owner(node);
   const optional = languageOf(node.path) === "python" && parameters.every((each) => each.optional);
   return owner && (optional || parameters.length === 0 || takesOther(node))
@@ -117,7 +117,7 @@ function borrowedName(tree: Tree, { candidate: { node } }: Wanted): string | und
     : undefined;
 }
 
-function caseOf(tree: Tree, path: string, call: Call, wanted: Wanted): Case | undefined {
+function caseOf(tree: ProjectFiles, path: string, call: Call, wanted: Wanted): Case | undefined {
   const { node, addresses } = wanted.candidate, { kind, language } = wanted.replayable;
   const { name, args: own, kwargs: named } = call, last = name.split(".").at(-1);
   if (call.on === undefined && last === borrowedName(tree, wanted)) {

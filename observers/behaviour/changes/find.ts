@@ -10,7 +10,7 @@ import { languageOf } from "./roles.ts";
 import { Selection } from "./selection.ts";
 import { spread } from "./spread.ts";
 import { type Candidate, candidatesOf, distanceOf, lineOf, replayables } from "./targets.ts";
-import { type Node, Tree } from "./tree.ts";
+import { type Node, ProjectFiles } from "./tree.ts";
 import type { ChangeRequest, Changes, Place } from "./types.ts";
 
 /** Of those that did not change themselves. */
@@ -56,8 +56,8 @@ function touchNeighbours(difference: Difference): void {
 }
 
 async function analyse(request: ChangeRequest, readers: Readers): Promise<Changes> {
-  const base = new Tree(request.base, readers, request.signal);
-  const head = new Tree(request.head, readers, request.signal);
+  const base = new ProjectFiles(request.base, readers, request.signal);
+  const head = new ProjectFiles(request.head, readers, request.signal);
   const difference = await Difference.of(base, head, request.paths), { files } = difference;
   const selection = new Selection(request.only), removed = await removals(difference);
   touchNeighbours(difference);

@@ -1,10 +1,8 @@
 /** The files of one tree, found and read only when asked for. */
 import { Buffer } from "node:buffer";
 import { dirname, join, posix } from "node:path";
-import { CannotRun } from "../../../host/exit.ts";
+import { git } from "../../../host/git.ts";
 import { ifPossible } from "../../../host/if_possible.ts";
-import { run } from "../../../host/process.ts";
-import { environment } from "../drivers/limits.ts";
 
 /** Matches `text` in an extended regular expression. */
 export function literally(text: string): string {
@@ -49,24 +47,16 @@ export class Folder {
   /** The files with one of `extensions` that hold a match of any of `patterns`. */
   async grep(patterns: string[], extensions: string[]): Promise<string[]> {
     if (patterns.length === 0) return [];
-    const { env, clearEnv } = environment(), signal = this.#signal;
-    const { ending, stdout, stderr } = await run([
-      "git",
+    const found = await git({ top: this.root, signal: this.#signal }, [
       ...["grep", "--no-index", "--no-color", "--no-exclude-standard", "-lzE", "-f", "-", "--"],
       ...extensions.map((each) => `*.${each}`),
       ...["node_modules", "site-packages"].map((name) => `:(exclude,glob)**/${name}/**`),
     ], {
-      cwd: this.root,
-      clearEnv,
-      env: { ...env, LC_ALL: "C", GIT_CEILING_DIRECTORIES: dirname(this.root) },
+      env: { LC_ALL: "C", GIT_CEILING_DIRECTORIES: dirname(this.root) },
       input: Buffer.from(`${[...new Set(patterns)].join("\n")}\n`),
-      signal,
+      accepts: 1,
+      content: true,
     });
-    signal?.throwIfAborted();
-    if (ending.kind !== "exited" || ending.code > 1) {
-      const why = Buffer.from(stderr).toString().trim().split("\n")[0] || ending.kind;
-      throw new CannotRun(`git grep failed: ${why}`);
-    }
-    return Buffer.from(stdout).toString().split("\0").filter(Boolean).sort();
+    return found.split("\0").filter(Boolean).sort();
   }
 }

@@ -1,6 +1,6 @@
 /** Which definitions use which, among the files that a tree has read. */
 import { MAIN_CODE, MODULE_CODE } from "./outline.ts";
-import type { Meaning, Node, Tree } from "./tree.ts";
+import type { Meaning, Node, ProjectFiles } from "./tree.ts";
 
 export const CONSTRUCTORS = ["__init__", "constructor", "__new__", "__post_init__"];
 /** A method that operators and built-ins call without naming it. */
@@ -8,13 +8,13 @@ const IMPLICIT = /^(__\w+__|\[.*\]|toString|valueOf|toJSON)$/;
 
 /** Valid until its tree reads more files. */
 export class Graph {
-  readonly #tree: Tree;
+  readonly #tree: ProjectFiles;
   readonly #edges = new Map<Node, Node[]>();
   readonly #near = new Map<string, Node[]>();
   readonly #fed = new Map<string, Map<Node, Node[]>>();
   readonly #members = new Map<Node, string[]>();
 
-  constructor(tree: Tree) {
+  constructor(tree: ProjectFiles) {
     this.#tree = tree;
   }
 

@@ -25,7 +25,7 @@ from reader.main import main
 main()`;
 const TIMEOUT_MS = 120_000;
 
-export interface Source {
+export interface SourceFile {
   file: string;
   text: string;
 }
@@ -77,7 +77,7 @@ export class Readers {
     return typeof answer === "string" ? answer : parse(Buffer.from(answer).toString()) as T[];
   }
 
-  async #trees(sources: Source[]): Promise<Parsed[]> {
+  async #trees(sources: SourceFile[]): Promise<Parsed[]> {
     if (sources.length === 0) return [];
     const request = sources.map(({ file, text }) => ({ name: `source${extname(file)}`, text }));
     await Deno.writeTextFile(join(this.#scratch, "request.json"), JSON.stringify(request));
@@ -87,7 +87,7 @@ export class Readers {
     return JSON.parse(await Deno.readTextFile(join(this.#scratch, "answer.json")));
   }
 
-  async #read(language: SourceLanguage, sources: Source[]): Promise<Outline[]> {
+  async #read(language: SourceLanguage, sources: SourceFile[]): Promise<Outline[]> {
     if (language === "python") {
       const answer = await this.#python<Outline>({ files: sources.map(({ file }) => file) });
       return typeof answer === "string" ? sources.map(() => unreadable(answer)) : answer;
@@ -102,8 +102,8 @@ export class Readers {
     });
   }
 
-  async outlines(sources: Source[]): Promise<Outline[]> {
-    const keyOf = ({ file, text }: Source): string => `${extname(file)} ${text}`;
+  async outlines(sources: SourceFile[]): Promise<Outline[]> {
+    const keyOf = ({ file, text }: SourceFile): string => `${extname(file)} ${text}`;
     const fresh = new Map(sources.map((source) => [keyOf(source), source]));
     for (const key of fresh.keys()) if (this.#outlines.has(key)) fresh.delete(key);
     const groups = Map.groupBy(fresh.values(), ({ file }) => languageOf(file)!);

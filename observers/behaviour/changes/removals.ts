@@ -4,7 +4,7 @@ import type { Difference } from "./difference.ts";
 import { isIndex } from "./modules.ts";
 import { languageOf } from "./roles.ts";
 import { spread } from "./spread.ts";
-import { type Node, Tree } from "./tree.ts";
+import { type Node, ProjectFiles } from "./tree.ts";
 import type { Changes } from "./types.ts";
 
 export interface Removals {
@@ -36,7 +36,7 @@ export async function removals(difference: Difference): Promise<Removals> {
     [node, ...via, ...[base.owner(node) ?? []].flat()].some(isSeed)
   );
   const paths = users.map(({ path }) => difference.inHead(path));
-  await Tree.load([head, paths.filter((path) => head.folder.hasFile(path))]);
+  await ProjectFiles.load([head, paths.filter((path) => head.folder.hasFile(path))]);
   const meanings = await head.settled(() => lost.map((each) => meaningAt(head, inHead(each))));
   const moved = (node: Node): boolean =>
     head.node(difference.inHead(node.path), node.definition.name) !== undefined;

@@ -3,7 +3,7 @@ import { type Address, addressesIn } from "./addresses.ts";
 import { literally } from "./folder.ts";
 import { Graph } from "./graph.ts";
 import { EXTENSIONS, languageOf, roleOf } from "./roles.ts";
-import { type Node, Tree } from "./tree.ts";
+import { type Node, ProjectFiles } from "./tree.ts";
 
 export interface Spread {
   graph: Graph;
@@ -20,7 +20,12 @@ const TAKES_ALL = "(import|export) +\\*|(\\.\\.\\.|exports *=) *require";
 const FEW = 200;
 
 /** The names in `path` through which an importer may be affected. */
-function affectedNames(tree: Tree, graph: Graph, path: string, affected: Set<Node>): string[] {
+function affectedNames(
+  tree: ProjectFiles,
+  graph: Graph,
+  path: string,
+  affected: Set<Node>,
+): string[] {
   const touched = (node: Node): boolean =>
     affected.has(node) || graph.members(node).some((member) => affected.has(member));
   return tree.offeredNames(path).filter((name) => {
@@ -31,7 +36,7 @@ function affectedNames(tree: Tree, graph: Graph, path: string, affected: Set<Nod
 }
 
 /** The unread source files that may import one of the given names from its file. */
-async function importers(tree: Tree, names: Map<string, string[]>): Promise<string[]> {
+async function importers(tree: ProjectFiles, names: Map<string, string[]>): Promise<string[]> {
   const found: string[] = [];
   for (const [language, group] of Map.groupBy(names, ([path]) => languageOf(path)!)) {
     const patterns = group.flatMap(([path]) => tree.modules.importPatterns(path));
@@ -59,7 +64,7 @@ async function importers(tree: Tree, names: Map<string, string[]>): Promise<stri
   return found;
 }
 
-export async function spread(tree: Tree, isSeed: (node: Node) => boolean): Promise<Spread> {
+export async function spread(tree: ProjectFiles, isSeed: (node: Node) => boolean): Promise<Spread> {
   const asked = new Set<string>(), limits: string[] = [];
   for (;;) {
     const read = (): Node[] => [...tree.outlines.keys()].flatMap((path) => tree.nodes(path));
@@ -84,6 +89,6 @@ export async function spread(tree: Tree, isSeed: (node: Node) => boolean): Promi
     }
     const room = Math.max(0, MAX_FILES - tree.outlines.size);
     if (more.length > room) limits.push(`callers were sought in ${MAX_FILES} files and no further`);
-    await Tree.load([tree, more.slice(0, room)]);
+    await ProjectFiles.load([tree, more.slice(0, room)]);
   }
 }

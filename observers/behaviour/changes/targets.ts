@@ -7,7 +7,7 @@ import { CONSTRUCTORS, Graph } from "./graph.ts";
 import { type Formal, isCallable, type Step } from "./outline.ts";
 import { languageOf } from "./roles.ts";
 import type { Spread } from "./spread.ts";
-import type { Node, Tree } from "./tree.ts";
+import type { Node, ProjectFiles } from "./tree.ts";
 import type { ChangedLine, Replayable } from "./types.ts";
 
 export interface Candidate {
@@ -95,7 +95,7 @@ function linesOf(
 }
 
 /** A class takes what its constructor does. */
-export function formalsOf(tree: Tree, node: Node): Formal[] | undefined {
+export function formalsOf(tree: ProjectFiles, node: Node): Formal[] | undefined {
   if (node.definition.kind !== "class") return node.definition.parameters;
   const made = CONSTRUCTORS.slice(0, 3).map((name) => tree.member(node, name)).find(Boolean);
   const fields = tree.lineage(node).reverse().flatMap((each) => each.definition.parameters ?? []);

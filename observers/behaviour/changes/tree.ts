@@ -23,7 +23,7 @@ export interface Meaning {
 
 const MAX_LENGTH = 2_000_000, MAX_ROUNDS = 8, MAX_HOPS = 40;
 
-export class Tree {
+export class ProjectFiles {
   readonly folder: Folder;
   readonly modules: Modules;
   readonly outlines = new Map<string, Outline>();
@@ -40,7 +40,7 @@ export class Tree {
   }
 
   /** Reads files of several trees with one start of each parser. */
-  static async load(...wishes: [Tree, Iterable<string>][]): Promise<void> {
+  static async load(...wishes: [ProjectFiles, Iterable<string>][]): Promise<void> {
     const sources = wishes.flatMap(([tree, paths]) =>
       [...new Set(paths)].filter((path) => !tree.outlines.has(path)).flatMap((path) => {
         const text = tree.folder.text(path), file = join(tree.folder.root, path);
@@ -65,7 +65,7 @@ export class Tree {
       this.#wanted = new Set();
       const answer = ask();
       if (this.#wanted.size === 0 || rounds === 0) return answer;
-      await Tree.load([this, this.#wanted]);
+      await ProjectFiles.load([this, this.#wanted]);
     }
   }
 

@@ -49,19 +49,19 @@ export type Shape =
   /** A dict or a plain object, and a JavaScript `Map`. */
   | { kind: "dict" | "map"; key: Shape; value: Shape }
   /** Known keys. With a `class`, it is sent as an object of that class. */
-  | { kind: "record"; fields: Field[]; class?: string }
+  | { kind: "record"; fields: ShapeField[]; class?: string }
   | { kind: "literal"; values: Value[] }
   | { kind: "union"; of: Shape[] }
   /** What cannot be made from data, such as a callback. */
   | { kind: "opaque"; name: string };
 
-export interface Field {
+export interface ShapeField {
   name: string;
   shape: Shape;
   optional: boolean;
 }
 
-export interface Parameter extends Field {
+export interface FunctionParameter extends ShapeField {
   /** `either` may be passed by place or by name. `rest` and `keywords` are `*args` and `**kwargs`. */
   kind: "positional" | "either" | "keyword" | "rest" | "keywords";
   /** Absent if there is none, or if it is not data. */
@@ -70,7 +70,7 @@ export interface Parameter extends Field {
 
 export interface Description {
   /** Absent if unknown. An instance's method takes the instance first. */
-  parameters?: Parameter[];
+  parameters?: FunctionParameter[];
   /** The calls in its documentation. */
   examples: Case[];
   /** The numbers and strings in its file, its own first. */
@@ -79,12 +79,12 @@ export interface Description {
   patterns: string[];
 }
 
-export type Problem = "no runtime" | "no file" | "no function" | "does not load" | "protocol";
+export type LoadProblem = "no runtime" | "no file" | "no function" | "does not load" | "protocol";
 
 /** `reason` is one line, which ends with the child's last output if there was any. */
 export type Loaded =
   | { ok: true; description: Description }
-  | { ok: false; problem: Problem; reason: string };
+  | { ok: false; problem: LoadProblem; reason: string };
 
 export interface CallOptions {
   /** For each case. */

@@ -13,7 +13,7 @@ import { Channel, type Silence } from "./channel.ts";
 import { howItEnded, OUT_OF_MEMORY, TOO_MUCH, withLastOutput } from "./limits.ts";
 import { readAnswer, readGreeting, readReached } from "./protocol.ts";
 import type { Steady } from "./steady.ts";
-import type { Answer, CallOptions, Problem, Target } from "./types.ts";
+import type { Answer, CallOptions, LoadProblem, Target } from "./types.ts";
 
 /** How long past a call's limit a worker has to interrupt the call itself. */
 const GRACE_MS = 200;
@@ -22,9 +22,9 @@ const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** Why a function cannot be called. */
 export class Unusable extends Error {
-  readonly problem: Problem;
+  readonly problem: LoadProblem;
 
-  constructor(problem: Problem, reason: string) {
+  constructor(problem: LoadProblem, reason: string) {
     super(reason);
     this.problem = problem;
   }
@@ -58,7 +58,7 @@ export class Worker {
     this.#settings = settings;
   }
 
-  #unusable(problem: Problem, reason: string, output = this.#printed): Unusable {
+  #unusable(problem: LoadProblem, reason: string, output = this.#printed): Unusable {
     const last = `${output}\n${this.#channel?.lastOutput ?? ""}`;
     return new Unusable(problem, this.#settings.steady.message(withLastOutput(reason, last)));
   }
@@ -92,7 +92,7 @@ export class Worker {
   }
 
   /** A reply that must come, or else `problem`. */
-  async #needed(channel: Channel, problem: Problem, what: string): Promise<JsonObject> {
+  async #needed(channel: Channel, problem: LoadProblem, what: string): Promise<JsonObject> {
     const { loadTimeoutMs } = this.#settings, got = await this.#reply(channel, loadTimeoutMs);
     if ("reply" in got) return got.reply;
     const how = got.kind === "timed out"

@@ -2,7 +2,7 @@
 import { isInteger, isNumber, type JsonObject } from "../../../core/json/value.ts";
 import { same } from "../../../core/json/writer.ts";
 import { tagOf, type Value } from "../../../core/replay/value.ts";
-import { type Field, type Shape, STATE } from "../drivers/mod.ts";
+import { type Shape, type ShapeField, STATE } from "../drivers/mod.ts";
 import { distinct, entriesOf, itemsOf } from "./parts.ts";
 
 export const ANY: Shape = { kind: "any" };
@@ -63,7 +63,7 @@ export function shapeOf(value: Value, names: ReadonlySet<string>): Shape {
   };
 }
 
-function mergedFields(a: Field[], b: Field[]): Field[] {
+function mergedFields(a: ShapeField[], b: ShapeField[]): ShapeField[] {
   return [...Map.groupBy([...a, ...b], ({ name }) => name)].map(([name, both]) => ({
     name,
     shape: merged(both.map(({ shape }) => shape)),

@@ -1,6 +1,6 @@
 /** The arguments that a function takes, as far as its sides and its examples show. */
 import type { Case, Value } from "../../../core/replay/value.ts";
-import type { Description, Identity, Parameter, Shape } from "../drivers/mod.ts";
+import type { Description, FunctionParameter, Identity, Shape } from "../drivers/mod.ts";
 import { canMake, edgesOf } from "./edges.ts";
 import { ANY, merged, optionsOf, shapeOf } from "./shapes.ts";
 
@@ -38,7 +38,7 @@ function withIntegers(shape: Shape): Shape {
   return { ...shape, fields };
 }
 
-function declaredSlots(parameters: Parameter[]): Slot[] {
+function declaredSlots(parameters: FunctionParameter[]): Slot[] {
   let place = 0;
   return parameters.flatMap(({ kind, ...parameter }): Slot[] => {
     if (kind === "keywords") return [];

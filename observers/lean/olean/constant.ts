@@ -1,5 +1,5 @@
 /** A `ConstantInfo`, with its expressions left unread. */
-import type { Ref, Shape } from "./heap.ts";
+import type { ObjectShape, Ref } from "./heap.ts";
 import type { Module } from "./module.ts";
 
 /** In the order of `ConstantInfo`'s constructors, with the count of object fields of each value. */
@@ -13,8 +13,8 @@ const KINDS = [
   ["constructor", 5],
   ["recursor", 7],
 ] as const;
-const INFO: Shape = { what: "a constant", fields: KINDS.map(() => 1) };
-const SIGNATURE: Shape = { what: "a constant's signature", fields: [3] };
+const INFO: ObjectShape = { what: "a constant", fields: KINDS.map(() => 1) };
+const SIGNATURE: ObjectShape = { what: "a constant's signature", fields: [3] };
 
 export interface Constant {
   module: Module;

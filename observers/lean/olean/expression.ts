@@ -1,6 +1,6 @@
 /** The layout of Lean's expressions, and the names that they mention. */
 import type { Constant } from "./constant.ts";
-import type { Heap, Ref, Shape } from "./heap.ts";
+import type { Heap, ObjectShape, Ref } from "./heap.ts";
 
 /** In the order of `Expr`'s constructors: a word, the count of fields, and those that are children. */
 const NODES = [
@@ -17,14 +17,17 @@ const NODES = [
   ["metadata", 2, [1]],
   ["proj", 3, [2]],
 ] as const;
-const EXPRESSION: Shape = { what: "an expression", fields: NODES.map(([, fields]) => fields) };
+const EXPRESSION: ObjectShape = {
+  what: "an expression",
+  fields: NODES.map(([, fields]) => fields),
+};
 
-export interface Node {
+export interface ExpressionNode {
   word: typeof NODES[number][0];
   children: Ref[];
 }
 
-export function readNode(heap: Heap, expression: Ref): Node {
+export function readNode(heap: Heap, expression: Ref): ExpressionNode {
   const [word, , children] = NODES[heap.tag(expression, EXPRESSION)]!;
   return { word, children: children.map((index) => heap.field(expression, index)) };
 }

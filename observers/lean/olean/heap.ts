@@ -1,5 +1,5 @@
 /** The compacted Lean objects of one module, whose later parts point into the earlier ones. */
-import { addressOf, OBJECTS_AT, type Part } from "./part.ts";
+import { addressOf, OBJECTS_AT, type OleanPart } from "./part.ts";
 
 /** An object's address less the first part's base, or {@link NIL}. */
 export type Ref = number;
@@ -7,13 +7,13 @@ export type Ref = number;
 export const NIL: Ref = 0;
 
 /** A type's name, and the count of object fields of each constructor that is an object. */
-export interface Shape {
+export interface ObjectShape {
   what: string;
   fields: (number | undefined)[];
 }
 
 const [ARRAY, STRING, BIG_NUMBER] = [246, 249, 250];
-const LIST: Shape = { what: "a list", fields: [undefined, 2] };
+const LIST: ObjectShape = { what: "a list", fields: [undefined, 2] };
 
 export function hex(bytes: Uint8Array): string {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -22,10 +22,10 @@ export function hex(bytes: Uint8Array): string {
 export class Heap {
   /** The root of the last part. */
   readonly root: Ref;
-  readonly #parts: Part[];
+  readonly #parts: OleanPart[];
   readonly #base: number;
 
-  constructor(parts: [Part, ...Part[]]) {
+  constructor(parts: [OleanPart, ...OleanPart[]]) {
     [this.#parts, this.#base] = [parts, parts[0].base];
     let end = 0;
     for (const part of parts) {
@@ -44,7 +44,7 @@ export class Heap {
   }
 
   /** Which constructor of `shape` an object is. Its fields may be read after this. */
-  tag(object: Ref, shape: Shape): number {
+  tag(object: Ref, shape: ObjectShape): number {
     const header = this.#header(object, shape.what), tag = header >>> 24;
     const fields = header >>> 16 & 0xff;
     if (shape.fields[tag] !== fields || (header & 0xffff) < 8 + 8 * fields) {
@@ -123,7 +123,7 @@ export class Heap {
     return object;
   }
 
-  #holder(object: Ref): Part {
+  #holder(object: Ref): OleanPart {
     const address = this.#base + object;
     for (const part of this.#parts) {
       if (address >= part.base + OBJECTS_AT && address < part.base + part.size) return part;

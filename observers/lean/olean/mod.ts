@@ -1,6 +1,6 @@
 /** The observer that reads `.olean` files by itself, and asks `leanchecker` for the kernel check. */
 import { type Build, CannotObserve, type Observer, type Sighting } from "../observer.ts";
-import type { Runner } from "../runner.ts";
+import type { LakeRunner } from "../runner.ts";
 import type { Constant } from "./constant.ts";
 import { Environment } from "./environment.ts";
 import { mentions } from "./expression.ts";
@@ -11,7 +11,7 @@ import { textOf } from "./text.ts";
 const STRETCH = 50;
 
 /** A breath that is cheap enough to take after every constant. */
-function pacer(runner: Runner): () => Promise<void> {
+function pacer(runner: LakeRunner): () => Promise<void> {
   let last = performance.now();
   return async () => {
     if (performance.now() - last < STRETCH) return;

@@ -1,7 +1,7 @@
 /** One compiled module: what it imports, and which constants it holds. */
-import { Heap, type Ref, type Shape } from "./heap.ts";
+import { Heap, type ObjectShape, type Ref } from "./heap.ts";
 import { type Component, Names } from "./names.ts";
-import { Part } from "./part.ts";
+import { OleanPart } from "./part.ts";
 
 export interface Module {
   heap: Heap;
@@ -11,8 +11,8 @@ export interface Module {
   constants: [name: Ref, info: Ref][];
 }
 
-const MODULE: Shape = { what: "a module", fields: [5] };
-const IMPORT: Shape = { what: "an import", fields: [1] };
+const MODULE: ObjectShape = { what: "a module", fields: [5] };
+const IMPORT: ObjectShape = { what: "an import", fields: [1] };
 
 export function exists(path: string): Deno.FileInfo | undefined {
   try {
@@ -24,10 +24,10 @@ export function exists(path: string): Deno.FileInfo | undefined {
 
 /** Under the module system, only the last of three parts has everything private. */
 function openHeap(path: string): Heap {
-  const first = new Part(path), alone = new Heap([first]);
+  const first = new OleanPart(path), alone = new Heap([first]);
   alone.tag(alone.root, MODULE);
   if (alone.flag(alone.root, 5)) {
-    return new Heap([first, new Part(`${path}.server`), new Part(`${path}.private`)]);
+    return new Heap([first, new OleanPart(`${path}.server`), new OleanPart(`${path}.private`)]);
   }
   // Lean would import the first part, while leanchecker would check the last.
   if (exists(`${path}.server`)) first.refuse("is whole, but has an .olean.server part beside it");

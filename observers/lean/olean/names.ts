@@ -1,9 +1,9 @@
 /** Lean's names: reading them, writing them, and telling which are of generated theorems. */
-import { type Heap, NIL, type Ref, type Shape } from "./heap.ts";
+import { type Heap, NIL, type ObjectShape, type Ref } from "./heap.ts";
 
 export type Component = string | bigint;
 
-const NAME: Shape = { what: "a name", fields: [undefined, 2, 2] };
+const NAME: ObjectShape = { what: "a name", fields: [undefined, 2, 2] };
 const NUMBERED = 2;
 const UTF8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 const GENERATED =

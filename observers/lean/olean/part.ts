@@ -17,7 +17,7 @@ export function addressOf(low: number, high: number): number {
   return high < 2 ** 20 ? high * 2 ** 32 + low : NaN;
 }
 
-export class Part {
+export class OleanPart {
   /** The address that pointers give to the file's first byte. */
   readonly base: number;
   readonly size: number;

@@ -1,12 +1,12 @@
 /** A constant's text, as docs/reference/lean-digests.md defines it. */
 import { CannotObserve } from "../observer.ts";
 import type { Constant } from "./constant.ts";
-import { type Node, readNode } from "./expression.ts";
-import { hex, NIL, type Ref, type Shape } from "./heap.ts";
+import { type ExpressionNode, readNode } from "./expression.ts";
+import { hex, NIL, type ObjectShape, type Ref } from "./heap.ts";
 
-const LEVEL: Shape = { what: "a level", fields: [undefined, 1, 2, 2, 1, 1] };
+const LEVEL: ObjectShape = { what: "a level", fields: [undefined, 1, 2, 2, 1, 1] };
 const LEVEL_WORDS = ["0", "succ", "max", "imax", "parameter", "metavariable"] as const;
-const LITERAL: Shape = { what: "a literal", fields: [1, 1] };
+const LITERAL: ObjectShape = { what: "a literal", fields: [1, 1] };
 /** Levels share their parts in the file but not in a text, which can so grow exponentially. */
 const MAX_LEVEL_LENGTH = 1 << 24;
 
@@ -42,7 +42,7 @@ class Lines {
 
   /** Adds an expression's lines, and gives the number of its root. */
   add(root: Ref): number {
-    const read = (object: Ref): Node => readNode(this.#constant.module.heap, object);
+    const read = (object: Ref): ExpressionNode => readNode(this.#constant.module.heap, object);
     return fold(root, this.#expressions, read, (object, { word }, children) => {
       if (word === "metadata") return children[0]!;
       const line = [...this.#head(object, word), ...children].join(" ");
@@ -52,7 +52,7 @@ class Lines {
   }
 
   /** The fields of a line that come before its children. */
-  #head(object: Ref, word: Node["word"]): (string | bigint)[] {
+  #head(object: Ref, word: ExpressionNode["word"]): (string | bigint)[] {
     const { heap, names } = this.#constant.module;
     switch (word) {
       case "free variable":

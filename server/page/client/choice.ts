@@ -1,5 +1,5 @@
 /** What the user has chosen: files by their field, and the other fields' values. */
-import type { Input } from "./dom.ts";
+import type { InputElement } from "./dom.ts";
 import { find, findAll } from "./elements.ts";
 
 /** A file as it was when it was chosen. One with a `problem` stands empty in a request. */
@@ -13,14 +13,14 @@ export interface Held {
 export type Files = Map<string, Held>;
 
 export function sideFields(): string[] {
-  return findAll<Input>("#sides input").map(({ name }) => name);
+  return findAll<InputElement>("#sides input").map(({ name }) => name);
 }
 
-export function settings(): Input[] {
-  return findAll<Input>("#form [name]:not([type=file])");
+export function settings(): InputElement[] {
+  return findAll<InputElement>("#form [name]:not([type=file])");
 }
 
-export function valueOf({ type, checked, value }: Input): string {
+export function valueOf({ type, checked, value }: InputElement): string {
   return type === "checkbox" ? checked ? "1" : "" : value.trim();
 }
 

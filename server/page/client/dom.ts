@@ -18,7 +18,7 @@ export interface Element extends EventTarget {
   focus(): void;
 }
 
-export interface Input extends Element {
+export interface InputElement extends Element {
   readonly name: string;
   readonly type: string;
   value: string;

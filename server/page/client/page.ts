@@ -13,7 +13,7 @@ import {
   sideFields,
   valueOf,
 } from "./choice.ts";
-import type { Input, Link } from "./dom.ts";
+import type { InputElement, Link } from "./dom.ts";
 import { button, find, findAll, say } from "./elements.ts";
 import { ask } from "./request.ts";
 import { clearResult, showFiles, showReport, showTolerance } from "./view.ts";
@@ -156,14 +156,17 @@ export class Page {
   #offer({ files, waivable }: PageAnswer): void {
     const offer = (text: string, act: () => void): void =>
       find("#offers").append(button(text, act));
-    const waive = find<Input>("[name=waive]");
+    const waive = find<InputElement>("[name=waive]");
     const waiving = (fields: string[]) => (): void => {
       this.check(() => waive.value = [...listIn(waive.value), ...fields].join(", "));
     };
     for (const field of waivable.slice(0, 4)) offer(`Waive ${field}`, waiving([field]));
     if (waivable.length > 1) offer(`Waive all ${waivable.length}`, waiving(waivable));
     if (files.some(({ remedy }) => remedy === "json")) {
-      offer("Compare its numbers", () => this.check(() => find<Input>("[name=as]").value = "json"));
+      offer(
+        "Compare its numbers",
+        () => this.check(() => find<InputElement>("[name=as]").value = "json"),
+      );
     }
     if (files.some(({ remedy }) => remedy === "context")) {
       find("#options").toggleAttribute("open", true);

@@ -1,5 +1,5 @@
 /** Asks the server, and never waits for ever. */
-import type { Input } from "./dom.ts";
+import type { InputElement } from "./dom.ts";
 import { find } from "./elements.ts";
 
 export function refusalOf(status: number, body: string, secret: string): Error {
@@ -21,7 +21,7 @@ export function refusalOf(status: number, body: string, secret: string): Error {
 
 /** The text at `url`. It may take 30 seconds, and 5 more for each MiB that is sent. */
 export async function ask(url: string, signal: AbortSignal, body?: FormData): Promise<string> {
-  const secret = find<Input>("#token").value.trim();
+  const secret = find<InputElement>("#token").value.trim();
   if (/[^ -~]/.test(secret)) throw new Error("A bearer token has only ASCII characters.");
   const bytes = [...body?.values() ?? []].reduce((sum, part) => sum + new Blob([part]).size, 0);
   const seconds = 30 + Math.floor(5 * bytes / 2 ** 20), late = new AbortController();

@@ -1,11 +1,11 @@
 /** Joins the page's controls to its state. */
-import type { Drop, Element, Input } from "./dom.ts";
+import type { Drop, Element, InputElement } from "./dom.ts";
 import { browser, find, findAll, onClick } from "./elements.ts";
 import { Page } from "./page.ts";
 import { slotOf } from "./view.ts";
 
 export function takeFiles(page: Page): void {
-  for (const input of findAll<Input>("input[type=file]")) {
+  for (const input of findAll<InputElement>("input[type=file]")) {
     input.addEventListener("change", () => {
       const files = [...input.files!];
       // A picker that still held the file would not tell of its being chosen again.
@@ -29,7 +29,7 @@ export function takeFiles(page: Page): void {
     if (files.length === 0) return;
     event.preventDefault();
     const slot = (event.target as Partial<Element>).closest?.(".slot") as Element | null;
-    page.add(files, slot ? find<Input>("input", slot).name : undefined);
+    page.add(files, slot ? find<InputElement>("input", slot).name : undefined);
   });
 }
 
@@ -41,7 +41,7 @@ export function start(): void {
     page.submit();
   });
   form.addEventListener("input", ({ target }) => {
-    const { type } = target as Input;
+    const { type } = target as InputElement;
     if (type === "text") page.forget();
     else if (type === "checkbox" || type === "select-one") page.check();
   });

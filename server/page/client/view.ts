@@ -1,11 +1,11 @@
 /** Shows the files, the options and the server's answer. */
 import type { PageAnswer, Seen } from "../answer.ts";
 import { type Files, settings, sideFields, valueOf } from "./choice.ts";
-import type { Element, Input, Link } from "./dom.ts";
+import type { Element, InputElement, Link } from "./dom.ts";
 import { browser, find, findAll, say } from "./elements.ts";
 import { readPercentage } from "./tolerance.ts";
 
-export function slotOf(input: Input): Element {
+export function slotOf(input: InputElement): Element {
   return input.closest(".slot") as Element;
 }
 
@@ -13,7 +13,7 @@ export function slotOf(input: Input): Element {
 export function showFiles(files: Files, seen: Seen[] = []): void {
   const sides = sideFields(), used = sides.filter((field) => files.has(field));
   const free = sides.find((field) => !files.has(field));
-  for (const input of findAll<Input>("input[type=file]")) {
+  for (const input of findAll<InputElement>("input[type=file]")) {
     const slot = slotOf(input), held = files.get(input.name), said = seen[used.indexOf(input.name)];
     const problem = held?.problem ?? said?.problem;
     slot.classList.toggle("filled", held !== undefined);
@@ -39,7 +39,7 @@ export function showFiles(files: Files, seen: Seen[] = []): void {
 }
 
 export function showTolerance(): ReturnType<typeof readPercentage> {
-  const field = find<Input>("#tolerance"), read = readPercentage(field.value);
+  const field = find<InputElement>("#tolerance"), read = readPercentage(field.value);
   field.setAttribute("aria-invalid", `${read.wrong ?? false}`);
   find("#percent").hidden = /[%x×]/i.test(field.value);
   find("#reading").textContent = read.said;

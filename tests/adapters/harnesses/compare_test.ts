@@ -21,7 +21,7 @@ const http = () => synthetic("retrieval-bench/sparse-run");
 const inputs = () => synthetic("retrieval-bench/inputs");
 const BM25 = contextWith({ top_k: 10, k1: 1.5, b: 0.75 });
 
-testWithShared("the retrieval pair is CONSISTENT, under either kind of context", () => {
+Deno.test("the retrieval pair is CONSISTENT, under either kind of context", () => {
   const contextA = synthetic("szl-retrieval-bench/context");
   const unmarked = { contextA, contextB: synthetic("retrieval-bench/context") };
   for (const contexts of [unmarked, { context: BM25 }]) {
@@ -37,14 +37,14 @@ testWithShared("the retrieval pair is CONSISTENT, under either kind of context",
   refused(adapt(stdout(), { context: contextWith({ top_k: 5 }) }), /top_k is 5/);
 });
 
-testWithShared("adapt() reads retrieval scores from the receipt, not from the lane objects", () => {
+Deno.test("adapt() reads retrieval scores from the receipt, not from the lane objects", () => {
   const text = edited(stdout(), ({ bm25 }) => bm25.aggregate["ndcg@10"] = 0.99);
   const { envelope, warnings } = adapted(text, { context: BM25 });
   assert.equal(envelope.results[0].metrics["ndcg@10"], 0.8549);
   assert.match(warnings.join(), /unhashed scores printed for bm25 differ/);
 });
 
-testWithShared("graded judgements give a warning, which a marked envelope keeps", async () => {
+Deno.test("graded judgements give a warning, which a marked envelope keeps", async () => {
   const graded = edited(inputs(), ({ qrels }) => qrels["9"].d1 = 2);
   const hash = await python(
     `import hashlib, json, sys
@@ -64,7 +64,7 @@ print(hashlib.sha256(json.dumps(json.load(sys.stdin)["qrels"], sort_keys=True).e
   );
 });
 
-testWithShared("the engine pair agrees on vllm, differs on llama.cpp, and omits throughput", () => {
+Deno.test("the engine pair agrees on vllm, differs on llama.cpp, and omits throughput", () => {
   for (
     const sides of [[engine(), frontier()], [adapted(engine()).text, adapted(frontier()).text]]
   ) {
@@ -82,7 +82,7 @@ testWithShared("the engine pair agrees on vllm, differs on llama.cpp, and omits 
   }
 });
 
-testWithShared("one shared context does not hide that two runs used different models", () => {
+Deno.test("one shared context does not hide that two runs used different models", () => {
   const { parameters } = adapted(engine()).envelope.context;
   assert.deepEqual(parameters, { model: "synthetic/tiny-1b", max_tokens: 4 });
   const other = synthetic("szl-engine-bench/stdout-unbound");
@@ -90,7 +90,7 @@ testWithShared("one shared context does not hide that two runs used different mo
   refused(adapt(engine(), { context: contextWith({ max_tokens: 8 }) }), /max_tokens is 8/);
 });
 
-testWithShared("latencies that leave out failed requests are not compared", () => {
+Deno.test("latencies that leave out failed requests are not compared", () => {
   const partial = edited(frontier(), ({ results, failure_summary }) => {
     Object.assign(results[4].summary, { n_failed: 1, n_success: 2 });
     Object.assign(failure_summary, { requests_failed: 1, requests_succeeded: 5 });
@@ -100,7 +100,7 @@ testWithShared("latencies that leave out failed requests are not compared", () =
   assert.match(said, /failed requests were left out/);
 });
 
-testWithShared("the quant pair is INCOMPARABLE, and two runs of one quant harness compare", () => {
+Deno.test("the quant pair is INCOMPARABLE, and two runs of one quant harness compare", () => {
   const bench = synthetic("szl-quant-bench/stdout-default");
   const replay = synthetic("quant-curve/gate-replay"), gate = synthetic("quant-curve/gate-receipt");
   for (const curve of [replay, gate]) {
@@ -127,7 +127,7 @@ testWithShared("adapt() takes the latest plane receipt of each lane", () => {
   refused(adapt(chain, { context: contextWith({ k1: 2, b: 0.75 }) }), /k1=2\.0/);
 });
 
-testWithShared("adapt() takes only the named metrics", () => {
+Deno.test("adapt() takes only the named metrics", () => {
   const { text, envelope } = adapted(engine(), { metrics: ["ttft_ms.p50"] });
   const metrics = envelope.results.map(({ metrics }) => metrics);
   assert.deepEqual(metrics, [{ "ttft_ms.p50": 105 }, { "ttft_ms.p50": 200 }]);
@@ -136,7 +136,7 @@ testWithShared("adapt() takes only the named metrics", () => {
   refused(adapt(engine(), { context, metrics: [] }), /no metric is named/);
 });
 
-testWithShared("an envelope must match its native record, but its binding may be reworded", () => {
+Deno.test("an envelope must match its native record, but its binding may be reworded", () => {
   const edit = (change) => resealed(adapted(engine()).text, change);
   assert.ok(verify(edit(({ binding }) => binding.native = ["other words"]).text).valid);
   refused(edit(({ results }) => results[0].metrics["ttft_ms.p50"] = 1), /ttft_ms\.p50 is 1/);

@@ -130,7 +130,7 @@ testWithShared("a MAC key for a chain with no MAC is reported as checking nothin
   assert.doesNotMatch(verify(keyed, { macKey }).notes.join(), none);
 });
 
-testWithShared(
+Deno.test(
   "verify() refuses a frontier run with a result removed or totals that are off",
   () => {
     const run = synthetic("frontier-bench/raw-run"),
@@ -148,7 +148,7 @@ testWithShared(
   },
 );
 
-testWithShared("verify() warns of chain_valid false and of a FAILED lane object", () => {
+Deno.test("verify() warns of chain_valid false and of a FAILED lane object", () => {
   for (const record of [stdout(), engine(), synthetic("szl-quant-bench/stdout-default")]) {
     assert.doesNotMatch(verify(record).notes.join(), /chain_valid/);
     const doubted = edited(record, (output) => output.chain_valid = false);
@@ -158,7 +158,7 @@ testWithShared("verify() warns of chain_valid false and of a FAILED lane object"
   assert.match(verify(failed).notes.join(), /bm25 has state "FAILED"/);
 });
 
-testWithShared("verify() says that nothing in a gate receipt was checked", () => {
+Deno.test("verify() says that nothing in a gate receipt was checked", () => {
   const notes = verify(synthetic("quant-curve/gate-receipt")).notes.join();
   assert.match(notes, /Nothing in it was checked/);
   assert.doesNotMatch(notes, /Its own hashes cover/);

@@ -75,7 +75,7 @@ for (const [name, [covered]] of Object.entries(COVERED)) {
   });
 }
 
-testWithShared("verify() refuses an engine result that is edited, dropped or repeated", () => {
+Deno.test("verify() refuses an engine result that is edited, dropped or repeated", () => {
   const edit = (change) =>
     verify(edited(sample("szl-engine-bench/stdout-bound.synthetic"), change));
   refused(edit(({ results }) => results[0].ttft_ms.p50 = 1), /result_sha256\.vllm/);
@@ -83,7 +83,7 @@ testWithShared("verify() refuses an engine result that is edited, dropped or rep
   refused(edit(({ results }) => results.push(results[0])), /"vllm" twice/);
 });
 
-testWithShared("verify() checks an engine result's inner hashes under a new receipt", () => {
+Deno.test("verify() checks an engine result's inner hashes under a new receipt", () => {
   const rehashed = (change) =>
     verify(edited(sample("szl-engine-bench/stdout-bound.synthetic"), (output) => {
       const { run } = output.receipt;
@@ -103,7 +103,7 @@ testWithShared("verify() checks an engine result's inner hashes under a new rece
   }
 });
 
-testWithShared("adapt() recomputes the hashes of the inputs that it is given", () => {
+Deno.test("adapt() recomputes the hashes of the inputs that it is given", () => {
   const gateInputs = JSON.stringify(load(sample("quant-curve/gate-replay.synthetic")).inputs);
   const cases = [
     ["szl-engine-bench/stdout-bound", sample("szl-engine-bench/manifest.synthetic"), /^subject/],
@@ -145,7 +145,7 @@ testWithShared("verify() says what is unchecked, and what measures nothing", () 
   refused(verify(sample("retrieval-bench/site/results")), /not a verifiable chain/);
 });
 
-testWithShared("verify() takes an HTTP response of any lane and status, and a list of them", () => {
+Deno.test("verify() takes an HTTP response of any lane and status, and a list of them", () => {
   const run = sample("retrieval-bench/sparse-run.synthetic");
   assert.ok(verify(edited(run, (response) => response.lane = "dense")).measurementsHashed);
   const blocked = { ...load(run), status: "BLOCKED", metrics: null, result_hash: null };

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { crosscheck, explain } from "../../../mod.ts";
 import { runs } from "../../support/arbitraries.ts";
-import { sharedPath, testWithShared } from "../../support/mod.ts";
+import { ROOT, sharedPath, testWithShared } from "../../support/mod.ts";
 
 function compared({ text }) {
   return JSON.parse(text).pairs[0].rows.filter(({ a }) => a).length;
@@ -12,7 +12,7 @@ function compared({ text }) {
 
 /** Every sample that some tool reads, and that passes against itself. */
 function samples() {
-  return [sharedPath("tools"), sharedPath("../cases")]
+  return [sharedPath("tools"), join(ROOT, "tests/cases")]
     .flatMap((folder) =>
       readdirSync(folder, { recursive: true }).sort().map((name) => join(folder, name))
     )

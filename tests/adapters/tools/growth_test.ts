@@ -1,5 +1,6 @@
 /** Inputs so large that a reader which took quadratic time would not finish. */
 import assert from "node:assert/strict";
+import { NEWEST } from "../../../core/edition.ts";
 import { describe } from "../../../core/measure/quantity.ts";
 import { goBench } from "../../../adapters/tools/timings/go_bench.ts";
 import { sha } from "../../support/chains.ts";
@@ -55,6 +56,11 @@ Deno.test("an old MTEB file may have any number of subsets", () => {
 
 Deno.test("line separators are searched once for Go's results", () => {
   const text = "\u2028".repeat(2_000_000);
-  assert.equal(goBench.detect({ text, values: [] }), false);
-  assert.equal(goBench.detect({ text: `${text} BenchmarkA 1 2 ns/op`, values: [] }), true);
+  for (const edition of [1, 2, NEWEST]) {
+    assert.equal(goBench.detect({ text, values: [], edition }), false);
+    assert.equal(
+      goBench.detect({ text: `${text} BenchmarkA 1 2 ns/op`, values: [], edition }),
+      true,
+    );
+  }
 });

@@ -39,7 +39,9 @@ testWithShared("the Go pair is DIVERGENT: json is 17% faster, and gob agrees", a
 
 testWithShared("the vLLM pair is DIVERGENT, with throughput agreeing", () => {
   const texts = [1, 2].map((n) => file(`vllm-serving/llama8b-run${n}.json`));
-  const pair = compare(...texts), [a, b] = texts.map(read), lane = "serving [request_rate=1.8]";
+  const pair = compare(...texts),
+    [a, b] = texts.map((text) => read(text)),
+    lane = "serving [request_rate=1.8]";
   assert.equal(pair.verdict, "DIVERGENT");
   assert.equal(verdicts(pair, "metric").throughput, "CONSISTENT");
   assert.equal(verdicts(pair, "metric").p99_tpot, "DIVERGENT");
@@ -53,7 +55,7 @@ testWithShared("the vLLM pair is DIVERGENT, with throughput agreeing", () => {
 
 testWithShared("the llama-bench pair's gap in prompt speed is too noisy to tell", () => {
   const texts = [1, 4].map((n) => file(`llama-bench/epyc-nps${n}.json`));
-  const pair = compare(...texts), [a, b] = texts.map(read);
+  const pair = compare(...texts), [a, b] = texts.map((text) => read(text));
   assert.equal(pair.verdict, "INCOMPARABLE");
   assert.deepEqual(pair.differences, []);
   assert.equal(pair.rows.find(({ lane }) => lane === "pp512").reason, "too noisy to tell");
@@ -68,7 +70,7 @@ testWithShared("the pytest-benchmark pair is INCOMPARABLE until python_version i
   const texts = ["3.12", "3.14"].map((version) =>
     file(`pytest-benchmark/cachew-py${version}.json`)
   );
-  const pair = compare(...texts), [a, b] = texts.map(read);
+  const pair = compare(...texts), [a, b] = texts.map((text) => read(text));
   assert.equal(pair.verdict, "INCOMPARABLE");
   assert.deepEqual(pair.differences, [
     { field: "python_version", a: "3.12.13", b: "3.14.4", waived: false },

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { generateKeyPairSync } from "node:crypto";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { keygen, sign } from "../../../api/sign.ts";
+import { keygen, sign } from "../../../mod.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { checkSignature } from "../../../core/signature/check.ts";
 import { preAuthentication } from "../../../core/signature/dsse.ts";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { CannotObserve } from "../../../observers/lean/observer.ts";
 import { outcomeOf } from "../../../observers/lean/olean/kernel.ts";
 import { olean } from "../../../observers/lean/olean/mod.ts";
-import { Runner } from "../../../observers/lean/runner.ts";
+import { LakeRunner } from "../../../observers/lean/runner.ts";
 
 const BASE = 0x10000, ARRAY = 96, ROOT = 120;
 
@@ -29,7 +29,7 @@ async function refuses(bytes, message) {
   const folder = await Deno.makeTempDir();
   try {
     await Deno.writeFile(`${folder}/M.olean`, bytes);
-    const runner = new Runner(folder, new AbortController().signal, () => {});
+    const runner = new LakeRunner(folder, new AbortController().signal, () => {});
     const build = { module: "M", theorem: "t", searchPath: [folder], projectLibrary: folder };
     await assert.rejects(olean.observe({ ...build, runner }, false), saying(message));
   } finally {

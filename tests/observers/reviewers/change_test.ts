@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { openRepository } from "../../../host/trees.ts";
+import { openRepository } from "../../../host/git.ts";
 import { committedChange, uncommittedChange } from "../../../observers/reviewers/change.ts";
 import { commit, git, write } from "../../support/git.ts";
 import { withTempDir } from "../../support/mod.ts";

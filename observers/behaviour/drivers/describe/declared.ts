@@ -4,13 +4,13 @@ import { ifPossible } from "../../../../host/if_possible.ts";
 import { run } from "../../../../host/process.ts";
 import { projectFlags } from "../launch.ts";
 import { environment } from "../limits.ts";
-import type { Field, Shape } from "../types.ts";
+import type { Shape, ShapeField } from "../types.ts";
 
 /** The output of `deno doc --json` is large and unversioned, so a surprise only costs the hints. */
 // deno-lint-ignore no-explicit-any
 type Node = any;
 
-export type Hint = Omit<Field, "name">;
+export type Hint = Omit<ShapeField, "name">;
 
 export const ANY: Shape = { kind: "any" };
 const PLAIN = new Map<string, Shape>(Object.entries({
@@ -32,7 +32,7 @@ function union(of: Shape[]): Shape {
   return of.length === 1 ? of[0]! : { kind: "union", of };
 }
 
-function fieldsOf(shapes: Shape[]): Field[] {
+function fieldsOf(shapes: Shape[]): ShapeField[] {
   return shapes.flatMap((shape) => shape.kind === "record" ? shape.fields : []);
 }
 
@@ -73,7 +73,7 @@ export class Declared {
     }));
   }
 
-  #signature({ def, jsDoc }: Node): Field[] {
+  #signature({ def, jsDoc }: Node): ShapeField[] {
     const tags: Node[] = (jsDoc?.tags ?? []).filter(({ kind }: Node) => kind === "param");
     for (const { name, constraint } of def.typeParams ?? []) {
       this.#symbols.set(name, [{ kind: "typeAlias", def: { tsType: constraint } }]);

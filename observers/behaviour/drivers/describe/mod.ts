@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { JsonObject } from "../../../../core/json/value.ts";
 import { ifPossible } from "../../../../host/if_possible.ts";
 import { withTemporaryFolder } from "../../../../host/temporary.ts";
-import type { Description, Parameter, Shape, Target } from "../types.ts";
+import type { Description, FunctionParameter, Shape, Target } from "../types.ts";
 import { ANY, Declared, type Hint } from "./declared.ts";
 import { examplesOf, literalsOf, patternsOf } from "./literals.ts";
 import { bracketed, codeOf, commaSeparated, dataOf, type Token, tokensOf } from "./tokens.ts";
@@ -15,7 +15,7 @@ function destructured(inside: Token[]): Shape {
   return { kind: "record", fields };
 }
 
-function parameter(tokens: Token[], at: number): Parameter {
+function parameter(tokens: Token[], at: number): FunctionParameter {
   const rest = tokens[0]!.text === "...", [first] = tokens.slice(rest ? 1 : 0);
   const inside = first!.kind === "sign" ? bracketed(tokens, 0) : undefined;
   const [sign, ...fallback] = tokens.slice(inside ? inside.length + 2 : 1);
@@ -30,7 +30,7 @@ function parameter(tokens: Token[], at: number): Parameter {
 }
 
 /** `tokens` are those of the function as it runs, without its types. */
-function parametersOf(tokens: Token[]): Parameter[] {
+function parametersOf(tokens: Token[]): FunctionParameter[] {
   const index = (text: string): number => tokens.findIndex((token) => token.text === text);
   const arrow = index("=>"), from = tokens[0]?.text === "class" ? index("constructor") : 0;
   const open = from < 0 ? -1 : tokens.findIndex(({ text }, at) => at >= from && text === "(");
@@ -44,7 +44,7 @@ function parametersOf(tokens: Token[]): Parameter[] {
 async function documented(
   text: string,
   source: string,
-  parameters: Parameter[],
+  parameters: FunctionParameter[],
   signal?: AbortSignal,
 ): Promise<Hint[]> {
   const before = text.slice(0, Math.max(0, text.indexOf(source)));
@@ -76,7 +76,7 @@ export async function describeJavaScript(
   const ownName = /^(?:async\s+)?function\W+([\w$]+)\s*\(/.exec(source)?.[1] ?? name;
   const hints = [name, ownName].map((each) => ifPossible(() => declared.parameters(each)) ?? [])
     .find(({ length }) => length > 0) ?? await documented(text, source, bare, signal);
-  const parameters = bare.map((given, at): Parameter => {
+  const parameters = bare.map((given, at): FunctionParameter => {
     const { shape = ANY, optional = false } = hints[at] ?? {};
     return { ...given, optional: given.optional || optional, ...shape.kind !== "any" && { shape } };
   });
