@@ -1,5 +1,6 @@
 /** Every command, by the job that it belongs to. */
 import { CannotRun } from "../host/exit.ts";
+import { mayRead } from "../host/permissions.ts";
 import type { Command } from "./command.ts";
 import type { OBSERVING } from "./observing.ts";
 
@@ -21,7 +22,7 @@ async function observing(name: keyof typeof OBSERVING): ReturnType<Entry[2]> {
   const url = new URL(import.meta.url.replace(/table(?=\.\w+$)/, "observing"));
   if (
     url.protocol === "file:" &&
-    Deno.permissions.querySync({ name: "read", path: url }).state !== "granted"
+    !mayRead(url)
   ) {
     throw new CannotRun("this command runs programs. Run Deno with -A");
   }

@@ -4,6 +4,7 @@
  */
 import { ifPossible } from "./if_possible.ts";
 import { access, folderOf } from "./files.ts";
+import { mayRead, mayUse } from "./permissions.ts";
 import { writeAll } from "./terminal.ts";
 
 export interface WriteOptions {
@@ -18,10 +19,6 @@ export interface WriteOptions {
 /** Names for a file that is already open, such as a redirected standard output. */
 const DESCRIPTOR = /^\/(proc\/|dev\/(fd\/|std(in|out|err)$))/;
 const MAX_LINKS = 40;
-
-function granted(name: "read" | "write", path: string): boolean {
-  return Deno.permissions.querySync({ name, path }).state === "granted";
-}
 
 /** Where the symbolic links at `path` lead, whether or not a file is there yet. */
 export function linkTarget(path: string): string {
@@ -82,7 +79,9 @@ function writeInPlace(path: string, bytes: Uint8Array, { createNew, mode }: Writ
 /** False if no draft can take the place of `path`, which is then untouched. */
 function writeByDraft(path: string, bytes: Uint8Array, options: WriteOptions): boolean {
   const draft = options.draft ?? `${folderOf(path)}crosscheck-${crypto.randomUUID().slice(0, 8)}`;
-  if (DESCRIPTOR.test(path) || !granted("write", draft) || !granted("read", draft)) return false;
+  if (DESCRIPTOR.test(path) || !mayRead(draft) || !mayUse({ name: "write", path: draft })) {
+    return false;
+  }
   const before = ifPossible(() => Deno.lstatSync(path));
   if (before && (options.createNew || !before.isFile)) return false;
   // A rename would replace a read-only file.
@@ -112,7 +111,7 @@ function writeByDraft(path: string, bytes: Uint8Array, options: WriteOptions): b
 /** Makes `bytes` the content of `path`. If that fails, the earlier file is whole, or there is none. */
 export function writeWhole(path: string, bytes: Uint8Array, options: WriteOptions = {}): void {
   access("write", path, () => {
-    const target = options.createNew || !granted("read", path) ? path : linkTarget(path);
+    const target = options.createNew || !mayRead(path) ? path : linkTarget(path);
     if (!writeByDraft(target, bytes, options)) writeInPlace(path, bytes, options);
   });
 }

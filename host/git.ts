@@ -1,6 +1,7 @@
 /** The one place that runs git, and how revisions are named. The repository is only read. */
 import { isUtf8 } from "node:buffer";
 import { CannotRun } from "./exit.ts";
+import { mayUse } from "./permissions.ts";
 import { MAX_OUTPUT, run } from "./process.ts";
 
 export interface Repository {
@@ -30,7 +31,7 @@ const DEEPEN = "This clone is shallow: run git fetch --unshallow, or check out w
 
 /** Without leave to read the environment, as under `context`, git inherits all of it. */
 function environment(more?: Record<string, string>): Pick<Deno.CommandOptions, "env" | "clearEnv"> {
-  if (Deno.permissions.querySync({ name: "env" }).state !== "granted") return { env: more };
+  if (!mayUse({ name: "env" })) return { env: more };
   const own = Object.entries(Deno.env.toObject()).filter(([name]) => !INHERITED.test(name));
   return { clearEnv: true, env: { ...Object.fromEntries(own), ...more } };
 }

@@ -1,5 +1,6 @@
 /** Asks the system and other programs for facts. A missing permission is an error, not a missing fact. */
 import { CannotRun } from "./exit.ts";
+import { mayUse } from "./permissions.ts";
 
 export interface ProgramOutput {
   success: boolean;
@@ -43,6 +44,6 @@ export function ask(program: string, args: string[]): ProgramOutput | undefined 
 /** Says at once, rather than half-way through, that Deno may not do what running programs takes. */
 export function requirePermissions(why: string, ...more: "sys"[]): void {
   const names = ["read", "write", "run", "env", ...more] as const;
-  if (names.every((name) => Deno.permissions.querySync({ name }).state === "granted")) return;
+  if (names.every((name) => mayUse({ name }))) return;
   throw new CannotRun(`${why}. Run Deno with -A`);
 }

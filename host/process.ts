@@ -5,6 +5,7 @@
 import { Buffer } from "node:buffer";
 import { ifPossible } from "./if_possible.ts";
 import { CannotRun } from "./exit.ts";
+import { mayRead, mayUse } from "./permissions.ts";
 
 /** A program and its arguments. No shell reads them. */
 export type CommandLine = readonly [program: string, ...args: string[]];
@@ -65,7 +66,7 @@ function killGroup(leader: number): void {
 /** Reaches the groups that `timeout` and shells with job control make, where /proc shows them. */
 function killSession(leader: number): void {
   killGroup(leader);
-  if (Deno.permissions.querySync({ name: "read", path: "/proc" }).state !== "granted") return;
+  if (!mayRead("/proc")) return;
   for (const { name } of ifPossible(() => [...Deno.readDirSync("/proc")]) ?? []) {
     const stat = /^\d/.test(name) && ifPossible(() => Deno.readTextFileSync(`/proc/${name}/stat`));
     const [, group, session] = /^.*\) \S \d+ (\d+) (\d+)/s.exec(stat || "") ?? [];
@@ -81,7 +82,7 @@ export function start(
   const { cwd, env, clearEnv, signal } = options;
   signal?.throwIfAborted();
   // Leave to run only some programs would start a group that Deno then refuses to kill.
-  if (Deno.permissions.querySync({ name: "run" }).state !== "granted") {
+  if (!mayUse({ name: "run" })) {
     throw new CannotRun(
       `cannot run ${program}: Deno needs permission. Add --allow-run, or run it with -A`,
     );

@@ -1,13 +1,10 @@
 /** The words that this program was started by, for the commands in its help and its advice. */
 import { shellPath } from "../core/shell.ts";
 import { ifPossible } from "./if_possible.ts";
+import { mayRead, mayUse } from "./permissions.ts";
 
 /** How the source spells a command, which is right in the checkout. */
 const SPELLED = /deno run ((?:-\S+ )+)cli\.ts( crosscheck(?= ))?/g;
-
-function mayRead(path: string): boolean {
-  return Deno.permissions.querySync({ name: "read", path }).state === "granted";
-}
 
 /** The name of the launcher that `deno install` wrote, if one started this process. */
 export function launcher(): string | undefined {
@@ -18,7 +15,7 @@ export function launcher(): string | undefined {
   );
   if (named) return named[1];
   // Without /proc, a shell tells the path of what it started.
-  const known = Deno.permissions.querySync({ name: "env", variable: "_" }).state === "granted";
+  const known = mayUse({ name: "env", variable: "_" });
   const path = known ? Deno.env.get("_") : undefined;
   if (path === undefined || !mayRead(path)) return undefined;
   const script = ifPossible(() =>

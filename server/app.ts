@@ -13,7 +13,7 @@ import { OPENAPI } from "./openapi.ts";
 import type { ServerLimits } from "./options.ts";
 import { PAGE_CSP, pageFiles } from "./page/mod.ts";
 import { Problem, respond } from "./problem.ts";
-import { SCHEMAS } from "./schemas.ts";
+import * as SCHEMAS from "./schemas.ts";
 import { readSettings } from "./settings.ts";
 import { Workers } from "./workers.ts";
 

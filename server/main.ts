@@ -8,6 +8,7 @@ import type { ParametersOf } from "../core/parameters.ts";
 import { optionsHelp, readArguments, wantsHelp } from "../host/arguments.ts";
 import { CannotRun, EXIT, underDeno } from "../host/exit.ts";
 import { access } from "../host/files.ts";
+import { mayUse } from "../host/permissions.ts";
 import { inform, print } from "../host/terminal.ts";
 import { Drain } from "./drain.ts";
 import { flushLog, withLog } from "./log.ts";
@@ -60,16 +61,15 @@ Example:
   curl -F a=@a.json -F b=@b.json 'http://127.0.0.1:8787/v1/crosscheck?format=text'
 `;
 
-function mayRead(variable: string): boolean {
-  return Deno.permissions.querySync({ name: "env", variable }).state === "granted";
-}
-
 function readToken(file: string | undefined, variable: string | undefined): string | undefined {
   if (file !== undefined) return access("read", file, () => Deno.readTextFileSync(file)).trim();
-  const name = variable ?? TOKEN_VARIABLE, token = mayRead(name) ? Deno.env.get(name) : undefined;
+  const name = variable ?? TOKEN_VARIABLE,
+    token = mayUse({ name: "env", variable: name }) ? Deno.env.get(name) : undefined;
   if (variable !== undefined && token === undefined) {
     throw new CannotRun(
-      mayRead(name) ? `${name} is not set` : `cannot read ${name}: run Deno with -E`,
+      mayUse({ name: "env", variable: name })
+        ? `${name} is not set`
+        : `cannot read ${name}: run Deno with -E`,
     );
   }
   return token;
@@ -80,7 +80,9 @@ function announce({ hostname, port }: Deno.NetAddr, token: string | undefined): 
   if (token === undefined) {
     inform(
       `No token is required${
-        mayRead(TOKEN_VARIABLE) ? "" : ` (${TOKEN_VARIABLE} is not read without -E)`
+        mayUse({ name: "env", variable: TOKEN_VARIABLE })
+          ? ""
+          : ` (${TOKEN_VARIABLE} is not read without -E)`
       }.`,
     );
     if (!/^(127\.|::1$|localhost$)/.test(hostname)) {

@@ -3,7 +3,7 @@ import type { Parameter } from "../core/parameters.ts";
 import { GATES } from "../core/verdict/gate.ts";
 import { type Format, FORMATS } from "../report/formats.ts";
 import { type Route, ROUTES } from "./routes.ts";
-import { SCHEMAS } from "./schemas.ts";
+import * as SCHEMAS from "./schemas.ts";
 
 const TEXT = { type: "string" };
 

@@ -1,6 +1,7 @@
 /** Runs costly jobs a few at a time, on threads of their own where the runtime allows it. */
 import { Worker } from "node:worker_threads";
 import { MIB } from "../core/limits.ts";
+import { mayRead } from "../host/permissions.ts";
 import { Costly, HEAP_BYTES, LARGE_BODY, outOfMemory } from "./cost.ts";
 import { evaluate, type RequestJob } from "./job.ts";
 import { pastDeadline, type Reply } from "./problem.ts";
@@ -12,7 +13,7 @@ const WORKER = new URL("./worker.ts", import.meta.url);
 export function canUseWorkers(): boolean {
   if (typeof Deno === "undefined" || !import.meta.url.endsWith(".ts")) return false;
   return WORKER.protocol !== "file:" ||
-    Deno.permissions.querySync({ name: "read", path: new URL("..", WORKER) }).state === "granted";
+    mayRead(new URL("..", WORKER));
 }
 
 /**

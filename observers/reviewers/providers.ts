@@ -1,6 +1,7 @@
 /** What each provider's API is sent, and how its answer is read. */
 import { dig, type Json } from "../../core/json/value.ts";
 import { CannotRun } from "../../host/exit.ts";
+import { mayUse } from "../../host/permissions.ts";
 
 /** What an answer holds. `stop` is why the model stopped, unless it simply finished. */
 export interface Completion {
@@ -83,7 +84,7 @@ export function endpointOf(
     throw new CannotRun("--base-url must start with http:// or https://, and hold no password");
   }
   url.pathname = url.pathname.replace(/\/+$/, "") + usual.path;
-  if (Deno.permissions.querySync({ name: "net", host: url.host }).state !== "granted") {
+  if (!mayUse({ name: "net", host: url.host })) {
     throw new CannotRun(`cannot reach ${url.host}: Deno needs permission. Run it with -A`);
   }
   const name = keyEnv ?? usual.keyEnv, key = Deno.env.get(name)?.trim() || undefined;

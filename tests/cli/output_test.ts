@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { example, examplePath, put, ROOT, testNeeding, withTempDir } from "../support/mod.ts";
+import { cli, example, examplePath, put, ROOT, testNeeding, withTempDir } from "../support/mod.ts";
 
 /** Runs a shell line in `dir`, in which `cli` is the command. */
 function shell(dir, line) {
@@ -47,10 +47,10 @@ test("--out does not overwrite what a folder links to, or what lies beside a Lea
   ) assert.match(shell(dir, line).stderr, /would overwrite an input/);
 });
 
-test("no output is another output or an input, however its path is spelled", (dir) => {
+test("no output is another output or an input, however its path is spelled", async (dir) => {
   const setUp = "mkdir rec sub; ln -s sub link; ln -s new.json dangling; echo {} >rec/a.json";
   shell(dir, `${setUp}; ln rec/a.json hard.json; echo 'export const f = (n) => n' >m.js`);
-  const before = names(dir), run = "run 'touch ran' true", replay = "replay m.js:f m.js:f";
+  const before = names(dir), run = "run >ran true", replay = "replay m.js:f m.js:f";
   const clashes = {
     [`${run} --policy rec/a.json --record rec`]: /--record rec.a.json would overwrite an input/,
     [`${run} --policy hard.json --record sub/../rec/`]: /would overwrite an input/,
@@ -59,16 +59,17 @@ test("no output is another output or an input, however its path is spelled", (di
     [`${run} --out sub/x.json --bundle link/x.json`]: /are the same file/,
     [`${run} --out new.json --bundle dangling`]: /are the same file/,
     [`${run} --record sub --bundle link/b.json`]: /are the same file/,
-    [`${run} --record ./fresh/../sub --out "$PWD/sub/a.json"`]: /are the same file/,
-    [`${run} --bundle hard.json >>rec/a.json`]: /standard output and --bundle hard.json/,
+    [`${run} --record ./fresh/../sub --out ${dir}/sub/a.json`]: /are the same file/,
     [`${replay} --corpus sub/a.jsonl --record link`]: /are the same file/,
     [`${replay} --corpus ./m.js`]: /would overwrite an input/,
     [`review --staged --reviewer true --task hard.json --bundle rec/a.json`]: /overwrite an input/,
   };
   for (const [words, message] of Object.entries(clashes)) {
-    const { code, stderr } = shell(dir, `cli ${words}`);
+    const { code, stderr } = await cli(words.split(" "), { allow: ["-A"], cwd: dir });
     assert.match(stderr, message, words);
     assert.equal(code, 2, words);
   }
+  const redirected = shell(dir, "cli run true true --bundle hard.json >>rec/a.json");
+  assert.match(redirected.stderr, /standard output and --bundle hard.json are the same file/);
   assert.deepEqual([names(dir), Deno.readTextFileSync(join(dir, "hard.json"))], [before, "{}\n"]);
 });

@@ -4,7 +4,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import { adapt, bundle, crosscheck, seal, validateLeanBuildReceipt, verify } from "../../mod.ts";
 import { additions } from "../../core/replay/corpus.ts";
 import { Problem } from "../../server/problem.ts";
-import { SCHEMAS } from "../../server/schemas.ts";
+import * as served from "../../server/schemas.ts";
 import {
   cli,
   example,
@@ -16,6 +16,8 @@ import {
 } from "../support/mod.ts";
 import { portAndOriginal } from "../support/replay.ts";
 import { recording } from "../support/speed.ts";
+
+const SCHEMAS = { ...served };
 
 const FILES = [...Deno.readDirSync(join(ROOT, "schemas"))].map(({ name }) => name);
 const load = (file) => JSON.parse(Deno.readTextFileSync(join(ROOT, "schemas", file)));

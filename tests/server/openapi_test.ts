@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { OPENAPI } from "../../server/openapi.ts";
 import { ROUTES } from "../../server/routes.ts";
-import { SCHEMAS } from "../../server/schemas.ts";
+import * as SCHEMAS from "../../server/schemas.ts";
 import { form, json, SAMPLES, Upload, withServer } from "../support/listening.ts";
 
 const TOKEN = { authorization: "Bearer synthetic" };

@@ -1,9 +1,9 @@
 /** What the tests share: paths, temporary folders, the command line, and CPython. */
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { ifPossible } from "../../host/if_possible.ts";
 import { CommandHost } from "./command_host.ts";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -113,16 +113,18 @@ export async function python(program: string, stdin = ""): Promise<string> {
 }
 
 /** The interpreter that `python3` starts, if there is one. */
-function findPython(): string | undefined {
+function findPython(): string {
   try {
     const args = ["-ISc", "import sys; print(sys.executable)"];
     return Buffer.from(new Deno.Command("python3", { args }).outputSync().stdout).toString().trim();
   } catch {
-    return undefined;
+    return "";
   }
 }
 
-const PYTHON = findPython();
+// The test files share one environment, so only the first has to ask.
+const PYTHON = Deno.env.get("CROSSCHECK_TEST_PYTHON") ?? findPython();
+Deno.env.set("CROSSCHECK_TEST_PYTHON", PYTHON);
 
 // A version manager's shim takes ten times as long to start as Python does, and tests start hundreds.
 if (PYTHON && !Deno.env.get("PATH")!.split(delimiter).includes(dirname(PYTHON))) {
@@ -140,7 +142,12 @@ export function testNeeding(what: string, present: boolean, name: string, body: 
 }
 
 export function testWithShared(name: string, body: Body): void {
-  testNeeding("../shared/data", existsSync(sharedPath()), name, body);
+  testNeeding(
+    "../shared/data",
+    ifPossible(() => Deno.statSync(sharedPath())) !== undefined,
+    name,
+    body,
+  );
 }
 
 export function testWithPython(name: string, body: Body): void {
