@@ -43,7 +43,7 @@ export async function conclude(
   const made = attempt(() => writeBundle(result.text, sides));
   if ("reason" in made) throw new CannotRun(`cannot write ${bundle}: ${made.reason}. Use --record`);
   emit(made.text, bundle);
-  inform(`Bundled in ${bundle}; hash ${made.hash}`);
+  inform(`Bundled${isFile(bundle) ? ` in ${bundle}` : ""}; hash ${made.hash}`);
   return code;
 }
 

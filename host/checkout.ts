@@ -23,19 +23,14 @@ function omitted(why: string): CheckoutInfo {
 }
 
 async function describe(folder: string): Promise<CheckoutInfo> {
-  const ask = (...args: string[]): Promise<string> =>
-    git({ top: folder }, args, { explain: (complaint) => `git says: ${complaint}` });
+  const explain = (complaint: string): string => `git says: ${complaint}`;
+  const ask = async (...args: string[]): Promise<string> =>
+    (await git({ top: folder }, args, { inherit: true, content: true, explain })).trimEnd();
   const top = await ask("rev-parse", "--show-toplevel");
   const commit = await ask("rev-parse", "--verify", "--quiet", "HEAD").catch(orElse(""));
   if (!commit) return omitted("the repository has no commit yet");
   if (commit.length !== 40) return omitted("the repository does not use 40-digit commit ids");
-  const status = await ask(
-    "-c",
-    "core.quotePath=true",
-    "status",
-    "--porcelain",
-    "--untracked-files=normal",
-  );
+  const status = await ask("status", "--porcelain", "--untracked-files=normal");
 
   const remotes = (await ask("remote")).split("\n");
   const remote = remotes.includes("origin") ? "origin" : remotes[0];

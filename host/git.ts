@@ -1,7 +1,6 @@
 /** The one place that runs git, and how revisions are named. The repository is only read. */
 import { isUtf8 } from "node:buffer";
 import { CannotRun } from "./exit.ts";
-import { mayUse } from "./permissions.ts";
 import { MAX_OUTPUT, run } from "./process.ts";
 
 export interface Repository {
@@ -13,6 +12,8 @@ export interface Repository {
 
 interface GitOptions {
   env?: Record<string, string>;
+  /** Set to see the repository as the user's own git would, even in a hook or under `GIT_DIR`. */
+  inherit?: boolean;
   input?: Uint8Array;
   /** An exit code besides 0 that is an answer, such as grep's 1 for no match. */
   accepts?: number;
@@ -23,17 +24,16 @@ interface GitOptions {
 }
 
 /** A hook is started with these, which would lead every question to its own repository and index. */
-const INHERITED = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|DIFF_OPTS)$/;
+const INHERITED = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)$/;
 /** Each would write in the repository, run something of the user's, or leave files out. */
 const SETTINGS = ["splitIndex=false", "fsmonitor=", "sparseCheckout=false", "hooksPath=/dev/null"]
   .flatMap((setting) => ["-c", `core.${setting}`]);
 const DEEPEN = "This clone is shallow: run git fetch --unshallow, or check out with fetch-depth: 0";
 
-/** Without leave to read the environment, as under `context`, git inherits all of it. */
-function environment(more?: Record<string, string>): Pick<Deno.CommandOptions, "env" | "clearEnv"> {
-  if (!mayUse({ name: "env" })) return { env: more };
-  const own = Object.entries(Deno.env.toObject()).filter(([name]) => !INHERITED.test(name));
-  return { clearEnv: true, env: { ...Object.fromEntries(own), ...more } };
+function withoutInherited(): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(Deno.env.toObject()).filter(([name]) => !INHERITED.test(name)),
+  );
 }
 
 /** Git ran, and failed. */
@@ -43,11 +43,17 @@ export class GitFailed extends CannotRun {}
 export async function git(
   { top, signal }: Pick<Repository, "top" | "signal">,
   args: string[],
-  { env, input, accepts = 0, content, explain }: GitOptions = {},
+  { env, inherit, input, accepts = 0, content, explain }: GitOptions = {},
 ): Promise<string> {
   const { ending, stdout, stderr } = await run(
     ["git", "--no-optional-locks", ...SETTINGS, ...args],
-    { cwd: top, signal, input, ...environment(env) },
+    {
+      cwd: top,
+      signal,
+      input,
+      clearEnv: !inherit,
+      env: { ...!inherit && withoutInherited(), ...env },
+    },
   );
   signal?.throwIfAborted();
   if (ending.kind === "not found") throw new GitFailed("git is not installed");

@@ -39,7 +39,15 @@ async function identityOf(path: string, descriptor: 0 | 1): Promise<string | und
   return Deno.build.os === "linux" ? realPath(path) : realPath(path).toLowerCase();
 }
 
-function checkPlace({ path, makes }: Output): void {
+/** A command may import or review such a file without its being named, and none writes one. */
+const SOURCE_CODE = /\.([cm]?[jt]sx?|pyi?|go|rs|java|kt|rb|php|swift|cs|[ch](pp)?|cc|lean|sh)$/i;
+
+function checkPlace({ flag, path, makes }: Output): void {
+  if (SOURCE_CODE.test(path) && statIfPresent(path)?.isFile) {
+    throw new CannotRun(
+      `${flag} ${path} would overwrite an input, or other source code. Name another file`,
+    );
+  }
   if (makes !== undefined && statIfPresent(makes)?.isFile) {
     throw new CannotRun(`cannot write in ${makes}: it is a file`);
   }
@@ -60,7 +68,8 @@ function filesAt(path: string): string[] {
 export async function checkOutputs(outputs: Output[], inputs: string[]): Promise<void> {
   outputs.filter(({ path }) => path !== "-").forEach(checkPlace);
   const taken = new Map<string | undefined, Output>();
-  for (const output of outputs) {
+  const folders = new Map(outputs.flatMap(({ flag, makes }) => makes ? [[makes, flag]] : []));
+  for (const output of [...[...folders].map(([path, flag]) => ({ flag, path })), ...outputs]) {
     const identity = await identityOf(output.path, 1), other = taken.get(identity);
     if (other !== undefined) {
       const [first, second] = [other, output].map(({ flag, path }) =>

@@ -54,9 +54,12 @@ function advised(text: string, refusal: unknown): Refusal {
     refusal = new Refusal("it is not the output of a known tool", AS_JSON);
   }
   const { message, advice } = refusal as Refusal;
-  return what === undefined
-    ? new BadToolFile(message, advice)
-    : new BadToolFile(`it seems to be ${what}; ${message}`, remedy);
+  if (what === undefined) return new BadToolFile(message, advice);
+  // How an unknown text begins adds nothing to what it seems to be.
+  return new BadToolFile(
+    `it seems to be ${what}${advice === AS_CSV ? "" : `; ${message}`}`,
+    remedy,
+  );
 }
 
 function asRecord(record: Json, evidence: Evidence, as: string | undefined): Classified {

@@ -46,7 +46,7 @@ export function checkNeeds(producer: Producer, given: Given, name = "FILE"): voi
   const missing = producer.needs.filter((need) => given[need] === undefined);
   if (missing.length === 0) return;
   throw new Refusal(
-    `it is ${producer.name} output, which must be adapted first, with its ${
+    `it is ${producer.name} output, which is adapted first, and so needs its ${
       missing.join(" and its ")
     }`,
     { do: "give context", needs: producer.needs, file: name },

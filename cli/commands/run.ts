@@ -16,7 +16,6 @@ import { Refusal } from "../../core/refusal.ts";
 import { MAX_ROUNDS, payloadsOf } from "../../core/speed/recording.ts";
 import { count, few } from "../../core/wording.ts";
 import { BadUsage, CannotRun } from "../../host/exit.ts";
-import { statIfPresent } from "../../host/files.ts";
 import { requirePermissions } from "../../host/probe.ts";
 import { interruptible } from "../../host/signals.ts";
 import { inform } from "../../host/terminal.ts";
@@ -182,8 +181,7 @@ export const command: Command<Options> = {
 Exits 0 if the gate passes, 3 for DIVERGENT, and 4 if it is too noisy to tell or a command failed.
 The commands run in a shell with all your rights, and so does the code of both revisions.`,
   // With --base, the file of --read is in a temporary tree.
-  reads: (_, { base, read = "stdout" }) =>
-    read === "stdout" || base || !statIfPresent(read)?.isFile ? [] : [read],
+  reads: (_, { base, read = "stdout" }) => read === "stdout" || base ? [] : [read],
   writes: (_, { record }) => recordFiles(record, 2, "json"),
   run,
 };

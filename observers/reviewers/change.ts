@@ -16,11 +16,11 @@ const CONTEXT_LINES = 25;
 const STATUSES = { A: "added", D: "deleted", R: "renamed" } as const;
 
 function read(repository: Repository, ...args: string[]): Promise<string> {
-  // In a pre-commit hook, this index holds what is about to be committed.
-  const index = Deno.env.get("GIT_INDEX_FILE");
   return git(repository, args, {
     content: true,
-    env: index === undefined ? {} : { GIT_INDEX_FILE: index },
+    // In a pre-commit hook, the inherited index holds what is about to be committed.
+    inherit: true,
+    env: { GIT_DIFF_OPTS: "" },
     explain: (complaint) => `git cannot give the diff: ${complaint}`,
   });
 }

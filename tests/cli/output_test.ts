@@ -61,6 +61,9 @@ test("no output is another output or an input, however its path is spelled", asy
     [`${run} --record sub --bundle link/b.json`]: /are the same file/,
     [`${run} --record ./fresh/../sub --out ${dir}/sub/a.json`]: /are the same file/,
     [`${replay} --corpus sub/a.jsonl --record link`]: /are the same file/,
+    [`${run} --read new.csv --out ./new.csv`]: /would overwrite an input/,
+    [`${run} --record fresh --out fresh`]: /are the same file/,
+    [`replay --base main --out m.js`]: /or other source code/,
     [`${replay} --corpus ./m.js`]: /would overwrite an input/,
     [`review --staged --reviewer true --task hard.json --bundle rec/a.json`]: /overwrite an input/,
   };
