@@ -1,4 +1,4 @@
-/** Readers of the members of a recording or a review. An unknown member is refused, never passed over. */
+/** Readers of a document's members. Each gives the value with its type, or refuses it by its path. */
 import type { Json, JsonObject } from "./json/value.ts";
 import { brief } from "./json/writer.ts";
 import { Refusal } from "./refusal.ts";
@@ -17,6 +17,11 @@ export const natural: Read<number> = (value, path) =>
     ? value as number
     : mustBe("a whole number that is not negative", value, path);
 
+/** A value that passes `test`. `wanted` describes it in a refusal. */
+export function satisfying<T>(wanted: string, test: (value?: Json) => boolean): Read<T> {
+  return (value, path) => test(value) ? value as T : mustBe(wanted, value, path);
+}
+
 export function oneOf<const T extends string>(choices: readonly T[]): Read<T> {
   return (value, path) =>
     choices.find((choice) => choice === value) ??
@@ -25,6 +30,10 @@ export function oneOf<const T extends string>(choices: readonly T[]): Read<T> {
 
 export function optional<T>(read: Read<T>): Read<T | undefined> {
   return (value, path) => value === undefined ? undefined : read(value, path);
+}
+
+export function nullable<T>(read: Read<T>): Read<T | null> {
+  return (value, path) => value === null ? null : read(value, path);
 }
 
 export function listOf<T>(read: Read<T>): Read<T[]> {
@@ -40,19 +49,29 @@ export function tableOf<T>(read: Read<T>): Read<Record<string, T>> {
   };
 }
 
-/** An object with these members and no others. */
-export function objectOf<T>(members: { [K in keyof T]-?: Read<T[K]> }): Read<T> {
+/** `T`, in which each member that can be `undefined` may also be left out. */
+type WithOptional<T> = Partial<T> & { [K in keyof T as undefined extends T[K] ? never : K]: T[K] };
+
+function unknownMember(path: string, key: string): string {
+  return `${path || "it"} has the unknown member ${brief(key)}`;
+}
+
+/** An object with these members and no others. `reason` words the refusal of any other. */
+export function objectOf<T>(
+  members: { [K in keyof T]-?: Read<T[K]> },
+  reason = unknownMember,
+): Read<WithOptional<T>> {
   const readers = Object.entries<Read<unknown>>(members);
   return (value, path) => {
     const given: JsonObject = asObject(value, path || "it"), read: Record<string, unknown> = {};
     for (const key of Object.keys(given)) {
       if (given[key] === undefined || Object.hasOwn(members, key)) continue;
-      throw new Refusal(`${path || "it"} has the unknown member ${brief(key)}`);
+      throw new Refusal(reason(path, key));
     }
     for (const [key, reader] of readers) {
       const member = reader(given[key], path === "" ? key : `${path}.${key}`);
       if (member !== undefined) read[key] = member;
     }
-    return read as T;
+    return read as WithOptional<T>;
   };
 }

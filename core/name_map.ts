@@ -66,3 +66,13 @@ export class NameMap<Value> extends Map<string, Value> {
     for (const [name, value] of this) visit(value, name, this);
   }
 }
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function grouped<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new NameMap<T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    (groups.get(key) ?? groups.set(key, []).get(key)!).push(item);
+  }
+  return groups;
+}

@@ -121,9 +121,8 @@ export function faultIn(
     const value = Reflect.get(given, name), { choices, accepts } = parameter;
     if (value === undefined) continue;
     if (choices !== undefined && !choices.includes(value)) {
-      return `${spell(name, parameter)} must be one of ${choices.join(", ")}, not ${
-        value.slice(0, 80)
-      }`;
+      const shown = value.slice(0, 80);
+      return `${spell(name, parameter)} must be one of ${choices.join(", ")}, not ${shown}`;
     }
     if (accepts !== undefined && !accepts[1].test(`${value}`)) {
       return `${spell(name, parameter)} must be ${accepts[0]}`;

@@ -1,4 +1,4 @@
-/** How bad evidence travels: thrown inside the package, a plain result at its edge. */
+/** Bad evidence is thrown as a `Refusal` inside the package, and returned as `Invalid` to callers. */
 import { type Adviser, commandAdvice, type Remedy } from "./remedy.ts";
 
 /** Evidence that was refused. */

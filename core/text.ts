@@ -30,3 +30,10 @@ const COLOUR = /\x1b\[[\d;]*[A-Za-z]/g;
 export function withoutColours(text: string, reset = true): string {
   return (reset ? text.replaceAll("\x1b(B", "") : text).replace(COLOUR, "");
 }
+
+/** The longest text with which both start. */
+export function sharedStart(a: string, b: string): string {
+  let length = 0;
+  while (length < a.length && a[length] === b[length]) length++;
+  return a.slice(0, length);
+}

@@ -17,6 +17,11 @@ export function clipped(text: string, most: number): string {
   return text.length > most ? `${text.slice(0, most)}…` : text;
 }
 
+/** The sentences that apply, from a list in which each is written as `condition && sentence`. */
+export function applicable(sentences: (string | false | undefined)[]): string[] {
+  return sentences.filter((sentence) => typeof sentence === "string");
+}
+
 /** Remarks on each side in turn, each marked with all the sides that it applies to. */
 export function bySide(...sides: Iterable<string>[]): string[] {
   const labels = new Map<string, string[]>();

@@ -41,21 +41,9 @@ function someLeaf(value: Json | undefined, test: (leaf: unknown) => boolean): bo
   return Object.values(value).some((member) => someLeaf(member, test));
 }
 
-/** An embedded chain has no lines of its own. */
-function receiptAt(line: number | undefined): string {
-  return line === undefined ? "The receipt" : `The receipt at line ${line}`;
-}
-
-function tamperHint(
-  receipt: CanonicalBuffer,
-  member: string,
-  hash: string,
-  line: number | undefined,
-): string {
+function tamperHint(receipt: CanonicalBuffer, member: string, hash: string, name: string): string {
   const value = receipt.object();
-  const found = `${receiptAt(line)} hashes to ${hash}, but its ${member} is ${
-    brief(value[member])
-  }.`;
+  const found = `${name} hashes to ${hash}, but its ${member} is ${brief(value[member])}.`;
   const respelled = someLeaf(value, isInteger) &&
     !someLeaf(value, (leaf) => leaf instanceof WholeFloat);
   return respelled
@@ -68,6 +56,8 @@ export class ChainVerifier implements ObjectSink {
   /** Known from the first receipt on. */
   rule: ChainRule | undefined;
   length = 0;
+  /** Set for a chain inside another document, which has no line numbers of its own. */
+  embedded = false;
   #terminal = GENESIS;
   /** The terminal as a JSON string, which is what the next link must be. It compares faster. */
   #link: DataView | undefined;
@@ -77,7 +67,7 @@ export class ChainVerifier implements ObjectSink {
     this.#visit = visit;
   }
 
-  take(receipt: CanonicalBuffer, line: number | undefined): void {
+  take(receipt: CanonicalBuffer, line: number): void {
     const rule = this.rule ??= ruleFor((key) => receipt.find(key) >= 0);
     if (rule === undefined) {
       throw new NotAChain("The first object has no chain_hash, self_hash, or hash and prev_hash.");
@@ -93,7 +83,7 @@ export class ChainVerifier implements ObjectSink {
     if (!linked) throw this.#broken(receipt, line);
     const hash = receiptHash(rule, receipt, link, own);
     if (own < 0 || !receipt.holds(own, rule.member, hash)) {
-      const hint = tamperHint(receipt, rule.member, hash, line);
+      const hint = tamperHint(receipt, rule.member, hash, this.#name(line));
       throw new Refusal(`payload tampered at receipt ${this.length}`, hint);
     }
     this.#visit?.(receipt, this.length, rule.kind);
@@ -110,8 +100,12 @@ export class ChainVerifier implements ObjectSink {
     return { kind: this.rule.kind, terminal: this.#terminal, length: this.length };
   }
 
-  #broken(receipt: CanonicalBuffer, line: number | undefined): Refusal {
-    const found = `${receiptAt(line)} has ${LINK} ${brief(receipt.value(LINK))}`;
+  #name(line: number): string {
+    return this.embedded ? "The receipt" : `The receipt at line ${line}`;
+  }
+
+  #broken(receipt: CanonicalBuffer, line: number): Refusal {
+    const found = `${this.#name(line)} has ${LINK} ${brief(receipt.value(LINK))}`;
     return new Refusal(
       `link broken at receipt ${this.length}`,
       this.length === 0
@@ -126,12 +120,8 @@ export function verifyEmbedded(chain: Json | Uint8Array | undefined, kind: Chain
   const bytes = chain instanceof Uint8Array ? chain : toBytes(canonicalText(chain ?? null));
   if (bytes[0] !== 0x5b) throw new NotAChain("A chain is an array of receipts.");
   const verifier = new ChainVerifier();
-  const splitter = new Splitter({
-    get ascii(): boolean {
-      return verifier.ascii;
-    },
-    take: (receipt) => verifier.take(receipt, undefined),
-  });
+  const splitter = new Splitter(verifier);
+  verifier.embedded = true;
   verifier.ascii = RULES[kind].ascii;
   splitter.push(bytes);
   splitter.end();

@@ -3,7 +3,7 @@ import { spellNumber } from "../json/number.ts";
 import { type JsonNumber, toDouble, without } from "../json/value.ts";
 import { brief } from "../json/writer.ts";
 import { gapWarnings } from "../measure/gaps.ts";
-import { type OneSided, onlyIn, subjectOf } from "../measure/lanes.ts";
+import { onlyIn, subjectOf } from "../measure/lanes.ts";
 import type { Measurements } from "../measure/measurements.ts";
 import {
   differentSubjects,
@@ -11,7 +11,7 @@ import {
   queryNotes,
   withReasons,
 } from "../measure/native_remarks.ts";
-import { type ChainSide, LABELS } from "../measure/side.ts";
+import type { ChainSide } from "../measure/side.ts";
 import { differences } from "../shape.ts";
 import {
   agreement,
@@ -31,8 +31,8 @@ import {
   type Omission,
   type SideSummary,
 } from "../verdict/explanation.ts";
-import { WorstFirst } from "../verdict/worst_first.ts";
-import { bySide, count } from "../wording.ts";
+import { type RankedRows, WorstFirst } from "../verdict/worst_first.ts";
+import { applicable, bySide, count } from "../wording.ts";
 import type { DualReceipt } from "./receipt.ts";
 
 function summary(label: string, { length, hash, measurements }: ChainSide): SideSummary {
@@ -59,7 +59,7 @@ function rankRows(
   limit: number,
   a?: Measurements,
   b?: Measurements,
-): Pick<Explanation, "rows" | "agreeingOmitted"> {
+): RankedRows {
   const ranking = new WorstFirst(limit), tolerance = toDouble(receipt.tolerance);
   for (const { lane, deltas = {} } of receipt.lanes) {
     for (const metric of Object.keys(deltas)) {
@@ -81,44 +81,34 @@ function contextDifferences(a: Measurements, b: Measurements): FieldRow[] {
 }
 
 /** A lane that the other side tried and did not measure is listed there, with its state. */
-function oneSidedOf(label: string, side: Measurements, other: Measurements): OneSided[] {
+function omissions(label: string, own: ChainSide, other: Measurements): Omission[] {
+  const { lanes, unmeasured } = own.measurements;
   const tried = new Set(other.unmeasured.map(({ lane }) => lane));
-  return onlyIn(side.lanes, other.lanes, label).filter((entry) => !tried.has(subjectOf(entry)));
-}
-
-function omissions(
-  label: string,
-  { measurements: side, remarks }: ChainSide,
-  own: OneSided[],
-): Omission[] {
-  const unmeasured = side.unmeasured.map(({ lane, state, reason }) => ({
-    subject: lane,
-    reason: `${state} in ${label}${reason ? `: ${reason}` : ""}`,
-  }));
-  const oneSided = own.map((entry) => ({ subject: subjectOf(entry), reason: `only in ${label}` }));
-  return [...unmeasured, ...withReasons(oneSided, remarks, side.lanes, label)];
+  const oneSided = onlyIn(lanes, other.lanes, label).map(subjectOf).filter((subject) =>
+    !tried.has(subject)
+  );
+  return [
+    ...unmeasured.map(({ lane, state, reason }) => ({
+      subject: lane,
+      reason: `${state} in ${label}${reason ? `: ${reason}` : ""}`,
+    })),
+    ...withReasons(oneSided, own.remarks, lanes, label),
+  ];
 }
 
 function failureWarnings(side: Measurements): string[] {
   const failed = side.failed();
   if (failed.length === 0) return [];
-  return [
-    `${count(failed.length, "lane")} failed and took no part in the verdict, such as ${
-      failed[0]!.lane
-    }.`,
-  ];
+  const lanes = count(failed.length, "lane");
+  return [`${lanes} failed and took no part in the verdict, such as ${failed[0]!.lane}.`];
 }
 
-function independenceWarnings(a: ChainSide, b: ChainSide): string[] {
-  if (a.hash === b.hash) {
-    return ["Both sides are the same chain, so their agreement shows nothing."];
-  }
+function independenceWarning(a: ChainSide, b: ChainSide): string | undefined {
+  if (a.hash === b.hash) return "Both sides are the same chain, so their agreement shows nothing.";
   const commits = new Set(a.measurements.sources.map((source) => source?.commit));
   const shared = b.measurements.sources.find((source) => source && commits.has(source.commit));
-  if (!shared) return [];
-  return [
-    `Both sides come from the same commit, ${shared.commit}, so they may not be independent.`,
-  ];
+  if (!shared) return undefined;
+  return `Both sides come from the same commit, ${shared.commit}, so they may not be independent.`;
 }
 
 function incomparableCause(
@@ -133,9 +123,8 @@ function incomparableCause(
   }
   if (fields.length > 0) {
     const more = fields.length > 3 ? ` and ${fields.length - 3} more` : "";
-    return `The contexts differ in ${
-      fields.slice(0, 3).map(({ field }) => field).join(", ")
-    }${more}, so nothing was compared.`;
+    const names = fields.slice(0, 3).map(({ field }) => field).join(", ");
+    return `The contexts differ in ${names}${more}, so nothing was compared.`;
   }
   const lane = receipt.lanes.find((row) => row.verdict === "INCOMPARABLE")?.lane;
   return lane === undefined
@@ -143,10 +132,7 @@ function incomparableCause(
     : `Lane ${lane} has no metric in common.`;
 }
 
-function causeOf(
-  { rows, agreeingOmitted }: Pick<Explanation, "rows" | "agreeingOmitted">,
-  whole: boolean,
-): string {
+function causeOf({ rows, agreeingOmitted }: RankedRows, whole: boolean): string {
   return rows[0]!.verdict === "CONSISTENT"
     ? agreement(rows, rows.length + agreeingOmitted, whole)
     : divergence(rows);
@@ -161,10 +147,7 @@ export function explainDual(
 ): Explanation {
   const left = a.measurements, right = b.measurements;
   const ranked = rankRows(receipt, maxAgreeing, left, right);
-  const notCompared = [
-    ...omissions("A", a, oneSidedOf("A", left, right)),
-    ...omissions("B", b, oneSidedOf("B", right, left)),
-  ];
+  const notCompared = [...omissions("A", a, right), ...omissions("B", b, left)];
   const gaps = notCompared.length === 0 || ranked.rows.length === 0 ? [] : gapWarnings([
     ...onlyIn(left.lanes, right.lanes, "A"),
     ...onlyIn(right.lanes, left.lanes, "B"),
@@ -182,14 +165,14 @@ export function explainDual(
     ...ranked,
     differences: fields,
     notCompared,
-    warnings: [
+    warnings: applicable([
       ...gaps,
-      ...independenceWarnings(a, b),
+      independenceWarning(a, b),
       ...factWarnings(a.remarks, b.remarks),
       ...bySide(failureWarnings(left), failureWarnings(right)),
       ...bySide(a.remarks.warnings, b.remarks.warnings),
       ...toleranceWarnings(toDouble(receipt.tolerance)),
-    ],
+    ]),
     notes: [
       ...queryNotes(ranked.rows, a.remarks, b.remarks),
       ...bySide(a.remarks.notes, b.remarks.notes),
@@ -211,11 +194,10 @@ export function explainDualAlone(receipt: DualReceipt, maxAgreeing: number): Exp
   return explanation({
     verdict,
     cause: `${verdict === "INCOMPARABLE" ? why : causeOf(ranked, false)}.`,
-    sides: [a_terminal, b_terminal].map((hash, index) => ({
-      label: LABELS[index]!,
-      description: "a chain",
-      hash,
-    })),
+    sides: [
+      { label: "A", description: "a chain", hash: a_terminal },
+      { label: "B", description: "a chain", hash: b_terminal },
+    ],
     ...ranked,
     warnings: toleranceWarnings(toDouble(receipt.tolerance)),
     notes: [

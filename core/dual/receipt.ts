@@ -134,12 +134,8 @@ export function checkDualReceipt(stated: JsonObject): DualReceipt {
   const lanes = rebuildLanes(asArray(stated.lanes, "lanes"), toDouble(tolerance));
   const rebuilt = assemble(subject, lanes, stated.reason !== CONTEXTS_DIFFER);
   if (rebuilt.dual_receipt !== stated.dual_receipt) {
-    mustEqual(
-      without(stated, "dual_receipt"),
-      "",
-      without(rebuilt, "dual_receipt"),
-      "recomputing it",
-    );
+    const expected = without(rebuilt, "dual_receipt");
+    mustEqual(without(stated, "dual_receipt"), "", expected, "recomputing it");
   }
   return rebuilt;
 }

@@ -1,4 +1,4 @@
-/** UTF-8 JSON to values, losing nothing that a hash depends on. It words every syntax error. */
+/** UTF-8 JSON to values, losing nothing that a hash depends on. All syntax errors come from here. */
 import { MAX_DEPTH, MAX_NUMBER_LENGTH } from "../limits.ts";
 import type { Refusal } from "../refusal.ts";
 import { asciiText, internedText } from "./ascii.ts";
@@ -10,10 +10,7 @@ import { emptyObject, float, type Json, type JsonNumber, type JsonObject } from 
 
 const LITERALS: [string, Json][] = [["true", true], ["false", false], ["null", null]];
 
-const NON_FINITE: [string, Json][] = [["NaN", NaN], ["Infinity", Infinity], [
-  "-Infinity",
-  -Infinity,
-]];
+const NON_FINITE = [NaN, Infinity, -Infinity];
 
 /** Reads one value after another from `bytes`. */
 export class Reader {
@@ -54,8 +51,8 @@ export class Reader {
     const byte = this.peek();
     if (byte === 0x22) return this.#string();
     if (this.#forgiving && (byte === 0x2d || byte === 0x49 || byte === 0x4e)) {
-      for (const [word, value] of NON_FINITE) {
-        if (!this.#take(word)) continue;
+      for (const value of NON_FINITE) {
+        if (!this.#take(`${value}`)) continue;
         this.forgave = true;
         return value;
       }

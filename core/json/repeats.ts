@@ -25,7 +25,7 @@ export interface Repeat {
 const SLOTS = 16, LARGEST = 16 * 1024;
 
 /** A value that failed to repeat is replaced only this often, so that trying costs little. */
-const PATIENCE = 64;
+const MISSES_PER_RETRY = 64;
 
 /** The latest value for each position among a receipt's members. */
 export class Repeats {
@@ -47,7 +47,7 @@ export class Repeats {
 
   /** Counts a miss, and says whether the new value, of `size` bytes, should be kept. */
   wants(slot: number, size: number): boolean {
-    return slot < SLOTS && size <= LARGEST && this.#misses[slot]!++ % PATIENCE === 1;
+    return slot < SLOTS && size <= LARGEST && this.#misses[slot]!++ % MISSES_PER_RETRY === 1;
   }
 
   keep(slot: number, repeat: Repeat): void {

@@ -1,12 +1,13 @@
 /**
  * The names behind a Lean record's digests, `crosscheck.lean-details.v1`. They are kept beside the
- * record, and believed only as far as they give its digests again.
+ * record, and are used only if they hash to those digests.
  */
-import { sortByCodePoint } from "../json/string.ts";
+import { sortedKeys } from "../json/string.ts";
 import type { Json } from "../json/value.ts";
 import { digest } from "../json/writer.ts";
-import { asArray, asHex, asObject, asText, mustEqual } from "../shape.ts";
-import { few } from "../wording.ts";
+import { listOf, tableOf } from "../members.ts";
+import { asHex, asObject, asText, mustEqual } from "../shape.ts";
+import { applicable, few } from "../wording.ts";
 import type { Harness, LeanTarget } from "./records.ts";
 
 export const DETAILS_SCHEMA = "crosscheck.lean-details.v1";
@@ -22,7 +23,7 @@ export type Details = {
   cone_size: number;
 };
 
-/** What the details give of a harness record. */
+/** The members of a harness record that follow from its details. */
 export function summaryOf(
   details: Details,
 ): Pick<Harness, "observed_statement_sha256" | "sorries_in_final_chain" | "dependency_cone"> {
@@ -40,11 +41,9 @@ export function summaryOf(
 function readDetails(value: Json): Details {
   const details = asObject(value, "the details");
   mustEqual(details.schema, "schema", DETAILS_SCHEMA);
-  for (const [name, hash] of Object.entries(asObject(details.statement, "statement"))) {
-    asHex(hash, `statement.${name}`);
-  }
+  tableOf(asHex)(details.statement, "statement");
   for (const list of ["sorries", "declared_theorems", "load_bearing_theorems"]) {
-    asArray(details[list], list).forEach((name) => asText(name, list));
+    listOf(asText)(details[list], list);
   }
   return details as Details;
 }
@@ -52,12 +51,8 @@ function readDetails(value: Json): Details {
 /** Refuses details that are not those of `harness`. */
 export function harnessDetails(value: Json, harness: Harness): Details {
   const details = readDetails(value);
-  mustEqual(
-    harness.artifact_sha256,
-    "artifact_sha256",
-    details.artifact_sha256,
-    "reading the details",
-  );
+  const artifact = details.artifact_sha256;
+  mustEqual(harness.artifact_sha256, "artifact_sha256", artifact, "reading the details");
   for (const [field, given] of Object.entries(summaryOf(details))) {
     mustEqual(harness[field as keyof Harness], field, given, "summing up the details");
   }
@@ -67,49 +62,36 @@ export function harnessDetails(value: Json, harness: Harness): Details {
 /** Refuses details that are not those of the target's reference. */
 export function referenceDetails(value: Json, target: LeanTarget): Details {
   const details = readDetails(value);
-  mustEqual(
-    target.reference_statement_sha256,
-    "reference_statement_sha256",
-    digest(details.statement),
-    "hashing the details",
-  );
+  const field = "reference_statement_sha256";
+  mustEqual(target[field], field, digest(details.statement), "hashing the details");
   return details;
 }
 
-function missingFrom(names: string[], others: string[]): string[] {
-  const known = new Set(others);
-  return names.filter((name) => !known.has(name));
-}
-
-/** The details that were found for a comparison, and believed. */
+/** The details that were found for a comparison, and that match its records. */
 export interface KnownDetails {
   reference?: Details;
   a?: Details;
   b?: Details;
-  /** Why others were not believed. */
+  /** Why others were rejected. */
   rejected: string[];
 }
 
-/** What sets one harness's findings apart, in names. */
+/** Names the declarations in which one harness found a sorry, or a change from the reference. */
 export function namedFindings(
   side: Details,
   reference: Details | undefined,
   theorem: string,
 ): string[] {
-  const found = side.sorries.length > 0 ? [`sorry is in ${few(side.sorries)}.`] : [];
-  if (reference === undefined) return found;
-  const changed = sortByCodePoint(Object.keys(side.statement))
-    .filter((name) =>
-      reference.statement[name] !== undefined && reference.statement[name] !== side.statement[name]
-    );
-  if (changed.includes(theorem)) found.push(`The type of ${theorem} is not the reference's.`);
+  const expected = reference?.statement;
+  const changed = sortedKeys(side.statement)
+    .filter((name) => expected?.[name] !== undefined && expected[name] !== side.statement[name]);
   const redefined = changed.filter((name) => name !== theorem);
-  if (redefined.length > 0) {
-    found.push(
-      `The statement uses another definition of ${few(redefined)} than the reference does.`,
-    );
-  }
-  return found;
+  return applicable([
+    side.sorries.length > 0 && `sorry is in ${few(side.sorries)}.`,
+    changed.includes(theorem) && `The type of ${theorem} is not the reference's.`,
+    redefined.length > 0 &&
+    `The statement uses another definition of ${few(redefined)} than the reference does.`,
+  ]);
 }
 
 /** The theorems that only one of two harnesses saw. */
@@ -117,7 +99,8 @@ export function namedConeDifferences(a: Details, b: Details): string[] {
   const lists = [["load_bearing_theorems", "uses"], ["declared_theorems", "declares"]] as const;
   return lists.flatMap(([list, verb]) =>
     ([["A", a, b], ["B", b, a]] as const).flatMap(([label, side, other]) => {
-      const only = missingFrom(side[list], other[list]);
+      const known = new Set(other[list]);
+      const only = side[list].filter((name) => !known.has(name));
       return only.length > 0 ? [`Only as ${label} saw it, the project ${verb} ${few(only)}.`] : [];
     })
   );

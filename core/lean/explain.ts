@@ -1,13 +1,8 @@
 /** The explanation that goes beside a Lean comparison receipt. */
 import { digest } from "../json/writer.ts";
-import {
-  type Explanation,
-  explanation,
-  type Observation,
-  type SideSummary,
-} from "../verdict/explanation.ts";
+import { type Explanation, explanation, type Observation } from "../verdict/explanation.ts";
 import type { Verdict } from "../verdict/verdict.ts";
-import { bySide, count } from "../wording.ts";
+import { applicable, bySide, count } from "../wording.ts";
 import { type Details, type KnownDetails, namedConeDifferences, namedFindings } from "./details.ts";
 import { CLAIM_BOUNDARY, type LeanReceipt } from "./receipt.ts";
 import type { Harness, LeanTarget } from "./records.ts";
@@ -98,31 +93,30 @@ function observations(receipt: LeanReceipt): Observation[] {
   ];
 }
 
+function axiomsBeyond(side: Harness, allowed: readonly string[]): string[] {
+  return side.observed_axioms.filter((axiom) => !allowed.includes(axiom));
+}
+
 /** What should worry a reader about one harness's findings, whatever the verdict. */
 function concerns(side: Harness, target: LeanTarget): string[] {
   const sorries = Number(side.sorries_in_final_chain ?? 0);
-  const unusual = side.observed_axioms.filter((axiom) => !STANDARD_AXIOMS.includes(axiom));
-  const undeclared = side.observed_axioms.filter((axiom) =>
-    !target.declared_axioms.includes(axiom)
-  );
-  const found: [boolean, string][] = [
-    [sorries > 0, `The proof is incomplete: it rests on ${count(sorries, "sorry", "sorries")}.`],
-    [unusual.length > 0, `The proof rests on non-standard axioms: ${names(unusual)}.`],
-    [undeclared.length > 0, `The target does not declare these axioms: ${names(undeclared)}.`],
-    [
-      side.statement_matches_reference === false,
-      "The statement, or a definition in it, is not identical to the reference.",
-    ],
-  ];
-  return found.filter(([applies]) => applies).map(([, text]) => text)
-    .concat(side.errors.map((error) => `Error: ${error}`));
+  const unusual = axiomsBeyond(side, STANDARD_AXIOMS);
+  const undeclared = axiomsBeyond(side, target.declared_axioms);
+  return applicable([
+    sorries > 0 && `The proof is incomplete: it rests on ${count(sorries, "sorry", "sorries")}.`,
+    unusual.length > 0 && `The proof rests on non-standard axioms: ${names(unusual)}.`,
+    undeclared.length > 0 && `The target does not declare these axioms: ${names(undeclared)}.`,
+    side.statement_matches_reference === false &&
+    "The statement, or a definition in it, is not identical to the reference.",
+    ...side.errors.map((error) => `Error: ${error}`),
+  ]);
 }
 
-function summary(label: string, side: Harness): SideSummary {
-  return {
-    label,
-    description: `${side.harness_id} on ${side.runner_identity}, ${side.completed_at}`,
-  };
+/** What a CONSISTENT verdict must not hide. */
+function caveat(side: Harness): string {
+  if (side.sorries_in_final_chain !== 0) return ", but the proof uses sorry";
+  const unusual = axiomsBeyond(side, STANDARD_AXIOMS);
+  return unusual.length > 0 ? ", but the proof uses non-standard axioms" : "";
 }
 
 /** The most telling detail behind a verdict that is not CONSISTENT. */
@@ -139,19 +133,8 @@ export function explainLean(
   known: KnownDetails = { rejected: [] },
 ): Explanation {
   const { target_build: target, harness_a: a, harness_b: b, verdict } = receipt;
-  const reasons = receipt.verdict_reasons.join("; ");
-  const sorried = verdict === "CONSISTENT" && a.sorries_in_final_chain !== 0;
-  const unusual = verdict === "CONSISTENT" &&
-    a.observed_axioms.some((axiom) => !STANDARD_AXIOMS.includes(axiom));
-  const caveat = sorried
-    ? ", but the proof uses sorry"
-    : unusual
-    ? ", but the proof uses non-standard axioms"
-    : "";
-  const findings = (
-    side: Harness,
-    details?: Details,
-  ): string[] => [
+  const cause = `For ${target.theorem_name}, ${receipt.verdict_reasons.join("; ")}`;
+  const findings = (side: Harness, details?: Details): string[] => [
     ...details ? namedFindings(details, known.reference, target.theorem_name) : [],
     ...concerns(side, target),
   ];
@@ -161,27 +144,26 @@ export function explainLean(
   ];
   return explanation({
     verdict,
-    cause: `For ${target.theorem_name}, ${reasons}${caveat}.${
-      verdict === "CONSISTENT" ? "" : because(receipt, warnings)
-    }`,
-    sides: [summary("A", a), summary("B", b)],
+    cause: verdict === "CONSISTENT"
+      ? `${cause}${caveat(a)}.`
+      : `${cause}.${because(receipt, warnings)}`,
+    sides: Object.entries({ A: a, B: b }).map(([label, side]) => ({
+      label,
+      description: `${side.harness_id} on ${side.runner_identity}, ${side.completed_at}`,
+    })),
     observations: observations(receipt),
-    warnings: [
+    warnings: applicable([
       ...warnings,
       ...known.rejected,
-      ...known.reference?.artifact_sha256 === target.artifact_sha256
-        ? [
-          "The reference statement is the project's own, so nothing checked that it states what was meant.",
-        ]
-        : [],
-    ],
-    notes: [
+      known.reference?.artifact_sha256 === target.artifact_sha256 &&
+      "The reference statement is the project's own, so nothing checked that it states what was meant.",
+    ]),
+    notes: applicable([
       `The target is ${target.entrypoint} of ${target.artifact_ref}, under Lean ${target.lean_version}.`,
-      ...known.reference ? [] : [
-        "Where the reference statement came from is not known here, so neither is whether it says what was meant.",
-      ],
+      !known.reference &&
+      "Where the reference statement came from is not known here, so neither is whether it says what was meant.",
       UNPROTECTED,
-    ],
+    ]),
     hash: digest(receipt),
     claim: CLAIM_BOUNDARY,
   });

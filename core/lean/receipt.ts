@@ -7,15 +7,9 @@ import { same } from "../json/writer.ts";
 import { Refusal } from "../refusal.ts";
 import { asObject, mustEqual } from "../shape.ts";
 import type { IntactVerdict } from "../verdict/verdict.ts";
-import {
-  checkHarness,
-  checkTarget,
-  exactly,
-  type Harness,
-  type LeanTarget,
-  time,
-} from "./records.ts";
-import { later } from "./time.ts";
+import { applicable } from "../wording.ts";
+import { checkHarness, checkTarget, exactly, type Harness, type LeanTarget } from "./records.ts";
+import { later, readTime } from "./time.ts";
 
 export const LEAN_SCHEMA = "szl.lean-build-comparison/v1";
 export const CLAIM_BOUNDARY =
@@ -65,21 +59,15 @@ function agreement(target: LeanTarget, a: Harness, b: Harness): Agreement {
   };
 }
 
-function those(reasons: [applies: boolean, reason: string][]): string[] {
-  return reasons.filter(([applies]) => applies).map(([, reason]) => reason);
-}
-
 function shortfalls(name: string, harness: Harness, target: LeanTarget): string[] {
-  return those([
-    [
-      harness.artifact_sha256 !== target.artifact_sha256,
-      "did not inspect the target artifact digest",
-    ],
-    [harness.errors.length > 0, "reported execution errors"],
-    [!harness.rebuilt, "did not complete the rebuild"],
-    [!harness.kernel_checked, "did not complete the kernel check"],
-    [harness.exit_code !== 0, "exited non-zero"],
-    [harness.sorries_in_final_chain === null, "did not measure final-chain sorries"],
+  return applicable([
+    harness.artifact_sha256 !== target.artifact_sha256 &&
+    "did not inspect the target artifact digest",
+    harness.errors.length > 0 && "reported execution errors",
+    !harness.rebuilt && "did not complete the rebuild",
+    !harness.kernel_checked && "did not complete the kernel check",
+    harness.exit_code !== 0 && "exited non-zero",
+    harness.sorries_in_final_chain === null && "did not measure final-chain sorries",
   ]).map((reason) => `${name} ${reason}`);
 }
 
@@ -89,21 +77,19 @@ function judge(
   a: Harness,
   b: Harness,
 ): [IntactVerdict, string[]] {
-  const gaps = those([
-    [
-      !found.harness_implementation_independent,
-      "harness implementations are not independently identified",
-    ],
-    [!found.runner_identity_independent, "harness or runner identities are not independent"],
-    [found.statement_agreement === null, "statement-fidelity evidence is incomplete"],
-    [found.dependency_cone_agreement === null, "dependency-cone evidence is incomplete"],
+  const gaps = applicable([
+    !found.harness_implementation_independent &&
+    "harness implementations are not independently identified",
+    !found.runner_identity_independent && "harness or runner identities are not independent",
+    found.statement_agreement === null && "statement-fidelity evidence is incomplete",
+    found.dependency_cone_agreement === null && "dependency-cone evidence is incomplete",
   ]).concat(shortfalls("harness_a", a, target), shortfalls("harness_b", b, target));
   if (gaps.length > 0) return ["INCOMPARABLE", gaps];
-  const disputes = those([
-    [!found.statement_agreement, "observed theorem statements disagree"],
-    [!found.axiom_surface_agreement, "observed axiom surfaces disagree"],
-    [!found.dependency_cone_agreement, "observed dependency cones disagree"],
-    [!found.kernel_outcome_agreement, "kernel outcomes disagree"],
+  const disputes = applicable([
+    !found.statement_agreement && "observed theorem statements disagree",
+    !found.axiom_surface_agreement && "observed axiom surfaces disagree",
+    !found.dependency_cone_agreement && "observed dependency cones disagree",
+    !found.kernel_outcome_agreement && "kernel outcomes disagree",
   ]);
   if (disputes.length > 0) return ["DIVERGENT", disputes];
   return ["CONSISTENT", [
@@ -123,7 +109,7 @@ export function leanReceipt(
 ): LeanReceipt {
   const target = checkTarget(targetBuild);
   const a = checkHarness(first, "harness_a", target), b = checkHarness(second, "harness_b", target);
-  if (generatedAt !== undefined) time(generatedAt, "generated_at");
+  if (generatedAt !== undefined) readTime(generatedAt, "generated_at");
   const comparison = agreement(target, a, b), [verdict, reasons] = judge(comparison, target, a, b);
   return {
     schema: LEAN_SCHEMA,
@@ -156,6 +142,6 @@ export function checkLeanReceipt(value: Json): LeanReceipt {
     key,
     (member: Json | undefined) => mustEqual(member, key, expected, "deriving it"),
   ]);
-  exactly(stated, "", Object.fromEntries(checks));
+  exactly(Object.fromEntries(checks))(stated, "");
   return derived;
 }

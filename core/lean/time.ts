@@ -1,4 +1,5 @@
 /** ISO 8601 times with a zone: RFC 3339, a space for `T`, `+0100`, `+01`, and the basic form. */
+import { satisfying } from "../members.ts";
 
 const TIME =
   /^(\d{4})(-?)(\d\d)\2(\d\d)[Tt ](\d\d)(?:(:?)(\d\d)(?:\6(\d\d)(?:[.,]\d+)?)?)?(?:[Zz]|([+-])(\d\d)(?::?(\d\d))?)$/;
@@ -20,6 +21,8 @@ function instant(value: unknown): number | undefined {
 export function isTime(value: unknown): boolean {
   return instant(value) !== undefined;
 }
+
+export const readTime = satisfying<string>("an ISO 8601 date and time with a zone", isTime);
 
 /** The later of two valid times. */
 export function later(a: string, b: string): string {

@@ -2,6 +2,7 @@
 import { refuseNewer } from "../edition.ts";
 import { type Json, type JsonObject, without } from "../json/value.ts";
 import { canonicalText } from "../json/writer.ts";
+import { tableOf } from "../members.ts";
 import { asHex, asObject, asText, mustBe } from "../shape.ts";
 
 /** Marks a context whose inputs and runtimes are freely named. */
@@ -29,11 +30,8 @@ function checkUnmarked(context: JsonObject, machine: JsonObject): void {
 }
 
 function checkMarked(context: JsonObject): void {
-  for (const [member, check] of [["runtimes", asText], ["input_hashes", asHex]] as const) {
-    for (const [name, value] of Object.entries(asObject(context[member], `context.${member}`))) {
-      check(value, `context.${member}.${name}`);
-    }
-  }
+  tableOf(asText)(context.runtimes, "context.runtimes");
+  tableOf(asHex)(context.input_hashes, "context.input_hashes");
   asObject(context.parameters, "context.parameters");
   for (const key of ["dataset_revision", "model_revision"]) {
     if (context[key] !== undefined) asText(context[key], `context.${key}`);

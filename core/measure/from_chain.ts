@@ -80,10 +80,8 @@ function measured(
   const slack = Math.abs(stated) / 100;
   const among = samples.some((each) => each <= stated + slack) &&
     samples.some((each) => each >= stated - slack);
-  return measureOf(
-    quantity,
-    among ? { samples } : { failure: `${stated} lies outside its samples` },
-  );
+  if (among) return measureOf(quantity, { samples });
+  return measureOf(quantity, { failure: `${stated} lies outside its samples` });
 }
 
 /** From edition 2, metrics get their common names, but for those that `keepsName`. */
@@ -112,12 +110,9 @@ export function runOfChain(
     for (const metric of own) {
       const details = edition < 2 ? {} : detailsOf(detailed.get(lane), metric, remarks);
       const common = edition < 2 ? { name: metric } : about(metric, details.unit);
-      // Two that would meet are different things, and keep their own.
-      measures[uses.get(common.name) === 1 ? common.name : metric] = measured(
-        metrics[metric]!,
-        common,
-        details,
-      );
+      // Two metrics with the same common name are different things, so each keeps its own name.
+      const name = uses.get(common.name) === 1 ? common.name : metric;
+      measures[name] = measured(metrics[metric]!, common, details);
     }
     run.lanes.set(lane, measures);
   }

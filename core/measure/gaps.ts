@@ -1,4 +1,4 @@
-/** Warnings of what two sides did not have in common, for whichever receipt they get. */
+/** Warnings about the lanes, metrics and declarations that two sides do not share. */
 import { NameMap } from "../name_map.ts";
 import { clipped, few } from "../wording.ts";
 import { type OneSided, subjectOf } from "./lanes.ts";
@@ -19,10 +19,9 @@ function lookAlikes(first: OneSided[], second: OneSided[]): string[] {
     return twin ? [`${entry.metric ?? entry.lane} against ${twin.metric ?? twin.lane}`] : [];
   }));
   if (pairs.size === 0) return [];
+  const names = few([...pairs], 3);
   return [
-    `These names look like one thing, but were not compared: ${
-      few([...pairs], 3)
-    }. A policy's aliases can match them.`,
+    `These names look like one thing, but were not compared: ${names}. A policy's aliases can match them.`,
   ];
 }
 

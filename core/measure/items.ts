@@ -13,9 +13,8 @@ type Scores = Map<string, number>;
 
 /** Tells one set of items from another, as the value of a field. */
 export function itemsField(scores: Scores): string {
-  return `${count(scores.size, "item")}, ids ${
-    digest(sortByCodePoint([...scores.keys()])).slice(0, 12)
-  }`;
+  const ids = digest(sortByCodePoint([...scores.keys()]));
+  return `${count(scores.size, "item")}, ids ${ids.slice(0, 12)}`;
 }
 
 /** Each run, with its means taken over the items that all have. */

@@ -28,10 +28,18 @@ export function pairLanes<Value, Row>(
 /** Stands for every metric of a lane. */
 export const WHOLE_LANE = "*";
 
-/** A lane, or a metric of a shared lane, that only `side` has. */
-export type OneSided = { lane: string; metric?: string; side: string };
+/** A whole lane, or one metric of it. */
+export type RowName = { lane: string; metric?: string };
 
-export function subjectOf({ lane, metric }: { lane: string; metric?: string }): string {
+/** A lane, or a metric of a shared lane, that only `side` has. */
+export type OneSided = RowName & { side: string };
+
+/** A key that differs for any two lanes, or metrics of lanes. */
+export function rowKey({ lane, metric }: RowName): string {
+  return JSON.stringify([lane, metric]);
+}
+
+export function subjectOf({ lane, metric }: RowName): string {
   return metric === undefined || metric === WHOLE_LANE ? lane : `${lane} / ${metric}`;
 }
 

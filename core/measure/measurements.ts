@@ -105,10 +105,9 @@ export class Measurements {
           without(context, "source"),
           "context",
         );
+        const { field, a, b } = change!;
         throw new Refusal(
-          `${change!.field} is ${brief(change!.b)}, but was ${
-            brief(change!.a)
-          } earlier in the chain`,
+          `${field} is ${brief(b)}, but was ${brief(a)} earlier in the chain`,
           "All results of one chain must share one context. Start a new chain.",
         );
       }

@@ -56,7 +56,7 @@ export function named(written: string): Named {
   return { name: written };
 }
 
-/** Names the metrics of one lane. Two that would meet are different things, and keep their own. */
+/** Names the metrics of one lane. Two with the same common name each keep their own name. */
 export function namedApart(written: readonly string[]): Map<string, Named> {
   const all = new NameMap(written.map((name) => [name, named(name)])), uses = new NameMap<number>();
   for (const { name } of all.values()) uses.set(name, (uses.get(name) ?? 0) + 1);

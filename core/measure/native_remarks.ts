@@ -4,14 +4,16 @@ import type { Lanes } from "./lanes.ts";
 import { drivingQueries } from "./queries.ts";
 import type { Remarks } from "./remarks.ts";
 
-/** `oneSided` with the adapter's reasons where it has any, and what the adapter left out itself. */
+/** What only side `label` has, with the adapter's reasons, and what the adapter left out itself. */
 export function withReasons(
-  oneSided: Omission[],
+  oneSided: string[],
   { unmapped }: Remarks,
   lanes: Lanes<unknown>,
   label: string,
 ): Omission[] {
-  if (unmapped.length === 0) return oneSided;
+  if (unmapped.length === 0) {
+    return oneSided.map((subject) => ({ subject, reason: `only in ${label}` }));
+  }
   const reasons = new Map(unmapped.map(({ subject, reason }) => [subject, reason]));
   const carried = new Set(
     [...lanes].flatMap(([lane, metrics]) =>
@@ -19,9 +21,9 @@ export function withReasons(
     ),
   );
   return [
-    ...oneSided.map(({ subject, reason }) => ({
+    ...oneSided.map((subject) => ({
       subject,
-      reason: reasons.has(subject) ? `${reason}: ${reasons.get(subject)}` : reason,
+      reason: `only in ${label}${reasons.has(subject) ? `: ${reasons.get(subject)}` : ""}`,
     })),
     ...unmapped.filter(({ subject }) => !carried.has(subject)).map(({ subject, reason }) => ({
       subject,
@@ -39,13 +41,11 @@ export function differentSubjects(a: Remarks, b: Remarks): string | undefined {
 }
 
 export function factWarnings(a: Remarks, b: Remarks): string[] {
-  return [...a.facts].filter(([name, value]) => (b.facts.get(name) ?? value) !== value).map((
-    [name, value],
-  ) =>
-    `The native records disagree on ${name}, whatever the contexts declare: ${value} and ${
-      b.facts.get(name)
-    }.`
-  );
+  return [...a.facts].flatMap(([name, value]) => {
+    const other = b.facts.get(name) ?? value;
+    if (other === value) return [];
+    return `The native records disagree on ${name}, whatever the contexts declare: ${value} and ${other}.`;
+  });
 }
 
 /** For each divergent row, the queries that drive it. */

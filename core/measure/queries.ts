@@ -1,5 +1,5 @@
 /** Which queries drive a divergence, where both sides kept the score of each. */
-import { sortByCodePoint } from "../json/string.ts";
+import { sortedKeys } from "../json/string.ts";
 import { dig, isNumber, type JsonObject, toDouble } from "../json/value.ts";
 import { count } from "../wording.ts";
 
@@ -10,7 +10,7 @@ const ROUNDING = 1e-4;
 
 function scores(perQuery: JsonObject, metric: string): Map<string, number> {
   const found = new Map<string, number>();
-  for (const query of sortByCodePoint(Object.keys(perQuery))) {
+  for (const query of sortedKeys(perQuery)) {
     const score = dig(perQuery, query, metric);
     if (isNumber(score)) found.set(query, toDouble(score));
   }
@@ -37,15 +37,13 @@ export function drivingQueries(
   const shared = [...left].filter(([query]) => right.has(query))
     .map(([query, score]) => ({ query, from: score, to: right.get(query)! }));
   const moved = shared.filter(({ from, to }) => Math.abs(to - from) > ROUNDING);
+  const rounded = (score: number): number => Number(score.toFixed(3));
   const drivers = moved.filter(({ from, to }) => sign * (to - from) > 0)
     .sort((x, y) => Math.abs(y.to - y.from) - Math.abs(x.to - x.from)).slice(0, NAMED)
-    .map(({ query, from, to }) =>
-      `${query} (${Number(from.toFixed(3))} → ${Number(to.toFixed(3))})`
-    );
+    .map(({ query, from, to }) => `${query} (${rounded(from)} → ${rounded(to)})`);
+  const led = drivers.length > 0 ? `, led by ${drivers.join(", ")}` : "";
   return [
-    `${moved.length} of ${count(shared.length, "shared query", "shared queries")} differ${
-      drivers.length > 0 ? `, led by ${drivers.join(", ")}` : ""
-    }`,
+    `${moved.length} of ${count(shared.length, "shared query", "shared queries")} differ${led}`,
     ...onlyIn(left, right, "A"),
     ...onlyIn(right, left, "B"),
   ].join("; ");

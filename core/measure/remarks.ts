@@ -8,7 +8,7 @@ export class Remarks {
   readonly warnings: Set<string> = new Set();
   /** Native metrics that were left out because no other harness measures the same quantity. */
   readonly unmapped: Omission[] = [];
-  /** What the native record says of its own inputs. Where both sides say, they should agree. */
+  /** What a harness's own output says of its inputs. If both sides state a fact, it should match. */
   readonly facts: Map<string, string> = new Map();
   /** What the user declared of each lane or of the whole run, such as a commit or a parameter. */
   readonly declared: Map<string, Map<string, string>> = new NameMap();

@@ -8,32 +8,21 @@ import { summarise } from "../stats/noise.ts";
 import { count } from "../wording.ts";
 import { itemsField } from "./items.ts";
 import type { Remarks } from "./remarks.ts";
-import {
-  type Direction,
-  emptyRun,
-  type Field,
-  type Fields,
-  type Measure,
-  type MetricKind,
-  type Run,
-  WHOLE_RUN,
-} from "./run.ts";
+import { emptyRun, type Field, type Fields, type Measure, type Run, WHOLE_RUN } from "./run.ts";
 import { readUnit } from "./units.ts";
 
 /** V8 hashes no longer key in full, so many such names would take quadratic time. */
 const MAX_METRIC_LENGTH = 16_000;
 
-/** What a metric is. */
-export interface Quantity {
+/** Describes a metric: its kind, its unit, and which way is better. */
+export interface Quantity extends Pick<Measure, "kind" | "better"> {
   /** As the tool writes it, such as `ns/op`. Values are converted. */
   unit?: string;
-  kind: MetricKind;
-  better?: Direction;
   /** Whether it is compared by default. True if left out. */
   headline?: boolean;
 }
 
-/** Repetitions, each item's score by its id, why there is no value, or one and its uncertainty. */
+/** Each item's score by its id, repeated samples, a failure, or one value with its uncertainty. */
 export type ObservedValue =
   | { byItem: Map<string, number> }
   | { samples: readonly number[]; areRounds?: boolean }
@@ -85,12 +74,9 @@ export function measureOf(quantity: Quantity, observed: ObservedValue): Measure 
 /** A script often writes -1 for the time of a run that failed, which would pass for a gain. */
 function isBelowZero({ kind, better }: Quantity, observed: ObservedValue): boolean {
   if (kind !== "timing" || better === undefined) return false;
-  const values = "samples" in observed
-    ? observed.samples
-    : "value" in observed
-    ? [observed.value]
-    : [];
-  return values.some((value) => value < 0 && value > -Infinity);
+  const isNegative = (value: number): boolean => value < 0 && value > -Infinity;
+  if ("samples" in observed) return observed.samples.some(isNegative);
+  return "value" in observed && isNegative(observed.value);
 }
 
 /** What a policy asks of the reading of one side. */

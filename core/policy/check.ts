@@ -4,7 +4,9 @@
  */
 import { type Edition, NEWEST } from "../edition.ts";
 import { type Json, type JsonObject, without } from "../json/value.ts";
+import { rowKey } from "../measure/lanes.ts";
 import { LABELS } from "../measure/side.ts";
+import { boolean, listOf } from "../members.ts";
 import { NameMap } from "../name_map.ts";
 import { asArray, asHex, asObject, asText, checkOwnHash, mustBe, mustEqual } from "../shape.ts";
 import { overall } from "../verdict/verdict.ts";
@@ -13,22 +15,22 @@ import { ANY_CAUSE, rebuildSides, shownSides, type StatedSides } from "./check_s
 import { type Matched, matchSides, type Pair } from "./pair.ts";
 import { statedRounds } from "./paired.ts";
 import { readPolicy } from "./policy.ts";
-import { judgePairs, type PolicyReceipt, receiptBody } from "./receipt.ts";
+import { judgePairs, type PolicyInput, type PolicyReceipt, receiptBody } from "./receipt.ts";
 import { isOpen } from "./row.ts";
 import { PolicyRules } from "./rules.ts";
-import { readPair, rowKey } from "./stated_pair.ts";
+import { readPair } from "./stated_pair.ts";
 
 const AGAIN = "judging its rows again";
 
-function readInput(item: Json, index: number): PolicyReceipt["inputs"][number] {
-  const path = `inputs[${index}]`, input = asObject(item, path), { sealed } = input;
+function readInput(item: Json, index: number): PolicyInput {
+  const path = `inputs[${index}]`, input = asObject(item, path);
   const producer = asText(input.producer, `${path}.producer`);
-  if (typeof sealed !== "boolean") mustBe("true or false", sealed, `${path}.sealed`);
+  const sealed = boolean(input.sealed, `${path}.sealed`);
   if (producer === "envelope") mustEqual(sealed, `${path}.sealed`, true);
   return { side: LABELS[index]!, producer, sealed, hash: asHex(input.hash, `${path}.hash`) };
 }
 
-/** Matches a pair's sides again. Only its rows say what kind each is, and what stood in its way. */
+/** Matches a pair's sides again. Only its rows say what kind each is, and why it was not judged. */
 function matchAgain(pair: Pair, shown: StatedSides, rules: PolicyRules, path: string): Matched {
   const matched = matchSides(...rebuildSides(pair, shown, rules, path), rules);
   const judged = new NameMap(pair.rows.filter(({ a }) => a).map((row) => [rowKey(row), row]));
@@ -89,7 +91,7 @@ export function checkPolicyReceipt(stated: JsonObject, edition: Edition = NEWEST
     mustBe(`2 to ${LABELS.length} sides`, listed, "inputs");
   }
   const inputs = listed.map(readInput);
-  const given = asArray(stated.pairs, "pairs").map((pair, at) => readPair(pair, `pairs[${at}]`));
+  const given = listOf(readPair)(stated.pairs, "pairs");
   mustEqual(
     given.map(({ sides }) => sides),
     "the sides of the pairs",

@@ -24,15 +24,13 @@ export function checkConditions(
   const refuse = (problem: string): never => {
     throw new Refusal(`${path}${problem}`);
   };
-  // Whether every row of a kind was stopped. Differing units hide what else stood in the way.
+  // Whether no row of a kind could be judged. Where units differ, a row shows no other reason.
   const stopped = new NameMap<boolean>(),
     comparable = candidates.filter(({ a, b }) => a.unit === b.unit);
   for (const { lane, a, b, obstacle } of candidates) {
+    const isStopped = obstacle !== undefined || a.unit !== b.unit;
     for (const scope of [key(lane, a.kind), key(EVERY_LANE, a.kind)]) {
-      stopped.set(
-        scope,
-        stopped.get(scope) !== false && (obstacle !== undefined || a.unit !== b.unit),
-      );
+      stopped.set(scope, stopped.get(scope) !== false && isStopped);
     }
   }
   const causes = new NameMap<boolean>(), kinds = ["score", "timing"];

@@ -1,13 +1,12 @@
 /** Rebuilds the sides of a stored report from what its rows show of them. */
 import { emptyObject, toDouble } from "../json/value.ts";
-import { WHOLE_LANE } from "../measure/lanes.ts";
+import { rowKey, WHOLE_LANE } from "../measure/lanes.ts";
 import { emptyRun, type Measure } from "../measure/run.ts";
 import { NameMap } from "../name_map.ts";
 import { Refusal } from "../refusal.ts";
 import type { Labelled, Pair } from "./pair.ts";
 import type { RowValue } from "./row.ts";
 import type { PolicyRules } from "./rules.ts";
-import { rowKey } from "./stated_pair.ts";
 
 /** Stands for the cause of a failure, which only the input knows. */
 export const ANY_CAUSE = "…";
@@ -27,9 +26,8 @@ function measureOf({ value, unit, n, stddev, stderr, items }: RowValue): Measure
 }
 
 function emptySide(label: string): Labelled {
-  const run = { ...emptyRun(), lanes: new NameMap<Record<string, Measure>>() };
   const selection = { ignored: [], unasked: new Set<string>(), unaskedFailures: new Set<string>() };
-  return { label, run: { ...run, failed: new NameMap(), ...selection } };
+  return { label, run: { ...emptyRun(), ...selection } };
 }
 
 function laneOf({ run: { lanes } }: Labelled, lane: string): Record<string, Measure> {
@@ -59,7 +57,7 @@ function checkSelected({ run }: Labelled, rules: PolicyRules, path: string): voi
   }
 }
 
-/** Notes a metric of a side. What was first seen of it stands, so any contradiction shows later. */
+/** Notes a metric of a side. The first value seen is kept, so a contradiction shows later. */
 function put(side: Labelled, lane: string, metric: string, measure: Measure): void {
   const metrics = laneOf(side, lane);
   if ((metrics[metric] ?? UNSEEN) === UNSEEN) metrics[metric] = measure;
@@ -106,10 +104,8 @@ export function rebuildSides(
   rules: PolicyRules,
   path: string,
 ): [Labelled, Labelled] {
-  const [first, second] = pair.sides.map((label) => copied(shown.get(label)!)) as [
-    Labelled,
-    Labelled,
-  ];
+  const first = copied(shown.get(pair.sides[0])!);
+  const second = copied(shown.get(pair.sides[1])!);
   const alone = new NameMap<boolean>(), lackedBySecond = new NameMap<boolean>();
   for (const entry of pair.one_sided) {
     const ofFirst = entry.side === first.label;

@@ -36,12 +36,12 @@ function againstEnvelope(a: Fields, b: Fields, envelopeFirst: boolean): [Fields,
 
 /** Looks at each field when a metric first depends on it, and keeps what it finds. */
 export class Comparability {
-  readonly differences: FieldDifference[] = [];
+  /** One for each lane and field, in the order in which they were found. */
+  readonly differences: Map<string, FieldDifference> = new NameMap();
   readonly unknown: Set<string> = new Set();
   readonly #a: Run;
   readonly #b: Run;
   readonly #rules: PolicyRules;
-  readonly #reported = new NameMap<true>();
   /** The fields that some lane has for itself. They are compared lane by lane. */
   readonly #ofLanes = new Set<string>();
   readonly #shared = new Map<MetricKind, string | undefined>();
@@ -106,16 +106,10 @@ export class Comparability {
         );
         if (required) obstacle ??= `${field} is required, but unknown`;
       } else if (a !== b && !withinSlack(sides[0], sides[1])) {
-        this.#report({ field, lane, a, b, waived });
+        this.differences.set(JSON.stringify([lane, field]), { field, lane, a, b, waived });
         if (!waived) obstacle ??= `${field} differs`;
       }
     }
     return obstacle;
-  }
-
-  #report(difference: FieldDifference): void {
-    const key = JSON.stringify([difference.lane, difference.field]);
-    if (!this.#reported.has(key)) this.differences.push(difference);
-    this.#reported.set(key, true);
   }
 }

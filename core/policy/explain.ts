@@ -19,7 +19,7 @@ import {
   type Omission,
   type SideSummary,
 } from "../verdict/explanation.ts";
-import { WorstFirst } from "../verdict/worst_first.ts";
+import { type RankedRows, WorstFirst } from "../verdict/worst_first.ts";
 import { count } from "../wording.ts";
 import { causeOf } from "./explain_cause.ts";
 import { pairedWarnings, ratioOfDelta } from "./explain_paired.ts";
@@ -27,12 +27,12 @@ import { areIndependent, gapsOf, notes, warnings } from "./explain_remarks.ts";
 import { explainRow, handyUnit } from "./explain_row.ts";
 import { excuses, isGated } from "./gate.ts";
 import type { Pair } from "./pair.ts";
-import type { PolicyReceipt } from "./receipt.ts";
+import type { PolicyInput, PolicyReceipt } from "./receipt.ts";
 import { type ReceiptRow, TOO_NOISY } from "./row.ts";
 import type { SelectedRun } from "./select.ts";
 
 /** The longest file that is searched for how it spells a number. */
-const SEARCHED = 100_000;
+const MAX_SEARCHED_LENGTH = 100_000;
 
 /** The name of a pair, where there is more than one. */
 function pairName({ pairs }: PolicyReceipt, { sides }: Pair): string | undefined {
@@ -59,22 +59,22 @@ function rank(
   limit: number,
   sides: Side[],
   selected: SelectedRun[],
-): Pick<Explanation, "rows" | "agreeingOmitted"> {
+): RankedRows {
   const tested = receipt.pairs.flatMap(({ rows }) =>
     rows.filter(({ interval, paired }) => interval ?? paired)
   );
   const ranking = new WorstFirst(limit), { gate } = receipt.policy;
-  const setting = {
+  const context = {
     noise: new NoiseTest(tested.length),
     fewestRounds: new SequentialTest(tested.length).fewestRounds,
     independent: areIndependent(sides),
-    texts: sides.flatMap(({ text }) => text && text.length <= SEARCHED ? text : []),
+    texts: sides.flatMap(({ text }) => text && text.length <= MAX_SEARCHED_LENGTH ? text : []),
   };
   for (const pair of receipt.pairs) {
     const name = pairName(receipt, pair);
     for (const row of pair.rows) {
       ranking.offer(row.verdict, Math.abs(toDouble(row.delta ?? 0)), () => ({
-        ...explainRow(row, setting),
+        ...explainRow(row, context),
         ...roundsOf(row, pair, selected),
         ...name && { pair: name },
         ...gate !== "any" && row.verdict !== "CONSISTENT" &&
@@ -97,14 +97,13 @@ function differences(receipt: PolicyReceipt): FieldRow[] {
 function omissions(receipt: PolicyReceipt, selected: SelectedRun[]): Omission[] {
   const all: Omission[] = [
     ...receipt.pairs.flatMap(({ sides, one_sided }) =>
-      sides.flatMap((label) => one_sided.filter(({ side }) => side === label)).map((
-        { lane, metric, side },
-      ) => ({
-        subject: subjectOf({ lane, metric }),
-        reason: receipt.pairs.length > 1
-          ? `not in ${sides.find((other) => other !== side)}`
-          : `only in ${side}`,
-      }))
+      sides.flatMap((label, index) => {
+        const reason = receipt.pairs.length > 1 ? `not in ${sides[1 - index]}` : `only in ${label}`;
+        return one_sided.filter(({ side }) => side === label).map((entry) => ({
+          subject: subjectOf(entry),
+          reason,
+        }));
+      })
     ),
     ...selected.flatMap(({ skipped, ignored }, index) => [
       ...skipped.map(({ subject, reason }) => ({
@@ -125,27 +124,23 @@ function geometricMeans({ pairs }: PolicyReceipt): string | undefined {
   const means = pairs.filter(({ sides }) => sides[0] === LABELS[0]).flatMap(({ sides, rows }) => {
     const logs = rows.flatMap(({ metric, a, b, delta, paired, reason = TOO_NOISY }) => {
       const pace = a && reason === TOO_NOISY ? paceWords({ metric, unit: a.unit }) : undefined;
-      const log = pace
-        ? Math.log(
-          paired ? ratioOfDelta(toDouble(delta!)) : toDouble(b!.value) / toDouble(a!.value),
-        )
-        : NaN;
-      return Number.isFinite(log) ? pace![0] === "slower" ? log : -log : [];
+      if (pace === undefined) return [];
+      const ratio = paired
+        ? ratioOfDelta(toDouble(delta!))
+        : toDouble(b!.value) / toDouble(a!.value);
+      const log = pace[0] === "slower" ? Math.log(ratio) : -Math.log(ratio);
+      return Number.isFinite(log) ? log : [];
     });
     if (logs.length < 2) return [];
     const mean = Math.exp(logs.reduce((sum, log) => sum + log) / logs.length);
     const said = saidRatio(mean, ["slower", "faster"]);
-    return `${mean === 1 ? "the same" : said}${said.includes("×") ? "" : " time"} in ${
-      sides[1]
-    }, over ${count(logs.length, "timing")}`;
+    const change = (mean === 1 ? "the same" : said) + (said.includes("×") ? "" : " time");
+    return `${change} in ${sides[1]}, over ${count(logs.length, "timing")}`;
   });
   return means.length > 0 ? `Geometric mean: ${means.join("; ")}.` : undefined;
 }
 
-function summary(
-  { side, producer, sealed, hash }: PolicyReceipt["inputs"][0],
-  read?: Side,
-): SideSummary {
+function summary({ side, producer, sealed, hash }: PolicyInput, read?: Side): SideSummary {
   const size = read === undefined ? "" : `, ${count(laneCount(read), "lane")}`;
   return {
     label: side,

@@ -47,9 +47,8 @@ function incomparable(receipt: PolicyReceipt, rows: MetricRow[], advise: Adviser
   const others = open.length > 1
     ? `, and ${count(open.length - 1, "other row")} could not be judged either`
     : "";
-  return `${between}${
-    metric === WHOLE_LANE ? lane : `${metric} in ${lane}${change}`
-  }: ${note}${others}`;
+  const subject = metric === WHOLE_LANE ? lane : `${metric} in ${lane}${change}`;
+  return `${between}${subject}: ${note}${others}`;
 }
 
 function byRows(
@@ -59,13 +58,8 @@ function byRows(
   advise: Adviser,
 ): string {
   const { verdict, odd_one_out: odd, pairs } = receipt;
-  if (verdict === "CONSISTENT") {
-    return agreement(
-      rows,
-      Math.max(...pairs.map((pair) => pair.rows.length)),
-      whole,
-    );
-  }
+  const total = Math.max(...pairs.map((pair) => pair.rows.length));
+  if (verdict === "CONSISTENT") return agreement(rows, total, whole);
   if (rows[0]?.verdict !== "DIVERGENT") return incomparable(receipt, rows, advise);
   const open = rows.filter((row) => row.verdict === "INCOMPARABLE").length;
   return (odd ? `${odd} is the odd one out, and the others agree: ` : "") + divergence(rows, odd) +

@@ -3,7 +3,7 @@ import { toDouble } from "../json/value.ts";
 import { subjectOf } from "../measure/lanes.ts";
 import { paceWords, saidRatio } from "../verdict/change.ts";
 import { relativeDelta, signed } from "../verdict/delta.ts";
-import { few } from "../wording.ts";
+import { applicable, few } from "../wording.ts";
 import type { PolicyReceipt } from "./receipt.ts";
 import type { ReceiptRow } from "./row.ts";
 
@@ -12,7 +12,7 @@ export function ratioOfDelta(delta: number): number {
   return delta > 0 ? 1 / Math.max(0, 1 - delta) : Math.max(0, 1 + delta);
 }
 
-/** Whether the means lie where neither the verdict nor the interval would lead one to look. */
+/** Whether the change of the means contradicts the row's verdict or its interval. */
 function meansDisagree({ paired, verdict, a, b, delta, tolerance, interval }: ReceiptRow): boolean {
   if (paired === undefined || interval === undefined) return false;
   const means = signed(relativeDelta(a!.value, b!.value), a!.value, b!.value);
@@ -29,16 +29,11 @@ export function pairedWarnings({ inputs, pairs }: PolicyReceipt): string[] {
   });
   const apart = inputs.every(({ producer }) => producer === "run") &&
     pairs.some(({ rows }) => rows.some(({ interval, paired }) => interval && !paired));
-  return [
-    ...odd.length > 0
-      ? [
-        `The means tell another story than the typical round: ${
-          few(odd, 3)
-        }. A side may be slow only now and then, or the machine was.`,
-      ]
-      : [],
-    ...apart
-      ? ["These recordings did not take turns in one session, so drift can pass for a change."]
-      : [],
-  ];
+  return applicable([
+    odd.length > 0 &&
+    `The means tell another story than the typical round: ${
+      few(odd, 3)
+    }. A side may be slow only now and then, or the machine was.`,
+    apart && "These recordings did not take turns in one session, so drift can pass for a change.",
+  ]);
 }

@@ -11,7 +11,7 @@ import { NoiseTest } from "../stats/noise.ts";
 import { toleranceWarnings } from "../verdict/cause.ts";
 import { changeOf } from "../verdict/change.ts";
 import type { MetricRow } from "../verdict/explanation.ts";
-import { bySide, count, few, listed } from "../wording.ts";
+import { applicable, bySide, count, few, listed } from "../wording.ts";
 import { explainRow } from "./explain_row.ts";
 import type { Policy } from "./policy.ts";
 import type { PolicyReceipt } from "./receipt.ts";
@@ -43,57 +43,44 @@ function isWithinTime(
 function unaskedChanges(a: SelectedRun, b: SelectedRun, policy: Policy): string[] {
   if (a.unasked.size === 0) return [];
   const rules = new PolicyRules(policy, NEWEST);
-  const candidates = pairLanes(
-    a.whole!,
-    b.whole!,
-    (lane, metrics, left, right) =>
-      metrics.filter((metric) =>
-        a.lanes.get(lane)?.[metric] === undefined && !rules.has("ignore", lane, metric)
-      )
-        .map((metric) => ({
-          lane,
-          metric,
-          a: left[metric]!,
-          b: right[metric]!,
-          obstacle: undefined,
-        }))
-        .filter((each) => (each.a.failure ?? each.b.failure) === undefined),
-  ).flat();
+  const isUnasked = (lane: string, metric: string): boolean =>
+    a.lanes.get(lane)?.[metric] === undefined && !rules.has("ignore", lane, metric);
+  const candidates = pairLanes(a.whole!, b.whole!, (lane, metrics, left, right) => {
+    return metrics.filter((metric) => isUnasked(lane, metric))
+      .map((metric) => ({ lane, metric, a: left[metric]!, b: right[metric]! }));
+  }).flat().filter((each) => (each.a.failure ?? each.b.failure) === undefined);
   const noise = new NoiseTest(candidates.length),
-    setting = { noise, independent: false, texts: [] };
+    context = { noise, independent: false, texts: [] };
   return candidates.map((candidate) => judgeRow(candidate, rules, noise))
     .filter(({ verdict }) => verdict === "DIVERGENT")
     .filter((row) => !isWithinTime(row, [a, b].map(({ lanes }) => lanes.get(row.lane)?.time)))
     .sort((x, y) => Math.abs(toDouble(y.delta!)) - Math.abs(toDouble(x.delta!)))
-    .map((row) => `${row.metric} in ${row.lane} (${changeOf(explainRow(row, setting))})`);
+    .map((row) => `${row.metric} in ${row.lane} (${changeOf(explainRow(row, context))})`);
 }
 
 /** What went uncompared, where that may hide a difference. */
 export function gapsOf({ pairs, policy }: PolicyReceipt, selected: SelectedRun[]): string[] {
-  const patchy = selected.flatMap(({ skipped }, index) => {
-    const lanes = skipped.filter(isPatchy).map(({ subject }) => subject);
-    return lanes.length === 0
-      ? []
-      : `Missing from some runs of ${LABELS[index]}: ${few(lanes, 5)}.`;
+  const ofPairs = pairs.flatMap(({ sides, rows, one_sided, verdict, differences }) => {
+    if (sides[0] !== LABELS[0] || rows.length === 0) return [];
+    const other = selected[LABELS.indexOf(sides[1])];
+    const blocked = verdict === "INCOMPARABLE" && differences.some(({ waived }) => !waived);
+    const changes = other && !blocked ? unaskedChanges(selected[0]!, other, policy) : [];
+    return [
+      ...gapWarnings(one_sided, sides),
+      changes.length > 0 &&
+      `Left out by default, but past the tolerance in ${sides[1]}: ${
+        few(changes, 3)
+      }. A policy can include or ignore them.`,
+    ];
   });
-  const ofPairs = pairs.filter(({ sides, rows }) => sides[0] === LABELS[0] && rows.length > 0)
-    .flatMap(
-      ({ sides, one_sided, verdict, differences }) => {
-        const other = selected[LABELS.indexOf(sides[1])];
-        const blocked = verdict === "INCOMPARABLE" && differences.some(({ waived }) => !waived);
-        const changes = other === undefined || blocked
-          ? []
-          : unaskedChanges(selected[0]!, other, policy);
-        const unasked = `Left out by default, but past the tolerance in ${sides[1]}: ${
-          few(changes, 3)
-        }. A policy can include or ignore them.`;
-        return [...gapWarnings(one_sided, sides), ...changes.length > 0 ? [unasked] : []];
-      },
-    );
-  return [...ofPairs, ...patchy];
+  const ofSides = selected.map(({ skipped }, index) => {
+    const lanes = skipped.filter(isPatchy).map(({ subject }) => subject);
+    return lanes.length > 0 && `Missing from some runs of ${LABELS[index]}: ${few(lanes, 5)}.`;
+  });
+  return applicable([...ofPairs, ...ofSides]);
 }
 
-function twins({ inputs, policy }: PolicyReceipt): string[] {
+function repeatedInputs({ inputs, policy }: PolicyReceipt): string[] {
   const groups = new Map<string, string[]>();
   for (const { side, hash } of inputs) {
     const key = JSON.stringify([hash, policy.sides?.[side]?.lane, policy.sides?.[side]?.root]);
@@ -106,27 +93,20 @@ function twins({ inputs, policy }: PolicyReceipt): string[] {
 export function warnings(receipt: PolicyReceipt, sides: Side[], selected: SelectedRun[]): string[] {
   const { unmatched, policy: { defaults, tolerances }, pairs } = receipt,
     [first, ...others] = sides;
-  const relative = [
-    defaults.score,
-    defaults.timing,
-    ...tolerances.map((rule) => rule.relative ?? 0),
-  ];
-  const widest = Math.max(...relative.map(toDouble));
+  const relative = tolerances.map((rule) => rule.relative ?? 0);
+  const widest = Math.max(...[defaults.score, defaults.timing, ...relative].map(toDouble));
   const swamped = pairs[0]!.rows.filter(({ a, b, tolerance = 0 }) =>
     toDouble(tolerance) > Math.max(1, widest) &&
     (toDouble(a!.value) !== 0 || toDouble(b!.value) !== 0)
   ).map(subjectOf);
-  return [
-    ...twins(receipt),
+  return applicable([
+    ...repeatedInputs(receipt),
     ...unmatched.map((entry) => `This matches nothing: ${entry}.`),
     ...toleranceWarnings(widest),
-    ...swamped.length > 0
-      ? [
-        `An absolute tolerance is larger than the values of ${
-          few(swamped, 3)
-        }. It is in base units, such as seconds.`,
-      ]
-      : [],
+    swamped.length > 0 &&
+    `An absolute tolerance is larger than the values of ${
+      few(swamped, 3)
+    }. It is in base units, such as seconds.`,
     ...others.flatMap(({ remarks, producer }, index) => [
       ...factWarnings(first!.remarks, remarks),
       ...producer !== first!.producer ? [] : declaredWarnings(
@@ -137,14 +117,13 @@ export function warnings(receipt: PolicyReceipt, sides: Side[], selected: Select
       ),
     ]),
     ...bySide(...sides.map(({ remarks }) => remarks.warnings)),
-  ];
+  ]);
 }
 
 export function unsealedNotes(inputs: SideIdentity[]): string[] {
   const labels = inputs.flatMap(({ sealed }, index) => sealed ? [] : LABELS[index]!);
-  return labels.length === 0
-    ? []
-    : [`Nothing protects ${listed(labels)} from edits; adapt seals a file.`];
+  if (labels.length === 0) return [];
+  return [`Nothing protects ${listed(labels)} from edits; adapt seals a file.`];
 }
 
 /** Each is shown only where it applies. `shown` are the rows of the table. */
@@ -159,58 +138,33 @@ export function notes(
   const judged = rows.filter(({ a, reason = TOO_NOISY }) => a && reason === TOO_NOISY);
   const single =
     judged.filter(({ interval, a }) => interval === undefined && a!.items === undefined).length;
-  const all = (
-    lists: Iterable<string>[],
-  ): string[] => [...new Set(lists.flatMap((list) => [...list]))];
-  const unknown = all(receipt.pairs.map((pair) => pair.unknown));
-  const unasked = all(selected.map((side) => side.unasked));
-  const valueless = all(selected.map((side) => side.unaskedFailures));
-  const remarks: [applies: boolean, text: string][] = [
-    [
-      sides.length > 0 && !areIndependent(sides) && judged.some(({ kind }) => kind === "timing"),
-      "The timings rest on one process a side, so drift can pass for a change. To gate speed, use run.",
-    ],
-    [
-      shown.some(({ verdict, ratio = 1, tolerance }) =>
-        verdict === "CONSISTENT" && ratio - 1 > tolerance
-      ),
-      "A tolerance is a share of the larger value, so it allows a little more upwards.",
-    ],
-    [
-      judged.length > 0 && score === 0.01 && timing === 0.05,
-      "The default tolerances are 1% for scores and 5% for timings.",
-    ],
-    [
-      valueless.length > 0,
-      `Not compared, and NaN or otherwise without a value: ${few(valueless)}.`,
-    ],
-    [
-      unknown.length > 0,
-      `Not declared on both sides, so unknown rather than equal: ${few(unknown)}.`,
-    ],
-    [
-      rows.some((row) => row.paired),
-      "A and B are means. The change, its interval and the verdict are those of the median round.",
-    ],
-    [
-      rows.some((row) => row.interval),
-      "Intervals are 95% ones, widened for the count of metrics where they diverge.",
-    ],
-    [
-      single > 0,
-      `${
-        count(single, "row rests", "rows rest")
-      } on a single value (n = 1), whose noise is unknown.`,
-    ],
-    [
-      rows.some((row) => row.a?.stderr ?? row.b?.stderr),
-      "stderr is over the data set, and takes no part in the verdict.",
-    ],
-    [unasked.length > 0, `Not compared unless a policy includes them: ${few(unasked)}.`],
-  ];
-  return [
-    ...remarks.filter(([applies]) => applies).map(([, text]) => text),
+  const unknown = [...new Set(receipt.pairs.flatMap((pair) => pair.unknown))];
+  const unasked = [...new Set(selected.flatMap((side) => [...side.unasked]))];
+  const valueless = [...new Set(selected.flatMap((side) => [...side.unaskedFailures]))];
+  const agreesUpwards = shown.some(({ verdict, ratio = 1, tolerance }) =>
+    verdict === "CONSISTENT" && ratio - 1 > tolerance
+  );
+  return applicable([
+    sides.length > 0 && !areIndependent(sides) && judged.some(({ kind }) => kind === "timing") &&
+    "The timings rest on one process a side, so drift can pass for a change. To gate speed, use run.",
+    agreesUpwards &&
+    "A tolerance is a share of the larger value, so it allows a little more upwards.",
+    judged.length > 0 && score === 0.01 && timing === 0.05 &&
+    "The default tolerances are 1% for scores and 5% for timings.",
+    valueless.length > 0 &&
+    `Not compared, and NaN or otherwise without a value: ${few(valueless)}.`,
+    unknown.length > 0 &&
+    `Not declared on both sides, so unknown rather than equal: ${few(unknown)}.`,
+    rows.some((row) => row.paired) &&
+    "A and B are means. The change, its interval and the verdict are those of the median round.",
+    rows.some((row) => row.interval) &&
+    "Intervals are 95% ones, widened for the count of metrics where they diverge.",
+    single > 0 &&
+    `${count(single, "row rests", "rows rest")} on a single value (n = 1), whose noise is unknown.`,
+    rows.some((row) => row.a?.stderr ?? row.b?.stderr) &&
+    "stderr is over the data set, and takes no part in the verdict.",
+    unasked.length > 0 && `Not compared unless a policy includes them: ${few(unasked)}.`,
     ...bySide(...sides.map((side) => side.remarks.notes)),
     ...unsealedNotes(receipt.inputs),
-  ];
+  ]);
 }

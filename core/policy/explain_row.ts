@@ -5,7 +5,7 @@ import type { NoiseTest, SampleSpread } from "../stats/noise.ts";
 import { changeOf, paceWords, ratioOf, times } from "../verdict/change.ts";
 import { scaleOf } from "../verdict/delta.ts";
 import type { MetricRow } from "../verdict/explanation.ts";
-import { count, percent } from "../wording.ts";
+import { applicable, count, percent } from "../wording.ts";
 import { ratioOfDelta } from "./explain_paired.ts";
 import { isDoubtful, mayBeAnotherScale, tookNoTime } from "./gate.ts";
 import { type ReceiptRow, type RowValue, TOO_FEW, TOO_NOISY } from "./row.ts";
@@ -40,7 +40,7 @@ function isPadded(value: number, texts: string[]): boolean {
   return texts.some((text) => spellings.some((each) => text.includes(each)));
 }
 
-/** What a difference looks like, where it can be a slip rather than a measurement. */
+/** What a difference looks like, where it may be a mistake rather than a measurement. */
 function suspicion(row: ReceiptRow, a: number, b: number, texts: string[]): string | undefined {
   if (tookNoTime(row)) return "it took no time: did it run?";
   if (a * b <= 0) return undefined;
@@ -69,19 +69,14 @@ function spreadOf({ n, stddev }: RowValue): SampleSpread {
 }
 
 /** More samples from one process would narrow the interval, and say no more of another process. */
-function whatWouldSettle(row: ReceiptRow, { noise, independent }: Setting): string | undefined {
+function whatWouldSettle(row: ReceiptRow, { noise, independent }: RowContext): string | undefined {
   const { a, b, kind, delta, tolerance } = row;
   if (row.paired) return undefined;
   if (a!.n === undefined || b!.n === undefined) return "one side has a single value";
   if (kind === "timing" && !independent) return undefined;
   const scale = scaleOf(a!.value, b!.value);
-  const n = noise.samplesNeeded(
-    spreadOf(a!),
-    spreadOf(b!),
-    scale,
-    double(delta),
-    double(tolerance),
-  );
+  const [x, y] = [spreadOf(a!), spreadOf(b!)];
+  const n = noise.samplesNeeded(x, y, scale, double(delta), double(tolerance));
   if (n === Infinity) return "no practical count of samples would settle it";
   const about = Math.max(Number(n.toPrecision(2)), n < 100 ? n : 0);
   return `about ${count(about, independent ? "run" : "sample")} a side would settle it`;
@@ -94,9 +89,8 @@ function notRuledOut(row: MetricRow, better: Direction | undefined): string | un
   const what = pace ? "slowdown" : "loss";
   if (worst <= 0 || worst === Infinity) return `no ${what} of any size is ruled out`;
   if (worst > 1 !== (better === "lower")) return `any ${what} is ruled out`;
-  return `a ${what} of up to ${
-    pace ? times(Math.max(worst, 1 / worst)) : percent(Math.abs(worst - 1))
-  } is not ruled out`;
+  const size = pace ? times(Math.max(worst, 1 / worst)) : percent(Math.abs(worst - 1));
+  return `a ${what} of up to ${size} is not ruled out`;
 }
 
 /** `label x` if both sides have the same, or else `label x and y`. */
@@ -113,8 +107,8 @@ function dataSetNotes({ a, b }: ReceiptRow, perBase: number): (string | undefine
   return [ofBoth("stderr", stderr(a), stderr(b)), ofBoth("items", a?.items, b?.items)];
 }
 
-/** What is known beyond a row. */
-export interface Setting {
+/** What explaining a row needs to know of the whole comparison. */
+interface RowContext {
   noise: NoiseTest;
   /** The fewest rounds in which paired sides can be judged. */
   fewestRounds?: number;
@@ -124,7 +118,7 @@ export interface Setting {
   texts: string[];
 }
 
-export function explainRow(row: ReceiptRow, setting: Setting): MetricRow {
+export function explainRow(row: ReceiptRow, context: RowContext): MetricRow {
   const { lane, metric, verdict, reason, better, interval } = row, [unit, perBase] = handyUnit(row);
   const shown = (side?: RowValue): number =>
     perBase === 1 ? double(side?.value) : Number((double(side?.value) * perBase).toPrecision(15));
@@ -137,7 +131,7 @@ export function explainRow(row: ReceiptRow, setting: Setting): MetricRow {
   const asRatio = (end: number): number =>
     row.paired ? ratioOfDelta(end) : Math.max(0, 1 + end * Math.max(1, ratio!));
   const change = delta > 0 === (better === "higher") ? "better" : "worse";
-  const slip = verdict === "DIVERGENT" ? suspicion(row, a, b, setting.texts) : undefined;
+  const slip = verdict === "DIVERGENT" ? suspicion(row, a, b, context.texts) : undefined;
   const explained: MetricRow = {
     ...{ lane, metric, verdict, a, b, delta, tolerance: double(row.tolerance) },
     ...unit !== "" && { unit },
@@ -148,15 +142,13 @@ export function explainRow(row: ReceiptRow, setting: Setting): MetricRow {
     ...verdict === "DIVERGENT" && better !== undefined && !isDoubtful(row) && { change },
   };
   const pace = explained.change && paceWords(explained), said = changeOf(explained);
-  const notes = [
+  const notes = applicable([
     pace ? `${change} (${said.includes("×") ? said : pace[delta > 0 ? 0 : 1]})` : explained.change,
     reason,
-    ...reason === TOO_NOISY ? [whatWouldSettle(row, setting), notRuledOut(explained, better)] : [],
-    reason === TOO_FEW
-      ? `it takes ${setting.fewestRounds}, so raise --budget or --rounds`
-      : undefined,
+    ...reason === TOO_NOISY ? [whatWouldSettle(row, context), notRuledOut(explained, better)] : [],
+    reason === TOO_FEW && `it takes ${context.fewestRounds}, so raise --budget or --rounds`,
     slip,
     ...dataSetNotes(row, perBase),
-  ].filter((note) => note !== undefined);
+  ]);
   return notes.length > 0 ? { ...explained, note: notes.join("; ") } : explained;
 }

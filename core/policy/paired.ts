@@ -34,7 +34,7 @@ export function statedRounds(paired: PairedReading, delta: JsonNumber, rounds = 
   return { rounds, median: toDouble(delta), plain, widened };
 }
 
-/** `run`, in which whatever `first` measured in the same session and it did not is a failure. */
+/** Marks as failed whatever `first` measured in the same session and `run` did not. */
 export function withLosses<Side extends Run>(run: Side, first: Run): Side {
   if (!shareSession(first, run)) return run;
   const lanes = new NameMap(run.lanes), failed = new NameMap(run.failed);

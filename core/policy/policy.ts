@@ -1,18 +1,12 @@
 /** The policy of a comparison, `crosscheck.policy.v1`. The effective one is itself a valid file. */
 import { refuseNewer } from "../edition.ts";
 import { sortByCodePoint } from "../json/string.ts";
-import {
-  dig,
-  float,
-  type Json,
-  type JsonNumber,
-  type JsonObject,
-  toDouble,
-} from "../json/value.ts";
+import { float, type Json, type JsonNumber, type JsonObject, toDouble } from "../json/value.ts";
 import type { Direction } from "../measure/run.ts";
 import { LABELS } from "../measure/side.ts";
+import { boolean, oneOf, optional } from "../members.ts";
 import { Refusal, within } from "../refusal.ts";
-import { asNumber, asText, mustBe, mustEqual } from "../shape.ts";
+import { asNumber, asObject, asText, mustEqual } from "../shape.ts";
 import { type Gate, readGate } from "../verdict/gate.ts";
 import { readTolerance } from "../verdict/tolerance.ts";
 import { listOf, members, renames } from "./members.ts";
@@ -23,7 +17,7 @@ export const POLICY_SCHEMA = "crosscheck.policy.v1";
 /** Patterns in which `*` stands for any text. */
 export type Selector = { lane: string; metric: string };
 
-export type ToleranceRule = Selector & { relative?: JsonNumber; absolute?: JsonNumber };
+type ToleranceRule = Selector & { relative?: JsonNumber; absolute?: JsonNumber };
 
 export type Policy = ReadingPolicy & {
   schema: string;
@@ -70,10 +64,8 @@ function toleranceRule(value: Json, path: string): ToleranceRule {
 }
 
 function direction(value: Json, path: string): Selector & { better: Direction } {
-  const rule = members(value, path, ["lane", "metric", "better"]), { better } = rule;
-  if (better !== "higher" && better !== "lower") {
-    mustBe('"higher" or "lower"', better, `${path}.better`);
-  }
+  const rule = members(value, path, ["lane", "metric", "better"]);
+  const better = oneOf(["higher", "lower"])(rule.better, `${path}.better`);
   return { ...patterns(rule, path), better };
 }
 
@@ -94,7 +86,8 @@ export interface Overrides {
 /** The effective policy: a file's, if any, with `overrides`. */
 export function readPolicy(value: Json | undefined, overrides: Overrides = {}): Policy {
   const { tolerance, waive = [] } = overrides;
-  if (dig(value, "schema") !== POLICY_SCHEMA) refuseNewer(dig(value, "schema"), "policy.schema");
+  const schema = optional(asObject)(value, "policy")?.schema;
+  if (schema !== POLICY_SCHEMA) refuseNewer(schema, "policy.schema");
   const file = members(value, "policy", [
     "$schema",
     "schema",
@@ -111,14 +104,14 @@ export function readPolicy(value: Json | undefined, overrides: Overrides = {}): 
     "require_all",
     ...READING_MEMBERS,
   ]);
-  if (file.schema !== undefined) mustEqual(file.schema, "policy.schema", POLICY_SCHEMA);
+  if (schema !== undefined) mustEqual(schema, "policy.schema", POLICY_SCHEMA);
   const { score = 0.01, timing = 0.05 } = members(file.defaults, "policy.defaults", [
     "score",
     "timing",
   ]);
   const aliases = members(file.aliases, "policy.aliases", ["lanes", "metrics"]);
-  const gate = readGate(file.gate ?? "any", "policy.gate"), { require_all: all = false } = file;
-  if (typeof all !== "boolean") mustBe("true or false", all, "policy.require_all");
+  const gate = readGate(file.gate ?? "any", "policy.gate");
+  const all = optional(boolean)(file.require_all, "policy.require_all");
   const defaults = {
     score: share(score, "policy.defaults.score"),
     timing: share(timing, "policy.defaults.timing"),

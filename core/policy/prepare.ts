@@ -13,11 +13,8 @@ import { fits, type PolicyRules } from "./rules.ts";
 function scaled(run: Run, factor: number): Run {
   return mapMeasures(run, (measure) => {
     const { value, spread, stderr, byItem } = measure, product = toDouble(value) * factor;
-    if (
-      ![product, spread?.stddev ?? 0, stderr ?? 0, ...measure.rounds ?? []].every((each) =>
-        Number.isFinite(each * factor)
-      )
-    ) {
+    const numbers = [product, spread?.stddev ?? 0, stderr ?? 0, ...measure.rounds ?? []];
+    if (numbers.some((each) => !Number.isFinite(each * factor))) {
       return { ...measure, failure: "it is out of range" };
     }
     return {
@@ -37,12 +34,10 @@ function oneLane(run: Run, lane: string, name: string, label: string): Run {
     const all = few([...run.lanes.keys(), ...run.failed.keys()]);
     throw new Refusal(`side ${label} has no lane ${JSON.stringify(lane)}`, `It has: ${all}.`);
   }
-  const only = <T>(map: Map<string, T>, ...kept: string[]): Map<string, T> =>
-    new NameMap(
-      [...map].filter(([key]) => key === lane || kept.includes(key)).map((
-        [key, value],
-      ) => [key === lane ? name : key, value]),
-    );
+  const only = <T>(map: Map<string, T>, ...kept: string[]): Map<string, T> => {
+    const entries = [...map].filter(([key]) => key === lane || kept.includes(key));
+    return new NameMap(entries.map(([key, value]) => [key === lane ? name : key, value]));
+  };
   return {
     ...run,
     lanes: only(run.lanes),
@@ -60,7 +55,7 @@ function isNamedBy(policy: Policy, own: string, common: string): boolean {
       .some(({ metric }) => fits(metric, own) && !fits(metric, common));
 }
 
-/** `run` with each lane failed that only some of its runs have, as when one of them was cut short. */
+/** Fails each lane that only some of a side's runs have, as when one of them was cut short. */
 function failingPatchy(run: Run, baseline: Run): Run {
   const lost = run.skipped.filter((each) => isPatchy(each) && baseline.lanes.has(each.subject));
   if (lost.length === 0) return run;
@@ -91,13 +86,9 @@ function withoutInapplicable(runs: Run[], rules: PolicyRules): Run[] {
     for (const [lane, names] of dropped) {
       const kept = emptyObject<Measure>();
       for (const [metric, measure] of Object.entries(lanes.get(lane)!)) {
+        const subject = `${lane} / ${metric}`;
         if (!names.has(metric)) kept[metric] = measure;
-        else if (index === 0) {
-          skipped.push({
-            subject: `${lane} / ${metric}`,
-            reason: `${measure.failure} on any side`,
-          });
-        }
+        else if (index === 0) skipped.push({ subject, reason: `${measure.failure} on any side` });
       }
       lanes.set(lane, kept);
     }

@@ -52,8 +52,8 @@ function sides(value: Json, path: string): ReadingPolicy["sides"] {
   const given = members(value, path, [...LABELS]);
   return Object.fromEntries(
     Object.entries(given).map(([label, side]) => {
-      const at = `${path}.${label}`,
-        { root, scale, lane } = members(side, at, ["root", "scale", "lane"]);
+      const at = `${path}.${label}`;
+      const { root, scale, lane } = members(side, at, ["root", "scale", "lane"]);
       const factor = scale === undefined ? undefined : toDouble(asNumber(scale, `${at}.scale`));
       if (factor !== undefined && factor <= 0) mustBe("above 0", scale, `${at}.scale`);
       return [label, {

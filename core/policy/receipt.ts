@@ -20,13 +20,15 @@ import { select, type SelectedRun } from "./select.ts";
 
 export const POLICY_RECEIPT_SCHEMA = "crosscheck.report.v1";
 
+export type PolicyInput = SideIdentity & { side: string };
+
 export type PolicyReceipt = {
   schema: string;
   verdict: IntactVerdict;
   /** Whether the policy's gate lets it through. */
   passed: boolean;
   odd_one_out?: string;
-  inputs: (SideIdentity & { side: string })[];
+  inputs: PolicyInput[];
   policy: Policy;
   unmatched: string[];
   pairs: Pair[];
@@ -35,7 +37,7 @@ export type PolicyReceipt = {
 };
 
 /** The side that diverges from each of the others, if there are two or more and those all agree. */
-export function oddOneOut(pairs: Pair[]): string | undefined {
+function oddOneOut(pairs: Pair[]): string | undefined {
   if (pairs.length < 3) return undefined;
   return [...LABELS].find((label) =>
     pairs.some(({ sides }) => sides.includes(label)) &&
@@ -46,14 +48,12 @@ export function oddOneOut(pairs: Pair[]): string | undefined {
 }
 
 export function judgePairs(matched: Matched[], rules: PolicyRules): Pair[] {
-  const tests = matched.reduce(
-    (sum, { candidates }) => sum + candidates.filter((each) => isTested(each, rules)).length,
-    0,
-  );
+  const tests =
+    matched.flatMap(({ candidates }) => candidates).filter((each) => isTested(each, rules)).length;
   const noise = new NoiseTest(tests), sequential = new SequentialTest(tests);
-  return matched.map(({ sides, candidates, wanting, ...rest }) => {
+  return matched.map(({ sides, candidates, missing, ...rest }) => {
     const rows = candidates.map((candidate) => judgeRow(candidate, rules, noise, sequential))
-      .concat(wanting)
+      .concat(missing)
       .sort(byLaneAndMetric);
     return { sides, verdict: overall(rows), rows, ...rest };
   });
@@ -88,10 +88,9 @@ export function assess(
   policy: Policy,
   edition: Edition,
 ): { receipt: PolicyReceipt; selected: SelectedRun[] } {
-  const rules = new PolicyRules(policy, edition),
-    selected = select(prepare(given, rules), rules).map((run, _, [first]) =>
-      withLosses(run, first!)
-    );
+  const rules = new PolicyRules(policy, edition);
+  const runs = select(prepare(given, rules), rules);
+  const selected = runs.map((run) => withLosses(run, runs[0]!));
   const sides = selected.map((run, index) => ({ label: LABELS[index]!, run }));
   const matched = sides.flatMap((first, index) =>
     sides.slice(index + 1).map((second) => matchSides(first, second, rules))

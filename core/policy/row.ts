@@ -51,7 +51,7 @@ export interface MetricPair {
   a: Measure;
   b: Measure;
   /** Why it cannot be judged, if it cannot. */
-  obstacle: string | undefined;
+  obstacle?: string;
   /** If the sides are paired: the delta of each round, or what a stored row says they came to. */
   rounds?: number[] | Paired;
 }

@@ -1,4 +1,4 @@
-/** A policy at work: what its patterns match, and which of them never matched anything. */
+/** Matches a policy's patterns against names, and tracks which of them never matched. */
 import type { Edition } from "../edition.ts";
 import { toDouble } from "../json/value.ts";
 import { type Direction, type MetricKind, WHOLE_RUN } from "../measure/run.ts";
@@ -30,7 +30,7 @@ export function selects({ lane, metric }: Selector, laneName: string, metricName
 }
 
 /** A rule as a reader would look for it in the file. */
-export function spelled(list: string, { lane, metric }: Selector): string {
+function spelled(list: string, { lane, metric }: Selector): string {
   return `${list} ${JSON.stringify({ lane, metric })}`;
 }
 

@@ -42,11 +42,8 @@ function withAliases(run: Run, rules: PolicyRules): Run {
   if (Object.keys(laneAliases).length + Object.keys(metricAliases).length === 0) return run;
   const lanes = renamedKeys(run.lanes, "lanes", rules);
   for (const [lane, metrics] of lanes) {
-    const renamed = emptyObject<Measure>();
-    for (const [name, measure] of renamedKeys(Object.entries(metrics), "metrics", rules)) {
-      renamed[name] = measure;
-    }
-    lanes.set(lane, renamed);
+    const renamed = renamedKeys(Object.entries(metrics), "metrics", rules);
+    lanes.set(lane, Object.assign(emptyObject<Measure>(), Object.fromEntries(renamed)));
   }
   return {
     ...run,

@@ -1,4 +1,4 @@
-/** Judges one case from its trial on each side. The search and the verdict both ask here. */
+/** Judges one case from its trial on each side. Both the search and the verdict use this. */
 import { type Edition, NEWEST } from "../edition.ts";
 import { isNumber, isObject } from "../json/value.ts";
 import { type Ladder, lostInTranslation, rungOf, sameButForType } from "./ladder.ts";
@@ -12,8 +12,8 @@ import {
   type Settings,
   type Trial,
 } from "./model.ts";
-import { isAnswer, type Outcome, type Returned, type Threw } from "./outcome.ts";
-import { withoutRelaidState } from "./private_state.ts";
+import { type CallAnswer, isAnswer, type Outcome } from "./outcome.ts";
+import { withoutPrivateState } from "./private_state.ts";
 import { parseCase, tagOf, type Value } from "./value.ts";
 
 /** The kinds of difference, most telling first. */
@@ -43,11 +43,11 @@ export interface Differs {
   kind: DifferenceKind;
   /** The place of `kind` in {@link KINDS}. */
   rank: number;
-  /** The loosest rung that was tried. */
+  /** The loosest way of comparing that was tried. */
   rung: Rung;
   /** Whether the sides that differ each did the same again in a fresh process. */
   confirmed: boolean;
-  /** Witnesses that share this are of a kind. */
+  /** Witnesses with the same signature show the same sort of difference. */
   signature: string;
   /** The sides that the invariant or a majority supports. */
   supported: number[];
@@ -72,7 +72,7 @@ type Pair = { rung: Rung } | { kind: DifferenceKind } | { reason?: string };
 const UNDEFINED_NAME = /^(NameError|UnboundLocalError|ReferenceError)$/;
 
 const OTHER_ERRORS = "the sides threw different exceptions on a generated input";
-const RELAID = "an object's fields are laid out otherwise at head";
+const LAYOUT_CHANGED = "an object's fields are laid out otherwise at head";
 const TOO_DEEP = "base ran out of stack on a generated input";
 export const NO_RULING = "the invariant could not judge an answer";
 
@@ -90,12 +90,7 @@ function looser(a: Rung, b: Rung): Rung {
   return RUNGS.indexOf(a) < RUNGS.indexOf(b) ? b : a;
 }
 
-function compareEffects(
-  a: Returned | Threw,
-  b: Returned | Threw,
-  input: string,
-  ladder: Ladder,
-): Pair {
+function compareEffects(a: CallAnswer, b: CallAnswer, input: string, ladder: Ladder): Pair {
   let rung: Rung | undefined = "exact";
   if (a.args || b.args || a.kwargs || b.kwargs) {
     const before = parseCase(input);
@@ -110,12 +105,8 @@ function compareEffects(
 }
 
 /** Two answers, with no invariant. */
-function compareAnswers(
-  a: Returned | Threw,
-  b: Returned | Threw,
-  { input, origin }: Trial,
-  ladder: PairRules,
-): Pair {
+function compareAnswers(a: CallAnswer, b: CallAnswer, trial: Trial, ladder: PairRules): Pair {
+  const { input, origin } = trial;
   if (a.kind === "threw" && b.kind === "threw") {
     if (areForeign(...ladder.languages)) return { rung: "exact" };
     if (origin === "generated") {
@@ -138,17 +129,12 @@ function compareAnswers(
 }
 
 /** Two revisions' answers, which may differ in how a class keeps its private state. */
-function compareRevisions(
-  a: Returned | Threw,
-  b: Returned | Threw,
-  trial: Trial,
-  ladder: PairRules,
-): Pair {
+function compareRevisions(a: CallAnswer, b: CallAnswer, trial: Trial, ladder: PairRules): Pair {
   const plain = compareAnswers(a, b, trial, ladder);
-  const bare = "kind" in plain && withoutRelaidState(a as Value, b as Value, ladder.languages[0]);
+  const bare = "kind" in plain && withoutPrivateState(a as Value, b as Value, ladder.languages[0]);
   if (!bare) return plain;
-  const again = compareAnswers(...bare as [Returned, Returned], trial, ladder);
-  return "kind" in again ? again : { reason: RELAID };
+  const again = compareAnswers(...bare as [CallAnswer, CallAnswer], trial, ladder);
+  return "kind" in again ? again : { reason: LAYOUT_CHANGED };
 }
 
 function runsOf({ outcome, reruns = [] }: Trial): Outcome[] {
@@ -163,11 +149,11 @@ export function settled(trial: Trial): Outcome {
 }
 
 /** Two answers that one side gave to one case, if they differ. */
-export function wavering(
+export function conflictingAnswers(
   trial: Trial,
   side: number,
   rules: CaseRules,
-): [Outcome, Outcome] | undefined {
+): [CallAnswer, CallAnswer] | undefined {
   if (trial.reruns === undefined || trial.holds) return undefined;
   const [first, ...rest] = runsOf(trial).filter(isAnswer), { language } = rules.sides[side]!;
   const ladder = pairRules(rules, [language, language]);
@@ -282,7 +268,7 @@ function unexpected(trials: readonly Trial[], rules: CaseRules): number[] {
 /** `trials` has one for each side. */
 export function judgeCase(trials: readonly Trial[], rules: CaseRules): Judgement {
   const all = [...trials.keys()], { settings } = rules;
-  const unstable = all.filter((side) => wavering(trials[side]!, side, rules));
+  const unstable = all.filter((side) => conflictingAnswers(trials[side]!, side, rules));
   if (unstable.length > 0) return { status: "unstable", sides: unstable };
 
   const pairs = all.map((j) => all.slice(0, j).map((i) => comparePair(trials, i, j, rules)));

@@ -125,7 +125,7 @@ function checkFindings(findings: Findings, rules: CaseRules, path: string): void
     "its gaps do not fit its counts",
   );
 
-  const status = statusOf(findings, rules), shown = status === "diverged" || status === "intended";
+  const status = statusOf(findings, sides), shown = status === "diverged" || status === "intended";
   const most = shown ? Math.min(counts.diverged, MAX_WITNESSES) : 0;
   must(
     witnesses.length <= most && witnesses.length >= Math.min(most, 1),
@@ -168,7 +168,7 @@ export function checkReplayReceipt(stated: JsonObject, edition: Edition): Replay
   }
   const gate = readGate(stated.gate ?? null, "gate");
   const unchecked = listOf(readUnchecked)(stated.unchecked, "unchecked");
-  const receipt = receiptOf({ gate, tolerance, inputs, functions, unchecked }, edition);
+  const receipt = receiptOf({ gate, tolerance, inputs, functions, unchecked });
   mustEqual({ ...stated, hash: "" }, "receipt", { ...receipt, hash: "" }, "the rest of it");
   return receipt;
 }

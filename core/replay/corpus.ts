@@ -5,33 +5,27 @@
 import { LINK, RULES } from "../chain/kinds.ts";
 import { type JsonObject, without } from "../json/value.ts";
 import { canonicalText } from "../json/writer.ts";
+import { grouped } from "../name_map.ts";
 import { asText, mustEqual } from "../shape.ts";
 import { type CaseRules, holdsFor } from "./case.ts";
-import { grouped } from "./grouped.ts";
 import { objectOf } from "../members.ts";
-import type { Pin } from "./model.ts";
 import { PIN } from "./recording.ts";
 import { readInput } from "./value.ts";
 
 export const CORPUS_SCHEMA = "crosscheck.replay-corpus.v1";
 
-export type CorpusEntry = Pin & {
-  function: string;
-  /** Its `caseText`. */
-  input: string;
-  /** Where it came from: a seed, such as `seed 7`, or a note. */
-  from: string;
-  /** What it protects, in a few words. */
-  protects: string;
-};
-
-const entryMembers = objectOf<CorpusEntry>({
+const entryMembers = objectOf({
   function: asText,
+  /** Its `caseText`. */
   input: readInput,
+  /** Where it came from: a seed, such as `seed 7`, or a note. */
   from: asText,
+  /** What it protects, in a few words. */
   protects: asText,
   ...PIN,
 });
+
+export type CorpusEntry = ReturnType<typeof entryMembers>;
 
 /** The entry in a verified receipt. */
 export function readEntry(receipt: JsonObject): CorpusEntry {

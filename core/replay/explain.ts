@@ -1,6 +1,7 @@
 /** A replay's receipt for a reader: witnesses first, then each function, then all that was left out. */
 import { spellNumber } from "../json/number.ts";
 import { LABELS } from "../measure/side.ts";
+import { grouped } from "../name_map.ts";
 import {
   type Explanation,
   explanation,
@@ -8,23 +9,13 @@ import {
   type Section,
   type SideSummary,
 } from "../verdict/explanation.ts";
-import { count, few, listed } from "../wording.ts";
+import { applicable, count, few, listed } from "../wording.ts";
 import { KINDS, NO_RULING } from "./case.ts";
-import {
-  clipped,
-  doubtSection,
-  labelOf,
-  support,
-  wavered,
-  witnessSection,
-} from "./explain_case.ts";
-import { grouped } from "./grouped.ts";
+import { caseSections, clipped, labelOf, support, unstableSides } from "./explain_case.ts";
 import { RUNGS } from "./model.ts";
 import type { ReplayInput, ReplayReceipt } from "./receipt.ts";
-import { type Counts, STATUSES } from "./status.ts";
+import { type Counts, type JudgedFunction, STATUSES } from "./status.ts";
 import { judgeSuites, type SuiteFindings } from "./suite.ts";
-
-type Judged = ReplayReceipt["functions"][number];
 
 const COUNTED: Record<keyof Counts, string> = {
   exact: "exactly the same",
@@ -43,11 +34,11 @@ const COUNTED: Record<keyof Counts, string> = {
   unmatched: "not in every recording",
 };
 
-function sum(functions: Judged[], ...keys: (keyof Counts)[]): number {
+function sum(functions: JudgedFunction[], ...keys: (keyof Counts)[]): number {
   return functions.reduce((total, it) => keys.reduce((n, key) => n + it.counts[key], total), 0);
 }
 
-function agreeing(...functions: Judged[]): number {
+function agreeing(...functions: JudgedFunction[]): number {
   return sum(functions, ...RUNGS, "threw");
 }
 
@@ -55,26 +46,31 @@ function digits(amount: number): string {
   return count(amount, "", "").trim();
 }
 
-/** One reason, with the sides that it is given for. */
-function gapText(receipt: ReplayReceipt, ...gaps: Judged["gaps"]): string {
-  const sides = gaps.flatMap(({ side }) => side === undefined ? [] : [labelOf(receipt, side)]);
-  return `${listed(sides)} ${gaps[0]!.reason}`.trimStart();
+function labelsOf(receipt: ReplayReceipt, sides: number[]): string {
+  return listed(sides.map((side) => labelOf(receipt, side)));
 }
 
-function absences(receipt: ReplayReceipt, { absent }: Judged): string {
-  const byReason = grouped(absent.keys(), (side) => absent[side]?.reason);
-  return [...byReason].filter(([reason]) => reason !== undefined).map(([reason, sides]) =>
-    `${listed(sides.map((side) => labelOf(receipt, side)))}: ${clipped(reason!, 600)}`
+/** One reason, with the sides that it is given for. */
+function gapText(receipt: ReplayReceipt, ...gaps: JudgedFunction["gaps"]): string {
+  const sides = gaps.flatMap(({ side }) => side ?? []);
+  return `${labelsOf(receipt, sides)} ${gaps[0]!.reason}`.trimStart();
+}
+
+function absences(receipt: ReplayReceipt, { absent }: JudgedFunction): string {
+  const missing = [...absent.keys()].filter((side) => absent[side]);
+  return [...grouped(missing, (side) => absent[side]!.reason)].map(([reason, sides]) =>
+    `${labelsOf(receipt, sides)}: ${clipped(reason, 600)}`
   ).join("; ").replace(/\.$/, "");
 }
 
 /** A function's status in words. */
-function why(receipt: ReplayReceipt, judged: Judged): string {
+function why(receipt: ReplayReceipt, judged: JudgedFunction): string {
   const { counts, cases, answered } = judged;
-  const commonest = (gaps: Judged["gaps"]): string => {
+  const commonest = (gaps: JudgedFunction["gaps"]): string => {
     const [gap] = gaps.toSorted((a, b) => b.cases - a.cases);
     return gap ? ` (${gapText(receipt, gap)})` : "";
   };
+  const casesOf = (key: keyof Counts): string => count(counts[key], "case");
   switch (judged.status) {
     case "agreed":
       return `${count(agreeing(judged), "case agrees", "cases agree")}`;
@@ -98,21 +94,17 @@ function why(receipt: ReplayReceipt, judged: Judged): string {
       return judged.mismatch ??
         `the recordings are of different cases: ${digits(counts.unmatched)} not in all of them`;
     case "unstable": {
-      const names = wavered(receipt, judged).map(([side]) => labelOf(receipt, side));
-      return `${
-        listed(names)
-      } gave different answers to one input, as with a clock, randomness or state kept between calls`;
+      const names = labelsOf(receipt, unstableSides(receipt, judged).map(([side]) => side));
+      return `${names} gave different answers to one input, as with a clock, randomness or state kept between calls`;
     }
     case "intended":
       return "changed on purpose, with no invariant to judge the change";
     case "rejected":
       return `the invariant rejects an answer in ${
-        count(counts.rejected, "case")
+        casesOf("rejected")
       }, and no side has a better one`;
     case "unconfirmed":
-      return `${
-        count(counts.unconfirmed, "case")
-      } differed, but none was reproduced in fresh processes`;
+      return `${casesOf("unconfirmed")} differed, but none was reproduced in fresh processes`;
     case "unreached":
       return "no case reached a changed line";
     case "unanswered": {
@@ -123,18 +115,14 @@ function why(receipt: ReplayReceipt, judged: Judged): string {
         return "the sides answered, but the invariant could not judge their answers";
       }
       const silent = [...answered.keys()].filter((side) => answered[side] === 0);
-      return `no case got an answer from ${
-        silent.length < answered.length
-          ? listed(silent.map((side) => labelOf(receipt, side)))
-          : answered.length > 2
-          ? "two sides"
-          : "both sides"
-      }${commonest(judged.gaps)}`;
+      const enough = answered.length > 2 ? "two sides" : "both sides";
+      const whom = silent.length < answered.length ? labelsOf(receipt, silent) : enough;
+      return `no case got an answer from ${whom}${commonest(judged.gaps)}`;
     }
   }
 }
 
-function omissions(receipt: ReplayReceipt, judged: Judged): Omission[] {
+function omissions(receipt: ReplayReceipt, judged: JudgedFunction): Omission[] {
   const { name, counts, gaps, reach } = judged;
   const some = (cases: number, reason: string): Omission[] =>
     cases > 0 ? [{ subject: `${name}, ${count(cases, "case")}`, reason }] : [];
@@ -189,19 +177,25 @@ function suiteSection(
   };
 }
 
-function causeOf(receipt: ReplayReceipt, functions: Judged[], suite?: SuiteFindings): string {
+function causeOf(
+  receipt: ReplayReceipt,
+  functions: JudgedFunction[],
+  suite?: SuiteFindings,
+): string {
   const { verdict, passed, gate } = receipt, [worst] = functions;
   const unchecked = [...receipt.unchecked, ...suite?.unchecked ?? []];
   if (suite?.nowFail.length && worst?.verdict !== "DIVERGENT") {
     return `The tests now fail: ${few(suite.nowFail, 3)}.`;
   }
   if (verdict === "CONSISTENT") {
-    const others = functions.reduce((total, { cases }) => total + cases, -agreeing(...functions));
-    return `${count(agreeing(...functions), "case")} of ${
-      functions.length > 1 ? count(functions.length, "function") : worst!.name
-    } ${agreeing(...functions) === 1 ? "agrees" : "agree"}${
-      others > 0 ? `, and ${digits(others)} more could not be compared` : ""
-    }. This is not a proof: other inputs may differ.`;
+    const agreed = agreeing(...functions);
+    const others = functions.reduce((total, { cases }) => total + cases, 0) - agreed;
+    const subject = functions.length > 1 ? count(functions.length, "function") : worst!.name;
+    const rest = others > 0 ? `, and ${digits(others)} more could not be compared` : "";
+    const verb = agreed === 1 ? "agrees" : "agree";
+    return `${
+      count(agreed, "case")
+    } of ${subject} ${verb}${rest}. This is not a proof: other inputs may differ.`;
   }
   const alike = functions.filter((it) => it.verdict === verdict).length - 1;
   const more = alike > 0
@@ -220,15 +214,13 @@ function causeOf(receipt: ReplayReceipt, functions: Judged[], suite?: SuiteFindi
 
 export function explainReplay(receipt: ReplayReceipt): Explanation {
   const { verdict, passed, inputs, hash, tolerance } = receipt, order = Object.keys(STATUSES);
-  const rank = ({ witnesses: [first] }: Judged): number => first ? KINDS.indexOf(first.kind) : 0;
-  const size = ({ witnesses: [first] }: Judged): number => first?.input.length ?? 0;
+  const rank = ({ witnesses: [first] }: JudgedFunction): number =>
+    first ? KINDS.indexOf(first.kind) : 0;
+  const size = ({ witnesses: [first] }: JudgedFunction): number => first?.input.length ?? 0;
   const functions = receipt.functions.toSorted((a, b) =>
     order.indexOf(a.status) - order.indexOf(b.status) || rank(a) - rank(b) || size(a) - size(b)
   );
-  const exhibits = functions.flatMap((judged) => [
-    ...judged.witnesses.map((witness) => witnessSection(receipt, judged, witness)),
-    ...judged.doubt ? [doubtSection(receipt, judged)] : [],
-  ]);
+  const exhibits = functions.flatMap((judged) => caseSections(receipt, judged));
   const seeds = [...new Set(inputs.flatMap(({ seed }) => seed === undefined ? [] : [`${seed}`]))];
   const enclosed = sum(functions, "enclosure"), suite = judgeSuites(inputs);
   return explanation({
@@ -265,27 +257,23 @@ export function explainReplay(receipt: ReplayReceipt): Explanation {
       ...receipt.unchecked,
       ...suite?.unchecked ?? [],
     ],
-    warnings: [
+    warnings: applicable([
       ...functions.filter((it) => it.status === "agreed" && 2 * agreeing(it) < it.cases).map((it) =>
         `Only ${digits(agreeing(it))} of the ${
           count(it.cases, "case")
         } of ${it.name} could be compared.`
       ),
-      ...enclosed === 0 ? [] : [
-        `In ${
-          count(enclosed, "case")
-        } a value only lies inside the other side's interval, which is not conclusive.`,
-      ],
-      ...new Set(inputs.map((input) => input.hash)).size === inputs.length
-        ? []
-        : ["Two of the sides are the same recording, so their agreement shows little."],
-    ],
-    notes: [
-      ...seeds.length > 0 ? [`Seed ${listed(seeds)}.`] : [],
-      ...tolerance === undefined
-        ? []
-        : [`Numbers may differ by ${spellNumber(tolerance)}, relatively.`],
-    ],
+      enclosed > 0 &&
+      `In ${
+        count(enclosed, "case")
+      } a value only lies inside the other side's interval, which is not conclusive.`,
+      new Set(inputs.map((input) => input.hash)).size < inputs.length &&
+      "Two of the sides are the same recording, so their agreement shows little.",
+    ]),
+    notes: applicable([
+      seeds.length > 0 && `Seed ${listed(seeds)}.`,
+      tolerance !== undefined && `Numbers may differ by ${spellNumber(tolerance)}, relatively.`,
+    ]),
     hash,
     claim:
       "Only the recorded cases were compared: agreement is not a proof, and sides that agree may all be wrong.",

@@ -6,12 +6,20 @@ import { shellWord } from "../shell.ts";
 import { visible } from "../text.ts";
 import type { Section, TableRow } from "../verdict/explanation.ts";
 import { listed } from "../wording.ts";
-import { type DifferenceKind, holdsFor, settled, wavering } from "./case.ts";
+import { conflictingAnswers, type DifferenceKind, holdsFor, settled } from "./case.ts";
 import { type Ladder, ROUNDING } from "./ladder.ts";
-import { isAnswer, type Outcome } from "./outcome.ts";
+import { type CallAnswer, isAnswer, type Outcome } from "./outcome.ts";
 import type { ReplayReceipt } from "./receipt.ts";
 import { firstDifference, MARK, type Path, spell, spellCall } from "./spell.ts";
-import { type Exhibit, type Findings, rolesOf, rulesOf, trialsOf, type Witness } from "./status.ts";
+import {
+  type Exhibit,
+  type Findings,
+  type JudgedFunction,
+  rolesOf,
+  rulesOf,
+  trialsOf,
+  type Witness,
+} from "./status.ts";
 import { type Case, type Language, parseCase, type Value } from "./value.ts";
 
 /** How much of a value is shown before its mark, and in all. */
@@ -116,26 +124,20 @@ function sectionOf(
   receipt: ReplayReceipt,
   findings: Findings,
   { input }: Exhibit,
-  { title, lines, kind, footer }: {
-    title: string;
-    lines: Line[];
-    kind?: DifferenceKind;
-    footer?: string;
-  },
+  title: string,
+  lines: Line[],
+  kind?: DifferenceKind,
 ): Section {
   const call = parseCase(input);
   lines = lines.map((line) => ({ ...line, language: findings.language ?? line.language }));
+  const code = spellCall(findings.name.replace(/^.*:/s, ""), call, lines[0]!.language);
   return {
     title: `${findings.name}: ${title}`,
-    code: clipped(
-      spellCall(findings.name.replace(/^.*:/s, ""), call, lines[0]!.language),
-      5 * WIDTH,
+    code: clipped(code, 5 * WIDTH),
+    columns: ["side", "outcome", "value", "note"].map((title) =>
+      title === "value" ? { title, code: true } : { title }
     ),
-    columns: [{ title: "side" }, { title: "outcome" }, { title: "value", code: true }, {
-      title: "note",
-    }],
     rows: rowsOf(lines, call, findings, kind),
-    footer,
     command: rerun(receipt, findings, input),
   };
 }
@@ -162,9 +164,7 @@ export function support(receipt: ReplayReceipt, { supported, rung, kind }: Witne
 }
 
 function comparedHow({ tolerance }: Findings["settings"], rung: Witness["rung"]): string {
-  const within = `within a tolerance of ${
-    tolerance === undefined ? ROUNDING : toDouble(tolerance)
-  }`;
+  const within = `within a tolerance of ${toDouble(tolerance ?? ROUNDING)}`;
   return {
     exact: "compared exactly",
     tolerance: `compared ${within}`,
@@ -176,7 +176,7 @@ function comparedHow({ tolerance }: Findings["settings"], rung: Witness["rung"])
 
 export function witnessSection(
   receipt: ReplayReceipt,
-  findings: ReplayReceipt["functions"][number],
+  findings: JudgedFunction,
   witness: Witness,
 ): Section {
   const { kind, rung, pin, supported } = witness, lines = linesOf(receipt, witness, supported);
@@ -190,43 +190,41 @@ export function witnessSection(
   const unused = pin?.expected && !holdsFor(pin, receipt.inputs)
     ? " The corpus's expectation is for other versions, and was not used."
     : "";
-  return sectionOf(receipt, findings, witness, {
-    title: intended ? `changed on purpose, ${TITLES[kind]}` : TITLES[kind],
-    lines,
-    kind,
-    footer: `Reproduced in fresh processes${decided}.${
-      intended ? "" : ` ${support(receipt, witness)}`
-    }${unused}`,
-  });
+  const title = intended ? `changed on purpose, ${TITLES[kind]}` : TITLES[kind];
+  const blame = intended ? "" : ` ${support(receipt, witness)}`;
+  const footer = `Reproduced in fresh processes${decided}.${blame}${unused}`;
+  return { ...sectionOf(receipt, findings, witness, title, lines, kind), footer };
 }
 
-/** The sides that disagree with themselves in a function's doubt, each with two of its answers. */
-export function wavered(receipt: ReplayReceipt, findings: Findings): [number, Outcome[]][] {
+/** The sides that answered a function's unstable case in two ways, each with both answers. */
+export function unstableSides(
+  receipt: ReplayReceipt,
+  findings: Findings,
+): [number, CallAnswer[]][] {
   const rules = rulesOf(findings, receipt.inputs);
   return trialsOf(findings.doubt!).flatMap((trial, side) => {
-    const answers = wavering(trial, side, rules);
-    return answers ? [[side, answers] as [number, Outcome[]]] : [];
+    const answers = conflictingAnswers(trial, side, rules);
+    return answers ? [[side, answers]] : [];
   });
 }
 
-export function doubtSection(
-  receipt: ReplayReceipt,
-  findings: ReplayReceipt["functions"][number],
-): Section {
+function doubtSection(receipt: ReplayReceipt, findings: JudgedFunction): Section {
   const doubt = findings.doubt!, lines = linesOf(receipt, doubt);
   if (findings.status !== "unstable") {
     const title = findings.status === "rejected"
       ? "an answer that the invariant rejects"
       : "a difference that was not confirmed";
-    return sectionOf(receipt, findings, doubt, { title, lines });
+    return sectionOf(receipt, findings, doubt, title, lines);
   }
-  const [side, [first, next]] = wavered(receipt, findings)[0]!, { label, language } = lines[side]!;
-  return sectionOf(receipt, findings, doubt, {
-    title: `${label} disagrees with itself`,
-    lines: [{ label, language, outcome: first! }, { label: "again", language, outcome: next! }],
-    kind: [first, next].every((it) => isAnswer(it!)) &&
-        (first as { printed?: string }).printed !== (next as { printed?: string }).printed
-      ? "printed"
-      : undefined,
-  });
+  const [side, [first, next]] = unstableSides(receipt, findings)[0]!;
+  const { label, language } = lines[side]!;
+  const both = [{ label, language, outcome: first! }, { label: "again", language, outcome: next! }];
+  const kind = first!.printed === next!.printed ? undefined : "printed";
+  return sectionOf(receipt, findings, doubt, `${label} disagrees with itself`, both, kind);
+}
+
+/** One section for each witness of a function, and one for its doubtful case if it has one. */
+export function caseSections(receipt: ReplayReceipt, judged: JudgedFunction): Section[] {
+  const sections = judged.witnesses.map((witness) => witnessSection(receipt, judged, witness));
+  return judged.doubt ? [...sections, doubtSection(receipt, judged)] : sections;
 }

@@ -3,8 +3,8 @@ import type { Edition } from "../edition.ts";
 import type { JsonNumber } from "../json/value.ts";
 import { canonicalText, same } from "../json/writer.ts";
 import { LABELS } from "../measure/side.ts";
+import { grouped } from "../name_map.ts";
 import { type CaseRules, type Differs, judgeCase, type Judgement, settled } from "./case.ts";
-import { grouped } from "./grouped.ts";
 import { type RecordedFunction, RUNGS, type Trial } from "./model.ts";
 import { isAnswer, type Outcome } from "./outcome.ts";
 import {
@@ -146,7 +146,7 @@ export function findingsOf(
     })),
   ];
 
-  const status = statusOf(findings, rules), doubt = smallest.get(status);
+  const status = statusOf(findings, sides), doubt = smallest.get(status);
   findings.doubt = doubt && exhibitOf(doubt[0]);
   if (status !== "diverged" && status !== "intended") return findings;
   const differing = [...smallest.values()].filter(([, it]) => countOf(it) === "diverged")

@@ -12,7 +12,7 @@ import {
   toDouble,
 } from "../json/value.ts";
 import { canonicalText, same } from "../json/writer.ts";
-import { grouped } from "./grouped.ts";
+import { grouped } from "../name_map.ts";
 import { areForeign } from "./languages.ts";
 import type { Rung, Settings } from "./model.ts";
 import { type Language, tagOf, type Value } from "./value.ts";
@@ -31,8 +31,9 @@ export interface Ladder {
   languages: readonly [Language, Language];
 }
 
-/** What one rung lets pass. */
+/** The differences that one way of comparing allows. */
 interface Leeway {
+  /** Whether the two values come from different languages. */
   foreign: boolean;
   /** Whether a language writes a whole float as an integer. */
   untyped: boolean;
@@ -88,7 +89,7 @@ function numbersAgree(a: JsonNumber, b: JsonNumber, leeway: Leeway): boolean {
     return x === y && (typeof a !== "bigint" && typeof b !== "bigint" ||
       BigInt(typeof a === "bigint" ? a : x) === BigInt(typeof b === "bigint" ? b : y));
   }
-  // What is left when terms cancel is near zero, and has no digit right.
+  // When terms cancel, the result is near zero and all its digits are rounding error.
   const floor = Math.min(tolerance / 1000, ROUNDING);
   return Math.abs(x - y) <= Math.max(tolerance * Math.max(Math.abs(x), Math.abs(y)), floor);
 }
@@ -214,7 +215,7 @@ function agree(a: Value, b: Value, leeway: Leeway): boolean {
   return a.v === b.v || same(a.v, b.v);
 }
 
-/** What each rung that the settings allow lets pass, strictest first. */
+/** The ways of comparing that the settings allow, strictest first. */
 function rungsOf({ settings, languages: [a, b] }: Ladder): [Rung, Leeway][] {
   const { compare = "tolerance", tolerance } = settings;
   const exact = { foreign: areForeign(a, b), untyped: a !== "python" };

@@ -6,11 +6,13 @@ import { readValue, type Value } from "./value.ts";
 /** `args` and `kwargs` are the arguments afterwards, and are there only if the call changed them. */
 type Effects = { args?: Value[]; kwargs?: Record<string, Value>; printed?: string };
 
-export type Returned = { kind: "returned"; value: Value } & Effects;
-export type Threw = { kind: "threw"; error: string; message: string } & Effects;
+type Returned = { kind: "returned"; value: Value } & Effects;
+type Threw = { kind: "threw"; error: string; message: string } & Effects;
 type Failed = { kind: "refused" | "crashed" | "unavailable"; reason: string };
 
-export type Outcome = Returned | Threw | Failed | { kind: "timed out" };
+/** The outcome of a call that ran to its end. */
+export type CallAnswer = Returned | Threw;
+export type Outcome = CallAnswer | Failed | { kind: "timed out" };
 
 const kind = oneOf(["returned", "threw", "refused", "timed out", "crashed", "unavailable"]);
 const EFFECTS = {
@@ -33,6 +35,6 @@ export const readOutcome: Read<Outcome> = (value, path) =>
   SHAPES[kind(asObject(value, path).kind, `${path}.kind`)](value, path) as Outcome;
 
 /** Whether the call ran to its end. */
-export function isAnswer(outcome: Outcome): outcome is Returned | Threw {
+export function isAnswer(outcome: Outcome): outcome is CallAnswer {
   return outcome.kind === "returned" || outcome.kind === "threw";
 }

@@ -9,11 +9,8 @@ function collectionOf(value: Value): string | undefined {
   if (Array.isArray(value)) return "list";
   if (!isObject(value)) return undefined;
   const tag = tagOf(value) ?? "map";
-  return tag === "object"
-    ? `${value.class}`
-    : Array.isArray(value.v) || tag === "map"
-    ? tag
-    : undefined;
+  if (tag === "object") return `${value.class}`;
+  return Array.isArray(value.v) || tag === "map" ? tag : undefined;
 }
 
 function layoutsIn(value: Value, found = new Map<string, Layout>()): Map<string, Layout> {
@@ -27,7 +24,7 @@ function layoutsIn(value: Value, found = new Map<string, Layout>()): Map<string,
 }
 
 /** The fields that say nothing of behaviour. TypeScript's `private` leaves no mark on a field. */
-function relaid(a: Layout, b: Layout, language: Language): string[] {
+function ignoredFields(a: Layout, b: Layout, language: Language): string[] {
   const all = [...a.keys(), ...b.keys()], marked = all.filter((key) => key.startsWith("_"));
   const moved = (language === "javascript" ? all : marked).filter((key) =>
     a.has(key) !== b.has(key) || (a.get(key) && b.get(key) && a.get(key) !== b.get(key))
@@ -48,14 +45,14 @@ function stripped(value: Value, hidden: Map<string, string[]>): Value {
 }
 
 /** Both values without the private fields of each class that lays them out differently, if any does. */
-export function withoutRelaidState(
+export function withoutPrivateState(
   a: Value,
   b: Value,
   language: Language,
 ): [Value, Value] | undefined {
   const theirs = layoutsIn(b), hidden = new Map<string, string[]>();
   for (const [name, own] of layoutsIn(a)) {
-    const fields = relaid(own, theirs.get(name) ?? own, language);
+    const fields = ignoredFields(own, theirs.get(name) ?? own, language);
     if (fields.length > 0) hidden.set(name, fields);
   }
   return hidden.size > 0 ? [stripped(a, hidden), stripped(b, hidden)] : undefined;

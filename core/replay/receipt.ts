@@ -9,14 +9,7 @@ import type { Gate } from "../verdict/gate.ts";
 import { HONESTY, type IntactVerdict, overall } from "../verdict/verdict.ts";
 import { findingsOf } from "./findings.ts";
 import type { Implementation, Recording, Unchecked } from "./model.ts";
-import {
-  conclude,
-  type Conclusion,
-  type Findings,
-  rolesOf,
-  rulesOf,
-  type Witness,
-} from "./status.ts";
+import { conclude, type Findings, type JudgedFunction, rolesOf, type Witness } from "./status.ts";
 import { judgeSuites } from "./suite.ts";
 
 export const REPLAY_SCHEMA = "crosscheck.replay.v1";
@@ -27,7 +20,7 @@ export type ReplayInput = Implementation & Pick<Recording, "seed" | "flags" | "t
 };
 
 /** All that the verdict follows from. */
-export type ReplayFindings = {
+type ReplayFindings = {
   gate: Gate;
   /** The caller's, which replaces each function's own. */
   tolerance?: JsonNumber;
@@ -40,20 +33,16 @@ export type ReplayReceipt = Omit<ReplayFindings, "functions"> & {
   schema: string;
   verdict: IntactVerdict;
   passed: boolean;
-  functions: (Findings & Conclusion)[];
+  functions: JudgedFunction[];
   honesty: string;
   hash: string;
 };
 
-export function receiptOf(grounds: ReplayFindings, edition: Edition): ReplayReceipt {
-  const { gate, tolerance, inputs, unchecked } = grounds;
-  const functions = grounds.functions.map(({ name, ...rest }) => ({
-    name,
-    ...conclude({ name, ...rest }, rulesOf(rest, inputs, edition), gate),
-    ...rest,
-  }));
-  const { nowFail = [], unchecked: untold = [] } = judgeSuites(inputs) ?? {};
-  const open = [...unchecked, ...untold];
+export function receiptOf(found: ReplayFindings): ReplayReceipt {
+  const { gate, tolerance, inputs, unchecked } = found;
+  const functions = found.functions.map((findings) => conclude(findings, inputs, gate));
+  const { nowFail = [], unchecked: uncheckedTests = [] } = judgeSuites(inputs) ?? {};
+  const open = [...unchecked, ...uncheckedTests];
   const verdict = overall([
     ...functions,
     ...nowFail.map(() => ({ verdict: "DIVERGENT" as const })),
@@ -98,7 +87,7 @@ export function judgeRecordings(
     )),
     functions: findingsOfAll(recordings, edition, tolerance),
     unchecked: [...new Map(unchecked.map((item) => [digest(item), item])).values()],
-  }, edition);
+  });
 }
 
 /** The witnesses that a comparison of these recordings reports. */

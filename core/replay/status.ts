@@ -1,4 +1,4 @@
-/** What one function's counts come to: its status, its verdict, and whether a gate passes it. */
+/** Turns one function's counts into its status, its verdict, and whether a gate passes it. */
 import type { Edition } from "../edition.ts";
 import type { Gate } from "../verdict/gate.ts";
 import type { IntactVerdict } from "../verdict/verdict.ts";
@@ -25,6 +25,7 @@ export type Exhibit = Pick<Trial, "input" | "origin" | "pin"> & {
   sides: Omit<Trial, "input" | "origin" | "pin">[];
 };
 
+/** A case on which the sides differ, and did so again in fresh processes. */
 export type Witness = Exhibit & { kind: DifferenceKind; rung: Rung; supported: number[] };
 
 /** What the recordings show of one function. Lists by side are in the order of the inputs. */
@@ -68,7 +69,11 @@ export const STATUSES = {
 } as const satisfies Record<string, readonly [IntactVerdict, ...Gate[]]>;
 export type FunctionStatus = keyof typeof STATUSES;
 
-export type Conclusion = { status: FunctionStatus; verdict: IntactVerdict; passed: boolean };
+export type JudgedFunction = Findings & {
+  status: FunctionStatus;
+  verdict: IntactVerdict;
+  passed: boolean;
+};
 
 /** The places of base and head, if that is what the sides are. */
 export function rolesOf(
@@ -98,7 +103,7 @@ function statusOfAbsent({ absent, settings }: Findings, sides: CaseRules["sides"
   return absent.every((it) => it === null || it.kind === "uncallable") ? "uncallable" : "absent";
 }
 
-export function statusOf(findings: Findings, { sides }: CaseRules): FunctionStatus {
+export function statusOf(findings: Findings, sides: CaseRules["sides"]): FunctionStatus {
   const { counts, settings, reach } = findings;
   if (findings.mismatch !== undefined) return "unmatched";
   if (findings.absent.some(Boolean)) return statusOfAbsent(findings, sides);
@@ -114,9 +119,14 @@ export function statusOf(findings: Findings, { sides }: CaseRules): FunctionStat
   return reach?.changed && reach.unreached.length >= reach.changed ? "unreached" : "agreed";
 }
 
-export function conclude(findings: Findings, rules: CaseRules, gate: Gate): Conclusion {
-  const status = statusOf(findings, rules), [verdict, ...gates] = STATUSES[status];
-  return { status, verdict, passed: (gates as Gate[]).includes(gate) };
+export function conclude(
+  findings: Findings,
+  sides: CaseRules["sides"],
+  gate: Gate,
+): JudgedFunction {
+  const status = statusOf(findings, sides), [verdict, ...gates] = STATUSES[status];
+  const { name, ...rest } = findings;
+  return { name, status, verdict, passed: (gates as Gate[]).includes(gate), ...rest };
 }
 
 export function trialsOf({ input, origin, pin, sides }: Exhibit): Trial[] {

@@ -1,4 +1,4 @@
-/** What the repository's own tests show of a change. They can tell against it, and never for it. */
+/** What the repository's own tests show of a change. They can fail it, but never pass it. */
 import { count, few } from "../wording.ts";
 import type { Implementation, Suite, SuiteRun, Unchecked } from "./model.ts";
 import { rolesOf } from "./status.ts";
@@ -28,26 +28,21 @@ export function judgeSuites(
   const [base, head] = rolesOf(sides)?.map((side) => sides[side]!.tests) ?? [];
   const command = (head ?? sides.find(({ tests }) => tests)?.tests)?.command;
   if (command === undefined) return undefined;
-  const untold = (reason: string): SuiteFindings => (
-    {
-      command,
-      nowFail: [],
-      failedBefore: [],
-      mended: [],
-      unsteady: [],
-      unchecked: [{ subject: "the tests", reason }],
-    }
-  );
+  const none = { command, nowFail: [], failedBefore: [], mended: [], unsteady: [] };
+  const notCompared = (reason: string): SuiteFindings => ({
+    ...none,
+    unchecked: [{ subject: "the tests", reason }],
+  });
   if (!base?.runs.length || !head?.runs.length || base.command !== command) {
-    return untold("base and head did not both run the same command");
+    return notCompared("base and head did not both run the same command");
   }
-  const [before, after] = [base, head].map(({ runs }) => new Set(runs.flatMap(failuresOf))) as [
-    Set<string>,
-    Set<string>,
-  ];
+  const before = new Set(base.runs.flatMap(failuresOf));
+  const after = new Set(head.runs.flatMap(failuresOf));
   if (after.size > 0 && before.size > 0 && (before.has(WHOLE) || after.has(WHOLE))) {
     const { problem } = [...base.runs, ...head.runs].find((run) => failuresOf(run)[0] === WHOLE)!;
-    return untold(`they fail at head and failed before too, and cannot be told apart: ${problem}`);
+    return notCompared(
+      `they fail at head and failed before too, and cannot be told apart: ${problem}`,
+    );
   }
   const fresh = [...after].filter((name) => !before.has(name)),
     runs = head.runs.map((run) => new Set(failuresOf(run)));

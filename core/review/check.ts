@@ -3,38 +3,12 @@ import type { Edition } from "../edition.ts";
 import type { JsonObject } from "../json/value.ts";
 import { within } from "../refusal.ts";
 import { checkReplayReceipt } from "../replay/check.ts";
-import { listOf, natural, objectOf, oneOf, optional, type Read, string } from "../members.ts";
+import { listOf, objectOf, oneOf, optional, type Read, string } from "../members.ts";
 import { readTrial } from "../replay/recording.ts";
 import { readInput } from "../replay/value.ts";
-import { asHex, asObject, asText, checkOwnHash, mustBe, mustEqual } from "../shape.ts";
-import type { ShownLines } from "./findings.ts";
-import { isCommitted, type Pack, readEvidence, readOmitted } from "./pack.ts";
-import {
-  CHANNELS,
-  coverageOf,
-  type PackSummary,
-  type ProbeRun,
-  type Review,
-  type Reviewer,
-  reviewOf,
-} from "./result.ts";
-
-const readReviewer = objectOf<Reviewer>({
-  via: oneOf(CHANNELS),
-  model: optional(string),
-  prompt: optional(string),
-  tokens: optional(objectOf({ input: natural, output: natural })),
-  ms: optional(natural),
-  failure: optional(asText),
-});
-
-const readCoverage = objectOf<PackSummary>({
-  base: asText,
-  head: asText,
-  files: listOf(objectOf<ShownLines>({ path: string, lines: listOf(listOf(natural)) })),
-  omitted: listOf(readOmitted),
-  evidence: listOf(readEvidence),
-});
+import { asHex, asObject, checkOwnHash, mustBe, mustEqual } from "../shape.ts";
+import { coverageOf, isCommitted, type Pack, readCoverage } from "./pack.ts";
+import { type ProbeRun, readReviewer, type Review, reviewOf } from "./result.ts";
 
 const readSides: Read<ProbeRun["sides"]> = (value, path) => {
   const sides = listOf(asObject)(value, path);

@@ -6,7 +6,7 @@ import { witnessSection } from "../replay/explain_case.ts";
 import { isAnswer } from "../replay/outcome.ts";
 import { trialsOf } from "../replay/status.ts";
 import { type Explanation, explanation, type Section } from "../verdict/explanation.ts";
-import { count, few } from "../wording.ts";
+import { applicable, count, few } from "../wording.ts";
 import { OMISSIONS } from "./pack.ts";
 import type { Remark, ReplyProblem } from "./reply.ts";
 import {
@@ -41,6 +41,11 @@ const REMARKS: Record<Remark, string> = {
   prose: "The reply has prose under its findings heading, which was not read as a finding.",
 };
 
+const WHAT_IT_SAW: Record<string, string> = {
+  ingest: "crosscheck did not make the call, and cannot say what else the reviewer saw.",
+  command: "Its command was given the prompt alone, in an empty folder.",
+};
+
 function problemOf({ problem, reviewer, reply }: Review): string {
   const opening = JSON.stringify(reply.trim().slice(0, 80).toWellFormed());
   return reviewer.failure?.replace(/\.$/, "") ??
@@ -73,10 +78,10 @@ function causeOf(review: Review): string {
   const found = `The reviewer has ${count(findings.length, "finding")}`;
   const reproduced = findings.filter(({ status }) => status === "reproduced").length;
   switch (review.rule) {
-    case "reproduced":
-      return `Base and head differ in ${few(broken(review), 3)}. ${found}${
-        findings.length > 0 ? `, and ${reproduced} reproduced` : ""
-      }.`;
+    case "reproduced": {
+      const shown = findings.length > 0 ? `, and ${reproduced} reproduced` : "";
+      return `Base and head differ in ${few(broken(review), 3)}. ${found}${shown}.`;
+    }
     case "unread":
       return `There is no review to go by: ${problemOf(review)}.`;
     case "budget": {
@@ -142,15 +147,10 @@ function table(title: string, columns: string[], rows: string[][]): Section {
 function notesOf(review: Review): string[] {
   const { reviewer: { via, model, tokens }, runs, replay } = review;
   const probes = probesOf(review).length, cases = replay?.functions.map((it) => it.cases) ?? [];
-  return [
-    `Reviewer: ${model ?? "not named"}${
-      tokens ? `, ${count(tokens.output, "token")} written` : ""
-    }. ${
-      via === "ingest"
-        ? "crosscheck did not make the call, and cannot say what else the reviewer saw."
-        : via === "command"
-        ? "Its command was given the prompt alone, in an empty folder."
-        : "It was sent the prompt alone."
+  const written = tokens ? `, ${count(tokens.output, "token")} written` : "";
+  return applicable([
+    `Reviewer: ${model ?? "not named"}${written}. ${
+      WHAT_IT_SAW[via] ?? "It was sent the prompt alone."
     }`,
     runs === undefined && probes > 0 && `${count(probes, "probe")} can be run with --probe.`,
     runs?.length === 0 && "The reply has no probe, so nothing was run.",
@@ -158,7 +158,7 @@ function notesOf(review: Review): string[] {
     `${count(runs?.length ?? 0, "probe")} seeded a replay of ${
       count(cases.reduce((sum, each) => sum + each, 0), "case")
     } in ${count(cases.length, "function")}.`,
-  ].filter((note) => typeof note === "string");
+  ]);
 }
 
 export function explainReview(review: Review, edition: Edition): Explanation {
@@ -166,7 +166,7 @@ export function explainReview(review: Review, edition: Edition): Explanation {
   // Where no case ran, the probes' own reasons say it all.
   const ran = review.replay?.functions.some(({ cases }) => cases > 0);
   const replayed = ran ? explainReplay(review.replay!) : undefined;
-  const short = (revision: string): string => revision.slice(0, 12);
+  const range = `from ${coverage.base.slice(0, 12)} to ${coverage.head.slice(0, 12)}`;
   return explanation({
     verdict: verdictOf(review),
     advisory,
@@ -198,19 +198,15 @@ export function explainReview(review: Review, edition: Edition): Explanation {
       ...coverage.omitted.map(({ path, reason }) => (
         { subject: path, reason: `not shown to the reviewer: ${OMISSIONS[reason]}` }
       )),
-      ...runs.filter((run) => statusOf(run, review, edition) === "not checked").map((run) => (
-        {
-          subject: `${run.function} ${run.input.slice(0, 60).toWellFormed()}`,
-          reason: whyUnchecked(run),
-        }
-      )),
+      ...runs.filter((run) => statusOf(run, review, edition) === "not checked").map((run) => ({
+        subject: `${run.function} ${run.input.slice(0, 60).toWellFormed()}`,
+        reason: whyUnchecked(run),
+      })),
       ...replayed?.notCompared ?? [],
     ],
     sides: [{
       label: "Pack",
-      description: `${count(coverage.files.length, "file")}, from ${short(coverage.base)} to ${
-        short(coverage.head)
-      }`,
+      description: `${count(coverage.files.length, "file")}, ${range}`,
       hash: review.pack,
     }],
     notes: notesOf(review),

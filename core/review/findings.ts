@@ -1,5 +1,6 @@
 /** Checks the reviewer's findings against the diff: their places, their severity, and repeats. */
-import { numbered, type Pack } from "./pack.ts";
+import { grouped } from "../name_map.ts";
+import type { ShownLines } from "./pack.ts";
 
 /** One call: `PATH:FUNCTION`, and the text of its case. */
 export type ProposedCall = { function: string; input: string };
@@ -20,23 +21,14 @@ export type Proposed = {
 const SEVERITIES = ["high", "medium", "low", "note"] as const;
 type Severity = typeof SEVERITIES[number];
 
-/** A packed file, with the first and last line of each hunk, as numbered after the change. */
-export type ShownLines = { path: string; lines: number[][] };
-
-export type Finding = {
-  summary: string;
-  detail: string;
+export type Finding = Omit<Proposed, "severity" | "confidence"> & {
   severity: Severity;
   /** The reviewer's severity, where it was capped. */
   stated?: Severity;
-  category: string;
   confidence: "plausible" | "speculative";
-  file?: string;
-  line?: number;
   location: "exact" | "file" | "none";
   /** How many times the reply made it. */
   times: number;
-  probes: ProposedCall[];
 };
 
 const HEDGE = /\b(might|perhaps|possibly|potentially|presumably|unclear|not sure|speculative)\b/i;
@@ -46,18 +38,6 @@ const SEVERITY_WORDS = [
   /\b(low|minor)/i,
   /\b(note|info|nit)/i,
 ];
-
-export function shownOf({ files }: Pack): ShownLines[] {
-  return files.map(({ path, diff }) => {
-    const lines: number[][] = [];
-    for (const [line] of numbered(diff)) {
-      if (line === undefined) continue;
-      if (lines.at(-1)?.[1] === line - 1) lines.at(-1)![1] = line;
-      else lines.push([line, line]);
-    }
-    return { path, lines };
-  });
-}
 
 /** The packed file that `name` means: itself, with git's prefix, or the one path that ends in it. */
 function fileNamed(name: string, shown: ShownLines[]): ShownLines | undefined {
@@ -103,7 +83,7 @@ export function distinct(probes: ProposedCall[]): ProposedCall[] {
 export function findingsOf(proposed: Proposed[], shown: ShownLines[]): Finding[] {
   const all = proposed.map((it) => checked(it, shown))
     .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
-  const groups = Map.groupBy(
+  const groups = grouped(
     all,
     ({ file, line, summary }) =>
       `${file}\n${line}\n${summary.toLowerCase().split(/\s+/).join(" ").replace(/\.$/, "")}`,

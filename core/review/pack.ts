@@ -18,67 +18,56 @@ export const OMISSIONS = {
   untracked: "git does not track it",
 } as const;
 
-export type PackedFile = {
-  path: string;
-  status: "added" | "modified" | "deleted" | "renamed";
+const readFile = objectOf({
+  path: string,
+  status: oneOf(["added", "modified", "deleted", "renamed"]),
   /** The path before a rename. */
-  from?: string;
+  from: optional(string),
   /** Its hunks, as `git diff` prints them. */
-  diff: string;
-};
-export type Omitted = { path: string; reason: keyof typeof OMISSIONS };
-export type Attached = { path: string; text: string };
+  diff: string,
+});
+
+const readOmitted = objectOf({
+  path: string,
+  reason: oneOf(Object.keys(OMISSIONS) as (keyof typeof OMISSIONS)[]),
+});
+
 /** A receipt, as it was found when it was verified. */
-export type AttachedReceipt = { path: string; hash: string; passed: boolean; summary: string };
+const readEvidence = objectOf({ path: string, hash: asHex, passed: boolean, summary: string });
 
-export type Pack = {
-  schema: string;
+const readPack = objectOf({
+  schema: oneOf<string>([PACK_SCHEMA]),
   /** The commit before the change. */
-  base: string;
-  /** The commit after it, or `staged` or `unstaged`. */
-  head: string;
-  intent?: string;
-  task?: string;
-  focus: string[];
-  /** The most characters of diffs, context and task. */
-  budget: number;
-  files: PackedFile[];
-  context: Attached[];
-  omitted: Omitted[];
-  evidence: AttachedReceipt[];
-  hash: string;
-};
-
-export const readOmitted = objectOf<Omitted>({
-  path: string,
-  reason: oneOf(Object.keys(OMISSIONS) as Omitted["reason"][]),
-});
-export const readEvidence = objectOf<AttachedReceipt>({
-  path: string,
-  hash: asHex,
-  passed: boolean,
-  summary: string,
-});
-
-const readPack = objectOf<Pack>({
-  schema: oneOf([PACK_SCHEMA]),
   base: asText,
+  /** The commit after it, or `staged` or `unstaged`. */
   head: asText,
   intent: optional(string),
   task: optional(string),
   focus: listOf(string),
+  /** The most characters of diffs, context and task. */
   budget: natural,
-  files: listOf(objectOf<PackedFile>({
-    path: string,
-    status: oneOf(["added", "modified", "deleted", "renamed"]),
-    from: optional(string),
-    diff: string,
-  })),
-  context: listOf(objectOf<Attached>({ path: string, text: string })),
+  files: listOf(readFile),
+  context: listOf(objectOf({ path: string, text: string })),
   omitted: listOf(readOmitted),
   evidence: listOf(readEvidence),
   hash: asHex,
 });
+
+/** All that the rules need of the pack, so that a result can be recomputed without it. */
+export const readCoverage = objectOf({
+  base: asText,
+  head: asText,
+  /** Each packed file, with the first and last line of each hunk, as numbered after the change. */
+  files: listOf(objectOf({ path: string, lines: listOf(listOf(natural)) })),
+  omitted: listOf(readOmitted),
+  evidence: listOf(readEvidence),
+});
+
+export type PackedFile = ReturnType<typeof readFile>;
+export type AttachedReceipt = ReturnType<typeof readEvidence>;
+export type Pack = ReturnType<typeof readPack>;
+export type PackSummary = ReturnType<typeof readCoverage>;
+export type ShownLines = PackSummary["files"][number];
 
 export function checkPack(stated: JsonObject): Pack {
   if (stated.schema !== PACK_SCHEMA) mustBe(`"${PACK_SCHEMA}"`, stated.schema, "schema");
@@ -93,7 +82,7 @@ export function isCommitted({ head }: Pick<Pack, "head">): boolean {
 
 /** Takes whole files while they fit. `keys` are texts that must not be packed. */
 export function packOf(all: Omit<Pack, "schema" | "hash">, keys: string[] = []): Pack {
-  const omitted = [...all.omitted], taken = new Set<PackedFile | Attached>();
+  const omitted = [...all.omitted], taken = new Set<object>();
   const terms = all.focus.map((term) => term.toLowerCase());
   const rank = (path: string, text: string, usual: number): number => {
     if (isGenerated(path, text)) return 3;
@@ -129,4 +118,19 @@ export function numbered(diff: string): [line: number | undefined, text: string]
     if (start !== undefined) next = Number(start);
     return [next !== undefined && /^[ +]/.test(text) ? next++ : undefined, text];
   });
+}
+
+export function coverageOf({ base, head, files, omitted, evidence }: Pack): PackSummary {
+  const shown = files.map(({ path, diff }) => ({ path, lines: lineRanges(diff) }));
+  return { base, head, files: shown, omitted, evidence };
+}
+
+function lineRanges(diff: string): number[][] {
+  const ranges: number[][] = [];
+  for (const [line] of numbered(diff)) {
+    if (line === undefined) continue;
+    if (ranges.at(-1)?.[1] === line - 1) ranges.at(-1)![1] = line;
+    else ranges.push([line, line]);
+  }
+  return ranges;
 }

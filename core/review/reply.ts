@@ -135,11 +135,8 @@ function readObject(object: JsonObject, reading: ParsedReply): void {
     if (!isObject(claim) || name === "") remarks.push("bad_claim");
     else {
       const behaviour = /^chang/i.test(textOf(claim.behaviour)) ? "changed" : "preserved";
-      claims.push({
-        function: name,
-        behaviour,
-        probes: probesOf(claim.probes, remarks, name),
-      });
+      const probes = probesOf(claim.probes, remarks, name);
+      claims.push({ function: name, behaviour, probes });
     }
   }
 }

@@ -6,49 +6,35 @@ import { type Edition, NEWEST } from "../edition.ts";
 import { type Input, toUtf8 } from "../json/encoding.ts";
 import { digest } from "../json/writer.ts";
 import { MIB } from "../limits.ts";
+import { natural, objectOf, oneOf, optional, string } from "../members.ts";
 import { attempt } from "../refusal.ts";
 import { judgeCase } from "../replay/case.ts";
 import { countOf } from "../replay/findings.ts";
 import type { ReplayReceipt } from "../replay/receipt.ts";
 import { type Exhibit, trialsOf } from "../replay/status.ts";
+import { asText } from "../shape.ts";
 import type { Advisory } from "../verdict/verdict.ts";
-import {
-  distinct,
-  type Finding,
-  findingsOf,
-  type ProposedCall,
-  type ShownLines,
-  shownOf,
-} from "./findings.ts";
-import type { AttachedReceipt, Omitted, Pack } from "./pack.ts";
+import { distinct, type Finding, findingsOf, type ProposedCall } from "./findings.ts";
+import { type AttachedReceipt, coverageOf, type Pack, type PackSummary } from "./pack.ts";
 import { type Claim, readReply, type Remark, type ReplyProblem } from "./reply.ts";
 
 export const REVIEW_SCHEMA = "crosscheck.review.v1";
 
 const MAX_REPLY_BYTES = MIB;
 
-export const CHANNELS = ["ingest", "command", "anthropic", "openai"] as const;
-
-export type Reviewer = {
+export const readReviewer = objectOf({
   /** How the reply came. Only with `ingest` did crosscheck not make the call. */
-  via: typeof CHANNELS[number];
-  model?: string;
+  via: oneOf(["ingest", "command", "anthropic", "openai"]),
+  model: optional(string),
   /** The prompt's version. */
-  prompt?: string;
-  tokens?: { input: number; output: number };
-  ms?: number;
+  prompt: optional(string),
+  tokens: optional(objectOf({ input: natural, output: natural })),
+  ms: optional(natural),
   /** Why there is no whole reply. */
-  failure?: string;
-};
+  failure: optional(asText),
+});
 
-/** All that the rules need of the pack, so that a result recomputes alone. */
-export type PackSummary = {
-  base: string;
-  head: string;
-  files: ShownLines[];
-  omitted: Omitted[];
-  evidence: AttachedReceipt[];
-};
+export type Reviewer = ReturnType<typeof readReviewer>;
 
 /** A probe with what base and head did, under its function's name in the replay; or why neither ran. */
 export type ProbeRun = ProposedCall & { name?: string; sides?: Exhibit["sides"]; problem?: string };
@@ -109,11 +95,6 @@ const RULES = {
   clean: () => "pass_candidate",
 } satisfies Record<string, (facts: Facts) => Advisory | false>;
 
-export function coverageOf(pack: Pack): PackSummary {
-  const { base, head, omitted, evidence } = pack;
-  return { base, head, files: shownOf(pack), omitted, evidence };
-}
-
 /** A reply that is no text, or is too long to be a review, is a failure of the reviewer. */
 export function groundsOf(
   pack: Pack,
@@ -121,14 +102,14 @@ export function groundsOf(
   reviewer: Reviewer,
   gate?: "findings",
 ): ReviewInputs {
-  const grounds = { pack: pack.hash, coverage: coverageOf(pack), gate };
+  const inputs = { pack: pack.hash, coverage: coverageOf(pack), gate };
   const bytes = attempt(() => toUtf8(given));
   if ("length" in bytes && bytes.length <= MAX_REPLY_BYTES) {
-    return { ...grounds, reviewer, reply: new TextDecoder().decode(bytes) };
+    return { ...inputs, reviewer, reply: new TextDecoder().decode(bytes) };
   }
   const why = "length" in bytes ? `it is larger than ${MAX_REPLY_BYTES / MIB} MiB` : bytes.reason;
   const failure = reviewer.failure ?? `the reply cannot be read: ${why}`;
-  return { ...grounds, reviewer: { ...reviewer, failure }, reply: "" };
+  return { ...inputs, reviewer: { ...reviewer, failure }, reply: "" };
 }
 
 /** The calls that a reply proposes, the findings' first. */
@@ -159,14 +140,14 @@ export function statusOf(
   return shown ? "reproduced" : "not checked";
 }
 
-export function reviewOf(grounds: ReviewInputs, edition: Edition = NEWEST): Review {
-  const { pack, coverage, reviewer, reply, gate, runs, replay } = grounds;
+export function reviewOf(inputs: ReviewInputs, edition: Edition = NEWEST): Review {
+  const { pack, coverage, reviewer, reply, gate, runs, replay } = inputs;
   const reading = readReply(reply, pack, edition);
   const problem = reviewer.failure === undefined ? reading.problem : "failed" as const;
   const withStatus = <T extends { probes: ProposedCall[] }>(
     item: T,
   ): T & { status: ProbeStatus } => {
-    const all = runsOf(item.probes, grounds).map((run) => statusOf(run, grounds, edition));
+    const all = runsOf(item.probes, inputs).map((run) => statusOf(run, inputs, edition));
     if (all.includes("reproduced")) return { ...item, status: "reproduced" };
     const agreed = all.length > 0 && all.length === item.probes.length &&
       !all.includes("not checked");

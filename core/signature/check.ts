@@ -7,8 +7,6 @@ import { openEnvelope } from "./dsse.ts";
 import { readPublicKey } from "./keys.ts";
 import { readStatement, type SignedSubject } from "./statement.ts";
 
-export type { SignedSubject };
-
 function checkLength(found: SignedSubject, signed: SignedSubject): void {
   if (found.length === signed.length) return;
   const receipts = ({ length }: SignedSubject): string =>

@@ -1,85 +1,22 @@
 /** Reads a speed recording, and refuses one that breaks its format. */
 import type { Edition } from "../edition.ts";
 import { LINK, RULES } from "../chain/kinds.ts";
-import { type JsonObject, toDouble, without } from "../json/value.ts";
-import { checkContext } from "../measure/context.ts";
+import { type JsonObject, without } from "../json/value.ts";
 import type { Remarks } from "../measure/remarks.ts";
 import type { Recorder, RunContent } from "../measure/side.ts";
 import { Refusal } from "../refusal.ts";
-import {
-  boolean,
-  listOf,
-  natural,
-  objectOf,
-  oneOf,
-  optional,
-  type Read,
-  string,
-} from "../members.ts";
-import { asHex, asNumber, asText, mustBe, mustEqual } from "../shape.ts";
+import { mustBe, mustEqual } from "../shape.ts";
 import { count } from "../wording.ts";
 import {
   type Closing,
-  type DeclaredField,
-  ENDINGS,
   MAX_ROUNDS,
-  METHODS,
-  type Metric,
   type Opening,
-  ORDERS,
+  readClosing,
+  readOpening,
+  readRound,
   type Round,
-  SPEED_SCHEMA,
 } from "./recording.ts";
 import { recordedOf } from "./side.ts";
-
-const asDouble: Read<number> = (value, path) => toDouble(asNumber(value, path));
-
-const readOpening = objectOf<Opening>({
-  schema: oneOf([SPEED_SCHEMA]),
-  session: asHex,
-  side: oneOf(["A", "B"]),
-  seed: natural,
-  method: oneOf(METHODS),
-  command: asText,
-  build: optional(asText),
-  revision: optional(
-    objectOf<NonNullable<Opening["revision"]>>({ name: asText, commit: optional(asText) }),
-  ),
-  context: checkContext,
-  metrics: listOf(objectOf<Metric>({
-    lane: string,
-    metric: string,
-    unit: string,
-    kind: oneOf(["score", "timing"]),
-    better: optional(oneOf(["higher", "lower"])),
-    headline: boolean,
-  })),
-  fields: listOf(objectOf<DeclaredField>({
-    field: string,
-    lane: optional(string),
-    value: optional(string),
-    affects: oneOf(["score", "timing", "all"]),
-    slack: optional(asDouble),
-  })),
-});
-
-const readRound = objectOf<Round>({
-  round: natural,
-  order: oneOf(ORDERS),
-  values: listOf((value, path) => value === null ? null : asNumber(value, path)),
-});
-
-const readClosing = objectOf<Closing>({
-  end: oneOf(ENDINGS),
-  rounds: natural,
-  failures: listOf(objectOf<Closing["failures"][number]>({
-    lane: optional(string),
-    metric: optional(string),
-    reason: asText,
-  })),
-  skipped: listOf(objectOf<Closing["skipped"][number]>({ subject: string, reason: string })),
-  warnings: listOf(asText),
-});
 
 export class SpeedRecorder implements Recorder {
   #opening: Opening | undefined;

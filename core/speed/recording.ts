@@ -3,68 +3,72 @@
  * recording, `crosscheck.speed.v1`, is an envelope chain: an opening receipt, one for each round,
  * and a closing one, without which the chain is cut short.
  */
-import type { JsonNumber, JsonObject } from "../json/value.ts";
-import type { Direction, Field, MetricKind } from "../measure/run.ts";
+import { type JsonObject, toDouble } from "../json/value.ts";
+import { checkContext } from "../measure/context.ts";
+import { boolean, listOf, natural, objectOf, oneOf, optional, string } from "../members.ts";
+import { asHex, asNumber, asText } from "../shape.ts";
 
 export const SPEED_SCHEMA = "crosscheck.speed.v1";
 
 export const MAX_ROUNDS = 10_000;
 
-/** What a round's values are: the command's wall time, its CPU time, or what it reported itself. */
-export const METHODS = ["wall", "cpu", "read"] as const;
-export const ORDERS = ["AB", "BA"] as const;
-export const ENDINGS = ["settled", "budget", "rounds", "failed"] as const;
-
-export type Metric = {
-  lane: string;
-  metric: string;
-  unit: string;
-  kind: MetricKind;
-  better?: Direction;
-  headline: boolean;
-};
+const readMetric = objectOf({
+  lane: string,
+  metric: string,
+  unit: string,
+  kind: oneOf(["score", "timing"]),
+  better: optional(oneOf(["higher", "lower"])),
+  headline: boolean,
+});
 
 /** A field that the command's output declared, for the whole run or for one `lane`. */
-export type DeclaredField = {
-  field: string;
-  lane?: string;
-  value?: string;
-  affects: Field["affects"];
-  slack?: number;
-};
+const readField = objectOf({
+  field: string,
+  lane: optional(string),
+  value: optional(string),
+  affects: oneOf(["score", "timing", "all"]),
+  slack: optional((value, path) => toDouble(asNumber(value, path))),
+});
 
-export type Opening = {
-  schema: string;
+export const readOpening = objectOf({
+  schema: oneOf<string>([SPEED_SCHEMA]),
   /** Random, and the same on both sides. Only the sides of one session are paired. */
-  session: string;
-  side: "A" | "B";
-  seed: number;
-  method: typeof METHODS[number];
-  command: string;
-  build?: string;
+  session: asHex,
+  side: oneOf(["A", "B"]),
+  seed: natural,
+  /** What a round's values are: the command's wall time, its CPU time, or what it reported itself. */
+  method: oneOf(["wall", "cpu", "read"]),
+  command: asText,
+  build: optional(asText),
   /** `commit` is absent for the working tree. */
-  revision?: { name: string; commit?: string };
-  context: JsonObject;
-  metrics: Metric[];
-  fields: DeclaredField[];
-};
+  revision: optional(objectOf({ name: asText, commit: optional(asText) })),
+  context: checkContext,
+  metrics: listOf(readMetric),
+  fields: listOf(readField),
+});
 
-export type Round = {
-  round: number;
+export const readRound = objectOf({
+  round: natural,
   /** The order in which the sides were started. */
-  order: typeof ORDERS[number];
+  order: oneOf(["AB", "BA"]),
   /** One for each of the opening's metrics. Null where the round gave none. */
-  values: (JsonNumber | null)[];
-};
+  values: listOf((value, path) => value === null ? null : asNumber(value, path)),
+});
 
-export type Closing = {
-  end: typeof ENDINGS[number];
-  rounds: number;
+export const readClosing = objectOf({
+  end: oneOf(["settled", "budget", "rounds", "failed"]),
+  rounds: natural,
   /** Of one metric, of a whole lane or, with neither, of the command. */
-  failures: { lane?: string; metric?: string; reason: string }[];
-  skipped: { subject: string; reason: string }[];
-  warnings: string[];
-};
+  failures: listOf(objectOf({ lane: optional(string), metric: optional(string), reason: asText })),
+  skipped: listOf(objectOf({ subject: string, reason: string })),
+  warnings: listOf(asText),
+});
+
+export type Metric = ReturnType<typeof readMetric>;
+export type DeclaredField = ReturnType<typeof readField>;
+export type Opening = ReturnType<typeof readOpening>;
+export type Round = ReturnType<typeof readRound>;
+export type Closing = ReturnType<typeof readClosing>;
 
 export interface SpeedRecording {
   opening: Opening;

@@ -2,7 +2,7 @@
 import type { Edition } from "../edition.ts";
 import { toDouble } from "../json/value.ts";
 import { contextLeaves } from "../measure/from_chain.ts";
-import { subjectOf } from "../measure/lanes.ts";
+import { rowKey, subjectOf } from "../measure/lanes.ts";
 import type { Remarks } from "../measure/remarks.ts";
 import { RunBuilder } from "../measure/run_builder.ts";
 import { type AnySide, LABELS, type RunContent } from "../measure/side.ts";
@@ -43,26 +43,24 @@ export function recordedOf(
   edition: Edition,
 ): RunContent {
   const { opening, rounds, closing } = recording, run = new RunBuilder(remarks, edition);
-  // The session, and then all that its two sides must tell alike.
+  // The id covers the session, and everything that its two sides must record identically.
   const course = [opening.seed, opening.method, closing.end, ...rounds.map(({ order }) => order)];
   const id = `${opening.session} ${sha256(course.join())}`;
   const valueless = new NameMap<string>();
-  const listed = new NameMap(
-    opening.metrics.map(({ lane, metric }) => [JSON.stringify([lane, metric]), true]),
-  );
+  const listed = new NameMap(opening.metrics.map((metric) => [rowKey(metric), true]));
   for (const { lane, metric, reason } of closing.failures) {
     if (lane === undefined) run.failRun(reason);
     else if (metric === undefined) run.fail(lane, reason);
-    else if (listed.has(JSON.stringify([lane, metric]))) {
-      valueless.set(JSON.stringify([lane, metric]), reason);
-    } else {throw new Refusal(
-        `a failure names ${subjectOf({ lane, metric })}, which is no metric of it`,
-      );}
+    else if (listed.has(rowKey({ lane, metric }))) valueless.set(rowKey({ lane, metric }), reason);
+    else {
+      const subject = subjectOf({ lane, metric });
+      throw new Refusal(`a failure names ${subject}, which is no metric of it`);
+    }
   }
   if (rounds.length > 0) {
     opening.metrics.forEach(({ lane, metric, ...quantity }, index) => {
       const lost = rounds.filter(({ values }) => values[index] === null).length;
-      const failure = valueless.get(JSON.stringify([lane, metric])) ??
+      const failure = valueless.get(rowKey({ lane, metric })) ??
         (lost > 0 ? `it is missing from ${lost} of ${count(rounds.length, "round")}` : undefined);
       if (failure !== undefined) return run.add(lane, metric, quantity, { failure });
       const samples = rounds.map(({ values }) => toDouble(values[index]!));
@@ -83,7 +81,7 @@ export function recordedOf(
   return { kind: "run", producer: "run", run: { ...run.finish(), session } };
 }
 
-/** Refuses a side that tells the course of its session otherwise than an `earlier` one of it. */
+/** Refuses a side whose seed, method, rounds or ending differ from an `earlier` side of its session. */
 export function checkSession(side: AnySide, earlier: AnySide[]): void {
   const idOf = (one: AnySide): string | undefined =>
     one.kind === "run" ? one.run.session?.id : undefined;
@@ -92,10 +90,9 @@ export function checkSession(side: AnySide, earlier: AnySide[]): void {
     idOf(one) !== id && idOf(one)?.split(" ")[0] === session
   );
   if (other < 0) return;
+  const label = LABELS[other];
   throw new Refusal(
-    `it is of the same session as ${
-      LABELS[other]
-    }, but their seed, method, rounds or ending differ`,
+    `it is of the same session as ${label}, but their seed, method, rounds or ending differ`,
     "One of the two was changed after it was recorded.",
   );
 }

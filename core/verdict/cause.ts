@@ -19,9 +19,8 @@ function moved(row: MetricRow): string {
   const subject = `${metric} in ${lane}`, from = pair[0], to = pair.at(-1);
   if (Number.isNaN(a)) return `${subject} differs by ${change.slice(1)}`;
   if (ratio === undefined) {
-    return `${subject} goes from ${Number(a.toPrecision(6))} in ${from} to ${
-      Number(b.toPrecision(6))
-    } in ${to}`;
+    const [before, after] = [a, b].map((value) => Number(value.toPrecision(6)));
+    return `${subject} goes from ${before} in ${from} to ${after} in ${to}`;
   }
   return change.includes("×")
     ? `${subject} is ${change} in ${to} than in ${from}`
@@ -73,10 +72,6 @@ export function leftOut(omitted: number): string {
 }
 
 export function toleranceWarnings(tolerance: number): string[] {
-  if (tolerance < 1) return [];
-  return [
-    `A tolerance of ${
-      percent(tolerance)
-    } lets any two values of one sign agree. Did you mean ${tolerance}%?`,
-  ];
+  const effect = `A tolerance of ${percent(tolerance)} lets any two values of one sign agree`;
+  return tolerance < 1 ? [] : [`${effect}. Did you mean ${tolerance}%?`];
 }

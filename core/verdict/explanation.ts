@@ -14,7 +14,7 @@ export interface SideSummary {
   hash?: string;
 }
 
-/** One metric of one lane, on both sides. A number that there is none of, as for a failed run, is NaN. */
+/** One metric of one lane, on both sides. A missing number, as for a failed run, is NaN. */
 export interface MetricRow {
   /** What was measured. */
   lane: string;
@@ -120,7 +120,7 @@ export interface Section {
 export interface Explanation {
   /** The verdict. */
   verdict: Verdict;
-  /** For a review, what it comes to. Its verdict is INCOMPARABLE unless a probe showed a difference. */
+  /** For a review, its conclusion. Its verdict is INCOMPARABLE unless a probe showed a difference. */
   advisory?: Advisory;
   /** Its cause, in one sentence. */
   cause: string;
@@ -134,7 +134,7 @@ export interface Explanation {
   rows: MetricRow[];
   /** How many agreeing metrics were left out of `rows` at the caller's request. */
   agreeingOmitted: number;
-  /** What all the rows come to, such as the geometric mean of the timings. */
+  /** A summary of all the rows, such as the geometric mean of the timings. */
   summary?: string;
   /** For Lean builds, what each harness saw. */
   observations: Observation[];

@@ -32,7 +32,7 @@ export interface IntactReceipt extends IntactBase {
   kind: "bundle" | "dual-receipt" | "report" | "lean-receipt" | "replay" | "review" | "review-pack";
   /** The verdict that it holds. A pack, or a review in which nothing reproduced, is INCOMPARABLE. */
   verdict: "CONSISTENT" | "DIVERGENT" | "INCOMPARABLE";
-  /** For a review or a bundle of one, what it comes to. */
+  /** For a review or a bundle of one, its conclusion. */
   advisory?: Advisory;
 }
 

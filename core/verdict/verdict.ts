@@ -10,10 +10,10 @@ export type Verdict = "CONSISTENT" | "DIVERGENT" | "INCOMPARABLE" | "INVALID";
 /** A verdict on evidence that is intact. */
 export type IntactVerdict = Exclude<Verdict, "INVALID">;
 
-/** What a review comes to. It is an opinion, and no verdict. */
+/** The conclusion of a review. It is an opinion, not a verdict. */
 export type Advisory = "pass_candidate" | "concerns" | "needs_human_triage" | "inconclusive";
 
-/** Stands, hashed, in every receipt of a comparison. */
+/** Part of every receipt of a comparison. It is hashed, so it cannot be reworded. */
 export const HONESTY = "UNSIGNED_HONEST; integrity does not prove accuracy or identity";
 
 /** DIVERGENT if any part is, else INCOMPARABLE if any part is or there is none. */

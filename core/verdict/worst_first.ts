@@ -1,6 +1,8 @@
 /** Orders the rows of an explanation, without sorting the many that nobody asked to see. */
-import type { MetricRow } from "./explanation.ts";
+import type { Explanation, MetricRow } from "./explanation.ts";
 import type { Verdict } from "./verdict.ts";
+
+export type RankedRows = Pick<Explanation, "rows" | "agreeingOmitted">;
 
 const RANK: Record<Verdict, number> = { INVALID: 0, DIVERGENT: 1, INCOMPARABLE: 2, CONSISTENT: 3 };
 
@@ -37,7 +39,7 @@ export class WorstFirst {
     this.#floor = Math.abs(this.#agreeing.at(-1)!.delta);
   }
 
-  finish(): { rows: MetricRow[]; agreeingOmitted: number } {
+  finish(): RankedRows {
     const agreeing = this.#agreeing.sort(worstFirst).slice(0, this.#limit);
     const rows = this.#others.sort(worstFirst).concat(agreeing);
     return { rows, agreeingOmitted: this.#agreeingSeen - agreeing.length };
