@@ -6,23 +6,12 @@ import { breakable } from "./html/names.ts";
 import { roundsSection } from "./html/rounds.ts";
 import { REPORT_STYLE } from "./html/style.ts";
 import { tableSection } from "./html/table.ts";
-import { escaped } from "./markup.ts";
-import {
-  hashLabel,
-  metricSection,
-  otherSections,
-  type Report,
-  titleOf,
-  toneOf,
-} from "./sections.ts";
-
-function section(title: string, html: string): string {
-  return html && `<section><div class="heading"><h2>${title}</h2></div>${html}</section>`;
-}
+import { escaped, section } from "./markup.ts";
+import { hashLabel, headingOf, metricSection, otherSections, type Report } from "./sections.ts";
 
 function banner(report: Report): string {
-  const tone = toneOf(report);
-  return `<header class="verdict ${tone}">${icon(tone)}<h1>${titleOf(report)}</h1>` +
+  const { title, tone } = headingOf(report);
+  return `<header class="verdict ${tone}">${icon(tone)}<h1>${title}</h1>` +
     `<p>${breakable(report.cause)}</p></header>`;
 }
 
@@ -50,10 +39,11 @@ function limits({ verdict, claim, notes }: Report): string {
 export function htmlReport(report: Report): string {
   const sides = report.sides.map(side).join("");
   const files = (report.files ?? report.sides.flatMap(({ name }) => name ?? [])).join(", ");
+  const title = [headingOf(report).title, escaped(files), "crosscheck"].filter(Boolean).join(" · ");
   return [
     '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
     '<meta name="viewport" content="width=device-width, initial-scale=1">',
-    `<title>${[titleOf(report), escaped(files), "crosscheck"].filter(Boolean).join(" · ")}</title>`,
+    `<title>${title}</title>`,
     `<style>${REPORT_STYLE}</style>\n</head>\n<body>\n<article class="report">`,
     `<p class="byline"><b>crosscheck</b> ${breakable(files)}</p>`,
     banner(report),

@@ -14,24 +14,21 @@ export function intactJson(result: Intact | Broken, path?: string): string {
   return withoutLogCommands(json.replace(/[\x7f-\uffff]/g, escapeUnit)) + "\n";
 }
 
-function describe(result: Intact): string {
-  return kindOf(result) +
-    (result.signedBy === undefined ? "" : `, signed by key ${result.signedBy}`);
-}
-
 function kindOf(result: Intact): string {
   if (result.kind === "native") {
-    return `${result.producer} file${
-      result.measurementsHashed ? "" : ", but any measurements in it are unhashed"
-    }`;
+    const caveat = result.measurementsHashed ? "" : ", but any measurements in it are unhashed";
+    return `${result.producer} file${caveat}`;
   }
   if ("terminal" in result) return `${result.kind} chain of ${count(result.length, "receipt")}`;
   const { kind, verdict, advisory } = result;
   if (kind === "review-pack") return "review pack";
   if (advisory === undefined) return `${kind}, with verdict ${verdict}`;
-  return `${kind}, with advisory ${advisory}${
-    verdict === "DIVERGENT" ? ` and verdict ${verdict}` : ""
-  }`;
+  const also = verdict === "DIVERGENT" ? ` and verdict ${verdict}` : "";
+  return `${kind}, with advisory ${advisory}${also}`;
+}
+
+function describe(result: Intact): string {
+  return kindOf(result) + (result.signedBy ? `, signed by key ${result.signedBy}` : "");
 }
 
 /** The hash that covers all of a document, and its name. */
@@ -59,15 +56,12 @@ export function intactText(result: Intact | Broken, name: string, colour: boolea
 export function intactReport(result: Intact | Broken, name: string): Report {
   const claim = "Intact hashes show neither who ran what nor that the numbers are right.";
   if (!result.valid) {
-    return {
-      ...explanation({ verdict: "INVALID", cause: failure(result, name), claim }),
-      subject: "intact",
-    };
+    const cause = failure(result, name);
+    return { ...explanation({ verdict: "INVALID", cause, claim }), subject: "intact" };
   }
   const { hash, notes, pinned } = result;
-  const cause = `${name} is intact${pinned ? " and has the expected hash" : ""}: ${
-    describe(result)
-  }.`;
+  const expected = pinned ? " and has the expected hash" : "";
+  const cause = `${name} is intact${expected}: ${describe(result)}.`;
   const command = `${CLI} verify ${shellPath(name)} --expect ${wholeHash(result)[1]}`;
   return {
     ...explanation({ verdict: "CONSISTENT", cause, claim, hash, notes, command }),

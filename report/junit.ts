@@ -2,14 +2,7 @@
 import type { Section, TableRow } from "../core/verdict/explanation.ts";
 import { exhibitLines } from "./exhibit.ts";
 import { escaped } from "./markup.ts";
-import {
-  hashLabel,
-  metricSection,
-  otherSections,
-  type Report,
-  titleOf,
-  toneOf,
-} from "./sections.ts";
+import { hashLabel, headingOf, metricSection, otherSections, type Report } from "./sections.ts";
 
 interface Case {
   group: string;
@@ -35,10 +28,9 @@ const OUTCOME: Record<Report["verdict"], "failure" | "error" | undefined> = {
 const PER_SECOND = new Map([["s", 1], ["ms", 1e3], ["µs", 1e6], ["ns", 1e9]]);
 
 /** A `time` attribute, which is a decimal with no exponent. */
-function timed(seconds: number | undefined): string {
-  return `time="${
-    (seconds! > 0 && seconds! < 1e15 ? seconds! : 0).toFixed(9).replace(/\.?0+$/, "")
-  }"`;
+function timed(seconds = 0): string {
+  const shown = seconds > 0 && seconds < 1e15 ? seconds : 0;
+  return `time="${shown.toFixed(9).replace(/\.?0+$/, "")}"`;
 }
 
 function spelled({ columns }: Section, { cells }: TableRow): string {
@@ -54,7 +46,7 @@ function exhibited(section: Section): string[] {
 /** All that has no test of its own. */
 function remainder(report: Report, tables: Section[]): string[] {
   return [
-    `${titleOf(report)}: ${report.cause}`,
+    `${headingOf(report).title}: ${report.cause}`,
     ...report.warnings.map((text) => `Warning: ${text}`),
     ...tables.flatMap((table) =>
       table.code !== undefined ? exhibited(table) : [
@@ -80,7 +72,7 @@ function cases(report: Report): Case[] {
     {
       group: "crosscheck",
       name: report.subject ?? "verdict",
-      verdict: report.excused ? "CONSISTENT" : toneOf(report),
+      verdict: report.excused ? "CONSISTENT" : headingOf(report).tone,
       message: report.cause,
       detail: others.filter(({ code }) => code !== undefined).flatMap(exhibited),
       output: remainder(report, [metrics, ...others]),

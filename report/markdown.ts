@@ -3,7 +3,7 @@ import type { Section, SideSummary } from "../core/verdict/explanation.ts";
 import { count } from "../core/wording.ts";
 import { exhibitLines } from "./exhibit.ts";
 import { fenced, inert, LONGEST } from "./markdown_text.ts";
-import { hashLabel, type Report, sections, sideTitle, tally, titleOf } from "./sections.ts";
+import { hashLabel, headingOf, moreRows, type Report, sections, sideTitle } from "./sections.ts";
 
 /** A comment holds 65,536 characters. The rest is left for whatever a pipeline puts around this. */
 const MOST_BYTES = 60_000;
@@ -30,10 +30,8 @@ function paragraphs(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join("\n\n");
 }
 
-function cutNotice(amount: number, noun: string, verdicts = ""): string | false {
-  return amount > 0 &&
-    `**Cut to fit: ${count(amount, `more ${noun}`)}${verdicts && ` (${verdicts})`}.** ` +
-      "The HTML report has the rest.";
+function cutNotice(whatWasCut: string): string {
+  return `**Cut to fit: ${whatWasCut}.** The HTML report has the rest.`;
 }
 
 function bullets(title: string, noun: string, items: string[]): List {
@@ -44,7 +42,7 @@ function bullets(title: string, noun: string, items: string[]): List {
       paragraphs(
         items.length > 0 && `### ${title}`,
         kept.join("\n"),
-        cutNotice(items.length - kept.length, noun),
+        kept.length < items.length && cutNotice(count(items.length - kept.length, `more ${noun}`)),
       ),
   };
 }
@@ -56,15 +54,12 @@ function table({ title, columns, rows, footer }: Section): List {
     line(columns.map(({ numeric }) => numeric ? "--:" : "---")),
   ].join("\n");
   const grid = (lines: string[]): string | false => lines.length > 0 && [head, ...lines].join("\n");
-  const fold = (kept: string[]): string => {
-    const verdicts = tally(rows.slice(UNFOLDED, kept.length));
-    const summary = count(kept.length - UNFOLDED, "more row") + (verdicts && ` (${verdicts})`);
-    return paragraphs(
-      `<details><summary>${summary}</summary>`,
+  const fold = (kept: string[]): string =>
+    paragraphs(
+      `<details><summary>${moreRows(rows.slice(UNFOLDED, kept.length))}</summary>`,
       grid(kept.slice(UNFOLDED)),
       "</details>",
     );
-  };
   return {
     lines: rows.map(({ cells, verdict }) =>
       line(
@@ -81,7 +76,7 @@ function table({ title, columns, rows, footer }: Section): List {
         `### ${inert(title)}`,
         grid(kept.slice(0, UNFOLDED)),
         kept.length > UNFOLDED && fold(kept),
-        cutNotice(rows.length - kept.length, "row", tally(rows.slice(kept.length))),
+        kept.length < rows.length && cutNotice(moreRows(rows.slice(kept.length))),
         footer && inert(footer),
       ),
   };
@@ -104,7 +99,10 @@ function exhibits(shown: Section[]): List {
     ),
     overhead: RESERVE,
     write: (kept) =>
-      paragraphs(kept.join("\n").trimEnd(), cutNotice(shown.length - kept.length, "case")),
+      paragraphs(
+        kept.join("\n").trimEnd(),
+        kept.length < shown.length && cutNotice(count(shown.length - kept.length, "more case")),
+      ),
   };
 }
 
@@ -136,7 +134,7 @@ function recompute(command: string): string {
 
 export function markdownReport(report: Report): string {
   const { cause, hash, command, claim } = report;
-  const opening = paragraphs(`## crosscheck: ${titleOf(report)}`, inert(cause));
+  const opening = paragraphs(`## crosscheck: ${headingOf(report).title}`, inert(cause));
   const closing = paragraphs(
     "---",
     hash && `**${hashLabel(report)}** ${inert(hash)}`,

@@ -9,7 +9,7 @@ const PLAIN = /^["'(+-]*[\p{L}\p{N}]+(?:[-–_.,/'=+][\p{L}\p{N}]+)*["')%×.,;:?
 /** Words without markup that GitHub still makes into links: sites, issues and commits. */
 const LINKED = /www\.|gh-\d|\b(?=\d*[a-f])[\da-f]{7,}\b/i;
 
-function clipped(text: string): string {
+function cutWithNotice(text: string): string {
   if (text.length <= LONGEST) return text;
   const kept = text.slice(0, LONGEST).replace(/[\ud800-\udbff]$/, "");
   return `${kept} (${count([...text.slice(kept.length)].length, "more character")} cut)`;
@@ -22,7 +22,7 @@ function clipped(text: string): string {
  * in a code span. Pipes and backticks, which could end a cell or a span, stay outside as entities.
  */
 export function inert(text: string): string {
-  return clipped(visible(text)).trim()
+  return cutWithNotice(visible(text)).trim()
     .replace(/[|`]|[^ |`]+/g, (word) => {
       if (word === "|" || word === "`") return `&#${word.charCodeAt(0)};`;
       if (PLAIN.test(word) && !LINKED.test(word)) return word;

@@ -54,15 +54,12 @@ export function sideTitle({ name, description }: SideSummary): string {
   return said ? description : `${name}: ${description}`;
 }
 
-/** The verdict as a heading says it. */
-export function titleOf({ verdict, blocked, advisory }: Report): string {
-  if (advisory) return verdict === "DIVERGENT" ? `${advisory}, ${verdict}` : advisory;
-  return blocked ? "NOT PASSED" : verdict;
-}
-
-/** The verdict whose colour and shape the heading takes. */
-export function toneOf({ verdict, blocked }: Report): Report["verdict"] {
-  return blocked ? "INCOMPARABLE" : verdict;
+/** The verdict as a heading says it, and the verdict whose colour and shape that heading takes. */
+export function headingOf(report: Report): { title: string; tone: Report["verdict"] } {
+  const { verdict, blocked, advisory } = report;
+  const tone = blocked ? "INCOMPARABLE" : verdict;
+  if (!advisory) return { title: blocked ? "NOT PASSED" : verdict, tone };
+  return { title: verdict === "DIVERGENT" ? `${advisory}, ${verdict}` : advisory, tone };
 }
 
 /** `2 DIVERGENT, 40 CONSISTENT`, or nothing for rows without verdicts. */
@@ -70,6 +67,12 @@ export function tally(rows: readonly { verdict?: Verdict }[]): string {
   const counts = new Map<Verdict, number>();
   for (const { verdict } of rows) if (verdict) counts.set(verdict, (counts.get(verdict) ?? 0) + 1);
   return [...counts].map(([verdict, amount]) => count(amount, verdict, verdict)).join(", ");
+}
+
+/** `3 more rows (1 DIVERGENT, 2 CONSISTENT)`, for rows that are folded away or cut. */
+export function moreRows(rows: readonly { verdict?: Verdict }[]): string {
+  const verdicts = tally(rows);
+  return count(rows.length, "more row") + (verdicts && ` (${verdicts})`);
 }
 
 /** What to call the report's hash: a document that verified need not be a receipt. */

@@ -1,9 +1,9 @@
 /** An explanation as text for a terminal or a log. */
-import { NameMap } from "../core/name_map.ts";
-import { visible } from "../core/text.ts";
+import { grouped } from "../core/name_map.ts";
+import { sharedStart, visible } from "../core/text.ts";
 import type { Section, SideSummary } from "../core/verdict/explanation.ts";
 import { exhibitLines } from "./exhibit.ts";
-import { NOT_COMPARED, type Report, sections, sideTitle, titleOf, toneOf } from "./sections.ts";
+import { headingOf, NOT_COMPARED, type Report, sections, sideTitle } from "./sections.ts";
 import { type Paint, painter, width } from "./terminal.ts";
 
 /** A longer cell is printed whole, but does not widen its column for every other row. */
@@ -13,13 +13,8 @@ const WIDEST = 80;
 function withShortLanes(section: Section): Section {
   const { columns, rows, footer } = section;
   if (columns[0]!.title !== "lane") return section;
-  let shared = rows[0]!.cells[0]!;
-  for (const { cells: [lane] } of rows) {
-    let length = 0;
-    while (length < shared.length && shared[length] === lane![length]) length++;
-    shared = shared.slice(0, length);
-  }
-  shared = /^.{24,}[/.:](?=.)/s.exec(shared)?.[0] ?? "";
+  const start = rows.map(({ cells }) => cells[0]!).reduce(sharedStart);
+  const shared = /^.{24,}[/.:](?=.)/s.exec(start)?.[0] ?? "";
   if (shared === "") return section;
   return {
     ...section,
@@ -60,12 +55,10 @@ function table(section: Section, paint: Paint): string[] {
 }
 
 /** A long list of what was not compared, as one paragraph for each reason. */
-function grouped({ title, rows }: Section, paint: Paint): string[] {
-  const lines = [paint("strong", title)], groups = new NameMap<string[]>();
-  for (const { cells: [subject, reason] } of rows) {
-    (groups.get(reason!) ?? groups.set(reason!, []).get(reason!)!).push(visible(subject!));
-  }
-  for (const [reason, subjects] of groups) {
+function byReason({ title, rows }: Section, paint: Paint): string[] {
+  const lines = [paint("strong", title)];
+  for (const [reason, group] of grouped(rows, ({ cells }) => cells[1]!)) {
+    const subjects = group.map(({ cells }) => visible(cells[0]!));
     lines.push(`  ${visible(reason)} (${subjects.length}):`);
     for (const [index, subject] of subjects.entries()) {
       const word = index + 1 < subjects.length ? `${subject},` : subject;
@@ -90,7 +83,7 @@ function exhibit(section: Section, paint: Paint): string[] {
 
 function laidOut(section: Section, paint: Paint): string[] {
   if (section.code !== undefined) return exhibit(section, paint);
-  const layout = section.title === NOT_COMPARED && section.rows.length > 12 ? grouped : table;
+  const layout = section.title === NOT_COMPARED && section.rows.length > 12 ? byReason : table;
   return layout(withShortLanes(section), paint);
 }
 
@@ -101,7 +94,8 @@ function side(summary: SideSummary, paint: Paint): string[] {
 
 /** The verdict and its cause. */
 export function headline(report: Report, colour: boolean): string {
-  return `${painter(colour)(toneOf(report), titleOf(report))}: ${visible(report.cause)}`;
+  const { title, tone } = headingOf(report);
+  return `${painter(colour)(tone, title)}: ${visible(report.cause)}`;
 }
 
 export function textReport(report: Report, colour: boolean): string {

@@ -1,5 +1,6 @@
 /** Long names, which break between their words and lead with the part that tells them apart. */
 import { NameMap } from "../../core/name_map.ts";
+import { sharedStart } from "../../core/text.ts";
 import { escaped } from "../markup.ts";
 
 /** A shorter name fits its cell, and a shorter start is not worth setting aside. */
@@ -20,12 +21,6 @@ export function breakable(text: string): string {
       .flatMap((part) => part.length > LONG ? part.split(/(?<=[a-z])(?=[A-Z])/) : part)
       .map(escaped).join("<wbr>")
   ).join("");
-}
-
-function sharedStart(a: string, b: string): string {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length++;
-  return a.slice(0, length);
 }
 
 /**

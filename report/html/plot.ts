@@ -24,12 +24,7 @@ const MARKS: Record<Verdict, string> = {
   INVALID: '<path class="hollow" d="M0-5 5 4H-5z"/>',
 };
 
-interface Place {
-  x: string;
-  beyond: boolean;
-}
-
-function place(share: number, tolerance: number): Place {
+function place(share: number, tolerance: number): { x: string; beyond: boolean } {
   const ratio = share === 0 ? 0 : Math.abs(share) / tolerance, beyond = !(ratio <= REACH);
   const distance = beyond
     ? EDGE
@@ -43,9 +38,8 @@ function whisker(interval: [number, number], tolerance: number): string {
   const ends = interval.map((share) => place(share, tolerance));
   const caps = ends.filter(({ beyond }) => !beyond)
     .map(({ x }) => `<line x1="${x}" x2="${x}" y1="7" y2="17"/>`).join("");
-  return `<g class="whisker"><line x1="${ends[0]!.x}" x2="${
-    ends[1]!.x
-  }" y1="12" y2="12"/>${caps}</g>`;
+  const [from, to] = ends.map(({ x }) => x);
+  return `<g class="whisker"><line x1="${from}" x2="${to}" y1="12" y2="12"/>${caps}</g>`;
 }
 
 /** The plot repeats numbers that stand beside it, so it is hidden from screen readers. */

@@ -1,7 +1,7 @@
 /** Both sides' values round by round, in which drift and outliers show. */
 import type { MetricRow } from "../../core/verdict/explanation.ts";
 import { count } from "../../core/wording.ts";
-import { escaped } from "../markup.ts";
+import { escaped, section } from "../markup.ts";
 import { badge } from "./marks.ts";
 import { breakable } from "./names.ts";
 
@@ -42,21 +42,18 @@ function figure(
   const key = pair.split("–").map((label, side) =>
     `<b class="${sides[side]}">${escaped(label)}</b>`
   );
-  return `<figure class="card rounds"><figcaption><span>${
-    breakable(`${metric} in ${lane}`)
-  }</span>${badge(verdict, verdict)}</figcaption><div class="ticks">${tick(high)}${
-    tick(low)
-  }</div>` +
-    `<svg viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label="Each side’s value in ${
-      count(total, "round")
-    }">${lines.join("")}</svg>` +
+  const caption = `<span>${breakable(`${metric} in ${lane}`)}</span>${badge(verdict, verdict)}`;
+  const label = `Each side’s value in ${count(total, "round")}`;
+  return `<figure class="card rounds"><figcaption>${caption}</figcaption>` +
+    `<div class="ticks">${tick(high)}${tick(low)}</div>` +
+    `<svg viewBox="0 0 100 100" preserveAspectRatio="none" role="img" aria-label="${label}">` +
+    `${lines.join("")}</svg>` +
     `<p><span>round 1</span><span>${key.join("")}</span><span>${total}</span></p></figure>`;
 }
 
 export function roundsSection(rows: MetricRow[]): string {
   const paired = rows.filter(({ rounds }) => rounds);
-  if (paired.length === 0) return "";
-  return `<section><div class="heading"><h2>Round by round</h2>${
-    paired.length > MOST_PLOTS ? `<span>the first ${MOST_PLOTS} rows</span>` : ""
-  }</div><div class="sides">${paired.slice(0, MOST_PLOTS).map(figure).join("")}</div></section>`;
+  const figures = paired.slice(0, MOST_PLOTS).map(figure).join("");
+  const aside = paired.length > MOST_PLOTS ? `the first ${MOST_PLOTS} rows` : "";
+  return section("Round by round", figures && `<div class="sides">${figures}</div>`, aside);
 }

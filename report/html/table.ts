@@ -1,8 +1,8 @@
 /** A section as a table, whose rows become cards on a narrow screen. */
 import type { Column, Section, TableRow } from "../../core/verdict/explanation.ts";
 import { count } from "../../core/wording.ts";
-import { escaped } from "../markup.ts";
-import { type Report, tally } from "../sections.ts";
+import { escaped, section } from "../markup.ts";
+import { moreRows, type Report, tally } from "../sections.ts";
 import { badge } from "./marks.ts";
 import { breakable, longNames } from "./names.ts";
 import { plot, PLOT_KEY, PLOT_TITLE, WHISKER_KEY } from "./plot.ts";
@@ -27,14 +27,14 @@ function wideRow({ verdict }: TableRow, role: string, html = "", span: number): 
 }
 
 /** `metrics` is the report, if the rows are its metrics. */
-export function tableSection(section: Section, metrics?: Report): string {
-  const { title, rows, footer } = section, plotted = metrics?.rows;
+export function tableSection({ title, columns, rows, footer }: Section, metrics?: Report): string {
+  const plotted = metrics?.rows;
   if (rows.length === 0 && footer === undefined) return "";
   // A note is a sentence, so it gets a line under its row instead of a column.
-  const note = section.columns.findIndex((column) => column.title === "note");
+  const note = columns.findIndex((column) => column.title === "note");
   // A long name would squeeze the numbers, so it gets a line above them.
   const longName = plotted && longNames(plotted.map(({ lane }) => lane));
-  const used = section.columns.map((column, index) => ({ column, index }))
+  const used = columns.map((column, index) => ({ column, index }))
     .filter(({ index }) =>
       index !== note && !(longName && index === 0) && rows.some(({ cells }) => cells[index] !== "")
     );
@@ -60,21 +60,16 @@ export function tableSection(section: Section, metrics?: Report): string {
   const table = (lines: string[]): string =>
     `<div class="scroll"><table class="${plotted ? "metrics" : "fields"}">` +
     `<thead><tr>${head}</tr></thead><tbody>\n${lines.join("\n")}\n</tbody></table></div>`;
-  const folded = rows.slice(UNFOLDED), verdicts = tally(folded);
+  const summary = `<summary>${moreRows(rows.slice(UNFOLDED))}</summary>`;
   const key = plotted && rows.length > 0 &&
     PLOT_KEY + (plotted.some((row) => row.interval) ? ` ${WHISKER_KEY}` : "");
-  return [
-    `<section><div class="heading"><h2>${escaped(title)}</h2>`,
-    `<span>${tally(rows) || count(rows.length, "row")}${
-      metrics?.agreeingOmitted ? " listed" : ""
-    }</span></div><div class="card">`,
+  const card = [
     rows.length > 0 ? table(body.slice(0, UNFOLDED)) : "",
-    folded.length === 0
-      ? ""
-      : `<details><summary>${count(folded.length, "more row")}${
-        verdicts && ` (${verdicts})`
-      }</summary>${table(body.slice(UNFOLDED))}</details>`,
+    rows.length > UNFOLDED ? `<details>${summary}${table(body.slice(UNFOLDED))}</details>` : "",
     footer ? `<p class="footer">${escaped(footer)}</p>` : "",
-    `</div>${key ? `<p class="key">${key}</p>` : ""}</section>`,
   ].join("");
+  const aside = (tally(rows) || count(rows.length, "row")) +
+    (metrics?.agreeingOmitted ? " listed" : "");
+  const html = `<div class="card">${card}</div>${key ? `<p class="key">${key}</p>` : ""}`;
+  return section(title, html, aside);
 }
