@@ -3,19 +3,13 @@ import { isNewer, NEWER, NEWEST, olderEdition, underSomeEdition } from "../core/
 import type { CanonicalBuffer } from "../core/json/canonical_buffer.ts";
 import type { Remarks } from "../core/measure/remarks.ts";
 import { within } from "../core/refusal.ts";
-import type { Producer } from "./harnesses/producer.ts";
 import { PRODUCERS } from "./table.ts";
-import { holdsFile, openEnvelope, type SealedFile } from "./tools/sealed.ts";
+import { openEnvelope, type SealedFile, TOOL_SCHEMA } from "./tools/sealed.ts";
 
-/** The producer whose `field` is what the receipt holds under `key`. */
-function claimed(
-  receipt: CanonicalBuffer,
-  key: string,
-  field: "name" | "schema",
-): Producer | undefined {
+/** Whether the receipt's member `key` is the string `text`. */
+function states(receipt: CanonicalBuffer, key: string, text: string): boolean {
   const index = receipt.find(key);
-  if (index < 0) return undefined;
-  return PRODUCERS.find((producer) => receipt.holds(index, key, producer[field]));
+  return index >= 0 && receipt.holds(index, key, text);
 }
 
 /** The members in which an envelope keeps or describes a native record. */
@@ -40,10 +34,7 @@ export function recheckEnvelope(
   remarks: Remarks,
 ): SealedFile | undefined {
   if (!NATIVE_MEMBERS.some((key) => receipt.find(key) >= 0)) {
-    const harness = receipt.find("harness");
-    const name = harness < 0
-      ? undefined
-      : PYTHON_ADAPTERS.find((known) => receipt.holds(harness, "harness", known));
+    const name = PYTHON_ADAPTERS.find((known) => states(receipt, "harness", known));
     if (name) {
       remarks.warnings.add(
         `An envelope names ${name} but holds no native record to check it against.`,
@@ -52,9 +43,11 @@ export function recheckEnvelope(
     return;
   }
   const place = `native record check failed at receipt ${index}`;
-  if (holdsFile(receipt)) return within(place, () => openEnvelope(receipt.object()));
-  const producer = claimed(receipt, "native_schema", "schema") ??
-    claimed(receipt, "harness", "name");
+  if (states(receipt, "native_schema", TOOL_SCHEMA)) {
+    return within(place, () => openEnvelope(receipt.object()));
+  }
+  const producer = PRODUCERS.find(({ schema }) => states(receipt, "native_schema", schema)) ??
+    PRODUCERS.find(({ name }) => states(receipt, "harness", name));
   if (producer === undefined) {
     const origin = isNewer(receipt.value("native_schema"))
       ? `was ${NEWER}`

@@ -9,8 +9,7 @@ import type { Producer } from "./harnesses/producer.ts";
 import { stdlibRetrieval } from "./harnesses/stdlib_retrieval.ts";
 import { engineBench } from "./harnesses/szl/engine_bench.ts";
 import { frontierBench } from "./harnesses/szl/frontier_bench.ts";
-import { engineManifest, frontierWorkload } from "./harnesses/szl/input_files.ts";
-import { httpRuns, planeResults } from "./harnesses/szl/listings.ts";
+import { OTHER_FILES } from "./harnesses/szl/other_files.ts";
 import { plane } from "./harnesses/szl/plane.ts";
 import { quantBench } from "./harnesses/szl/quant_bench.ts";
 import { gateReceipt, gateReplay } from "./harnesses/szl/quant_curve.ts";
@@ -31,13 +30,7 @@ const ADAPTERS: readonly Producer[] = [
 ];
 
 /** Those, and the harnesses' other files, which are recognised but not adapted. */
-export const PRODUCERS: readonly Producer[] = [
-  ...ADAPTERS,
-  engineManifest,
-  frontierWorkload,
-  planeResults,
-  httpRuns,
-];
+export const PRODUCERS: readonly Producer[] = [...ADAPTERS, ...OTHER_FILES];
 
 /** The values of `--as`. */
 export const ADAPTER_NAMES: readonly string[] = [

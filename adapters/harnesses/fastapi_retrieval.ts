@@ -18,13 +18,12 @@ import {
   checkRevision,
   GRADED,
   INPUT_HASHES,
+  INPUTS,
   noteJudgements,
   noteRunHashes,
-  noteUnlike,
   parameter,
-  RETRIEVAL,
+  remarkOnBm25,
   statedMetrics,
-  warnIfUntied,
 } from "./retrieval.ts";
 
 const NO_CHAIN =
@@ -43,45 +42,35 @@ function queryHashState(run: JsonObject): string {
   return run.query_hash === undefined ? "UNVERIFIED_LEGACY" : "MATCHED";
 }
 
+/** Checks the form of the input hashes, then recomputes and returns the hash of the metrics. */
+function checkHashes(run: JsonObject): string {
+  for (const [, member] of boundInputs(run)) asHex(run[member], member);
+  const hash = digest(asObject(run.metrics, "metrics"), "spaced-ascii");
+  mustEqual(run.result_hash, "result_hash", hash, "hashing metrics");
+  return hash;
+}
+
 /** All that can be checked without the inputs. */
 function checkRun(run: JsonObject, context: JsonObject): void {
   mustEqual(run.status, "status", "MEASURED");
   mustEqual(run.lane, "lane", "sparse_bm25");
-  for (const [, member] of boundInputs(run)) asHex(run[member], member);
-  mustEqual(
-    run.result_hash,
-    "result_hash",
-    digest(asObject(run.metrics, "metrics"), "spaced-ascii"),
-    "hashing metrics",
-  );
+  checkHashes(run);
   checkRevision(run.model_revision, "model_revision", context);
-  mustEqual(
-    dig(run, "config", "top_k"),
-    "config.top_k",
-    parameter(context, "top_k"),
-    "context.parameters.top_k",
-  );
+  const topK = parameter(context, "top_k");
+  mustEqual(dig(run, "config", "top_k"), "config.top_k", topK, "context.parameters.top_k");
 }
 
 function checkInputs(run: JsonObject, context: JsonObject, inputs: JsonObject): void {
-  for (const input of Object.keys(INPUT_HASHES)) {
+  for (const input of INPUTS) {
     checkNamedInput(context, input, asObject(inputs[input], `inputs.${input}`));
   }
   for (const [input, member] of boundInputs(run)) {
-    mustEqual(
-      run[member],
-      member,
-      digest(inputs[input], "spaced-ascii"),
-      `hashing inputs.${input}`,
-    );
+    const hash = digest(inputs[input], "spaced-ascii");
+    mustEqual(run[member], member, hash, `hashing inputs.${input}`);
   }
 }
 
-function remarkOn(run: JsonObject, metrics: string[], remarks: Remarks): void {
-  remarks.measures = RETRIEVAL;
-  noteRunHashes(run, remarks);
-  noteUnlike(metrics, remarks);
-  if (isObject(run.per_query)) remarks.perQuery.set("bm25", run.per_query);
+function warnIfMislabelled(run: JsonObject, metrics: string[], remarks: Remarks): void {
   const cut = dig(run, "config", "top_k");
   for (const name of metrics) {
     if (isNumber(cut) && Number(name.split("@")[1]) > toDouble(cut)) {
@@ -101,9 +90,7 @@ function inspect(record: Json, _given: Given, remarks: Remarks): Inspection {
     return { hash: digest(run), measurementsHashed: false, bound: [], uncovered: ["everything"] };
   }
   if (status !== "MEASURED") mustBe("MEASURED, BLOCKED or FAILED", status, "status");
-  for (const [, member] of boundInputs(run)) asHex(run[member], member);
-  const hash = digest(asObject(run.metrics, "metrics"), "spaced-ascii");
-  mustEqual(run.result_hash, "result_hash", hash, "hashing metrics");
+  const hash = checkHashes(run);
   remarks.notes.add("The inputs are not in the record, so their hashes were not recomputed.");
   const uncovered = ["the lane, status, model and configuration", "the machine"];
   if (run.query_hash === undefined) uncovered.push("the queries");
@@ -134,7 +121,7 @@ export const fastapiRetrieval: Producer = {
       context_assurance: "CALLER_DECLARED_CAPTURE",
       native_query_hash_state: queryHashState(run),
       native_limitations: run.query_hash === undefined ? [NO_CHAIN, NO_QUERY_HASH] : [NO_CHAIN],
-      // With an unmarked context, the envelope must stay byte for byte the Python package's.
+      // Without our schema in the context, the envelope must equal the Python package's exactly.
       ...graded && context.schema === CONTEXT_SCHEMA ? { graded_judgements: true } : {},
     };
   },
@@ -142,7 +129,6 @@ export const fastapiRetrieval: Producer = {
     const run = asObject(envelope.native_run, "native_run");
     const context = checkContext(envelope.context);
     checkRun(run, context);
-    warnIfUntied(context, remarks);
     const results = bm25Results(run.metrics, "native_run.metrics", statedMetrics(envelope));
     mustEqual(envelope.results, "results", results, "the native record");
     // Older envelopes do not have this member.
@@ -150,11 +136,11 @@ export const fastapiRetrieval: Producer = {
     if (state !== undefined) {
       mustEqual(state, "native_query_hash_state", queryHashState(run), "the native record");
     }
-    remarkOn(run, statedMetrics(envelope), remarks);
+    remarkOnBm25(envelope, run, remarks);
+    noteRunHashes(run, remarks);
+    warnIfMislabelled(run, statedMetrics(envelope), remarks);
     if (envelope.graded_judgements === true) remarks.warnings.add(GRADED);
-    if (
-      Object.keys(INPUT_HASHES).some((input) => !dig(envelope, "context", "input_hashes", input))
-    ) {
+    if (INPUTS.some((input) => !dig(envelope, "context", "input_hashes", input))) {
       remarks.notes.add(
         "The context does not name all of corpus, queries and qrels, so nothing ties it to the HTTP request's.",
       );

@@ -1,4 +1,4 @@
-/** What an adapter is: the way from one producer's native record to an envelope, and back. */
+/** The interface of a harness's adapter, which turns a native record into an envelope. */
 import type { Edition } from "../../core/edition.ts";
 import type { CanonicalBuffer } from "../../core/json/canonical_buffer.ts";
 import type { Json, JsonObject } from "../../core/json/value.ts";
@@ -30,7 +30,7 @@ export interface Producer {
   name: string;
   /** The envelope's `native_schema`. */
   schema: string;
-  /** What `adapt` cannot do without. */
+  /** What the caller must give to `adapt`. */
   needs: ("context" | "inputs")[];
   /** A stdlib or plane chain comes as the array of its receipts, already verified. */
   detect(record: Json): boolean;
@@ -40,4 +40,9 @@ export interface Producer {
   adapt(record: Json, given: Given, remarks: Remarks): JsonObject;
   /** Refuses an envelope that its native record contradicts. */
   recheck(envelope: JsonObject, remarks: Remarks, receipt: CanonicalBuffer, edition: Edition): void;
+}
+
+/** Records what a native record says of its own inputs, if `value` is a string. */
+export function noteFact(name: string, value: Json | undefined, remarks: Remarks): void {
+  if (typeof value === "string") remarks.facts.set(name, value);
 }

@@ -15,11 +15,14 @@ import { CONTEXT_SCHEMA } from "../../core/measure/context.ts";
 import type { Remarks } from "../../core/measure/remarks.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { asArray, asNumber, asObject, mustEqual } from "../../core/shape.ts";
+import { noteFact } from "./producer.ts";
 
 export const RETRIEVAL = "retrieval quality";
 
 export const GRADED =
   "The judgements are graded, so two nDCGs may be different quantities: for grade g, stdlib harnesses gain 2^g - 1 and HTTP ones gain g.";
+
+export const INPUTS = ["corpus", "queries", "qrels"] as const;
 
 /** Each input, and retrieval-bench's member for its hash. */
 export const INPUT_HASHES = { corpus: "dataset_hash", queries: "query_hash", qrels: "qrels_hash" };
@@ -59,9 +62,12 @@ export function unlikeRetrieval(metric: string): string | undefined {
     : "the other retrieval harness does not measure it";
 }
 
-/** Lists the metrics taken for `bm25` that the other harness has no counterpart of. */
-export function noteUnlike(metrics: readonly string[], remarks: Remarks): void {
-  for (const metric of metrics) {
+/** The remarks that every `bm25` envelope gets, whichever harness made it. */
+export function remarkOnBm25(envelope: JsonObject, result: JsonObject, remarks: Remarks): void {
+  remarks.measures = RETRIEVAL;
+  warnIfUntied(envelope.context as JsonObject, remarks);
+  if (isObject(result.per_query)) remarks.perQuery.set("bm25", result.per_query);
+  for (const metric of statedMetrics(envelope)) {
     const reason = unlikeRetrieval(metric);
     if (reason !== undefined) remarks.unmapped.push({ subject: `bm25 / ${metric}`, reason });
   }
@@ -69,17 +75,16 @@ export function noteUnlike(metrics: readonly string[], remarks: Remarks): void {
 
 /** The input fingerprints of a result of szl-retrieval-bench. */
 export function noteFingerprints(result: Json | undefined, remarks: Remarks): void {
-  for (const input of ["corpus", "queries", "qrels"]) {
+  for (const input of INPUTS) {
     const hash = dig(result, "input_fingerprints", `${input}_sha256`);
-    if (typeof hash === "string") remarks.facts.set(`fingerprint of the ${input}`, hash);
+    noteFact(`fingerprint of the ${input}`, hash, remarks);
   }
 }
 
 /** The input hashes and model of a run of retrieval-bench. They are not fingerprints. */
 export function noteRunHashes(run: JsonObject, remarks: Remarks): void {
   for (const member of ["dataset_hash", "query_hash", "qrels_hash", "model_revision"]) {
-    const value = run[member];
-    if (typeof value === "string") remarks.facts.set(member, value);
+    noteFact(member, run[member], remarks);
   }
 }
 
@@ -90,7 +95,7 @@ function gradesOf(qrels: JsonObject): number[][] {
   );
 }
 
-/** Warns if the judgements make the nDCGs that were taken differ, and says whether they do. */
+/** Warns if graded judgements make the two harnesses' nDCG differ. Returns whether it warned. */
 export function warnIfGraded(
   qrels: JsonObject,
   metrics: readonly string[],
@@ -113,7 +118,7 @@ export function noteJudgements(
   return warnIfGraded(qrels, metrics, remarks);
 }
 
-/** Holds an input to the context's hash of it. A marked context may not name this input. */
+/** Checks an input against the context's hash of it, if the context has one. */
 export function checkNamedInput(context: Json | undefined, input: string, value: Json): void {
   const stated = dig(context, "input_hashes", input);
   if (stated === undefined) return;
@@ -138,7 +143,7 @@ export function parameter(context: JsonObject, name: string): Json {
   );
 }
 
-/** Holds retrieval-bench's name for a BM25 model to the context. */
+/** Checks retrieval-bench's name for a BM25 model against the context. */
 export function checkRevision(revision: Json | undefined, path: string, context: JsonObject): void {
   const marked = context.schema === CONTEXT_SCHEMA;
   const [k1, b] = ["k1", "b"].map((key) => {

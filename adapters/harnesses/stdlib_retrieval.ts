@@ -1,20 +1,13 @@
 /** A `self_hash` chain whose last `run` holds a context and a measured `bm25` result. */
 import { verifyEmbedded } from "../../core/chain/verifier.ts";
 import type { CanonicalBuffer } from "../../core/json/canonical_buffer.ts";
-import { dig, isInteger, isObject, type Json, type JsonObject } from "../../core/json/value.ts";
+import { dig, isInteger, type Json, type JsonObject } from "../../core/json/value.ts";
 import { checkContext } from "../../core/measure/context.ts";
 import type { Remarks } from "../../core/measure/remarks.ts";
 import { within } from "../../core/refusal.ts";
 import { asObject, mustEqual } from "../../core/shape.ts";
-import type { Given, Inspection, Producer } from "./producer.ts";
-import {
-  bm25Results,
-  noteFingerprints,
-  noteUnlike,
-  RETRIEVAL,
-  statedMetrics,
-  warnIfUntied,
-} from "./retrieval.ts";
+import type { Given, Producer } from "./producer.ts";
+import { bm25Results, noteFingerprints, remarkOnBm25, statedMetrics } from "./retrieval.ts";
 
 function lastRun(chain: Json | undefined): Json | undefined {
   return Array.isArray(chain) ? dig(chain.at(-1), "run") : undefined;
@@ -28,12 +21,8 @@ function adapt(chain: Json | undefined, given: Given, bytes?: Uint8Array): JsonO
   const result = asObject(run.result, "run.result");
   mustEqual(result.state, "run.result.state", "MEASURED");
   mustEqual(result.lane, "run.result.lane", "bm25");
-  mustEqual(
-    result.k,
-    "run.result.k",
-    dig(context, "parameters", "top_k"),
-    "context.parameters.top_k",
-  );
+  const topK = dig(context, "parameters", "top_k");
+  mustEqual(result.k, "run.result.k", topK, "context.parameters.top_k");
   return {
     harness: stdlibRetrieval.name,
     context,
@@ -43,40 +32,26 @@ function adapt(chain: Json | undefined, given: Given, bytes?: Uint8Array): JsonO
   };
 }
 
-function remarkOn(envelope: JsonObject, remarks: Remarks): void {
-  const result = dig(lastRun(envelope.native_chain), "result");
-  const perQuery = dig(result, "per_query"), queries = dig(result, "queries");
-  remarks.measures = RETRIEVAL;
-  warnIfUntied(envelope.context as JsonObject, remarks);
-  if (isObject(perQuery)) remarks.perQuery.set("bm25", perQuery);
-  if (isInteger(queries)) remarks.facts.set("number of queries averaged", `${queries}`);
-  noteFingerprints(result, remarks);
-  noteUnlike(statedMetrics(envelope), remarks);
-}
-
 export const stdlibRetrieval: Producer = {
   name: "stdlib-retrieval",
   schema: "ReceiptChain.self_hash",
   needs: [],
   detect: (record) => dig(lastRun(record), "context") !== undefined,
-  inspect(chain: Json): Inspection {
-    const { terminal } = verifyEmbedded(chain, "stdlib");
-    return {
-      hash: terminal,
-      measurementsHashed: true,
-      bound: ["every receipt, with its context"],
-      uncovered: ["whether the context is true, which its writer only declared"],
-    };
-  },
+  inspect: (chain) => ({
+    hash: verifyEmbedded(chain, "stdlib").terminal,
+    measurementsHashed: true,
+    bound: ["every receipt, with its context"],
+    uncovered: ["whether the context is true, which its writer only declared"],
+  }),
   adapt: (chain, given) => adapt(chain, given),
   recheck(envelope: JsonObject, remarks: Remarks, receipt: CanonicalBuffer): void {
     const given = { context: envelope.context ?? null, metrics: statedMetrics(envelope) };
-    mustEqual(
-      envelope.results,
-      "results",
-      adapt(envelope.native_chain, given, receipt.valueBytes("native_chain")).results,
-      "the native record",
-    );
-    remarkOn(envelope, remarks);
+    const { results } = adapt(envelope.native_chain, given, receipt.valueBytes("native_chain"));
+    mustEqual(envelope.results, "results", results, "the native record");
+    const result = dig(lastRun(envelope.native_chain), "result") as JsonObject;
+    const { queries } = result;
+    remarkOnBm25(envelope, result, remarks);
+    if (isInteger(queries)) remarks.facts.set("number of queries averaged", `${queries}`);
+    noteFingerprints(result, remarks);
   },
 };

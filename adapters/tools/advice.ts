@@ -5,173 +5,152 @@ import type { Remedy } from "../../core/remedy.ts";
 import { jsonAmongLogs } from "./parse.ts";
 import { unstyled } from "./suites/cargo_lines.ts";
 
-/** A sign in the text, what such a file is, and what to do instead. */
-type Advice = [sign: RegExp, what: string, remedy: string | Remedy];
+interface Advice {
+  what: string;
+  remedy: string | Remedy;
+}
+
+/** For each kind of file, a pattern that shows it, and what to do instead. The first match wins. */
+type Signs = Record<string, [sign: RegExp, remedy: string | Remedy]>;
 
 const GIVE_RESULTS = "Give the file that the benchmark tool wrote, or its numbers as CSV.";
 const UNPACK = "Unpack it, and give the file or the folder in it.";
 const AS_CSV = "Save the sheet or the table as CSV, and give that file.";
 
 /** First bytes, as Windows-1252 reads them. */
-const BINARY: Advice[] = [
-  [/^(‰PNG|ÿØÿ|GIF8[79]a|RIFF.{4}WEBP)/s, "a picture", GIVE_RESULTS],
-  [/^%PDF-/, "a PDF", GIVE_RESULTS],
-  [
+const BINARY: Signs = {
+  "a picture": [/^(‰PNG|ÿØÿ|GIF8[79]a|RIFF.{4}WEBP)/s, GIVE_RESULTS],
+  "a PDF": [/^%PDF-/, GIVE_RESULTS],
+  "a spreadsheet": [
     /^PK.{2}.*?xl\/(workbook|worksheets|_rels)|^PK.{2}.*?opendocument\.spreadsheet|^ÐÏ.à¡±/s,
-    "a spreadsheet",
     AS_CSV,
   ],
-  [
+  "an archive or a compressed file": [
     // deno-lint-ignore no-control-regex
     /^(PK\x03\x04|\x1f‹|\(µ\/ý|ý7zXZ|BZh\d1AY|7z¼¯|.{257}ustar[\0 ])/s,
-    "an archive or a compressed file",
     UNPACK,
   ],
-  [/^(PAR1|ARROW1)/, "a Parquet or Arrow table", AS_CSV],
-  [/^SQLite format 3/, "an SQLite database", AS_CSV],
-  [/^(\x7fELF|Ïúíþ|MZ.\0)/s, "a program", "Run it, and give the results that it writes."],
-];
+  "a Parquet or Arrow table": [/^(PAR1|ARROW1)/, AS_CSV],
+  "an SQLite database": [/^SQLite format 3/, AS_CSV],
+  "a program": [/^(\x7fELF|Ïúíþ|MZ.\0)/s, "Run it, and give the results that it writes."],
+};
 
-const TEXT: Advice[] = [
-  [
+const TEXT: Signs = {
+  "a table's header with no rows": [
     /^(?=.{0,999}(time|mean|acc|loss|latency|_ms))\p{L}[\p{L}\w ()%@/.-]{0,40}([,;\t]\p{L}[\p{L}\w()%@/.-][\p{L}\w ()%@/.-]{0,40}){1,99}\s*$/iu,
-    "a table's header with no rows",
     "Check that the run which writes it finished.",
   ],
-  [/^version https:\/\/git-lfs/, "a Git LFS pointer", "Run git lfs pull, and give the file again."],
-  [
+  "a Git LFS pointer": [/^version https:\/\/git-lfs/, "Run git lfs pull, and give the file again."],
+  "JMH's console output": [
     /^# JMH version: |^Benchmark {1,200}(\(\w{1,80}\) {1,200}){0,20}Mode +Cnt +Score/m,
-    "JMH's console output",
     "Run JMH with -rf json, and give that file.",
   ],
-  [
+  "hyperfine's console output or Markdown": [
     /^ {0,9}Time \((mean ± σ|abs ≡)\):|^\| Command \| Mean \[/m,
-    "hyperfine's console output or Markdown",
     "Run hyperfine with --export-json FILE, and give that file.",
   ],
-  [
+  "pytest-benchmark's console output": [
     /- benchmark( '.{1,200}')?: \d+ tests -|^Name \(time in \w{1,2}\) /m,
-    "pytest-benchmark's console output",
     "Run pytest with --benchmark-json FILE, and give that file.",
   ],
-  [
+  "Google Benchmark's console output": [
     /^Benchmark +Time +CPU +Iterations|^Run on \(\d+ X [\d.]+ MHz CPU/m,
-    "Google Benchmark's console output",
     "Run it with --benchmark_out=FILE --benchmark_out_format=json, and give that file.",
   ],
-  [
+  "lm-evaluation-harness's table": [
     /^\| *(Tasks?|Groups) *\| *Version *\|/m,
-    "lm-evaluation-harness's table",
     "Run lm_eval with --output_path FOLDER, and give the results_….json in it.",
   ],
-  [
+  "BenchmarkDotNet's Markdown or console output": [
     /^BenchmarkDotNet[ =]v\d|^\/\/ \* Summary \*|^\/\/ \*+ BenchmarkRunner|^\| *Method *\|.{0,999}\| *Mean *\|/m,
-    "BenchmarkDotNet's Markdown or console output",
     "Run it with --exporters json, and give the JSON in BenchmarkDotNet.Artifacts/results.",
   ],
-  [
+  "benchstat's summary": [
     /│ {1,200}(sec|B|allocs)\/op |^name +(old )?time\/op/m,
-    "benchstat's summary",
     "Give the two outputs of go test -bench that benchstat was given.",
   ],
-  [
+  "vitest's console output": [
     /^ {0,20}name +hz +min +max +mean /m,
-    "vitest's console output",
     "Run vitest bench with --outputJson FILE, and give that file.",
   ],
-  [
+  "pyperf's console output": [
     /Mean \+- std dev: /,
-    "pyperf's console output",
     "Run it with -o FILE.json, and give that file.",
   ],
-  [
+  "deno bench's console output": [
     /^\|? ?benchmark +(\| )?time(\/iter)? \(avg\)/m,
-    "deno bench's console output",
     "Run deno bench --json > FILE, and give that file.",
   ],
-  [
+  "llama-bench's table": [
     /^\| model +\| +size \| +params \|/m,
-    "llama-bench's table",
     "Run llama-bench with -o json, and give that output.",
   ],
-  [
+  "vLLM's console output": [
     /= Serving Benchmark Result =/,
-    "vLLM's console output",
     "Run the benchmark with --save-result, and give that file.",
   ],
-  [
+  "the log of a build that failed": [
     /^error: could not compile |^FAIL\s+\S+ \[(build|setup) failed\]/m,
-    "the log of a build that failed",
     "Mend the build, and run the benchmarks again.",
   ],
-  [
+  "github-action-benchmark's history": [
     /^window\.BENCHMARK_DATA = |^\{\s*"lastUpdate":/,
-    "github-action-benchmark's history",
     'Save the "benches" array of each of the two runs as a file of its own.',
   ],
-  [
+  "libtest's JSON events": [
     /^\{\s*"type": "suite", "event"/m,
-    "libtest's JSON events",
     "Run cargo bench without --format json, and give its text.",
   ],
-  [
+  "cargo-criterion's messages": [
     /^\{"reason":"(benchmark|group)-complete"/m,
-    "cargo-criterion's messages",
     "Run cargo bench, and give target/criterion or the console text.",
   ],
-  [
+  "one file of a Criterion benchmark": [
     /^\{\s*("sampling_mode":|"group_id":|"mean":\s*\{\s*"confidence_interval")/,
-    "one file of a Criterion benchmark",
     { do: "give folder", which: "the folder that it is in, or all of target/criterion" },
   ],
-  [
+  "a test report of vitest or Jest": [
     /^\{\s*"numTotalTestSuites":/,
-    "a test report of vitest or Jest",
     "Run vitest bench with --outputJson FILE, and give that file.",
   ],
-  [
+  "a TREC run or its judgements": [
     /^\S{1,200}[ \t]+Q0[ \t]+\S{1,200}[ \t]+\d+[ \t]+-?\d/,
-    "a TREC run or its judgements",
     "Run trec_eval -q QRELS RUN, and give its output.",
   ],
-  [
+  "a JUnit XML report": [
     /^\s*(?=<).{0,999}?<testsuites?[\s>]/s,
-    "a JUnit XML report",
     `It says which tests passed, and holds no benchmark. ${GIVE_RESULTS}`,
   ],
-  [
+  "an HTML page": [
     /^\s*(?=<).{0,999}?<(!doctype html|html|head|body|table)[\s>]/is,
-    "an HTML page",
     `If it was downloaded, fetch the raw file and not the page about it. ${GIVE_RESULTS}`,
   ],
-  [/^\s*(?=<).{0,999}?<svg[\s>]/s, "a picture", GIVE_RESULTS],
-  [/^\s*<\?xml/, "XML", "Have the tool write JSON or CSV, and give that file."],
-  [
+  "a picture": [/^\s*(?=<).{0,999}?<svg[\s>]/s, GIVE_RESULTS],
+  "XML": [/^\s*<\?xml/, "Have the tool write JSON or CSV, and give that file."],
+  "the log of a Python program that failed": [
     /^Traceback \(most recent call last\):/m,
-    "the log of a Python program that failed",
     "Mend the error, and run it again.",
   ],
-];
+};
 
-/** A key that only this tool writes, the tool, and how to keep other output out of its JSON. */
-const JSON_OF: Advice[] = [
-  [
+/** For each tool, a key that only it writes, and how to keep other output out of its JSON. */
+const JSON_OF: Signs = {
+  "hyperfine": [
     /"results":\s*\[\s*\{\s*"command":|"schema_version":\s*\d+,\s*"(primary_metric|results)"/,
-    "hyperfine",
     "--export-json FILE",
   ],
-  [/"machine_info":\s*\{/, "pytest-benchmark", "--benchmark-json FILE"],
-  [/"(num_cpus|mhz_per_cpu|real_time)":/, "Google Benchmark", "--benchmark_out=FILE"],
-  [/"(jmhVersion|primaryMetric)" ?:/, "JMH", "-rf json -rff FILE"],
-  [/"runtime":\s*"Deno\//, "deno bench", "--json, and benchmarks that print nothing"],
-  [/"(build_commit|avg_ts)":/, "llama-bench", "-o json, and standard error kept apart"],
-  [/"(request_throughput|num_prompts)":/, "vLLM", "--save-result"],
-  [/"HostEnvironmentInfo":/, "BenchmarkDotNet", "--exporters json"],
-  [/"filepath":\s*"[^"]{0,999}",\s*"groups":/, "vitest", "--outputJson FILE"],
-  [/"(warmups|perf_version|calibrate_loops)":/, "pyperf", "-o FILE"],
-  [/"(mteb_version|mteb_dataset_name)":/, "MTEB", "an output folder"],
-  [/"\w{1,80}(,none|_stderr)":/, "lm-evaluation-harness", "--output_path FOLDER"],
-];
+  "pytest-benchmark": [/"machine_info":\s*\{/, "--benchmark-json FILE"],
+  "Google Benchmark": [/"(num_cpus|mhz_per_cpu|real_time)":/, "--benchmark_out=FILE"],
+  "JMH": [/"(jmhVersion|primaryMetric)" ?:/, "-rf json -rff FILE"],
+  "deno bench": [/"runtime":\s*"Deno\//, "--json, and benchmarks that print nothing"],
+  "llama-bench": [/"(build_commit|avg_ts)":/, "-o json, and standard error kept apart"],
+  "vLLM": [/"(request_throughput|num_prompts)":/, "--save-result"],
+  "BenchmarkDotNet": [/"HostEnvironmentInfo":/, "--exporters json"],
+  "vitest": [/"filepath":\s*"[^"]{0,999}",\s*"groups":/, "--outputJson FILE"],
+  "pyperf": [/"(warmups|perf_version|calibrate_loops)":/, "-o FILE"],
+  "MTEB": [/"(mteb_version|mteb_dataset_name)":/, "an output folder"],
+  "lm-evaluation-harness": [/"\w{1,80}(,none|_stderr)":/, "--output_path FOLDER"],
+};
 
 /** Whether the text ends inside an object or an array. */
 function isUnclosed(text: string): boolean {
@@ -187,32 +166,25 @@ function isUnclosed(text: string): boolean {
   return depth > 0;
 }
 
-function damagedJson(text: string, opening: string): Advice | undefined {
-  const [sign, tool, option] = JSON_OF.find(([key]) => key.test(opening)) ?? [];
-  // Evidence may quote a tool's keys, and its damage is not the tool's doing.
-  if (
-    sign === undefined ||
-    /"(self_hash|chain_hash|prev_hash|native_schema)"|"crosscheck\./.test(opening)
-  ) {
-    return undefined;
+function recognise(signs: Signs, text: string): Advice | undefined {
+  for (const [what, [sign, remedy]] of Object.entries(signs)) {
+    if (sign.test(text)) return { what, remedy };
   }
-  if (!("valid" in attempt(() => jsonAmongLogs(text, NEWEST)))) return undefined;
-  return isUnclosed(text)
-    ? [
-      sign,
-      `${tool}'s JSON, cut short`,
-      "The run was stopped, or the copy is partial. Run it again.",
-    ]
-    : [
-      sign,
-      `${tool}'s JSON, damaged or with output printed into it`,
-      `Run it again with ${option}.`,
-    ];
 }
 
-export function adviceFor(text: string): { what: string; remedy: string | Remedy } | undefined {
+function damagedJson(text: string, opening: string): Advice | undefined {
+  const tool = recognise(JSON_OF, opening);
+  // Our own documents may quote a tool's keys, but the tool did not damage them.
+  const isOurs = /"(self_hash|chain_hash|prev_hash|native_schema)"|"crosscheck\./.test(opening);
+  if (tool === undefined || isOurs) return undefined;
+  if (!("valid" in attempt(() => jsonAmongLogs(text, NEWEST)))) return undefined;
+  const [damage, remedy] = isUnclosed(text)
+    ? ["cut short", "The run was stopped, or the copy is partial. Run it again."]
+    : ["damaged or with output printed into it", `Run it again with ${tool.remedy}.`];
+  return { what: `${tool.what}'s JSON, ${damage}`, remedy };
+}
+
+export function adviceFor(text: string): Advice | undefined {
   const opening = text.slice(0, 65_536), plain = unstyled(opening);
-  const [, what, remedy] = BINARY.find(([sign]) => sign.test(opening)) ??
-    damagedJson(text, opening) ?? TEXT.find(([sign]) => sign.test(plain)) ?? [];
-  return what === undefined ? undefined : { what, remedy: remedy! };
+  return recognise(BINARY, opening) ?? damagedJson(text, opening) ?? recognise(TEXT, plain);
 }

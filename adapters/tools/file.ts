@@ -43,24 +43,16 @@ export function toolFile(text: string, edition: Edition = NEWEST, named?: Tool):
 
 /** The files of a folder, or the documents that follow one another, by name. */
 function partsOf(file: ToolFile): Map<string, ToolFile> {
-  const { files, values, edition } = file;
-  if (files === undefined) {
-    return new Map(
-      values.map((
-        value,
-        index,
-      ) => [`run ${index + 1}`, {
-        ...file,
-        values: [value],
-        logLines: index > 0 ? [] : file.logLines,
-      }]),
-    );
+  const parts = new Map<string, ToolFile>();
+  for (const [path, text] of file.files ?? []) {
+    parts.set(path, { ...within(path, () => toolFile(text, file.edition)), files: undefined });
   }
-  return new Map(
-    [...files].map((
-      [path, text],
-    ) => [path, within(path, () => ({ ...toolFile(text, edition), files: undefined }))]),
-  );
+  if (file.files !== undefined) return parts;
+  for (const [index, value] of file.values.entries()) {
+    const logLines = index > 0 ? [] : file.logLines;
+    parts.set(`run ${index + 1}`, { ...file, values: [value], logLines });
+  }
+  return parts;
 }
 
 /** The runs that `file` holds, if it holds them apart. */
@@ -95,7 +87,7 @@ function readOne(tool: Tool, file: ToolFile, builder: RunBuilder, context: JsonO
   throw new Refusal("the file holds no result");
 }
 
-/** Refuses what a run that was stopped leaves in a folder, and what is no run at all. */
+/** Refuses a part that is empty, as an interrupted run leaves it, or is in another format. */
 function checkIsRun(tool: Tool, file: ToolFile): void {
   if (file.text.trim() === "") {
     throw new Refusal("the file is empty", "Check that the run which writes it finished.");
@@ -103,11 +95,11 @@ function checkIsRun(tool: Tool, file: ToolFile): void {
   if (detects(tool, file)) return;
   throw new Refusal(
     "it is not in this tool's format",
-    "Each file or document of a side is taken as a run. Move out what is none.",
+    "Each file or document of a side is taken as a run. Move out any that is not a run.",
   );
 }
 
-/** The measurements of `file`. What a `context` declares joins what the file does. */
+/** The measurements of `file`. The fields of `context` are added to the file's own. */
 export function readRun(
   tool: Tool,
   file: ToolFile,
@@ -124,8 +116,7 @@ export function readRun(
     const each = new Map([...runs].map(([name, one]) => [name, within(name, () => read(one))]));
     return each.size === 1 ? [...each.values()][0]! : mergeRuns(each, remarks);
   } catch (error) {
-    throw error instanceof Refusal
-      ? new BadToolFile(`${tool.name}: ${error.message}`, error.advice)
-      : error;
+    if (!(error instanceof Refusal)) throw error;
+    throw new BadToolFile(`${tool.name}: ${error.message}`, error.advice);
   }
 }

@@ -5,7 +5,8 @@
 import { sortedKeys } from "../../core/json/string.ts";
 import { dig, type Json } from "../../core/json/value.ts";
 import { canonicalText } from "../../core/json/writer.ts";
-import { asObject, mustBe } from "../../core/shape.ts";
+import { string } from "../../core/members.ts";
+import { asObject } from "../../core/shape.ts";
 
 const MEMBER = "crosscheck_folder";
 
@@ -18,10 +19,5 @@ export function filesOf(value: Json | undefined): Map<string, string> | undefine
   const files = dig(value, MEMBER);
   if (files === undefined) return undefined;
   const texts = asObject(files, MEMBER);
-  return new Map(
-    sortedKeys(texts).map((path) => {
-      const text = texts[path];
-      return [path, typeof text === "string" ? text : mustBe("a string", text, path)];
-    }),
-  );
+  return new Map(sortedKeys(texts).map((path) => [path, string(texts[path], path)]));
 }

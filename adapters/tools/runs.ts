@@ -15,10 +15,8 @@ import { summarise } from "../../core/stats/noise.ts";
 import { count } from "../../core/wording.ts";
 import { append } from "./timings/lanes.ts";
 
-type Lists<T> = Map<string, T[]>;
-
-function gather<T>(maps: Iterable<[string, T]>[]): Lists<T> {
-  const lists: Lists<T> = new NameMap();
+function gather<T>(maps: Iterable<[string, T]>[]): Map<string, T[]> {
+  const lists = new NameMap<T[]>();
   for (const map of maps) for (const [key, value] of map) append(lists, key, value);
   return lists;
 }
@@ -34,8 +32,8 @@ function mergeFields(all: Fields[]): Fields {
 }
 
 function mergeMeasures(all: Measure[]): Measure {
-  const { unit, kind, better, headline } = all[0]!,
-    shape = { value: 0, unit, kind, better, headline };
+  const { unit, kind, better, headline } = all[0]!;
+  const shape = { value: 0, unit, kind, better, headline };
   const failure = all.find((measure) => measure.failure !== undefined)?.failure ??
     (all.some((measure) => measure.unit !== unit) ? "its unit changes between runs" : undefined);
   if (failure !== undefined) return { ...shape, failure };

@@ -2,7 +2,6 @@
  * The envelope of a tool's file. It holds the file's text and digest and no `results`: the numbers
  * are read from the text each time, so the two cannot disagree.
  */
-import type { CanonicalBuffer } from "../../core/json/canonical_buffer.ts";
 import { toUtf8 } from "../../core/json/encoding.ts";
 import type { Json, JsonObject } from "../../core/json/value.ts";
 import { checkContext } from "../../core/measure/context.ts";
@@ -12,7 +11,7 @@ import { asHex, asText, mustBe, mustEqual } from "../../core/shape.ts";
 import { readToolName, type ToolName } from "./names.ts";
 import { decodeText } from "./parse.ts";
 
-const TOOL_SCHEMA = "crosscheck.tool-file.v1";
+export const TOOL_SCHEMA = "crosscheck.tool-file.v1";
 
 /** What a sealed file's envelope holds. */
 export interface SealedFile {
@@ -36,11 +35,6 @@ export function toolPayload({ tool, text, digest, context }: SealedFile): JsonOb
 
 export function optionalContext(context: Json | undefined): JsonObject | undefined {
   return context === undefined ? undefined : checkContext(context);
-}
-
-export function holdsFile(receipt: CanonicalBuffer): boolean {
-  const index = receipt.find("native_schema");
-  return index >= 0 && receipt.holds(index, "native_schema", TOOL_SCHEMA);
 }
 
 export function openEnvelope(envelope: JsonObject): SealedFile {

@@ -4,12 +4,13 @@ import { brief } from "../../../core/json/writer.ts";
 import type { Remarks } from "../../../core/measure/remarks.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { asArray, asObject, asText, mustBe, mustEqual } from "../../../core/shape.ts";
-import type { Given, Producer } from "../producer.ts";
+import { type Given, noteFact, type Producer } from "../producer.ts";
 import { checkResults, MANIFEST } from "./engine_hashes.ts";
 import { LATENCY, modelOf, PERCENTILES, UNLIKE_THROUGHPUT } from "./engines.ts";
 import { producerOf } from "./factory.ts";
 import {
   type HarnessReading,
+  type NativeMetric,
   noteChainValid,
   oneOf,
   openReceipt,
@@ -17,13 +18,11 @@ import {
   STATES,
 } from "./reading.ts";
 
-type Metric = [name: string, value: Json | undefined, unlike?: string];
-
 const ONLY_HERE = "frontier-bench does not measure it";
 const NEAREST = "not the same quantity: the nearest sample, not an interpolated percentile";
 const CHUNKS = "not the same quantity: this version counts chunks as tokens";
 
-function* metricsOf(result: JsonObject, run: JsonObject, engine: string): Generator<Metric> {
+function* metricsOf(result: JsonObject, run: JsonObject, engine: string): Generator<NativeMetric> {
   for (const group of ["ttft_ms", "total_ms", "itl_ms"]) {
     const unlike = group === "itl_ms" ? ONLY_HERE : undefined;
     for (const at of PERCENTILES) yield [`${group}.${at}`, dig(result, group, at), unlike];
@@ -38,7 +37,7 @@ function* metricsOf(result: JsonObject, run: JsonObject, engine: string): Genera
   }
 }
 
-function* firstVersionMetrics(result: JsonObject): Generator<Metric> {
+function* firstVersionMetrics(result: JsonObject): Generator<NativeMetric> {
   for (const group of ["ttft_ms", "total_ms", "itl_ms"]) {
     for (const at of PERCENTILES) yield [`${group}.nearest_${at}`, dig(result, group, at), NEAREST];
   }
@@ -57,14 +56,11 @@ function byEngine(value: Json | undefined): Map<string, JsonObject> {
 }
 
 function noteFacts(run: JsonObject, engines: Iterable<JsonObject>, remarks: Remarks): void {
-  const note = (name: string, value: Json | undefined): void => {
-    if (typeof value === "string") remarks.facts.set(name, value);
-  };
-  note("hash of the raw prompt", dig(run, "config", "prompt_sha256"));
+  noteFact("hash of the raw prompt", dig(run, "config", "prompt_sha256"), remarks);
   for (const { binding } of engines) {
-    note("hash of the manifest's subject", dig(binding, "subject_sha256"));
-    note("hash of the manifest's workload", dig(binding, "workload_sha256"));
-    note("declared hardware hash", dig(binding, "hardware_sha256"));
+    noteFact("hash of the manifest's subject", dig(binding, "subject_sha256"), remarks);
+    noteFact("hash of the manifest's workload", dig(binding, "workload_sha256"), remarks);
+    noteFact("declared hardware hash", dig(binding, "hardware_sha256"), remarks);
   }
 }
 
@@ -104,11 +100,9 @@ function read(record: Json, given: Given, remarks: Remarks): HarnessReading {
   noteFacts(run, engines.values(), remarks);
   const bound = [hashed ? "each engine's result" : "each engine's state", "the comparison"];
   if (run.config !== undefined) bound.push("the model's name, max_tokens and the prompt's hash");
-  if (bindable) {
-    bound.push("the manifest's hash");
-    if (manifest === undefined) {
-      remarks.notes.add("The manifest is not in the record, so its hashes were not recomputed.");
-    }
+  if (bindable) bound.push("the manifest's hash");
+  if (bindable && manifest === undefined) {
+    remarks.notes.add("The manifest is not in the record, so its hashes were not recomputed.");
   }
   return {
     hash,

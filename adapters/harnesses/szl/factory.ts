@@ -13,20 +13,17 @@ import { checkContext } from "../../../core/measure/context.ts";
 import type { Remarks } from "../../../core/measure/remarks.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { asArray, asObject, mustEqual } from "../../../core/shape.ts";
-import type { Given, Inspection, Producer } from "../producer.ts";
+import type { Given, Producer } from "../producer.ts";
 import { warnIfUntied } from "../retrieval.ts";
 import { type HarnessReading, UNMAPPED } from "./reading.ts";
 
-export interface HarnessFormat {
-  name: string;
-  schema: string;
-  detect(record: Json): boolean;
+export interface HarnessFormat extends Pick<Producer, "name" | "schema" | "detect"> {
   /** Checks every hash, and takes the numbers from where a hash covers them, if one does. */
   read(record: Json, given: Given, remarks: Remarks): HarnessReading;
 }
 
 /** `context` with the record's settings among its parameters. A contradiction is refused. */
-function settled(value: Json | undefined, reading: HarnessReading): JsonObject {
+function withSettings(value: Json | undefined, reading: HarnessReading): JsonObject {
   const context = checkContext(value);
   const parameters = Object.assign(emptyObject(), context.parameters);
   reading.checkContext?.(context);
@@ -70,7 +67,7 @@ function selected(results: JsonObject[], names: readonly string[], remarks: Rema
   });
 }
 
-function declared(context: JsonObject, reading: HarnessReading): string[] {
+function declaredFields(context: JsonObject, reading: HarnessReading): string[] {
   const parameters = Object.keys(context.parameters as JsonObject)
     .filter((name) => reading.settings?.[name] === undefined).map((name) => `parameters.${name}`);
   const members = Object.keys(context).filter((key) => key !== "parameters" && key !== "schema");
@@ -92,14 +89,11 @@ export function producerOf({ name, schema, detect, read }: HarnessFormat): Produ
     schema,
     needs: ["context"],
     detect,
-    inspect(record: Json, given: Given, remarks: Remarks): Inspection {
-      const { hash, measurementsHashed, bound, uncovered } = read(record, given, remarks);
-      return { hash, measurementsHashed, bound, uncovered };
-    },
+    inspect: read,
     adapt(record: Json, given: Given, remarks: Remarks): JsonObject {
       const reading = measure(record, given, remarks), { list } = reading.results;
       if (list.length === 0) throw new Refusal(`this record of ${name} measures nothing`);
-      const context = settled(given.context, reading);
+      const context = withSettings(given.context, reading);
       if (given.inputs !== undefined && !reading.usedInputs) {
         remarks.warnings.add(
           `The given inputs were not used: no hash in this record of ${name} could be recomputed from them.`,
@@ -113,7 +107,7 @@ export function producerOf({ name, schema, detect, read }: HarnessFormat): Produ
         native_record: record,
         binding: {
           native: reading.bound,
-          declared: declared(context, reading),
+          declared: declaredFields(context, reading),
           uncovered: reading.uncovered,
         },
       };
@@ -127,22 +121,9 @@ export function producerOf({ name, schema, detect, read }: HarnessFormat): Produ
       const results = selected(reading.results.list, names, remarks);
       mustEqual(envelope.results, "results", results, "the native record");
       const context = asObject(envelope.context, "context");
-      mustEqual(context, "context", settled(context, reading), "the native record");
+      mustEqual(context, "context", withSettings(context, reading), "the native record");
       if (reading.retrieval) warnIfUntied(context, remarks);
       remarks.notes.add(`No hash of ${name} covers: ${reading.uncovered.join("; ")}.`);
     },
   };
-}
-
-/** A file that `verify` knows, but that cannot become an envelope, for the reason in `refusal`. */
-export function unadaptable(
-  name: string,
-  detect: Producer["detect"],
-  inspect: Producer["inspect"],
-  refusal: () => Refusal,
-): Producer {
-  const refuse = (): never => {
-    throw refusal();
-  };
-  return { name, schema: name, needs: [], detect, inspect, adapt: refuse, recheck: refuse };
 }

@@ -11,13 +11,13 @@ import { brief, digest } from "../../../core/json/writer.ts";
 import type { Remarks } from "../../../core/measure/remarks.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { asArray, asObject, asText, mustBe, mustEqual } from "../../../core/shape.ts";
-import type { Given, Producer } from "../producer.ts";
+import { type Given, noteFact, type Producer } from "../producer.ts";
 import { LATENCY, modelOf, PERCENTILES, UNLIKE_THROUGHPUT } from "./engines.ts";
 import { producerOf } from "./factory.ts";
-import { checkWorkload, WORKLOAD } from "./input_files.ts";
-import { type HarnessReading, oneOf, Results, STATES } from "./reading.ts";
+import { type HarnessReading, type NativeMetric, oneOf, Results, STATES } from "./reading.ts";
 
 const RAW_RUN = "szl.frontier-bench.raw-run/v1";
+export const WORKLOAD = "szl.frontier-bench.workload/v1";
 const SOME_FAILED = "not the same quantity: failed requests were left out";
 
 /** Each total of `failure_summary`, and the member of the summaries that it adds up. */
@@ -26,6 +26,17 @@ const REQUEST_TOTALS = {
   requests_succeeded: "n_success",
   requests_failed: "n_failed",
 };
+
+/** Checks a workload's hash of its prompts, and returns it. */
+export function checkWorkload(file: Json): string {
+  const prompts = asArray(dig(file, "prompts"), "prompts").map((item, index) => {
+    const { id, text } = asObject(item, `prompts[${index}]`);
+    return { id, text };
+  });
+  const hash = digest(prompts, "compact-utf8"), stated = dig(file, "workload", "content_sha256");
+  mustEqual(stated, "workload.content_sha256", hash, "hashing prompts");
+  return hash;
+}
 
 function checkContract(output: JsonObject, given: Given, remarks: Remarks): JsonObject {
   mustEqual(output.schema, "schema", RAW_RUN);
@@ -37,7 +48,7 @@ function checkContract(output: JsonObject, given: Given, remarks: Remarks): Json
     const path = "run_contract.workload.content_sha256";
     mustEqual(prompts, path, checkWorkload(given.inputs!), "the workload");
   } else remarks.notes.add("The workload is not in the record, so its hashes were not recomputed.");
-  if (typeof prompts === "string") remarks.facts.set("hash of the list of prompts", prompts);
+  noteFact("hash of the list of prompts", prompts, remarks);
   for (const name of ["temperature", "seed"]) {
     const value = dig(contract, "generation", name);
     if (value !== undefined) remarks.facts.set(name, brief(value));
@@ -45,20 +56,18 @@ function checkContract(output: JsonObject, given: Given, remarks: Remarks): Json
   return contract;
 }
 
-/** Holds an attempted result to the contract. */
+/** Checks the result of an engine that was run against the contract. */
 function checkAttempt(result: JsonObject, path: string, contract: JsonObject): void {
   const source = "run_contract";
   mustEqual(result.contract_sha256, `${path}.contract_sha256`, contract.contract_sha256, source);
   const model = asArray(contract.models, "run_contract.models")
     .find((entry) => dig(entry, "engine") === result.engine);
   if (model === undefined) mustBe("an engine of the contract", result.engine, `${path}.engine`);
-  const stated = [
-    ["summary.model", dig(result, "summary", "model"), "id"],
-    ["model_revision", result.model_revision, "revision"],
-  ] as const;
-  for (const [member, value, key] of stated) {
+  const mustMatch = (member: string, value: Json | undefined, key: string): void => {
     if (value !== undefined) mustEqual(value, `${path}.${member}`, dig(model, key), source);
-  }
+  };
+  mustMatch("summary.model", dig(result, "summary", "model"), "id");
+  mustMatch("model_revision", result.model_revision, "revision");
 }
 
 function count(summary: JsonObject, key: string, path: string): number | bigint {
@@ -106,7 +115,7 @@ function addSummary(results: Results, lane: string, summary: JsonObject, path: s
     return false;
   }
   const times = ["ttft_ms", "total_ms"].flatMap((group) =>
-    PERCENTILES.map((at): [string, Json | undefined, string?] =>
+    PERCENTILES.map((at): NativeMetric =>
       partial
         ? [`${group}.successful_${at}`, summary[`${at}_${group}`], SOME_FAILED]
         : [`${group}.${at}`, summary[`${at}_${group}`]]
@@ -139,8 +148,7 @@ function read(record: Json, given: Given, remarks: Remarks): HarnessReading {
     mustEqual(summary.engine, `${path}.summary.engine`, engine, `${path}.engine`);
     if (!addSummary(results, lane, summary, `${path}.summary`)) return;
     models.set(lane, asText(summary.model, `${path}.summary.model`));
-    const revision = result.model_revision;
-    if (typeof revision === "string") remarks.facts.set(`model revision of ${lane}`, revision);
+    noteFact(`model revision of ${lane}`, result.model_revision, remarks);
   });
   if (contract !== undefined) {
     checkComplete(list, contract);

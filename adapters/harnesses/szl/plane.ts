@@ -5,7 +5,7 @@ import { canonicalText, digest } from "../../../core/json/writer.ts";
 import type { Remarks } from "../../../core/measure/remarks.ts";
 import { within } from "../../../core/refusal.ts";
 import { asObject, asText, mustBe, mustEqual } from "../../../core/shape.ts";
-import type { Given, Producer } from "../producer.ts";
+import { type Given, noteFact, type Producer } from "../producer.ts";
 import {
   checkRevision,
   noteJudgements,
@@ -71,14 +71,12 @@ function addEntry(entry: Entry, results: Results, remarks: Remarks): void {
     return results.measured(lane, scores.map(([key, value]) => [key, value, unlikeRetrieval(key)]));
   }
   const entries = Object.entries(metrics);
-  for (const [name, value] of entries) {
-    if (typeof value === "string") remarks.facts.set(`${name} of ${lane}`, value);
-  }
+  for (const [name, value] of entries) noteFact(`${name} of ${lane}`, value, remarks);
   const numbers = entries.filter(([, value]) => isNumber(value));
   results.measured(lane, numbers.map(([name, value]) => [name, value, UNDEFINED_METRIC]));
 }
 
-/** Holds the given inputs to the `bm25` receipt, or else to the last retrieval one that is taken. */
+/** Checks the given inputs against the `bm25` receipt, or else against the latest of `entries`. */
 function checkInputs(entries: Entry[], given: Given, remarks: Remarks): boolean {
   const entry = entries.find(({ lane }) => lane === "bm25") ??
     entries.toSorted((a, b) => a.index - b.index).at(-1);

@@ -38,7 +38,7 @@ export function checkMac(
   if (receipt.auth === undefined) {
     if (key === undefined) return;
     if (receipt.status !== "MEASURED") {
-      // Receipts come one at a time, so the first MAC to match takes this back.
+      // Receipts come one at a time, so the first MAC that matches removes this warning.
       if (!remarks.notes.has(MATCHED)) remarks.warnings.add(NONE);
       return;
     }

@@ -10,6 +10,9 @@ import type { Inspection } from "../producer.ts";
 /** The state of a lane that was measured, but has no metric to compare. */
 export const UNMAPPED = "UNMAPPED";
 
+/** `unlike` says why the metric has no counterpart in another harness. */
+export type NativeMetric = [name: string, value: Json | undefined, unlike?: string];
+
 /** The results of a record, one for each lane. Their names and order are part of the format. */
 export class Results {
   readonly list: JsonObject[] = [];
@@ -20,11 +23,7 @@ export class Results {
     this.#remarks = remarks;
   }
 
-  /** Adds a measured lane. `unlike` says why a metric has no counterpart in another harness. */
-  measured(
-    lane: string,
-    values: Iterable<[name: string, value: Json | undefined, unlike?: string]>,
-  ): void {
+  measured(lane: string, values: Iterable<NativeMetric>): void {
     const metrics = emptyObject();
     for (const [name, value, unlike] of values) {
       if (value === undefined) continue;
@@ -69,7 +68,7 @@ export function oneOf(value: Json | undefined, path: string, words: readonly str
 
 export const STATES: readonly string[] = ["MEASURED", "BLOCKED", "INVALID", "FAILED"];
 
-/** `chain_valid` is unhashed, so it decides nothing, but a harness's own doubt is passed on. */
+/** `chain_valid` is not hashed, so a value other than true only gives a warning. */
 export function noteChainValid(output: JsonObject, remarks: Remarks): void {
   if (output.chain_valid === undefined || output.chain_valid === true) return;
   remarks.warnings.add(

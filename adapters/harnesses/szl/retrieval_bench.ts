@@ -28,10 +28,9 @@ function noteCopy(output: JsonObject, lane: string, scores: JsonObject, remarks:
   const copy = Object.values(output).find((member) => dig(member, "lane") === lane);
   if (!isObject(copy)) return;
   if (copy.state !== undefined && copy.state !== "MEASURED") {
+    const state = brief(copy.state);
     remarks.warnings.add(
-      `The unhashed lane object of ${lane} has state ${
-        brief(copy.state)
-      }, although the receipt has its scores.`,
+      `The unhashed lane object of ${lane} has state ${state}, although the receipt has its scores.`,
     );
   } else if (!same(copy.aggregate, scores)) {
     remarks.warnings.add(
@@ -75,7 +74,7 @@ function read(record: Json, given: Given, remarks: Remarks): HarnessReading {
   remarks.measures = RETRIEVAL;
   noteFingerprints(result, remarks);
   noteChainValid(output, remarks);
-  const matched = checkFingerprints(result.input_fingerprints, given, remarks);
+  const matched = checkFingerprints(result, given, remarks);
   if (matched.includes("qrels")) {
     warnIfGraded(dig(given.inputs, "qrels") as JsonObject, given.metrics ?? [`ndcg@${k}`], remarks);
   }

@@ -1,38 +1,18 @@
 /** lm-evaluation-harness's results: `acc` before 0.4, and `acc,FILTER` since. */
 import { dig, isObject, type Json, type JsonObject } from "../../../core/json/value.ts";
-import { sha256 } from "../../../core/sha256.ts";
-import { asObject } from "../../../core/shape.ts";
+import { namedApart } from "../../../core/measure/names.ts";
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
+import { asObject } from "../../../core/shape.ts";
 import type { Tool } from "../tool.ts";
 import { Groups } from "./lm_eval_groups.ts";
-import {
-  argumentsOf,
-  identifyRun,
-  identifyTask,
-  MODEL_KEYS,
-  VARIANT_KEYS,
-} from "./lm_eval_identity.ts";
-import { namedApart } from "../../../core/measure/names.ts";
-import { numberOf, scoreOf, setOfSorted, textOf } from "./shared.ts";
+import { identifyRun, identifyTask, modelOf } from "./lm_eval_identity.ts";
+import { digestOf, numberOf, scoreOf, setOfSorted, textOf } from "./shared.ts";
 
 const NOT_A_SCORE = /^(\s*|alias|name|samples|sample_len|sample_count)$|_stderr$/;
 
 function splitKey(key: string): [metric: string, filter: string] {
   const comma = key.indexOf(",");
   return comma < 0 ? [key, ""] : [key.slice(0, comma), key.slice(comma)];
-}
-
-/** `config.model` is mostly the back end, and `model_name` may be random, so the arguments decide. */
-function modelOf(config: Json | undefined): string | undefined {
-  const args = argumentsOf(config), backEnd = textOf(dig(config, "model"));
-  const name = MODEL_KEYS.map((key) => textOf(dig(args, key))).find(Boolean) ??
-    textOf(dig(config, "model_name")) ??
-    (backEnd === "dummy" || backEnd?.includes("/") ? backEnd : undefined);
-  const variants = VARIANT_KEYS.flatMap((key) => {
-    const value = textOf(dig(args, key));
-    return value === undefined || (key === "revision" && value === "main") ? [] : `${key}=${value}`;
-  });
-  return name && [name, ...variants].join(" ");
 }
 
 function limitOf(file: JsonObject, task: string): string | undefined {
@@ -46,28 +26,21 @@ function limitOf(file: JsonObject, task: string): string | undefined {
 
 function taskFields(file: JsonObject, task: string): Record<string, string | undefined> {
   const config = dig(file, "configs", task), version = textOf(dig(file, "versions", task));
-  const [path, name, test, validation] = [
-    "dataset_path",
-    "dataset_name",
-    "test_split",
-    "validation_split",
-  ].map((key) => textOf(dig(config, key)));
+  const setting = (key: string): string | undefined => textOf(dig(config, key));
+  const path = setting("dataset_path");
+  const split = setting("test_split") ?? setting("validation_split");
   return {
-    dataset: path && [path, name, test ?? validation].filter(Boolean).join(" "),
+    dataset: path && [path, setting("dataset_name"), split].filter(Boolean).join(" "),
     task_version: version === "Yaml" ? undefined : version?.replace(/^(\d+)\.0$/, "$1"),
-    few_shot: textOf(dig(file, "n-shot", task)) ?? textOf(dig(config, "num_fewshot")) ??
+    few_shot: textOf(dig(file, "n-shot", task)) ?? setting("num_fewshot") ??
       textOf(dig(file, "config", "num_fewshot")),
     limit: limitOf(file, task),
   };
 }
 
-function addTask(
-  file: JsonObject,
-  task: string,
-  scores: JsonObject,
-  groups: Groups,
-  run: RunBuilder,
-): void {
+function addTask(file: JsonObject, task: string, groups: Groups, run: RunBuilder): void {
+  const scores = dig(file, "results", task);
+  if (!isObject(scores)) return run.fail(task, "it has no scores");
   const keys = Object.keys(scores).filter((key) => !NOT_A_SCORE.test(splitKey(key)[0]));
   const isGroup = groups.hasSubtasks(task);
   if (keys.length === 0) {
@@ -88,10 +61,8 @@ function addTask(
     const [metric, filter] = splitKey(key), { name, better } = names.get(metric)!;
     if (metric === "bypass") return run.fail(task, "it was run with --predict_only");
     const higher = dig(file, "higher_is_better", task, metric);
-    run.add(task, filter === ",none" ? name : name + filter, {
-      kind: "score",
-      better: typeof higher === "boolean" ? (higher ? "higher" : "lower") : better,
-    }, {
+    const direction = typeof higher === "boolean" ? (higher ? "higher" : "lower") : better;
+    run.add(task, filter === ",none" ? name : name + filter, { kind: "score", better: direction }, {
       value: scoreOf(scores[key], run.edition),
       stderr: scoreOf(scores[`${metric}_stderr${filter}`], run.edition),
       items,
@@ -122,14 +93,11 @@ export const lmEval: Tool = {
     for (const key of ["chat_template", "system_instruction"]) {
       const prompt = file[key], text = textOf(prompt);
       if (prompt === undefined) continue;
-      run.field(key, text === undefined ? "none" : `digest ${sha256(text).slice(0, 16)}`, "score");
+      run.field(key, text === undefined ? "none" : digestOf(text), "score");
     }
     if (run.edition >= 2) identifyRun(file, run);
     const results = asObject(file.results, "results");
-    for (const [task, scores] of Object.entries(results)) {
-      if (isObject(scores)) addTask(file, task, scores, groups, run);
-      else run.fail(task, "it has no scores");
-    }
+    for (const task of Object.keys(results)) addTask(file, task, groups, run);
     for (const task of Object.keys(isObject(file.configs) ? file.configs : {})) {
       if (results[task] === undefined) {
         run.since(2)?.fail(task, "it is configured, but has no scores");

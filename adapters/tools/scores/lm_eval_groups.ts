@@ -60,8 +60,6 @@ export class Groups {
         "Evaluate fewer groups in one run.",
       );
     }
-    const names: string[] = [];
-    for (const number of queue.subarray(1, end).sort()) names.push(this.#names[number]!);
-    return names;
+    return Array.from(queue.subarray(1, end).sort(), (number) => this.#names[number]!);
   }
 }

@@ -2,11 +2,10 @@
  * What identifies an lm-evaluation-harness experiment: weights, data and prompt. Each is a field
  * only where the file states it, since back ends and versions state different things.
  */
+import { sortedKeys } from "../../../core/json/string.ts";
 import { dig, isObject, type Json, type JsonObject } from "../../../core/json/value.ts";
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
-import { sortedKeys } from "../../../core/json/string.ts";
-import { sha256 } from "../../../core/sha256.ts";
-import { numberOf, textOf } from "./shared.ts";
+import { digestOf, numberOf, textOf } from "./shared.ts";
 
 type Field = Json | undefined;
 
@@ -25,22 +24,8 @@ const FETCHING = /^(trust_remote_code|token|use_auth_token|cache_dir|download_mo
 /** A warning goes to logs and pull requests, so what may hold a credential is never declared. */
 const SECRET = /token$|key|secret|auth|password|header|url/i;
 /** The arguments by which the back ends name their model. */
-export const MODEL_KEYS: string[] = [
-  "pretrained",
-  "model",
-  "model_name",
-  "engine",
-  "model_path",
-  "path",
-];
-export const VARIANT_KEYS: string[] = [
-  "revision",
-  "subfolder",
-  "peft",
-  "delta",
-  "gguf_file",
-  "lora_local_path",
-];
+const MODEL_KEYS = ["pretrained", "model", "model_name", "engine", "model_path", "path"];
+const VARIANT_KEYS = ["revision", "subfolder", "peft", "delta", "gguf_file", "lora_local_path"];
 const SETTINGS = [
   "model",
   "model_dtype",
@@ -54,11 +39,24 @@ const SETTINGS = [
 const SCORING = ["process_docs", "process_results", "filter_list", "metric_list", "fewshot_config"];
 
 /** `model_args`, which is an object or `a=1,b=2`. */
-export function argumentsOf(config: Field): Field {
+function argumentsOf(config: Field): Field {
   const given = dig(config, "model_args");
   return typeof given !== "string" ? given : Object.fromEntries(
     given.split(",").map((pair) => pair.split(/=(.*)/s, 2).map((part) => part.trim())),
   );
+}
+
+/** `config.model` is mostly the back end, and `model_name` may be random, so the arguments decide. */
+export function modelOf(config: Field): string | undefined {
+  const args = argumentsOf(config), backEnd = textOf(dig(config, "model"));
+  const name = MODEL_KEYS.map((key) => textOf(dig(args, key))).find(Boolean) ??
+    textOf(dig(config, "model_name")) ??
+    (backEnd === "dummy" || backEnd?.includes("/") ? backEnd : undefined);
+  const variants = VARIANT_KEYS.flatMap((key) => {
+    const value = textOf(dig(args, key));
+    return value === undefined || (key === "revision" && value === "main") ? [] : `${key}=${value}`;
+  });
+  return name && [name, ...variants].join(" ");
 }
 
 /** One spelling for equal values: members in order, `0.0` as `0`, and no function's address. */
@@ -75,7 +73,7 @@ function spelled(value: Field): string {
 function shortened(value: Field): string | undefined {
   if (value === undefined || value === null) return undefined;
   const text = spelled(value);
-  return text.length <= 80 ? text : `digest ${sha256(text).slice(0, 16)}`;
+  return text.length <= 80 ? text : digestOf(text);
 }
 
 function state(run: RunBuilder, fields: Record<string, string | undefined>, task?: string): void {
@@ -111,9 +109,7 @@ function datasetArguments(config: JsonObject): string | undefined {
   const telling = given.filter(([key, value]) => value !== null && !FETCHING.test(key));
   if (telling.length === 0) return "none";
   const chosen = Object.fromEntries(telling), text = spelled(chosen);
-  return /:\/\/|storage_options/.test(text)
-    ? `digest ${sha256(text).slice(0, 16)}`
-    : shortened(chosen);
+  return /:\/\/|storage_options/.test(text) ? digestOf(text) : shortened(chosen);
 }
 
 export function identifyTask(file: JsonObject, task: string, run: RunBuilder): void {

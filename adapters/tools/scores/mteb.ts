@@ -1,17 +1,11 @@
 /** MTEB's file for one task: `scores` by split and subset, or before 1.11 the splits themselves. */
 import type { Edition } from "../../../core/edition.ts";
-import {
-  isNumber,
-  isObject,
-  type Json,
-  type JsonObject,
-  without,
-} from "../../../core/json/value.ts";
+import { isNumber, isObject, type Json, type JsonObject } from "../../../core/json/value.ts";
+import { namedApart } from "../../../core/measure/names.ts";
+import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { asObject, asText } from "../../../core/shape.ts";
-import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
-import { namedApart } from "../../../core/measure/names.ts";
 import { scoreOf, setOf, textOf } from "./shared.ts";
 
 type Scored = [split: string, subset: string, scores: JsonObject];
@@ -40,7 +34,7 @@ function* historic(file: JsonObject, edition: Edition): Generator<Scored> {
       isObject(scores[key]) && !GROUP.test(key) && key !== "v_measures"
     );
     for (const subset of subsets) yield [split, subset, scores[subset] as JsonObject];
-    const rest = without(scores);
+    const rest = { ...scores };
     for (const subset of subsets) delete rest[subset];
     if (subsets.length === 0 || flatten(rest, edition).size > 0) yield [split, "default", rest];
   }
@@ -78,11 +72,7 @@ function addScores(lane: string, scores: Map<string, number>, run: RunBuilder): 
 function remarkOn(lane: string, scores: JsonObject, run: RunBuilder): void {
   const { languages, scores_per_experiment: experiments } = scores;
   if (Array.isArray(languages)) {
-    run.declare(
-      "languages",
-      setOf(languages.map((one) => textOf(one) ?? "")),
-      lane,
-    );
+    run.declare("languages", setOf(languages.map((one) => textOf(one) ?? "")), lane);
   }
   if (Array.isArray(experiments)) run.declare("experiments", `${experiments.length}`, lane);
   for (const [key, value] of Object.entries(scores)) {

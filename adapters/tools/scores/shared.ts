@@ -21,6 +21,11 @@ export function textOf(value: Json | undefined): string | undefined {
   return typeof value === "string" && value !== "" && value !== "N/A" ? value : undefined;
 }
 
+/** Stands for a text that is too long or too private to be a field's value. */
+export function digestOf(text: string): string {
+  return `digest ${sha256(text).slice(0, 16)}`;
+}
+
 /** A set of names as a field's value: spelled out if short, or else counted and hashed. */
 export function setOf(names: readonly string[]): string {
   return setOfSorted(sortByCodePoint([...names]));
@@ -28,5 +33,5 @@ export function setOf(names: readonly string[]): string {
 
 export function setOfSorted(names: readonly string[]): string {
   const list = names.join(" ");
-  return list.length <= 60 ? list : `${names.length} with digest ${sha256(list).slice(0, 16)}`;
+  return list.length <= 60 ? list : `${names.length} with ${digestOf(list)}`;
 }

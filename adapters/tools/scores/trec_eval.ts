@@ -1,10 +1,10 @@
 /** trec_eval's text: a measure, a query or `all`, and a value on each line. */
+import { namedApart } from "../../../core/measure/names.ts";
+import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { count } from "../../../core/wording.ts";
-import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
-import { namedApart } from "../../../core/measure/names.ts";
 import { setOf } from "./shared.ts";
 
 type Measures = Map<string, string>;

@@ -37,13 +37,12 @@ export const benchmarkAction: Tool = {
       const name = asText(scalar(entry.name), `${at}.name`);
       const [metric, quantity] = metricOf(name, scalar(entry.unit) ?? "");
       // One name may have both a time and a size.
-      const lane = (numberings.get(metric) ?? numberings.set(metric, numbering()).get(metric)!)(
-        name,
-      );
+      if (!numberings.has(metric)) numberings.set(metric, numbering());
+      const lane = numberings.get(metric)!(name);
       orFail(run, lane, () => {
         // The action takes a number in a string, which is what a shell script often writes.
-        const written = entry.value,
-          isDecimal = typeof written === "string" && DECIMAL.test(written);
+        const written = entry.value;
+        const isDecimal = typeof written === "string" && DECIMAL.test(written);
         const value = isDecimal ? Number(written) : number(written, `${at}.value`);
         run.add(lane, metric, quantity, { value });
       });

@@ -44,17 +44,14 @@ function readResult(run: RunBuilder, lane: string, benchmark: JsonObject, at: st
   const stddev = n > 1 ? amount(stats.StandardDeviation, `${path}.StandardDeviation`) : undefined;
   const mean = meanWithSpread(amount(stats.Mean, `${path}.Mean`), stddev, n);
   run.add(lane, "time", cost("ns", true), mean);
-  for (
-    const [metric, unit, group, key] of [
-      ["min_time", "ns", "Statistics", "Min"],
-      ["median_time", "ns", "Statistics", "Median"],
-      ["bytes_allocated", "B", "Memory", "BytesAllocatedPerOperation"],
-    ] as const
-  ) {
+  const addIfStated = (metric: string, unit: string, group: string, key: string): void => {
     const value = dig(benchmark, group, key);
-    if (isAbsent(value)) continue;
+    if (isAbsent(value)) return;
     run.add(lane, metric, cost(unit), { value: amount(value, `${at}.${group}.${key}`) });
-  }
+  };
+  addIfStated("min_time", "ns", "Statistics", "Min");
+  addIfStated("median_time", "ns", "Statistics", "Median");
+  addIfStated("bytes_allocated", "B", "Memory", "BytesAllocatedPerOperation");
 }
 
 /** Several exporters may each have written the same report. */

@@ -1,7 +1,6 @@
 /** Criterion.rs: `target/criterion`, or one benchmark's folder. Its console text is cargo's. */
 import { dig, isObject, type Json } from "../../../core/json/value.ts";
 import { canonicalText } from "../../../core/json/writer.ts";
-import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { asText } from "../../../core/shape.ts";
 import { numbering } from "../timings/lanes.ts";
@@ -33,30 +32,30 @@ function perIteration(sample: Json, path: string): number[] {
   return times.map((time, index) => time / iters[index]!);
 }
 
-function readFolder(files: Map<string, string>, run: RunBuilder): void {
-  const numbered = numbering();
-  for (const folder of benchmarksIn(files)) {
-    orFail(run, folder.replace(/\/?new\/$/, "") || "benchmark", () => {
-      const id = jsonIn(files, `${folder}benchmark.json`, run), path = `${folder}sample.json`;
-      const lane = numbered(asText(dig(id, "full_id"), `${folder}benchmark.json: full_id`));
-      orFail(run, lane, () => {
-        const samples = perIteration(jsonIn(files, path, run), path), work = dig(id, "throughput");
-        run.add(lane, "time", cost("ns", true), { samples });
-        run.field("statistic", "mean", "timing", lane);
-        if (isObject(work)) run.field("work", canonicalText(work), "timing", lane);
-      });
-    });
-  }
-  run.remarks.notes.add(
-    "Criterion's folder keeps the earlier result of a benchmark that failed or was not run.",
-  );
-  declareMachine(run, {});
-}
-
 export const criterion: Tool = {
   name: "criterion",
   since: 2,
   paths: LATEST,
   detect: ({ files }) => files !== undefined && benchmarksIn(files).length > 0,
-  read: ({ files }, run) => readFolder(files!, run),
+  read(file, run) {
+    const files = file.files!;
+    const numbered = numbering();
+    for (const folder of benchmarksIn(files)) {
+      orFail(run, folder.replace(/\/?new\/$/, "") || "benchmark", () => {
+        const id = jsonIn(files, `${folder}benchmark.json`, run), path = `${folder}sample.json`;
+        const lane = numbered(asText(dig(id, "full_id"), `${folder}benchmark.json: full_id`));
+        orFail(run, lane, () => {
+          const samples = perIteration(jsonIn(files, path, run), path);
+          const work = dig(id, "throughput");
+          run.add(lane, "time", cost("ns", true), { samples });
+          run.field("statistic", "mean", "timing", lane);
+          if (isObject(work)) run.field("work", canonicalText(work), "timing", lane);
+        });
+      });
+    }
+    run.remarks.notes.add(
+      "Criterion's folder keeps the earlier result of a benchmark that failed or was not run.",
+    );
+    declareMachine(run, {});
+  },
 };

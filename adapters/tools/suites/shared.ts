@@ -1,17 +1,13 @@
 /** What the suites' adapters have in common. */
 import type { Json } from "../../../core/json/value.ts";
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
-import { Refusal, within } from "../../../core/refusal.ts";
+import { attempt, Refusal, within } from "../../../core/refusal.ts";
 import { allJson } from "../parse.ts";
 
 /** Reads one benchmark. If it is malformed, it fails alone, and the rest of the file is read. */
 export function orFail(run: RunBuilder, lane: string, read: () => void): void {
-  try {
-    read();
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    run.fail(lane, error.message);
-  }
+  const refused = attempt(() => void read());
+  if (refused) run.fail(lane, refused.reason);
 }
 
 /** The JSON of one file of a folder. */

@@ -45,9 +45,8 @@ export const vitest: Tool = {
       for (const [group, place] of groups) {
         const prefix = asText(group.fullName, `${place}.fullName`);
         for (const [result, path] of objects(group.benchmarks, `${place}.benchmarks`)) {
-          const lane = numbered(
-            `${prefix} > ${typeof result.name === "string" ? result.name : ""}`,
-          );
+          const name = typeof result.name === "string" ? result.name : "";
+          const lane = numbered(`${prefix} > ${name}`);
           orFail(run, lane, () => readResult(run, lane, result, path));
         }
       }

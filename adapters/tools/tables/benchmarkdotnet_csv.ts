@@ -5,8 +5,9 @@ import { laneName, type LaneParameter, numbering } from "../timings/lanes.ts";
 import { meanWithSpread } from "../timings/values.ts";
 import { type Conditions, cost, counter, declareMachines } from "../timings/vocabulary.ts";
 import type { Tool } from "../tool.ts";
-import { rolesNote } from "./columns.ts";
+import { noteRoles } from "./columns.ts";
 import { splitUnit } from "./csv_layout.ts";
+import { shown } from "./csv_series.ts";
 import { type Cells, exportWith, margin, numberReader, recordsOf } from "./exports.ts";
 
 const HEADINGS = [/^Method$/, /^Job$/, /^WarmupCount$/, /^Mean( \[.+\])?$/];
@@ -33,8 +34,8 @@ export const benchmarkDotNetCsv: Tool = {
     const at = (name: string): number => headings.findIndex((own) => splitUnit(own)[0] === name);
     const [mean, error, stddev, allocated] = ["Mean", "Error", "StdDev", "Allocated"]
       .map((name) => headings[at(name)] ?? "") as [string, string, string, string];
-    const settings = headings.slice(at("Job"), at("WarmupCount") + 1),
-      statistics = headings.slice(at("Mean"));
+    const settings = headings.slice(at("Job"), at("WarmupCount") + 1);
+    const statistics = headings.slice(at("Mean"));
     const params = sortByCodePoint(headings.slice(at("WarmupCount") + 1, at("Mean")));
     const collections = statistics.filter((name) => /^Gen ?\d$/.test(name));
     const number = numberReader(sheet, statistics), records = [...recordsOf(sheet, run)];
@@ -48,21 +49,19 @@ export const benchmarkDotNetCsv: Tool = {
     const jobs = new Set(records.map(([cells]) => cells("Job")).filter(Boolean));
     const machines = new NameMap<Conditions>(), numbered = numbering();
     for (const [cells, line] of records) {
+      // A parameter that a benchmark does not have is written as a question mark.
+      const given = params.filter((name) => !/^\??$/.test(cells(name)));
       const lane = numbered(laneName(NAMES.map(cells).filter(Boolean).join("."), [
         ["job", jobs.size > 1 ? cells("Job") : undefined],
-        ...params.map((
-          name,
-        ): LaneParameter => [name, /^\??$/.test(cells(name)) ? undefined : cells(name)]),
+        ...given.map((name): LaneParameter => [name, cells(name)]),
       ]));
       const [value, unit] = read(cells, mean), [deviation] = read(cells, stddev);
-      if (
-        cells(mean) !== "NA" && cells(headings.at(-1)!) === "" && line === records.at(-1)![1] &&
-        !/[\r\n]$/.test(file.text)
-      ) {
+      const isUnended = line === records.at(-1)![1] && !/[\r\n]$/.test(file.text);
+      if (isUnended && cells(mean) !== "NA" && cells(headings.at(-1)!) === "") {
         run.failRun(`line ${line} is cut short`);
       }
       if (Number.isNaN(value) || unit === "") {
-        run.fail(lane, `its Mean is ${JSON.stringify(cells(mean).slice(0, 60))}`);
+        run.fail(lane, `its Mean is ${shown(cells(mean))}`);
         continue;
       }
       const n = countOf(read(cells, error)[0] / deviation);
@@ -78,19 +77,17 @@ export const benchmarkDotNetCsv: Tool = {
       for (const name of settings.slice(1)) {
         run.declare(name, cells(name), jobs.size > 1 ? lane : undefined);
       }
-      machines.set(lane, {
-        runtime: cells("Runtime"),
-        arch: cells("Platform").replace(/^X64$/, "x86_64"),
-      });
+      const arch = cells("Platform").replace(/^X64$/, "x86_64");
+      machines.set(lane, { runtime: cells("Runtime"), arch });
     }
     declareMachines(run, machines);
     const used = [mean, error, stddev, allocated, ...collections];
-    run.remarks.notes.add(rolesNote([
+    noteRoles(run, [
       ["names", [...NAMES.filter((name) => at(name) >= 0), ...params]],
       ["conditions", ["Job to WarmupCount"]],
       ["metrics", [mean, allocated, ...collections].filter(Boolean)],
       ["spreads", error && stddev ? [`${stddev}, with the count that ${error} implies`] : []],
       ["not used", statistics.filter((name) => !used.includes(name))],
-    ]));
+    ]);
   },
 };

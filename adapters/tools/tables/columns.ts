@@ -1,8 +1,6 @@
-/** The columns of a sheet: what each holds, and the role that a policy gives it. */
-import type { Columns } from "../../../core/policy/reading.ts";
+/** The columns of a sheet: what each holds, and the roles that it may have. */
+import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import { Refusal } from "../../../core/refusal.ts";
-import { few } from "../../../core/wording.ts";
-import { splitUnit } from "./csv_layout.ts";
 import { readCell, splitSpread } from "./csv_number.ts";
 import { BAD, type StatusColumn } from "./csv_status.ts";
 import { isMeasured, keyOf, unitOf } from "./headings.ts";
@@ -80,8 +78,8 @@ export function columnsOf(sheet: Sheet): SheetColumn[] {
     throw new Refusal(`the table has more than ${MAX_COLUMNS} columns`);
   }
   return sheet.headings.map((heading, index) => {
-    const cells = sheet.rows().map((row) => row.cells[index] ?? ""),
-      { holds, timed } = contents(cells);
+    const cells = sheet.rows().map((row) => row.cells[index] ?? "");
+    const { holds, timed } = contents(cells);
     const written = heading || `column_${index + 1}`, unit = unitOf(written);
     const measured = timed || isMeasured(written), key = keyOf(written);
     // A column in which every run failed is still a metric, and not a condition.
@@ -91,40 +89,13 @@ export function columnsOf(sheet: Sheet): SheetColumn[] {
   });
 }
 
-/** Gives the columns that the policy names their roles. One that is to be used must be there. */
-export function applyPolicy(columns: SheetColumn[], policy: Columns): void {
-  const give = (name: string, role: SheetColumn["role"]): SheetColumn | undefined => {
-    const column = columns.find(({ written }) => written === name) ??
-      columns.find(({ written }) => splitUnit(written)[0].toLowerCase() === name.toLowerCase());
-    if (column === undefined && role === "not used") return undefined;
-    if (column === undefined) {
-      throw new Refusal(
-        `the policy names the column ${JSON.stringify(name)}, which the table does not have`,
-        `It has ${few(columns.map(({ written }) => written))}.`,
-      );
-    }
-    if ((column.role ?? role) !== role) {
-      throw new Refusal(`the policy gives the column ${JSON.stringify(name)} two roles`);
-    }
-    return Object.assign(column, { role, asked: true });
-  };
-  for (const role of ["names", "conditions", "metrics"] as const) {
-    for (const name of policy[role] ?? []) give(name, role);
-  }
-  if (policy.id !== undefined) give(policy.id, "id");
-  for (const name of policy.ignore ?? []) give(name, "not used");
-  for (const [metric, spread] of Object.entries(policy.spreads ?? {})) {
-    give(metric, "metrics")!.spread = give(spread, "spreads");
-  }
-}
-
 export function withRole(columns: SheetColumn[], ...roles: SheetColumn["role"][]): SheetColumn[] {
   return columns.filter(({ role }) => roles.includes(role));
 }
 
-/** The note that shows which column was taken as what. */
-export function rolesNote(roles: [role: string, headings: string[]][]): string {
+/** Notes which columns were read as what. */
+export function noteRoles(run: RunBuilder, roles: [role: string, headings: string[]][]): void {
   const parts = roles.filter(([, headings]) => headings.length > 0)
     .map(([role, headings]) => `${role}: ${headings.join(", ")}`);
-  return `The columns were read as ${parts.join("; ")}.`;
+  run.remarks.notes.add(`The columns were read as ${parts.join("; ")}.`);
 }

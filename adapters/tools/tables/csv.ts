@@ -11,7 +11,7 @@ import { readWide } from "./wide.ts";
 /** Whether a column such as `score` is only one of several metrics, and not the table's value. */
 function isWide({ metric, header, conditions }: Layout, sheet: Sheet): boolean {
   if (metric >= 0 || sheet.headings.map(heading).join() !== header.join()) return false;
-  // An item that has not `passed` scores 0, and is no failed run.
+  // An item that has not `passed` scores 0. It is not a failed run.
   if (header.includes("passed") && header.some((name) => name !== "id" && ID.test(name))) {
     return true;
   }

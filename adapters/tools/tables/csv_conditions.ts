@@ -1,13 +1,14 @@
 /** What a table's other columns do: they tell lanes apart, and must match between the sides. */
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import { NameMap } from "../../../core/name_map.ts";
+import { append, splittingKeys } from "../timings/lanes.ts";
 import type { Layout } from "./csv_layout.ts";
 import type { Series } from "./csv_series.ts";
 import { EFFORT } from "./headings.ts";
 
 /** The columns that a score does not depend on. */
 const MACHINE = /^(cpu|gpu|runtime|os|host|machine)$/;
-/** Columns that are expected to differ between the sides, and so are no fields. */
+/** Columns that are expected to differ between the sides, and so are not fields. */
 const LABEL = /^(commit|sha|revision|branch|version|description|count)$/;
 /** What is listed as unknown without a column, and for which kind of metric. */
 const DECLARED = { model: "score", dataset: "score", cpu: "timing", runtime: "timing" } as const;
@@ -28,21 +29,9 @@ function tellingConditions(all: Series[], { conditions }: Layout): number[] {
 
 /** Of the `telling` conditions, those that tell more rows apart than the columns before them. */
 function neededConditions(all: Series[], telling: number[]): number[] {
-  const split = (index: number, groups: number[]): number[] => {
-    const seen = new NameMap<number>();
-    return all.map(({ lane, conditions }, at) => {
-      const key = `${groups[at]}\n${index < 0 ? lane : conditions[index]}`;
-      return seen.get(key) ?? seen.set(key, at).get(key)!;
-    });
-  };
-  let groups = split(-1, []);
-  const needed = new Set(
-    telling.toSorted((a, b) => a - b).filter((index) => {
-      const before = groups;
-      groups = split(index, before);
-      return groups.some((group, at) => group !== before[at]);
-    }),
-  );
+  const LANE = -1;
+  const cell = (row: Series, index: number) => index === LANE ? row.lane : row.conditions[index];
+  const needed = new Set(splittingKeys(all, [LANE, ...telling.toSorted((a, b) => a - b)], cell));
   return telling.filter((index) => needed.has(index));
 }
 
@@ -76,19 +65,15 @@ export function applyConditions(
     );
     series.lane = full!;
     if (plain !== full) run.since(2)?.plainName(full!, plain!);
-    (lanes.get(series.lane) ?? lanes.set(series.lane, []).get(series.lane)!).push(series);
+    append(lanes, series.lane, series);
   }
   for (const [lane, members] of lanes) {
     const sure = !members.some((series) => unsure.has(series));
     for (const [index, name] of names.entries()) {
       if (LABEL.test(name) || (layout.melted && EFFORT.test(name))) continue;
       const cells = new Set(members.map(({ conditions }) => conditions[index]!).filter(Boolean));
-      run.field(
-        name,
-        [...cells].sort().join(", "),
-        sure && MACHINE.test(name) ? "timing" : "all",
-        lane,
-      );
+      const affects = sure && MACHINE.test(name) ? "timing" : "all";
+      run.field(name, [...cells].sort().join(", "), affects, lane);
     }
   }
 }

@@ -1,10 +1,10 @@
 /** Finds a table's delimiter and header, and what each column is for. */
-import { attempt, Refusal } from "../../../core/refusal.ts";
+import { named } from "../../../core/measure/names.ts";
 import { isUnit } from "../../../core/measure/units.ts";
+import { attempt, Refusal } from "../../../core/refusal.ts";
 import { isNumeric } from "./csv_number.ts";
 import { type CsvRow, rowsOf, type TableText } from "./csv_rows.ts";
 import { type StatusColumn, statusColumns } from "./csv_status.ts";
-import { named } from "../../../core/measure/names.ts";
 
 export interface Layout {
   delimiter: string;
@@ -35,6 +35,23 @@ export interface Layout {
   conditions: [name: string, index: number][];
 }
 
+/** The columns of a table with no header: lane, metric, value and unit. */
+export const PLAIN_LAYOUT: Omit<Layout, "delimiter"> = {
+  start: [0, 1],
+  header: [],
+  width: 4,
+  lane: 0,
+  metric: 1,
+  value: 2,
+  unit: 3,
+  stddev: -1,
+  count: -1,
+  statuses: [],
+  headingUnit: "",
+  stddevUnit: "",
+  conditions: [],
+};
+
 /** In order of preference. */
 export const SYNONYMS = {
   lane: "lane benchmark benchmark_name bench test test_name task case scenario name query dataset",
@@ -54,9 +71,6 @@ export const ANNOTATION = new RegExp(
 const DELIMITERS = ["\t", ";", ",", "|"];
 const HEAD_LINES = 100;
 const STATED = /^"?sep=([^\r\n])/i;
-
-const COLUMNS_HINT =
-  "Give it the header lane,metric,value,unit (unit is optional), or a heading for each column.";
 
 /** The refusal of a table that may yet have a column for each metric. */
 export class NoValueColumn extends Refusal {}
@@ -123,19 +137,15 @@ function fromHeader(first: HeadLine, delimiter: string): Layout | Refusal | unde
   const conditions = header
     .map((name, index): [string, number] => [name || (index ? `column_${index + 1}` : ""), index])
     .filter(([name, index]) => !taken.includes(index) && !ANNOTATION.test(name));
-  const units = {
-    headingUnit: splitUnit(cells[value]!)[1],
-    stddevUnit: splitUnit(cells[stddev] ?? "")[1],
-  };
-  const start: Layout["start"] = [next, line + 1];
   return {
     delimiter,
-    start,
+    start: [next, line + 1],
     header,
     width: header.length,
     written,
     ...roles,
-    ...units,
+    headingUnit: splitUnit(cells[value]!)[1],
+    stddevUnit: splitUnit(cells[stddev] ?? "")[1],
     statuses,
     conditions,
   };
@@ -148,23 +158,7 @@ function isPlainRow({ cells: [lane = "", metric = "", value, unit, ...more] }: C
     (named(lane).kind === undefined || named(metric).kind !== undefined);
 }
 
-function headerless(delimiter: string, before: HeadLine | undefined): Layout {
-  const start: Layout["start"] = before ? [before.next, before.line + 1] : [0, 1];
-  const roles = { lane: 0, metric: 1, value: 2, unit: 3, stddev: -1, count: -1 };
-  const units = { headingUnit: "", stddevUnit: "" };
-  return {
-    delimiter,
-    start,
-    header: [],
-    width: 4,
-    ...roles,
-    ...units,
-    statuses: [],
-    conditions: [],
-  };
-}
-
-/** Gives nothing for a text that is no table, and a refusal for a table that cannot be read. */
+/** Returns nothing for a text that is not a table, and a refusal for a table that cannot be read. */
 export function findLayout(file: TableText): Layout | Refusal | undefined {
   const stated = STATED.test(file.text), heads = headsOf(file);
   for (const [delimiter, lines] of heads) {
@@ -183,19 +177,20 @@ export function findLayout(file: TableText): Layout | Refusal | undefined {
   }
   for (const [delimiter, lines] of heads) {
     const first = lines[stated ? 1 : 0];
-    if (first && isPlainRow(first)) return headerless(delimiter, stated ? lines[0] : undefined);
+    if (!first || !isPlainRow(first)) continue;
+    const start: Layout["start"] = stated ? [lines[0]!.next, lines[0]!.line + 1] : [0, 1];
+    return { ...PLAIN_LAYOUT, delimiter, start };
   }
   for (const [, lines] of heads) {
-    const table = lines.filter(({ cells }) => cells.length > 1), [first] = table;
+    const table = lines.filter(({ cells }) => cells.length > 1);
     if (table.length * 2 <= lines.length || !table.some(({ cells }) => cells.some(isNumeric))) {
       continue;
     }
-    const cells = JSON.stringify(first!.cells.join(", ").slice(0, 80));
+    const { line, cells } = table[0]!;
+    const quoted = JSON.stringify(cells.join(", ").slice(0, 80));
     return new NoValueColumn(
-      `no header names a value column and a lane or metric column: line ${
-        first!.line
-      } has ${cells}`,
-      COLUMNS_HINT,
+      `no header names a value column and a lane or metric column: line ${line} has ${quoted}`,
+      "Give it the header lane,metric,value,unit (unit is optional), or a heading for each column.",
     );
   }
   return undefined;

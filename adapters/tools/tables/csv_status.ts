@@ -32,7 +32,7 @@ export function statusColumns(header: string[]): StatusColumn[] {
   );
 }
 
-/** A column that only its `cells` show to be a status, since one of them tells of a failure. */
+/** A column that counts as a status only because one of its `cells` reports a failure. */
 export function shownStatus(
   name: string,
   index: number,

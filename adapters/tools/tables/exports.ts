@@ -1,6 +1,7 @@
 /** What the CSV exports of benchmark tools share. */
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import { criticalValues } from "../../../core/stats/student.ts";
+import type { LaneParameter } from "../timings/lanes.ts";
 import type { ToolFile } from "../tool.ts";
 import { readCell } from "./csv_number.ts";
 import { fitting } from "./csv_series.ts";
@@ -10,10 +11,7 @@ import { findSheet, type Sheet } from "./sheet.ts";
 export type Cells = (heading: string) => string;
 
 /** The file's table, if it has all of `headings`. Edition 1 leaves these files to `csv`. */
-export function exportWith(
-  file: ToolFile,
-  headings: RegExp[],
-): Sheet | undefined {
+export function exportWith(file: ToolFile, headings: RegExp[]): Sheet | undefined {
   if (file.edition < 2 || file.values.length > 0) return undefined;
   const sheet = findSheet(file);
   return headings.every((wanted) => sheet?.headings.some((name) => wanted.test(name)))
@@ -26,6 +24,11 @@ export function* recordsOf(sheet: Sheet, run: RunBuilder): Generator<[Cells, lin
   for (const row of fitting(sheet.rows(), headings.length, run)) {
     yield [(heading) => row.cells[at.get(heading) ?? -1] ?? "", row.line];
   }
+}
+
+/** A row's cells under `headings`, as parameters of its lane. `prefix` is left out of their names. */
+export function parametersIn(cells: Cells, headings: string[], prefix: RegExp): LaneParameter[] {
+  return headings.map((name) => [name.replace(prefix, ""), cells(name) || undefined]);
 }
 
 /** Reads a number and its unit. The decimal mark is the point, unless only the comma is proven. */

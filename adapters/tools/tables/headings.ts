@@ -43,21 +43,17 @@ export const LABEL: RegExp = hasWord(
   "pred preds prediction predicted label labels target gold truth answer output response expected " +
     "actual class category choice y id idx index",
 );
-export const PARAMETER: RegExp = new RegExp(
-  `${
-    anyOf(
-      "n k m p dim depth width height length level scale samples rows cols nodes edges temperature alpha beta gamma lr",
-    ).source
-  }|${
-    hasWord(
-      "size threads? workers? procs processes cores gpus concurrency clients connections batch " +
-        "epochs? step params? parameters? timeout limit budget threshold learning_rate top_k seq_len version " +
-        "(few_?)?shots? top_p max_(new_)?tokens beams? layers heads bits",
-    ).source
-  }|^(n|num)_`,
+const PARAMETER_NAME = anyOf(
+  "n k m p dim depth width height length level scale samples rows cols nodes edges temperature alpha beta gamma lr",
 );
+const PARAMETER_WORD = hasWord(
+  "size threads? workers? procs processes cores gpus concurrency clients connections batch " +
+    "epochs? step params? parameters? timeout limit budget threshold learning_rate top_k seq_len version " +
+    "(few_?)?shots? top_p max_(new_)?tokens beams? layers heads bits",
+);
+export const PARAMETER = new RegExp(`${PARAMETER_NAME.source}|${PARAMETER_WORD.source}|^(n|num)_`);
 export const DEVIATION: RegExp = hasWord("std_dev standard_deviation stddev stdev std sd");
-/** Measures of uncertainty that are no standard deviation. */
+/** Measures of uncertainty other than a standard deviation. */
 export const MARGIN: RegExp = hasWord(
   "stderr std_err std_error score_error sem ci\\d* moe cv mad iqr",
 );

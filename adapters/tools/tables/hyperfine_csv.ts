@@ -1,11 +1,11 @@
 /** `hyperfine --export-csv`. Its lanes and metrics are named as those of the JSON are. */
 import { sortByCodePoint } from "../../../core/json/string.ts";
-import { laneName, type LaneParameter, numbering } from "../timings/lanes.ts";
+import { laneName, numbering } from "../timings/lanes.ts";
 import { cost, declareMachine } from "../timings/vocabulary.ts";
 import type { Tool } from "../tool.ts";
-import { rolesNote } from "./columns.ts";
-import { exportWith, numberReader, recordsOf } from "./exports.ts";
-import { warnOfSpread } from "./measures.ts";
+import { noteRoles } from "./columns.ts";
+import { exportWith, numberReader, parametersIn, recordsOf } from "./exports.ts";
+import { type StatedSpread, warnOfSpread } from "./measures.ts";
 
 const OWN = ["command", "mean", "stddev", "median", "user", "system", "min", "max"];
 const HEADINGS = OWN.map((name) => new RegExp(`^${name}$`));
@@ -19,17 +19,12 @@ export const hyperfineCsv: Tool = {
     ) ?? false,
   read(file, run) {
     const sheet = exportWith(file, HEADINGS)!, numbered = numbering();
-    const number = numberReader(sheet, OWN.slice(1)),
-      spreads: Parameters<typeof warnOfSpread>[0] = [];
+    const number = numberReader(sheet, OWN.slice(1));
+    const spreads: StatedSpread[] = [];
     const params = sortByCodePoint(sheet.headings.filter((name) => !OWN.includes(name)));
     for (const [cells, line] of recordsOf(sheet, run)) {
       const seconds = (name: string): number => number(cells(name))[0];
-      const lane = numbered(laneName(
-        cells("command"),
-        params.map((
-          name,
-        ): LaneParameter => [name.replace(/^parameter_/, ""), cells(name) || undefined]),
-      ));
+      const lane = numbered(laneName(cells("command"), parametersIn(cells, params, /^parameter_/)));
       if (cells("max") === "") run.failRun(`line ${line} is cut short`);
       run.add(lane, "time", cost("s", true), { value: seconds("mean") });
       run.add(lane, "cpu_time", cost("s"), { value: seconds("user") + seconds("system") });
@@ -39,11 +34,11 @@ export const hyperfineCsv: Tool = {
     }
     declareMachine(run, {});
     warnOfSpread(spreads, "Use --export-json.", run);
-    run.remarks.notes.add(rolesNote([
+    noteRoles(run, [
       ["names", ["command", ...params]],
       ["metrics", USED.slice(1)],
       ["not used", OWN.filter((name) => !USED.includes(name))],
-    ]));
+    ]);
     run.remarks.notes.add(
       "hyperfine's CSV has no exit codes and no count of runs, so a failed run would not show and noise is not tested. --export-json has both.",
     );

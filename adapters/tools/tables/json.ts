@@ -1,27 +1,23 @@
 /** Any JSON of numbers. An object is a lane, named by its path, and each number in it a metric. */
-import {
-  isNumber,
-  isObject,
-  type Json,
-  type JsonObject,
-  toDouble,
-} from "../../../core/json/value.ts";
+import { isNumber, isObject, type Json, type JsonObject } from "../../../core/json/value.ts";
 import { describe } from "../../../core/measure/quantity.ts";
 import type { ObservedValue, RunBuilder } from "../../../core/measure/run_builder.ts";
 import { readUnit } from "../../../core/measure/units.ts";
 import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { few } from "../../../core/wording.ts";
+import { numberOf } from "../scores/shared.ts";
 import { numbering } from "../timings/lanes.ts";
 import { meanWithSpread, scalar } from "../timings/values.ts";
 import type { Tool } from "../tool.ts";
 import { splitUnit } from "./csv_layout.ts";
 import { readCell } from "./csv_number.ts";
+import { shown } from "./csv_series.ts";
 import { endingOf, shownStatus, statusColumns } from "./csv_status.ts";
-import { warnOfSpread } from "./measures.ts";
+import * as is from "./headings.ts";
+import { type StatedSpread, warnOfSpread } from "./measures.ts";
 import { sheetOfRecords } from "./sheet.ts";
 import { readWide } from "./wide.ts";
-import * as is from "./headings.ts";
 
 const MAX_DEPTH = 32;
 /** The keys of objects that hold what the user set. */
@@ -31,19 +27,13 @@ const SETTINGS =
 /** What `root` leads to. A key may itself hold dots. */
 function atRoot(value: Json, root: string): Json {
   for (let rest = root; rest !== "";) {
-    const keys = typeof value === "object" && value !== null && !isNumber(value)
-      ? Object.keys(value)
-      : [];
-    const [key] = keys.filter((key) => `${rest}.`.startsWith(`${key}.`)).sort((a, b) =>
-      b.length - a.length
-    );
+    const keys = isObject(value) || Array.isArray(value) ? Object.keys(value) : [];
+    const matching = keys.filter((key) => `${rest}.`.startsWith(`${key}.`));
+    const [key] = matching.sort((a, b) => b.length - a.length);
     if (key === undefined) {
-      throw new Refusal(
-        `the policy's root ${JSON.stringify(root)} is not in the file`,
-        keys.length > 0
-          ? `Where ${JSON.stringify(rest)} should be, it has ${few(keys)}.`
-          : undefined,
-      );
+      const hint = `Where ${JSON.stringify(rest)} should be, it has ${few(keys)}.`;
+      const reason = `the policy's root ${JSON.stringify(root)} is not in the file`;
+      throw new Refusal(reason, keys.length > 0 ? hint : undefined);
     }
     [value, rest] = [(value as JsonObject)[key]!, rest.slice(key.length + 1)];
   }
@@ -57,18 +47,17 @@ function failureOf(object: JsonObject): string | undefined {
     // A number of errors, or of tests passed, is a metric.
     if (text === undefined || (isNumber(value) && !/code|^exit|^rc$/.test(key))) continue;
     const status = statusColumns([key])[0] ?? shownStatus(key, 0, () => [text]);
-    if (
-      status && !(key === "error" && value === false) && endingOf([status], [text]) !== undefined
-    ) {
-      return `its ${written} is ${JSON.stringify(text.slice(0, 60))}`;
-    }
+    if (status === undefined || (key === "error" && value === false)) continue;
+    if (endingOf([status], [text]) !== undefined) return `its ${written} is ${shown(text)}`;
   }
 }
+
+type Found = [written: string, observed: ObservedValue, unit?: string];
 
 class Walker {
   /** The keys that hold neither a metric nor a spread. */
   readonly declared = new NameMap<true>();
-  readonly uncounted: Parameters<typeof warnOfSpread>[0] = [];
+  readonly uncounted: StatedSpread[] = [];
   readonly #run: RunBuilder;
 
   constructor(run: RunBuilder) {
@@ -81,7 +70,7 @@ class Walker {
     if (failure !== undefined) {
       return path.length === 0 ? this.#run.failRun(failure) : this.#run.fail(lane, failure);
     }
-    const found: [written: string, observed: ObservedValue, unit?: string][] = [];
+    const found: Found[] = [];
     for (const [written, value] of Object.entries(object)) {
       const key = is.keyOf(written), inner = [...path, written];
       if (isObject(value)) this.walk(value, inner, settings || SETTINGS.test(key));
@@ -110,11 +99,11 @@ class Walker {
   }
 
   #observe(written: string, value: Json | undefined): [ObservedValue, unit?: string] | undefined {
-    if (isNumber(value)) return [{ value: toDouble(value) }];
+    if (isNumber(value)) return [{ value: numberOf(value) }];
     if (Array.isArray(value)) {
       if (!value.some(isNumber)) return undefined;
       this.#run.remarks.notes.add("A list of numbers was read as repetitions.");
-      return [{ samples: value.map((item) => isNumber(item) ? toDouble(item) : NaN) }];
+      return [{ samples: value.map(numberOf) }];
     }
     if (!is.isMeasured(written)) return undefined;
     if (typeof value === "boolean") return [{ value: Number(value) }];
@@ -128,15 +117,10 @@ class Walker {
       : [{ value: cell.value }, cell.unit];
   }
 
-  #add(
-    lane: string,
-    parent: string,
-    found: [string, ObservedValue, string?][],
-    stated: string,
-  ): void {
-    const values = new NameMap<number>(),
-      spreads = new NameMap<number>(),
-      uses = new NameMap<number>();
+  #add(lane: string, parent: string, found: Found[], stated: string): void {
+    const values = new NameMap<number>();
+    const spreads = new NameMap<number>();
+    const uses = new NameMap<number>();
     for (const [written, observed] of found) {
       const key = is.keyOf(written), { name } = describe(splitUnit(written)[0], "");
       uses.set(name, (uses.get(name) ?? 0) + 1);
@@ -164,12 +148,7 @@ class Walker {
       }
       const headline = !isNoise && !(stem === "" && is.EXTREME.test(key) && values.has("mean"));
       const quantity = isNoise ? { unit, kind, headline } : { unit, kind, better, headline };
-      this.#run.add(
-        lane,
-        uses.get(own.name)! > 1 ? written : own.name,
-        quantity,
-        observed,
-      );
+      this.#run.add(lane, uses.get(own.name)! > 1 ? written : own.name, quantity, observed);
     }
   }
 }

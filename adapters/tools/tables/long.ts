@@ -1,17 +1,17 @@
 /** A table of lane, metric, value and optional unit: one value a row. */
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
-import { rolesNote } from "./columns.ts";
+import { noteRoles } from "./columns.ts";
 import { ANNOTATION, type Layout, STDDEV } from "./csv_layout.ts";
 import { readCell } from "./csv_number.ts";
 import { type CsvRow, rowsOf, type TableText } from "./csv_rows.ts";
 import { fitting, gather, type Gathered } from "./csv_series.ts";
 import { shownStatus } from "./csv_status.ts";
 import { ID } from "./headings.ts";
-import { addSeries, itemSeries, warnOfSpread } from "./measures.ts";
+import { addSeries, itemSeries, type StatedSpread, warnOfSpread } from "./measures.ts";
 
 type Rows = () => Iterable<CsvRow>;
 
-/** The layout, with each condition that tells of a failure as a status instead. */
+/** The layout, with each condition whose cells report a failure turned into a status column. */
 function withShownStatuses(layout: Layout, rows: Rows): Layout {
   const statuses = [...layout.statuses];
   let all: CsvRow[] | undefined;
@@ -24,14 +24,14 @@ function withShownStatuses(layout: Layout, rows: Rows): Layout {
   return { ...layout, statuses, conditions };
 }
 
-/** The table read as the scores of items, if it has an id and they are that. */
+/** The table read as per-item scores, if it has an id column and its values are such scores. */
 function asItems(plain: Layout, rows: Rows, run: RunBuilder): [Gathered, Layout] | undefined {
   const index = plain.header.findIndex((name) => ID.test(name));
   if (index < 0) return undefined;
   const conditions = plain.conditions.filter(([, at]) => at !== index);
   const layout = { ...plain, conditions, item: { index, certain: false } };
-  const gathered = gather(rows, layout, run.edition),
-    { size } = itemSeries(gathered.series, layout);
+  const gathered = gather(rows, layout, run.edition);
+  const { size } = itemSeries(gathered.series, layout);
   // An id that was a condition must not pool the rows of the other lanes.
   const pools = conditions.length < plain.conditions.length && size < gathered.series.length;
   return size === 0 || pools ? undefined : [gathered, layout];
@@ -48,7 +48,7 @@ function noteSpread(layout: Layout, rows: Rows, run: RunBuilder): void {
     run.remarks.notes.add(
       `The column ${header[alone]} was not used: it needs a count, in a column n.`,
     );
-    const stated = Array.from(rows(), ({ cells }): [string, number, number | undefined] => {
+    const stated = Array.from(rows(), ({ cells }): StatedSpread => {
       const [mean, spread] = [value, alone].map((index) => readCell(cells[index] ?? ""));
       const alike = !spread?.unit || spread.unit === mean?.unit;
       return [cells[lane] ?? "all", mean?.value ?? 0, alike ? spread?.value : undefined];
@@ -65,21 +65,20 @@ function noteColumns({ series }: Gathered, layout: Layout, run: RunBuilder): voi
   const ignored = header.filter((name, at) =>
     name !== "" && ANNOTATION.test(name) && at !== item?.index
   );
-  if (
-    item === undefined && ignored.length > 0 && series.some(({ samples }) => samples.length > 1)
-  ) {
+  const hasSamples = series.some(({ samples }) => samples.length > 1);
+  if (item === undefined && ignored.length > 0 && hasSamples) {
     notes.add(`Rows that differ only in ${ignored.join(", ")} were read as samples.`);
     return;
   }
   const unused = ignored.filter((name) => !STDDEV.includes(name));
   if (item === undefined && unused.length === 0) return;
-  notes.add(rolesNote([
+  noteRoles(run, [
     ["id", header.filter((_, at) => at === item?.index)],
     ["names", header.filter((_, at) => at === layout.lane)],
     ["conditions", layout.conditions.map(([name]) => name)],
     ["values", [header[layout.value]!]],
     ["not used", unused],
-  ]));
+  ]);
 }
 
 export function readLong(file: TableText, found: Layout, run: RunBuilder): void {

@@ -14,12 +14,10 @@ import type { Gathered, Series } from "./csv_series.ts";
 /** The share of its mean above which a spread that cannot be tested is worth a warning. */
 const WIDE_SPREAD = 0.05;
 
+export type StatedSpread = [lane: string, mean: number, stddev: number | undefined];
+
 /** Warns of the widest standard deviation among those that come without a count. */
-export function warnOfSpread(
-  stated: [lane: string, mean: number, stddev: number | undefined][],
-  remedy: string,
-  run: RunBuilder,
-): void {
+export function warnOfSpread(stated: StatedSpread[], remedy: string, run: RunBuilder): void {
   let widest: [lane: string, share: number] = ["", WIDE_SPREAD];
   for (const [lane, mean, stddev = 0] of stated) {
     const share = stddev / Math.abs(mean);
@@ -32,17 +30,15 @@ export function warnOfSpread(
   );
 }
 
-function observed(
-  { samples, failure, inapplicable, stddev, count, variance }: Series,
-  run: RunBuilder,
-): ObservedValue {
+function observed(series: Series, run: RunBuilder): ObservedValue {
+  const { samples, failure, inapplicable, stddev, count, variance } = series;
   if (failure !== undefined) return { failure };
   if (inapplicable !== undefined) {
     return { failure: samples.length === 0 ? notApplicable(inapplicable) : inapplicable };
   }
   if (samples.length === 1) return { value: samples[0]!, stddev, n: count };
   if (run.edition < 2 || variance === 0) return { samples };
-  // Means that happen to be close are still no surer than each row says that its own is.
+  // The rows' means may be close by chance, so use the rows' own stated spread if it is larger.
   const { mean, spread } = summarise(samples), stated = Math.sqrt(variance / samples.length);
   return stated > spread!.stddev ? { value: mean, stddev: stated, n: samples.length } : { samples };
 }
@@ -108,7 +104,6 @@ export function addSeries(
     } else if (kind === "score") run.add(lane, name, quantity, { byItem: perItem(series, run) });
     else {
       // Items differ in how long they take, so their spread is not noise.
-
       run.add(lane, name, quantity, { value: summarise(samples).mean });
     }
   }

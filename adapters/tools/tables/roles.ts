@@ -1,21 +1,23 @@
 /** Works out what each column of a wide table is for, and asks where a guess could mislead. */
 import { describe } from "../../../core/measure/quantity.ts";
+import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import { readUnit } from "../../../core/measure/units.ts";
 import { NameMap } from "../../../core/name_map.ts";
+import type { Columns } from "../../../core/policy/reading.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { few } from "../../../core/wording.ts";
-import { isNumbers, type SheetColumn, withRole } from "./columns.ts";
-import { ANNOTATION, SYNONYMS } from "./csv_layout.ts";
+import { isNumbers, noteRoles, ROLES, type SheetColumn, withRole } from "./columns.ts";
+import { ANNOTATION, splitUnit, SYNONYMS } from "./csv_layout.ts";
 import { isNumeric } from "./csv_number.ts";
 import { shownStatus, statusColumns } from "./csv_status.ts";
 import * as is from "./headings.ts";
 
-function open(columns: SheetColumn[]): SheetColumn[] {
+function unassigned(columns: SheetColumn[]): SheetColumn[] {
   return withRole(columns, undefined);
 }
 
 /** Into how many groups `by` divides the rows. */
-function groups(by: SheetColumn[]): number {
+function groupCount(by: SheetColumn[]): number {
   const seen = new NameMap<true>();
   by[0]?.cells.forEach((_, row) =>
     seen.set(JSON.stringify(by.map(({ cells }) => cells[row])), true)
@@ -23,7 +25,7 @@ function groups(by: SheetColumn[]): number {
   return seen.size || 1;
 }
 
-/** Refuses, with the policy that says what the roles now are. */
+/** Refuses the table, and suggests a policy that spells out the roles guessed so far. */
 function ask(columns: SheetColumn[], reason: string): never {
   const headings = (role: SheetColumn["role"]): string[] | undefined => {
     const found = withRole(columns, role).map(({ written }) => written);
@@ -61,10 +63,13 @@ export function classColumns(columns: SheetColumn[]): [SheetColumn, SheetColumn]
   return predicted && expected && [predicted, expected];
 }
 
-/** The id of a table of items. One that numbers timings, or rows with names of their own, is none. */
+/** The id of a table of items. Not one that only numbers timings, or rows that have names. */
 function itemId(columns: SheetColumn[]): SheetColumn | undefined {
-  const ids = open(columns).filter(({ key }) => is.ID.test(key));
-  const id = ids.reduce((most, next) => groups([next]) > groups([most]) ? next : most, ids[0]!);
+  const ids = unassigned(columns).filter(({ key }) => is.ID.test(key));
+  const id = ids.reduce(
+    (most, next) => groupCount([next]) > groupCount([most]) ? next : most,
+    ids[0]!,
+  );
   if (id === undefined) return undefined;
   const timed = columns.some((column) => isNumbers(column) && isTiming(column));
   // Beside timings that a bare id numbers, `success` says whether a run ended well.
@@ -74,12 +79,12 @@ function itemId(columns: SheetColumn[]): SheetColumn | undefined {
   const judged = scores.filter(({ holds }) => holds === "flags" || holds === "bits");
   if (judged.some(({ measured, asked }) => measured || asked) || classColumns(columns)) return id;
   const names = columns.filter(({ key, role }) => role ? role === "names" : is.NAMES.includes(key));
-  if (names.length > 0 && groups(names) === id.cells.length) return undefined;
+  if (names.length > 0 && groupCount(names) === id.cells.length) return undefined;
   return scores.some(({ measured, asked }) => measured || asked || !timed) ? id : undefined;
 }
 
 function findStatuses(columns: SheetColumn[], perItem: boolean): void {
-  for (const column of open(columns)) {
+  for (const column of unassigned(columns)) {
     const { key, index, cells, holds } = column;
     // An item that did not pass is a score of 0, and an error of 0.03 is a number.
     if (perItem && (holds === "flags" || holds === "bits") && !/error|exit|code/.test(key)) {
@@ -96,15 +101,13 @@ function findStatuses(columns: SheetColumn[], perItem: boolean): void {
 
 function findSpreads(columns: SheetColumn[]): void {
   // Beside a mean, `Error` is its margin.
-  const margin = open(columns).find(({ key }) => key === "error");
+  const margin = unassigned(columns).find(({ key }) => key === "error");
   if (margin && columns.some(({ key }) => key === "mean")) margin.role = "not used";
-  const spreads = open(columns).filter((column) =>
+  const spreads = unassigned(columns).filter((column) =>
     column.holds !== "text" && is.DEVIATION.test(column.key)
   );
-  const means = withRole(columns, undefined, "metrics")
-    .filter((column) =>
-      isNumbers(column) && !spreads.includes(column) && !is.EXTREME.test(column.key)
-    )
+  const means = withRole(columns, undefined, "metrics").filter(isNumbers)
+    .filter((column) => !spreads.includes(column) && !is.EXTREME.test(column.key))
     .map((column) => ({ column, stem: is.stemOf(column.key) }));
   for (const spread of spreads) {
     const stem = is.stemOf(spread.key), free = means.filter(({ column }) => !column.spread);
@@ -119,7 +122,7 @@ function findSpreads(columns: SheetColumn[]): void {
     else [mean.role, mean.spread, spread.role] = ["metrics", spread, "spreads"];
   }
   if (withRole(columns, "spreads").length === 0) return;
-  const whole = open(columns).filter(({ holds }) => holds === "integers" || holds === "bits");
+  const whole = unassigned(columns).filter(({ holds }) => holds === "integers" || holds === "bits");
   // Beside scores alone, `samples` is the size of the data set.
   const scored = columns.every(({ spread, written }) =>
     !spread || describe(written, "").kind === "score"
@@ -128,15 +131,15 @@ function findSpreads(columns: SheetColumn[]): void {
     whole.find(({ key }) => key === name)
   ).find(Boolean);
   // An `n` that varies may be the size of the input.
-  if (count && (count.key !== "n" || groups([count]) === 1)) count.role = "count";
+  if (count && (count.key !== "n" || groupCount([count]) === 1)) count.role = "count";
 }
 
 function assignItems(columns: SheetColumn[], id: SheetColumn): void {
   const rows = id.cells.length, unnamed = withRole(columns, "names").length === 0;
-  for (const column of open(columns)) {
+  for (const column of unassigned(columns)) {
     const { key } = column;
     if (is.REPETITION.test(key)) column.role = "repetitions";
-    else if (unnamed && is.GROUPS.test(key) && (rows === 1 || groups([column]) < rows)) {
+    else if (unnamed && is.GROUPS.test(key) && (rows === 1 || groupCount([column]) < rows)) {
       column.role = "names";
     } else if (key === "model") column.role = "conditions";
     else if (isScore(column) || (isNumbers(column) && isTiming(column) && !is.WHEN.test(key))) {
@@ -146,10 +149,10 @@ function assignItems(columns: SheetColumn[], id: SheetColumn): void {
     }
   }
   const keys = withRole(columns, "id", "names", "conditions", "metric names", "repetitions");
-  const rest = open(columns);
-  if (groups(keys) < rows && !id.asked) {
+  const rest = unassigned(columns);
+  if (groupCount(keys) < rows && !id.asked) {
     const telling = rest.find((column) =>
-      !is.LABEL.test(column.key) && groups([...keys, column]) === rows
+      !is.LABEL.test(column.key) && groupCount([...keys, column]) === rows
     );
     if (telling !== undefined) telling.role = "conditions";
     ask(
@@ -178,7 +181,7 @@ function roleOf(column: SheetColumn): SheetColumn["role"] {
 }
 
 function assignRows(columns: SheetColumn[]): void {
-  for (const column of open(columns)) column.role = roleOf(column);
+  for (const column of unassigned(columns)) column.role = roleOf(column);
   if (withRole(columns, "names").length === 0) {
     const free = withRole(columns, "conditions").filter(({ asked }) => !asked);
     const name = is.NAMES.map((name) => free.find(({ key }) => key === name)).find(Boolean) ??
@@ -188,16 +191,16 @@ function assignRows(columns: SheetColumn[]): void {
     if (name !== undefined) name.role = "names";
   }
   if (withRole(columns, "metric names").length > 0 && columns.some(({ key }) => key === "value")) {
-    for (const column of open(columns)) column.role = "conditions";
+    for (const column of unassigned(columns)) column.role = "conditions";
   }
-  const first = withRole(columns, "metrics")[0]?.index, unknown = open(columns);
+  const first = withRole(columns, "metrics")[0]?.index, unknown = unassigned(columns);
   const keys = withRole(columns, "names", "conditions", "metric names", "repetitions");
-  const repeats = groups(keys) < columns[0]!.cells.length;
+  const repeats = groupCount(keys) < columns[0]!.cells.length;
   // Taken as a metric, a parameter would pool rows that measure different things.
   const doubtful = unknown.filter((column) =>
     first === undefined ||
     (repeats && (column.index < first || column.holds !== "numbers") &&
-      groups([...keys, column]) > groups(keys))
+      groupCount([...keys, column]) > groupCount(keys))
   );
   for (const column of unknown) {
     column.role = doubtful.includes(column) && column.index < (first ?? 0)
@@ -223,11 +226,38 @@ function assignRows(columns: SheetColumn[]): void {
   }
 }
 
+/** Assigns the roles that the policy states. A missing column is refused, unless it is ignored. */
+function applyPolicy(columns: SheetColumn[], policy: Columns): void {
+  const give = (name: string, role: SheetColumn["role"]): SheetColumn | undefined => {
+    const column = columns.find(({ written }) => written === name) ??
+      columns.find(({ written }) => splitUnit(written)[0].toLowerCase() === name.toLowerCase());
+    if (column === undefined && role === "not used") return undefined;
+    if (column === undefined) {
+      throw new Refusal(
+        `the policy names the column ${JSON.stringify(name)}, which the table does not have`,
+        `It has ${few(columns.map(({ written }) => written))}.`,
+      );
+    }
+    if ((column.role ?? role) !== role) {
+      throw new Refusal(`the policy gives the column ${JSON.stringify(name)} two roles`);
+    }
+    return Object.assign(column, { role, asked: true });
+  };
+  for (const role of ["names", "conditions", "metrics"] as const) {
+    for (const name of policy[role] ?? []) give(name, role);
+  }
+  if (policy.id !== undefined) give(policy.id, "id");
+  for (const name of policy.ignore ?? []) give(name, "not used");
+  for (const [metric, spread] of Object.entries(policy.spreads ?? {})) {
+    give(metric, "metrics")!.spread = give(spread, "spreads");
+  }
+}
+
 /** Gives every column a role. */
-export function assignRoles(columns: SheetColumn[]): void {
-  for (
-    const column of open(columns).filter(({ holds }) => holds === "text" || holds === "nothing")
-  ) {
+export function assignRoles(columns: SheetColumn[], policy: Columns): void {
+  applyPolicy(columns, policy);
+  for (const column of unassigned(columns)) {
+    if (column.holds !== "text" && column.holds !== "nothing") continue;
     if (/^(time_)?units?$/.test(column.key)) column.role = "units";
     else if (SYNONYMS.metric.split(" ").includes(column.key)) column.role = "metric names";
   }
@@ -237,4 +267,12 @@ export function assignRoles(columns: SheetColumn[]): void {
   if (id !== undefined) return assignItems(columns, id);
   findSpreads(columns);
   assignRows(columns);
+}
+
+export function noteAssignedRoles(columns: SheetColumn[], run: RunBuilder): void {
+  const shownAs = ({ written, role }: SheetColumn): string => {
+    const mean = role === "spreads" && columns.find(({ spread }) => spread?.written === written);
+    return mean ? `${written} (of ${mean.written})` : written;
+  };
+  noteRoles(run, ROLES.map((role) => [role, withRole(columns, role).map(shownAs)]));
 }

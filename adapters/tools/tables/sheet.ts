@@ -69,17 +69,13 @@ export function findSheet(file: TableText): Sheet | undefined {
   const { delimiter, lines: above } = best, header = above.pop()!, { cells: headings } = header;
   const isData = (row: CsvRow): boolean =>
     !isDecoration(row) && !headings.every((heading, index) => heading === row.cells[index]);
-  let rows: CsvRow[] | undefined;
-  return {
-    headings,
-    written: header.written ?? headings.length,
-    delimiter,
-    above,
-    rows: () =>
-      rows ??= [...rowsOf(file, delimiter, header.next, header.line + 1)].filter(isData).map((
-        row,
-      ) => delimiter === "|" ? withoutEmphasis(row) : row),
+  const readRows = (): CsvRow[] => {
+    const data = [...rowsOf(file, delimiter, header.next, header.line + 1)].filter(isData);
+    return delimiter === "|" ? data.map(withoutEmphasis) : data;
   };
+  const written = header.written ?? headings.length;
+  let rows: CsvRow[] | undefined;
+  return { headings, written, delimiter, above, rows: () => rows ??= readRows() };
 }
 
 /** Records as rows. The members of an object within one become `outer.inner`. */

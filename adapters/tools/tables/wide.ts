@@ -1,24 +1,16 @@
-/** A table with a column for each metric. It is melted into one value a row, and read as such. */
+/** A table with a column for each metric. It is reshaped ("melted") to one value a row. */
 import { describe } from "../../../core/measure/quantity.ts";
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { count } from "../../../core/wording.ts";
-import {
-  applyPolicy,
-  columnsOf,
-  isNumbers,
-  ROLES,
-  rolesNote,
-  type SheetColumn,
-  withRole,
-} from "./columns.ts";
-import { heading, type Layout, splitUnit } from "./csv_layout.ts";
+import { columnsOf, isNumbers, type SheetColumn, withRole } from "./columns.ts";
+import { heading, type Layout, PLAIN_LAYOUT, splitUnit } from "./csv_layout.ts";
 import { isNumeric, readCell, splitSpread } from "./csv_number.ts";
 import type { CsvRow } from "./csv_rows.ts";
 import { checkSplit, fitting, gather, refuse, shown, SUMMARY } from "./csv_series.ts";
 import { addSeries, warnOfSpread } from "./measures.ts";
-import { assignRoles, classColumns } from "./roles.ts";
+import { assignRoles, classColumns, noteAssignedRoles } from "./roles.ts";
 import { BOOLEAN, type Sheet } from "./sheet.ts";
 
 /** The cells of a melted row that come before its statuses and its conditions. */
@@ -28,20 +20,14 @@ function meltedLayout(columns: SheetColumn[], delimiter: string): Layout {
   const statuses = withRole(columns, "status"), conditions = withRole(columns, "conditions");
   const after = MELTED.length + statuses.length;
   return {
+    ...PLAIN_LAYOUT,
     delimiter,
-    start: [0, 1],
     header: MELTED,
     width: after + conditions.length,
     melted: true,
-    lane: 0,
-    metric: 1,
-    value: 2,
-    unit: 3,
     stddev: 4,
     count: 5,
     item: withRole(columns, "id").length > 0 ? { index: 6, certain: true } : undefined,
-    headingUnit: "",
-    stddevUnit: "",
     statuses: statuses.map(({ key, status }, at) => [key, MELTED.length + at, status![2]]),
     conditions: conditions.map(({ written }, at) => [heading(written), after + at]),
   };
@@ -110,23 +96,15 @@ function judgeClasses(rows: CsvRow[], columns: SheetColumn[], run: RunBuilder): 
   );
   if (!classes || scored || withRole(columns, "id").length === 0) return rows;
   const [predicted, expected] = classes;
-  columns.push({
-    ...predicted,
-    index,
-    written: "correct",
-    unit: "",
-    holds: "bits",
-    role: "metrics",
-  });
+  const correct = { written: "correct", unit: "", holds: "bits", role: "metrics" } as const;
+  columns.push({ ...predicted, ...correct, index });
   run.remarks.notes.add(
     `An item is correct where ${predicted.written} equals ${expected.written}.`,
   );
   return rows.map(({ line, cells }) => {
     const [given = "", right] = classes.map((column) => cells[column.index]);
-    return {
-      line,
-      cells: Object.assign([...cells], { [index]: right ? `${Number(given === right)}` : "" }),
-    };
+    const score = right ? `${Number(given === right)}` : "";
+    return { line, cells: Object.assign([...cells], { [index]: score }) };
   });
 }
 
@@ -145,10 +123,8 @@ function resultRows(sheet: Sheet, columns: SheetColumn[], run: RunBuilder): CsvR
   return [...fitting(sheet.rows(), table.width, run)].filter((row, at, { length }) => {
     const { line, cells } = row, blank = keys.find(({ index }) => !cells[index]);
     checkSplit(row, table, values);
-    if (
-      SUMMARY.test(cells[0]!) &&
-      (blank || (perItem && at === length - 1 && /^\p{L}+$/u.test(cells[0]!)))
-    ) {
+    const isLastWord = perItem && at === length - 1 && /^\p{L}+$/u.test(cells[0]!);
+    if (SUMMARY.test(cells[0]!) && (blank || isLastWord)) {
       run.skip(`line ${line}`, "a summary row");
       return false;
     }
@@ -161,27 +137,17 @@ function resultRows(sheet: Sheet, columns: SheetColumn[], run: RunBuilder): CsvR
   });
 }
 
-export function readWide(
-  sheet: Sheet,
-  run: RunBuilder,
-): void {
+export function readWide(sheet: Sheet, run: RunBuilder): void {
   const columns = columnsOf(sheet);
-  applyPolicy(columns, run.asked.columns ?? {});
-  assignRoles(columns);
+  assignRoles(columns, run.asked.columns ?? {});
   const rows = judgeClasses(resultRows(sheet, columns, run), columns, run);
-  const shownAs = ({ written, role }: SheetColumn): string => {
-    const mean = role === "spreads" && columns.find(({ spread }) => spread?.written === written);
-    return mean ? `${written} (of ${mean.written})` : written;
-  };
-  run.remarks.notes.add(
-    rolesNote(ROLES.map((role) => [role, withRole(columns, role).map(shownAs)])),
-  );
+  noteAssignedRoles(columns, run);
   const layout = meltedLayout(columns, sheet.delimiter), metrics = withRole(columns, "metrics");
   const gathered = gather(() => melt(rows, columns), layout, run.edition);
   const byName = new NameMap(metricNames(metrics).map((name, at) => [name, metrics[at]!]));
   for (const series of gathered.series) {
-    const { spread } = byName.get(series.metric) ?? metrics[0]!,
-      multiple = spread ? multipleOf(spread) : 1;
+    const { spread } = byName.get(series.metric) ?? metrics[0]!;
+    const multiple = spread ? multipleOf(spread) : 1;
     if (series.stddev !== undefined) series.stddev /= multiple;
     series.variance /= multiple * multiple;
   }

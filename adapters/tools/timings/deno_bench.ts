@@ -1,7 +1,7 @@
 /** `deno bench --json`. It gives no samples and no spread, so each time is a single value. */
 import { dig, type JsonObject } from "../../../core/json/value.ts";
-import { asObject, asText } from "../../../core/shape.ts";
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
+import { asObject, asText } from "../../../core/shape.ts";
 import type { Tool } from "../tool.ts";
 import { numbering, shortNames } from "./lanes.ts";
 import { amount, isAbsent, objects, onlyDocument, scalar } from "./values.ts";

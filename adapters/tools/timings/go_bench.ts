@@ -1,7 +1,7 @@
 /** The text that `go test -bench` prints, as it is or wrapped by `-json`. */
 import type { Edition } from "../../../core/edition.ts";
-import { NameMap } from "../../../core/name_map.ts";
 import type { Quantity, RunBuilder } from "../../../core/measure/run_builder.ts";
+import { NameMap } from "../../../core/name_map.ts";
 import type { Tool, ToolFile } from "../tool.ts";
 import { isGoEvents, printedBy } from "./go_events.ts";
 import { undecorated, unglued } from "./go_lines.ts";
@@ -51,7 +51,7 @@ function follow(file: ToolFile, run: RunBuilder): GoLog {
   return log;
 }
 
-/** Go puts it at the end of every name, unless it is 1. A sweep with `-cpu` has no one value. */
+/** Go appends GOMAXPROCS to every name, unless it is 1. A sweep with `-cpu` has no one value. */
 function declareProcessors(run: RunBuilder, lanes: string[]): void {
   const counts = new Set(lanes.map((lane) => /-(\d+)$/.exec(lane)?.[1] ?? "1"));
   if (counts.size !== 1 || run.edition < 2) return;
@@ -76,9 +76,7 @@ export const goBench: Tool = {
         run.add(lane, metric, { ...quantity, better, headline }, { samples });
       }
     }
-    declareMachines(
-      run,
-      new NameMap([...log.benchmarks].map(([lane, { machine }]) => [lane, machine])),
-    );
+    const machines = new NameMap([...log.benchmarks].map(([lane, { machine }]) => [lane, machine]));
+    declareMachines(run, machines);
   },
 };

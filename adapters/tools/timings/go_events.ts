@@ -1,7 +1,7 @@
 /** From the events of `go test -json` back to the lines that it printed. */
 import { dig } from "../../../core/json/value.ts";
-import { NameMap } from "../../../core/name_map.ts";
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
+import { NameMap } from "../../../core/name_map.ts";
 import { asText, mustBe } from "../../../core/shape.ts";
 import type { ToolFile } from "../tool.ts";
 import { objects, scalar } from "./values.ts";
@@ -27,6 +27,6 @@ export function printedBy({ values, logLines = [] }: ToolFile, run: RunBuilder):
   for (const [name, { ended }] of packages) {
     if (!ended) run.failRun(`the events of ${name || "the run"} stop before its end`);
   }
-  // Before Go 1.24, a failed build is told in plain text.
+  // Before Go 1.24, a failed build is reported in plain text.
   return [...[...packages.values()].map(({ text }) => text), ...logLines, ""].join("\n");
 }

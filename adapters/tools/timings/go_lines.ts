@@ -15,7 +15,7 @@ export function undecorated(text: string, edition: Edition): string {
   return withoutColours(text.replace(/^\d{4}-\d\d-\d\dT[\d:.]+Z /gm, ""), edition >= 3);
 }
 
-/** Where Go's own words start, after something that was printed with no line end. */
+/** Where Go's own output starts, after something that was printed with no line end. */
 const GO_RESUMES = /(?=goos: \w+$|--- (?:FAIL|SKIP): Benchmark|Benchmark\S{1,500} *\t)/;
 
 /** The parts of a line, where a benchmark's printing and Go's own run together. */
@@ -55,21 +55,6 @@ export function readResult(text: string, line: number, cut: boolean): Map<string
     refuse("is a unit that was cut short", last);
   }
   return values;
-}
-
-/** Whether it is the numbers of a result, parted from their name by what the benchmark printed. */
-export function isBareResult(text: string): boolean {
-  return /^\d+\s+[\d.]+\s+\S+\/\S/.test(text);
-}
-
-/** Whether it is what Go prints for a benchmark that skipped itself after its trial iteration. */
-export function isLateSkip(text: string): boolean {
-  return /^0\s+NaN ns\/op/.test(text);
-}
-
-/** Whether a line that is not a result holds the remains of one. */
-export function holdsResult(text: string): boolean {
-  return /\d\s+[\d.]+\s+ns\/op/.test(text);
 }
 
 /** Whether what follows a name is meant as its result, and is not something that it printed. */

@@ -1,17 +1,8 @@
 /** Follows the output of `go test -bench` line by line, through its packages, logs and failures. */
-import { NameMap } from "../../../core/name_map.ts";
-import { Refusal } from "../../../core/refusal.ts";
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
-import {
-  afterPrinting,
-  holdsResult,
-  isBareResult,
-  isLateSkip,
-  isResult,
-  readResult,
-  RERUN,
-  splitName,
-} from "./go_lines.ts";
+import { NameMap } from "../../../core/name_map.ts";
+import { attempt, Refusal } from "../../../core/refusal.ts";
+import { afterPrinting, isResult, readResult, RERUN, splitName } from "./go_lines.ts";
 import { append, distinct } from "./lanes.ts";
 import type { Conditions } from "./vocabulary.ts";
 
@@ -24,6 +15,13 @@ export interface GoBenchmark {
 }
 
 const FIELDS = new Map([["goos", "os"], ["goarch", "arch"], ["cpu", "cpu"]]);
+
+/** The numbers of a result, separated from their name by what the benchmark printed. */
+const BARE_RESULT = /^\d+\s+[\d.]+\s+\S+\/\S/;
+/** What Go prints for a benchmark that skipped itself after its trial iteration. */
+const LATE_SKIP = /^0\s+NaN ns\/op/;
+/** The remains of a result, in a line that cannot be read as one. */
+const DAMAGED_RESULT = /\d\s+[\d.]+\s+ns\/op/;
 
 export class GoLog {
   readonly benchmarks: Map<string, GoBenchmark> = new NameMap();
@@ -38,7 +36,7 @@ export class GoLog {
   #package: string | undefined;
   /** A benchmark that has started and has no result yet. `-v` announces some that never get one. */
   #open: { name: string; line: number; announced: boolean } | undefined;
-  /** They wait for the package's name, which Go prints only before its first result. */
+  /** Failures and skips, kept until their package is known. Go names it only before a result. */
   #outcomes: { name?: string; failure?: string }[] = [];
   readonly #skipped: string[] = [];
   /** Whether Go's header has come, and its closing PASS or FAIL has not. */
@@ -68,8 +66,8 @@ export class GoLog {
     }
     const logged = /^\S+\.go:\d+: /.test(text);
     if (!logged && this.#printedResult(text, line, cut)) return;
-    if (this.#open !== undefined && isBareResult(text)) this.#result(text, line, cut);
-    else if (holdsResult(text) && !logged) {
+    if (this.#open !== undefined && BARE_RESULT.test(text)) this.#result(text, line, cut);
+    else if (DAMAGED_RESULT.test(text) && !logged) {
       this.#unreadable(`line ${line}: a result is mixed with other text, or has no name`);
     } else if (!this.#event(text)) this.#setting(text, line);
   }
@@ -78,7 +76,7 @@ export class GoLog {
   #printedResult(text: string, line: number, cut: boolean): boolean {
     if (this.#run.edition < 2 || !this.#isWaiting()) return false;
     const result = afterPrinting(text);
-    if (isLateSkip(result)) {
+    if (LATE_SKIP.test(result)) {
       this.#outcomes.push({ name: this.#open!.name });
       this.#open = undefined;
     } else if (result !== text) this.#result(result, line, cut);
@@ -134,13 +132,8 @@ export class GoLog {
   }
 
   #result(text: string, line: number, cut: boolean): void {
-    let values: Map<string, number>;
-    try {
-      values = readResult(text, line, cut);
-    } catch (error) {
-      if (error instanceof Refusal) return this.#unreadable(error.message);
-      throw error;
-    }
+    const values = attempt(() => readResult(text, line, cut));
+    if ("valid" in values) return this.#unreadable(values.reason);
     const lane = qualified(this.#package, this.#open!.name), machine = this.#machine;
     const benchmark = this.benchmarks.get(lane) ?? { line, machine, samples: new NameMap() };
     this.benchmarks.set(lane, benchmark);
@@ -216,7 +209,7 @@ export class GoLog {
     } else if (FIELDS.has(key)) this.#machine = { ...this.#machine, [FIELDS.get(key)!]: value };
     else {
       if ((this.#settings.get(key) ?? value) !== value) this.#changed = { key, line };
-      // The go command tells of its downloads in the same form.
+      // The go command reports its downloads in the same form.
       if (key !== "go" && this.#settings.get(key) !== value) append(this.declared, key, value!);
       this.#settings.set(key, value!);
     }

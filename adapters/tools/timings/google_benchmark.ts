@@ -1,9 +1,9 @@
 /** Google Benchmark's `--benchmark_format=json`. */
 import { dig, isNumber, isObject, type Json, type JsonObject } from "../../../core/json/value.ts";
+import type { Quantity, RunBuilder } from "../../../core/measure/run_builder.ts";
 import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { asText, mustBe } from "../../../core/shape.ts";
-import type { Quantity, RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool, ToolFile } from "../tool.ts";
 import { append, numbering } from "./lanes.ts";
 import { amount, count, meanWithSpread, number, objects, onlyDocument, scalar } from "./values.ts";
@@ -45,7 +45,7 @@ function metricOf(key: string): [string, Quantity] {
   return KNOWN.get(key) ?? [counterName(key), counter()];
 }
 
-/** A counter may repeat one of a row's keys, and then follows them all. Any other repeat is damage. */
+/** A counter, which comes last in its row, may repeat a key. Any other repeated key is refused. */
 function checkRepeats({ repeatedKey }: ToolFile, document: JsonObject): void {
   if (repeatedKey === undefined) return;
   const repeats = (key: string): boolean => key.endsWith("#2");
@@ -92,15 +92,14 @@ function classify([row, at]: Row, names: Map<string, unknown>): [string, string 
 
 function gather(document: JsonObject): Iterable<Benchmark> {
   const all = [...objects(document.benchmarks, "benchmarks")];
-  const names = new NameMap(all.map(([row]) => [scalar(row.name) ?? "", row])),
-    benchmarks = new NameMap<Benchmark>();
+  const names = new NameMap(all.map(([row]) => [scalar(row.name) ?? "", row]));
+  const benchmarks = new NameMap<Benchmark>();
   for (const row of all) {
     const [name, aggregate] = classify(row, names);
     // A fitted complexity is derived from other rows, and an unknown statistic has no known meaning.
     if (aggregate !== undefined && !["mean", "median", "stddev"].includes(aggregate)) continue;
-    const key = `${scalar(row[0].family_index)} ${
-      scalar(row[0].per_family_instance_index)
-    } ${name}`;
+    const [{ family_index, per_family_instance_index }] = row;
+    const key = `${scalar(family_index)} ${scalar(per_family_instance_index)} ${name}`;
     const benchmark: Benchmark = benchmarks.get(key) ??
       { name, repetitions: [], aggregates: new Map() };
     benchmarks.set(key, benchmark);

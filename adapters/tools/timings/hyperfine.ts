@@ -1,7 +1,7 @@
 /** `hyperfine --export-json`: `times` up to 1.x, and `measurements` from schema version 2. */
 import { dig, type Json, type JsonObject } from "../../../core/json/value.ts";
-import { asArray, asObject, asText, mustBe } from "../../../core/shape.ts";
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
+import { asArray, asObject, asText, mustBe } from "../../../core/shape.ts";
 import type { Tool } from "../tool.ts";
 import { append, laneName, type LaneParameter, numbering, parametersOf } from "./lanes.ts";
 import { amount, amounts, isAbsent, number, objects, onlyDocument, scalar } from "./values.ts";
@@ -39,12 +39,10 @@ function readTimes(run: RunBuilder, lane: string, result: JsonObject, at: string
   const time = isAbsent(result.times)
     ? { value: read("mean") }
     : { samples: amounts(result.times, `${at}.times`) };
-  // hyperfine takes the shell's start off each time, and stops at zero.
+  // hyperfine subtracts the shell's start-up from each time, and clamps the result at zero.
   if (time.samples?.length && time.samples.every((sample) => sample === 0)) {
-    run.since(2)?.fail(
-      lane,
-      "every run took 0 s, less than the shell's start: run hyperfine with -N",
-    );
+    const reason = "every run took 0 s, less than the shell's start: run hyperfine with -N";
+    run.since(2)?.fail(lane, reason);
   }
   run.add(lane, "time", cost("s", true), time);
   if (!isAbsent(result.user) && !isAbsent(result.system)) {

@@ -1,21 +1,13 @@
 /** JMH's `-rf json`. */
 import { dig, type Json, type JsonObject } from "../../../core/json/value.ts";
+import type { ObservedValue, RunBuilder } from "../../../core/measure/run_builder.ts";
 import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { asArray, asObject, asText, mustBe } from "../../../core/shape.ts";
-import type { ObservedValue, RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
-import { readUnit } from "../../../core/measure/units.ts";
 import { laneName, parametersOf } from "./lanes.ts";
-import { amount, count, firstRow, number, rows, scalar } from "./values.ts";
-import {
-  type Conditions,
-  cost,
-  counter,
-  counterName,
-  declareMachines,
-  rate,
-} from "./vocabulary.ts";
+import { amount, count, firstRowHas, number, rows, scalar } from "./values.ts";
+import { type Conditions, cost, counterName, declareMachines, quantityOf } from "./vocabulary.ts";
 
 const NON_FINITE = new Map<Json | undefined, number>([
   ["NaN", NaN],
@@ -72,8 +64,8 @@ function observe(run: RunBuilder, metric: JsonObject, at: string): ObservedValue
 
 /** JMH keeps the iterations before an exception, and the forks that had any, and exits with 0. */
 function checkComplete(run: RunBuilder, lane: string, result: JsonObject): void {
-  const { primaryMetric: metric } = result,
-    planned = (key: string): number => Number(scalar(result[key])) || 0;
+  const { primaryMetric: metric } = result;
+  const planned = (key: string): number => Number(scalar(result[key])) || 0;
   const forks = dig(metric, "rawDataHistogram") ?? dig(metric, "rawData");
   if (!Array.isArray(forks) || forks.length === 0) return;
   const done = forks.flat().length;
@@ -85,9 +77,10 @@ function checkComplete(run: RunBuilder, lane: string, result: JsonObject): void 
 
 function readPrimary(run: RunBuilder, lane: string, value: Json | undefined, at: string): void {
   const metric = asObject(value, at), unit = asText(metric.scoreUnit, `${at}.scoreUnit`);
-  const { base } = readUnit(unit), observed = observe(run, metric, at);
-  if (base === "s") run.add(lane, "time", cost(unit, true), observed);
-  else if (base === "ops/s") run.add(lane, "throughput", rate(unit, true), observed);
+  const observed = observe(run, metric, at);
+  const quantity = quantityOf(unit, true);
+  if (quantity.better === "lower") run.add(lane, "time", quantity, observed);
+  else if (quantity.better === "higher") run.add(lane, "throughput", quantity, observed);
   else mustBe("a time per operation, or operations per time", unit, `${at}.scoreUnit`);
 }
 
@@ -101,9 +94,7 @@ function readSecondary(run: RunBuilder, lane: string, value: Json | undefined, a
       run.add(lane, "bytes_allocated", cost(unit), observe(run, metric, place));
     } else {
       // Its score may be a sum, a maximum or a percentile, and so not the mean of its raw data.
-      const { base } = readUnit(unit);
-      const quantity = base === "s" ? cost(unit) : base === "ops/s" ? rate(unit) : counter(unit);
-      run.add(lane, counterName(name), quantity, score(metric, place));
+      run.add(lane, counterName(name), quantityOf(unit), score(metric, place));
     }
   }
 }
@@ -131,7 +122,7 @@ export const jmh: Tool = {
   name: "jmh",
   documentPerRun: true,
   detect: (file) =>
-    ["benchmark", "primaryMetric"].every((key) => dig(firstRow(file), key) !== undefined) ||
+    firstRowHas(file, "benchmark", "primaryMetric") ||
     file.edition >= 2 && file.values.length === 0 && CONSOLE_TABLE.test(file.text),
   read(file, run) {
     if (file.values.length === 0) {
@@ -154,10 +145,8 @@ export const jmh: Tool = {
       readSecondary(run, lane, result.secondaryMetrics, `${at}.secondaryMetrics`);
       checkComplete(run, lane, result);
       readSettings(run, lane, result);
-      machines.set(lane, {
-        runtime: scalar(result.vmName),
-        java_version: scalar(result.jdkVersion),
-      });
+      const runtime = scalar(result.vmName);
+      machines.set(lane, { runtime, java_version: scalar(result.jdkVersion) });
     }
     declareMachines(run, machines);
   },

@@ -45,6 +45,26 @@ export interface Configured {
   settings: Map<string, string | undefined>;
 }
 
+/** Groups `rows` by each of `keys` in turn, and returns the keys that split a group further. */
+export function splittingKeys<Row, Key>(
+  rows: Row[],
+  keys: Key[],
+  valueOf: (row: Row, key: Key) => string | undefined,
+): Key[] {
+  let groups = rows.map(() => 0);
+  let size = 1;
+  return keys.filter((key) => {
+    const ids = new NameMap<number>();
+    groups = rows.map((row, index) => {
+      const id = `${groups[index]} ${valueOf(row, key)}`;
+      return ids.get(id) ?? ids.set(id, ids.size).get(id)!;
+    });
+    const before = size;
+    size = ids.size;
+    return size > before;
+  });
+}
+
 /** The settings that tell `results` apart, without those that only repeat what another says. */
 function sweptSettings(results: Configured[]): string[] {
   const keys = new Set(results.flatMap(({ settings }) => [...settings.keys()]));
@@ -52,18 +72,11 @@ function sweptSettings(results: Configured[]): string[] {
     const name = JSON.stringify(results[0]!.name);
     throw new Refusal(`the rows of ${name} have more than ${MAX_SETTINGS} settings between them`);
   }
-  const swept: string[] = [];
-  let groups = results.map(() => 0), size = 1;
-  for (const key of sortByCodePoint([...keys])) {
-    const ids = new NameMap<number>();
-    groups = results.map(({ settings }, index) => {
-      const id = `${groups[index]} ${settings.get(key)}`;
-      return ids.get(id) ?? ids.set(id, ids.size).get(id)!;
-    });
-    if (ids.size > size) swept.push(key);
-    size = ids.size;
-  }
-  return swept;
+  return splittingKeys(
+    results,
+    sortByCodePoint([...keys]),
+    ({ settings }, key) => settings.get(key),
+  );
 }
 
 /** Sorts results into lanes. Those with one name and equal settings are repetitions. */
@@ -91,8 +104,7 @@ export function append<T>(lists: Map<string, T[]>, key: string, item: T): void {
 
 /** Each module's file name, with just as many folders as tell it from its namesakes. */
 export function shortNames(origins: string[]): Map<string, string> {
-  const names = new NameMap(origins.map((origin) => [origin, ""]));
-  const modules = [...names.keys()].map((origin) => ({
+  const modules = distinct(origins).map((origin) => ({
     origin,
     parts: origin.split("/"),
     tail: "",

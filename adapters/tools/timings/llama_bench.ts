@@ -1,9 +1,9 @@
 /** llama.cpp's `llama-bench -o json` and `-o jsonl`. */
-import { dig, type JsonObject } from "../../../core/json/value.ts";
+import type { JsonObject } from "../../../core/json/value.ts";
 import { NameMap } from "../../../core/name_map.ts";
 import type { Tool } from "../tool.ts";
 import { type Configured, sweepLanes } from "./lanes.ts";
-import { amount, amounts, count, firstRow, isAbsent, rows, scalar } from "./values.ts";
+import { amount, amounts, count, firstRowHas, isAbsent, rows, scalar } from "./values.ts";
 import { type Conditions, cost, declareMachines, rate } from "./vocabulary.ts";
 
 interface Test extends Configured {
@@ -57,8 +57,7 @@ function samplesOf(tests: Test[], suffix: "ts" | "ns"): number[] {
 
 export const llamaBench: Tool = {
   name: "llama-bench",
-  detect: (file) =>
-    ["n_prompt", "n_gen", "avg_ts"].every((key) => dig(firstRow(file), key) !== undefined),
+  detect: (file) => firstRowHas(file, "n_prompt", "n_gen", "avg_ts"),
   read(file, run) {
     const machines = new NameMap<Conditions>();
     for (const [lane, tests] of sweepLanes(rows(file).map(test))) {

@@ -1,7 +1,7 @@
 /** pytest-benchmark's `--benchmark-json` and `--benchmark-save` files. */
 import { dig, isObject, type Json, type JsonObject } from "../../../core/json/value.ts";
-import { asObject, asText } from "../../../core/shape.ts";
 import type { ObservedValue, RunBuilder } from "../../../core/measure/run_builder.ts";
+import { asObject, asText } from "../../../core/shape.ts";
 import type { Tool } from "../tool.ts";
 import { numbering, shortNames } from "./lanes.ts";
 import {

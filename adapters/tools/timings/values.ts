@@ -1,12 +1,12 @@
 /** Reading the values of a timing tool's JSON. A refusal names the path of the field. */
-import { isNumber, type Json, type JsonObject, toDouble } from "../../../core/json/value.ts";
+import { dig, isNumber, type Json, type JsonObject, toDouble } from "../../../core/json/value.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { asArray, asObject, mustBe } from "../../../core/shape.ts";
 import type { ToolFile } from "../tool.ts";
 
 type Field = Json | undefined;
 
-/** Any number. One that is not finite goes on to be named as a failure. */
+/** Any number. `RunBuilder` reports one that is not finite as a failure. */
 export function number(value: Field, path: string): number {
   return isNumber(value) ? toDouble(value) : mustBe("a number", value, path);
 }
@@ -67,9 +67,10 @@ export function onlyDocument({ values }: ToolFile): JsonObject {
   return asObject(values[0], "the file");
 }
 
-/** The first of {@link rows}, for detection. */
-export function firstRow({ values: [first] }: ToolFile): Field {
-  return Array.isArray(first) ? first[0] : first;
+/** Whether the first of {@link rows} has all of `keys`, for detection. */
+export function firstRowHas({ values: [first] }: ToolFile, ...keys: string[]): boolean {
+  const row = Array.isArray(first) ? first[0] : first;
+  return keys.every((key) => dig(row, key) !== undefined);
 }
 
 /** The objects of an array, of JSON Lines, or of several arrays in a row, with their paths. */

@@ -1,10 +1,10 @@
 /** `vllm bench serve --save-result`, and `benchmark_serving.py` before it. */
 import type { Edition } from "../../../core/edition.ts";
-import { dig, type JsonObject } from "../../../core/json/value.ts";
+import type { JsonObject } from "../../../core/json/value.ts";
 import type { Quantity, RunBuilder } from "../../../core/measure/run_builder.ts";
 import type { Tool } from "../tool.ts";
 import { append, type Configured, laneName, sweepLanes } from "./lanes.ts";
-import { amount, count, firstRow, isAbsent, rows, scalar } from "./values.ts";
+import { amount, count, firstRowHas, isAbsent, rows, scalar } from "./values.ts";
 import { cost, declareMachine, rate } from "./vocabulary.ts";
 
 interface Serving extends Configured {
@@ -45,7 +45,7 @@ function metricOf(key: string, row: JsonObject): [string, Quantity] | undefined 
   return name === undefined ? RATES.get(key) : [name, cost("ms", HEADLINE.test(name))];
 }
 
-/** Sampling moves the length of the output a little. More than this share is other work. */
+/** Sampling varies the length of the output a little. A larger gap means a different workload. */
 const OUTPUT_SLACK = 0.05;
 
 /** The texts that are read as something else, or that differ in every run. The rest is metadata. */
@@ -114,11 +114,9 @@ function describe(run: RunBuilder, lane: string, runs: Serving[]): void {
   for (const [key, value] of Object.entries(first)) {
     if (typeof value === "string" && !NOT_METADATA.test(key)) run.declare(key, value, lane);
   }
-  if (
-    runs.some(({ row, sent }) =>
-      row.num_prompts === -1 && isAbsent(row.failed) && sent === row.completed
-    )
-  ) {
+  const isUncounted = ({ row, sent }: Serving): boolean =>
+    row.num_prompts === -1 && isAbsent(row.failed) && sent === row.completed;
+  if (runs.some(isUncounted)) {
     run.remarks.notes.add(
       "This vLLM file does not count its requests, so a failed one may not show.",
     );
@@ -160,8 +158,7 @@ function readLane(run: RunBuilder, lane: string, runs: Serving[]): void {
 
 export const vllmServing: Tool = {
   name: "vllm-serving",
-  detect: (file) =>
-    ["completed", "request_throughput"].every((key) => dig(firstRow(file), key) !== undefined),
+  detect: (file) => firstRowHas(file, "completed", "request_throughput"),
   read(file, run) {
     const all = rows(file).map((row) => serving(row, run.edition));
     for (const [lane, runs] of sweepLanes(all)) readLane(run, lane, runs);

@@ -1,6 +1,7 @@
-/** The quantities and conditions that timing tools share, so that their files meet. */
+/** The quantities and conditions that timing tools share, so that their files can be compared. */
 import { sortByCodePoint } from "../../../core/json/string.ts";
 import type { Quantity, RunBuilder } from "../../../core/measure/run_builder.ts";
+import { readUnit } from "../../../core/measure/units.ts";
 
 /** Something of which less is better. */
 export function cost(unit: string, headline = false): Quantity {
@@ -15,6 +16,12 @@ export function rate(unit: string, headline = false): Quantity {
 /** A benchmark's own metric, whose direction is not known. */
 export function counter(unit = "", headline = false): Quantity {
   return { unit, kind: "timing", headline };
+}
+
+/** A time is a cost and operations per time a rate. Any other unit gives no direction. */
+export function quantityOf(unit: string, headline = false): Quantity {
+  const { base } = readUnit(unit);
+  return (base === "s" ? cost : base === "ops/s" ? rate : counter)(unit, headline);
 }
 
 const SHARED = /^(time|cpu_time|throughput|bytes_allocated|allocations|peak_memory)$/;
