@@ -1,8 +1,9 @@
-/** How the time to read each suite's file grows with the file. All the files are synthetic. */
+/** How the time to read a tool's file grows with the file. All the files are synthetic. */
 import { detectTool, readRun, toolFile } from "../adapters/tools/file.ts";
 import { folderText } from "../adapters/tools/folder.ts";
 import { Remarks } from "../core/measure/remarks.ts";
-import { heading, median, row } from "./measure.ts";
+import { cli, compared, figure, heading, inTurn, median, race, row } from "./measure.ts";
+import { uniform } from "./simulation.ts";
 
 const SIZES = [3_000, 30_000];
 const TEN = Array.from({ length: 10 }, (_, index) => 100 + index);
@@ -51,20 +52,33 @@ function timed(text: string, lanes: number): number {
   return performance.now() - start;
 }
 
-export function readers(): void {
+export async function readers(): Promise<void> {
   heading("Benchmarks read", ...SIZES.map((size) => size.toLocaleString("en")), "Time grows by");
   for (const [format, write] of Object.entries(WRITERS)) {
     const texts = SIZES.map((length) => write(Array.from({ length }, (_, at) => `bench_${at}`)));
-    const rounds = Array.from(
-      { length: 7 },
-      () => texts.map((text, at) => timed(text, SIZES[at]!)),
-    );
-    const [small, large] = SIZES.map((_, at) => median(rounds.map((round) => round[at]!)));
-    row(
-      format,
-      `${small!.toFixed(0)} ms`,
-      `${large!.toFixed(0)} ms`,
-      `${(large! / small!).toFixed(1)}×`,
-    );
+    const times = await inTurn(7, [0, 1], (at) => timed(texts[at]!, SIZES[at]!));
+    const [small, large] = times.map(median) as [number, number];
+    row(format, figure(small, "ms"), figure(large, "ms"), `${(large / small).toFixed(1)}×`);
   }
+}
+
+/** Writes a synthetic hyperfine file of 30 samples a lane, and gives its path. */
+function writeLanes(folder: string, lanes: number, seed: number): string {
+  const random = uniform(seed), path = `${folder}/${lanes}-${seed}.json`;
+  const results = Array.from({ length: lanes }, (_, lane) => {
+    const sample = (): number => Number((1 + lane / lanes - 0.01 * Math.log(random())).toFixed(9));
+    const times = Array.from({ length: 30 }, sample);
+    const mean = times.reduce((sum, time) => sum + time) / 30;
+    return { command: `lane-${lane}`, mean, times, exit_codes: times.map(() => 0) };
+  });
+  Deno.writeTextFileSync(path, JSON.stringify({ results }));
+  return path;
+}
+
+export async function manyLanes(folder: string): Promise<void> {
+  const command = (lanes: number): string[] =>
+    cli("crosscheck", writeLanes(folder, lanes, 1), writeLanes(folder, lanes, 2));
+  const [small, large] = await race(3, command(1e4), command(1e5));
+  heading("`crosscheck`", "10,000", "100,000", "Time grows by");
+  compared("lanes of 30 samples a side", small!, large!);
 }

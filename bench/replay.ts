@@ -1,16 +1,15 @@
 /**
  * `deno run -A bench/replay.ts FOLDER [PART…] [--every N] [--from N] [--only ID] [--jobs N]
- * [--budget SECONDS]` prints the figures of docs/reference/replay.md. FOLDER holds the pairs. Each is one run of the command line.
+ * [--budget SECONDS]` prints the figures of docs/reference/replay.md. FOLDER holds the pairs.
  */
 import { parseArgs } from "node:util";
-import { heading, type Measure, median, ROOT, row, run } from "./measure.ts";
+import { chosenParts, figure, heading, inFolder, median, replay, row } from "./measure.ts";
 import { isReal, type Pair, readPairs, writePair, type Written } from "./replay_pairs.ts";
 
 interface Result {
   pair: Pair;
   verdict: string;
   seconds: number;
-  /** The processor time of all its processes, which a busy machine changes less. */
   cpu: number;
   witnesses: { input: string; kind: string; real: boolean }[];
 }
@@ -25,29 +24,20 @@ const { values: options, positionals: [data, ...asked] } = parseArgs({
     every: { type: "string", default: "1" },
     from: { type: "string", default: "0" },
     jobs: { type: "string", default: "1" },
-    // The search's share of the 5 s. The rest is for starting up and confirming.
+    // The search's share of the 5 s limit. The rest is for starting up and confirming.
     budget: { type: "string", default: "3" },
     only: { type: "string", default: "" },
   },
 });
-const folder = await Deno.makeTempDir({ prefix: "crosscheck-bench-" });
 
-async function replay(...args: string[]): Promise<Measure & { cpu: number }> {
-  const command = [Deno.execPath(), "run", "-A", `${ROOT}/cli.ts`, "replay", ...args];
-  const timed = '"$@" --format json; code=$?; times; exit $code';
-  const measured = await run(["bash", "-c", timed, "bash", ...command]);
-  const lines = measured.output.split("\n"),
-    times = lines.splice(-2)[1]!.matchAll(/(\d+)m([\d.]+)s/g);
-  const cpu = times.reduce((sum, [, minutes, seconds]) => sum + 60 * +minutes! + +seconds!, 0);
-  return { ...measured, output: lines.join("\n"), cpu };
-}
+type Flags = (written: Written) => string[];
 
-async function measure(pair: Pair, flagsFor: (written: Written) => string[]): Promise<Result> {
-  const written = await writePair(pair, await Deno.makeTempDir({ dir: folder }));
+async function measure(pair: Pair, flagsFor: Flags, folder: string): Promise<Result> {
+  const written = await writePair(pair, folder);
   const sides = written.sides.map(({ path, entry }) => `${path}:${entry}`);
   const examples = pair.examples.flatMap((example) => ["--example", example]);
   const flags = ["--budget", options.budget, ...flagsFor(written)];
-  const { output, seconds, cpu } = await replay(...sides, ...examples, ...flags);
+  const { output, seconds, cpu } = await replay([...sides, ...examples, ...flags]);
   const { verdict, functions } = JSON.parse(output), witnesses = [];
   for (const { input, kind } of functions[0].witnesses) {
     witnesses.push({ input, kind, real: await isReal(written, input) });
@@ -55,19 +45,34 @@ async function measure(pair: Pair, flagsFor: (written: Written) => string[]): Pr
   return { pair, verdict, seconds, cpu, witnesses };
 }
 
+const isDivergent = ({ verdict }: Result): boolean => verdict === "DIVERGENT";
+
+/** The columns of the table, after the set's name. */
+const COLUMNS: Record<string, (results: Result[]) => string | number> = {
+  "Pairs": (all) => all.length,
+  "DIVERGENT": (all) => all.filter(isDivergent).length,
+  "Within 5 s of CPU": (all) =>
+    all.filter((it) => isDivergent(it) && it.cpu <= LIMIT_SECONDS).length,
+  "INCOMPARABLE": (all) => all.filter(({ verdict }) => verdict === "INCOMPARABLE").length,
+  "Witnesses that reproduce": (all) => {
+    const witnesses = all.flatMap((result) => result.witnesses);
+    return `${witnesses.filter(({ real }) => real).length} of ${witnesses.length}`;
+  },
+  "Median CPU": (all) => `${median(all.map(({ cpu }) => cpu))?.toFixed(1)} s`,
+  "Median time": (all) => `${median(all.map(({ seconds }) => seconds))?.toFixed(1)} s`,
+};
+
 /** Prints a line for the set, and one on standard error for each pair that a person should look at. */
-async function part(
-  title: string,
-  pairs: Pair[],
-  flagsFor: (written: Written) => string[] = () => [],
-): Promise<void> {
+async function part(title: string, pairs: Pair[], flagsFor: Flags = () => []): Promise<void> {
   const sample = pairs.filter(({ id }, at) =>
     at % Number(options.every) === Number(options.from) && new RegExp(options.only).test(id)
   );
   const queue = sample.values(), results: Result[] = [];
   await Promise.all(Array.from({ length: Number(options.jobs) }, async () => {
     for (const pair of queue) {
-      const result = await measure(pair, flagsFor).catch((error): Result => (
+      const result = await inFolder((folder) => measure(pair, flagsFor, folder)).catch((
+        error,
+      ): Result => (
         { pair, verdict: `${error}`, seconds: 0, cpu: 0, witnesses: [] }
       ));
       const { verdict, cpu, witnesses } = result;
@@ -80,18 +85,7 @@ async function part(
       console.error(`${pair.id} ${verdict} ${cpu.toFixed(1)} s ${shown.join("; ")}`);
     }
   }));
-  const divergent = results.filter(({ verdict }) => verdict === "DIVERGENT");
-  const witnesses = results.flatMap((result) => result.witnesses);
-  row(
-    title,
-    `${results.length}`,
-    `${divergent.length}`,
-    `${divergent.filter(({ cpu }) => cpu <= LIMIT_SECONDS).length}`,
-    `${results.filter(({ verdict }) => verdict === "INCOMPARABLE").length}`,
-    `${witnesses.filter(({ real }) => real).length} of ${witnesses.length}`,
-    `${median(results.map(({ cpu }) => cpu))?.toFixed(1)} s`,
-    `${median(results.map(({ seconds }) => seconds))?.toFixed(1)} s`,
-  );
+  row(title, ...Object.values(COLUMNS).map((cell) => cell(results)));
 }
 
 async function pairsIn(name: string, differs: boolean): Promise<Pair[]> {
@@ -99,22 +93,17 @@ async function pairsIn(name: string, differs: boolean): Promise<Pair[]> {
 }
 
 async function same(name: string): Promise<void> {
-  const flags = (
-    { plan }: Written,
-  ): string[] => ["--plan", plan, "--sweep", "1000"];
+  const flags: Flags = ({ plan }) => ["--plan", plan, "--sweep", "1000"];
   await part(`${name}, the same`, await pairsIn(name, false), flags);
 }
 
 async function itself(name: string): Promise<void> {
-  const pairs = (await pairsIn(name, true)).map((pair) => ({
-    ...pair,
-    head: pair.base,
-    differs: false,
-  }));
+  const bugs = await pairsIn(name, true);
+  const pairs = bugs.map((pair) => ({ ...pair, head: pair.base, differs: false }));
   await part(`${name}, base against itself`, pairs, () => ["--sweep", "300"]);
 }
 
-async function speed(): Promise<void> {
+async function speed(folder: string): Promise<void> {
   const sources = {
     "add.py": "def f(a: int, b: int):\n    return a + b\n",
     "add.ts": "export function f(a: number, b: number) {\n  return a + b;\n}\n",
@@ -125,26 +114,20 @@ async function speed(): Promise<void> {
     await Deno.writeTextFile(`${folder}/${name}`, text);
   }
   heading("Run", "Time", "CPU", "Cases a CPU second, start-up aside", "Peak memory");
+  const times = (seconds: number, cpu: number) => [figure(seconds, "s", 1), figure(cpu, "s", 1)];
   for (const name of ["add.py", "add.ts"]) {
-    const side = `${folder}/${name}:f`, start = await replay(side, side, "--sweep", "1");
-    const { seconds, cpu, megabytes, output } = await replay(side, side, "--sweep", "100000");
+    const side = `${folder}/${name}:f`, start = await replay([side, side, "--sweep", "1"]);
+    const { seconds, cpu, megabytes, output } = await replay([side, side, "--sweep", "100000"]);
     const { cases } = JSON.parse(output).functions[0], rate = cases / (cpu - start.cpu);
     row(
       `${name}, ${cases} cases`,
-      `${seconds.toFixed(1)} s`,
-      `${cpu.toFixed(1)} s`,
+      ...times(seconds, cpu),
       rate.toFixed(0),
-      `${megabytes.toFixed(0)} MB`,
+      figure(megabytes, "MB"),
     );
   }
-  const { seconds, cpu, output } = await replay(`${folder}/sum.py:f`, `${folder}/bug.py:f`);
-  row(
-    `a small Python bug, ${JSON.parse(output).verdict}`,
-    `${seconds.toFixed(1)} s`,
-    `${cpu.toFixed(1)} s`,
-    "",
-    "",
-  );
+  const { seconds, cpu, output } = await replay([`${folder}/sum.py:f`, `${folder}/bug.py:f`]);
+  row(`a small Python bug, ${JSON.parse(output).verdict}`, ...times(seconds, cpu), "", "");
 }
 
 const PARTS: Record<string, () => Promise<void>> = {
@@ -156,24 +139,10 @@ const PARTS: Record<string, () => Promise<void>> = {
   "same-languages": () => same(LANGUAGES),
   "itself-python": () => itself(PYTHON),
   "itself-javascript": () => itself(JAVASCRIPT),
-  speed,
+  "speed": () => inFolder(speed),
 };
 
-try {
-  if (data === undefined || asked.some((name) => !Object.hasOwn(PARTS, name))) {
-    throw new Error(`Give the folder of pairs, and any of: ${Object.keys(PARTS).join(", ")}`);
-  }
-  heading(
-    "Set",
-    "Pairs",
-    "DIVERGENT",
-    "Within 5 s of CPU",
-    "INCOMPARABLE",
-    "Witnesses that reproduce",
-    "Median CPU",
-    "Median time",
-  );
-  for (const name of asked.length > 0 ? asked : Object.keys(PARTS)) await PARTS[name]!();
-} finally {
-  await Deno.remove(folder, { recursive: true });
-}
+if (data === undefined) throw new Error("Give the folder of pairs");
+const parts = chosenParts(PARTS, asked);
+heading("Set", ...Object.keys(COLUMNS));
+for (const measurePart of parts) await measurePart();

@@ -8,7 +8,7 @@
 import { join } from "node:path";
 import { openRepository } from "../host/git.ts";
 import { withTrees } from "../host/trees.ts";
-import { heading, median, ROOT, row } from "./measure.ts";
+import { heading, inFolder, inTurn, median, replay, ROOT, row } from "./measure.ts";
 
 interface Found {
   name: string;
@@ -43,38 +43,31 @@ async function output(cwd: string, program: string, ...args: string[]): Promise<
   return new TextDecoder().decode(stdout).trim();
 }
 
-async function replay(cwd: string, ...args: string[]): Promise<Result> {
-  const command = [Deno.execPath(), "run", "-A", `${ROOT}/cli.ts`, "replay", ...args];
-  const began = performance.now(), timed = '"$@" --format json 2>/dev/null; times';
-  const lines = (await output(cwd, "bash", "-c", timed, "bash", ...command)).split("\n");
-  const cpu = lines.splice(-2)[1]!.matchAll(/(\d+)m([\d.]+)s/g)
-    .reduce((sum, [, minutes, seconds]) => sum + 60 * +minutes! + +seconds!, 0);
-  if (lines.length === 0) throw new Error(`replay ${args.join(" ")} gave no receipt`);
-  return { ...JSON.parse(lines.join("\n")), seconds: (performance.now() - began) / 1000, cpu };
+async function replayIn(cwd: string, ...args: string[]): Promise<Result> {
+  const { output, seconds, cpu } = await replay(args, cwd);
+  return { ...JSON.parse(output), seconds, cpu };
 }
 
-/** Copies of a commit's parent and of the commit, made by git alone. */
-async function withCopies<T>(
-  clone: string,
-  commit: string,
-  work: (folders: string[]) => Promise<T>,
-): Promise<T> {
-  const folders = [Deno.makeTempDirSync(), Deno.makeTempDirSync()];
-  try {
-    for (const [at, revision] of [`${commit}^`, commit].entries()) {
-      await output(clone, "sh", "-c", 'git archive "$0" | tar -xC "$1"', revision, folders[at]!);
-    }
-    return await work(folders);
-  } finally {
-    for (const folder of folders) Deno.removeSync(folder, { recursive: true });
-  }
+/** Copies the files of `revision` into the new `folder`, with git alone, and returns the folder. */
+async function copyOf(clone: string, revision: string, folder: string): Promise<string> {
+  await output(
+    clone,
+    "sh",
+    "-c",
+    'mkdir "$1" && git archive "$0" | tar -xC "$1"',
+    revision,
+    folder,
+  );
+  return folder;
 }
 
 /** How many witnesses differ under a script that shares no code with the product, of how many. */
 async function checked(clone: string, commit: string, { functions }: Result): Promise<string> {
   const all = functions.flatMap(({ name, witnesses }) => witnesses.map((it) => ({ name, ...it })));
   if (all.length === 0) return "";
-  return await withCopies(clone, commit, async (folders) => {
+  return await inFolder(async (parent) => {
+    const before = await copyOf(clone, `${commit}^`, join(parent, "before"));
+    const after = await copyOf(clone, commit, join(parent, "after"));
     let real = 0;
     for (const { name, input } of all) {
       const script = name.includes(".py:")
@@ -82,7 +75,7 @@ async function checked(clone: string, commit: string, { functions }: Result): Pr
         : [Deno.execPath(), "run", "-qA", "--no-config", "--unstable-sloppy-imports"]
           .concat("--unstable-detect-cjs", `${ROOT}/bench/replay_base_plain.ts`);
       const [a, b] = await Promise.all(
-        folders.map((folder) => output(folder, ...script as [string], ...name.split(":"), input)),
+        [before, after].map((cwd) => output(cwd, ...script as [string], ...name.split(":"), input)),
       );
       if (a && b && a !== b) real++;
       console.error(`  ${name} ${input.slice(0, 100)}: ${a!.slice(0, 90)} | ${b!.slice(0, 90)}`);
@@ -92,82 +85,71 @@ async function checked(clone: string, commit: string, { functions }: Result): Pr
 }
 
 function causes({ functions, unchecked }: Result): string {
-  const byStatus = Map.groupBy(functions, ({ status }) => status);
-  const named = ([status, found]: [string, Found[]]): string =>
-    `${status}: ${
-      found.length > 3 ? found.length : found.map(({ name }) => name.split(":").at(-1))
-    }`;
-  return [...[...byStatus].map(named), ...new Set(unchecked.map(({ reason }) => reason))].join(
-    "; ",
-  );
+  const byStatus = [...Map.groupBy(functions, ({ status }) => status)].map(([status, found]) => {
+    const names = found.map(({ name }) => name.split(":").at(-1));
+    return `${status}: ${names.length > 3 ? names.length : names}`;
+  });
+  return [...byStatus, ...new Set(unchecked.map(({ reason }) => reason))].join("; ");
 }
 
 async function measure(clone: string, commit: string, ...more: string[]): Promise<Result> {
-  const result = await replay(clone, "--base", `${commit}^`, "--head", commit);
+  const result = await replayIn(clone, "--base", `${commit}^`, "--head", commit);
   const { verdict, seconds, cpu } = result, real = await checked(clone, commit, result);
   row(commit, verdict, seconds.toFixed(1), cpu.toFixed(1), real, causes(result), ...more);
   return result;
 }
 
 /** The verdict when the working tree is the parent, with only `file` taken from the commit. */
-async function alone(clone: string, commit: string, file: string): Promise<string> {
-  const copy = Deno.makeTempDirSync();
-  try {
+function alone(clone: string, commit: string, file: string): Promise<string> {
+  return inFolder(async (copy) => {
     await output(copy, "git", "clone", "-qn", Deno.realPathSync(clone), ".");
     await output(copy, "git", "checkout", "-q", "--detach", `${commit}^`);
     await output(copy, "git", "checkout", commit, "--", file);
-    return (await replay(copy, "--base", "HEAD")).verdict;
-  } finally {
-    Deno.removeSync(copy, { recursive: true });
-  }
+    return (await replayIn(copy, "--base", "HEAD")).verdict;
+  });
+}
+
+/** The median of one member of each result. */
+function middle<Key extends string>(results: Record<Key, number>[], key: Key): string {
+  return median(results.map((result) => result[key])).toFixed(1);
 }
 
 function summarise(results: Result[]): void {
   const verdicts = [...Map.groupBy(results, ({ verdict }) => verdict)];
-  const middle = (key: "seconds" | "cpu"): string =>
-    median(results.map((it) => it[key])).toFixed(1);
   console.log(`\n${verdicts.map(([verdict, { length }]) => `${length} ${verdict}`).join(", ")}`);
-  console.log(`Median ${middle("seconds")} s, and ${middle("cpu")} s of processor time`);
+  const cpu = middle(results, "cpu");
+  console.log(`Median ${middle(results, "seconds")} s, and ${cpu} s of processor time`);
 }
 
-async function scale(): Promise<void> {
+/** Makes `folder` a repository of so many files, with one harmless change in its working tree. */
+async function writeProject(folder: string, files: number): Promise<string> {
+  for (let at = 1; at < files; at++) {
+    const path = join(folder, `p${at % 50}`), body = `def f${at}(n):\n    return n + ${at}\n\n`;
+    Deno.mkdirSync(path, { recursive: true });
+    Deno.writeTextFileSync(join(path, `m${at}.py`), `import os\n\n${body.repeat(40)}`);
+  }
   const source = (factor: string): string => `def twice(n: int) -> int:\n    return ${factor}\n`;
-  const folders = [10, 5000].map((files) => {
-    const folder = Deno.makeTempDirSync();
-    for (let at = 1; at < files; at++) {
-      const path = join(folder, `p${at % 50}`), body = `def f${at}(n):\n    return n + ${at}\n\n`;
-      Deno.mkdirSync(path, { recursive: true });
-      Deno.writeTextFileSync(join(path, `m${at}.py`), `import os\n\n${body.repeat(40)}`);
-    }
-    Deno.writeTextFileSync(join(folder, "twice.py"), source("2 * n"));
-    return folder;
-  });
   const commit = "git init -q && git add -A && git -c user.name=a -c user.email=a commit -qm a";
-  const times = folders.map(() => ({
-    run: [] as number[],
-    cpu: [] as number[],
-    checkout: [] as number[],
-  }));
-  for (const folder of folders) {
-    await output(folder, "sh", "-c", commit);
-    Deno.writeTextFileSync(join(folder, "twice.py"), source("n + n"));
-  }
-  for (let round = 0; round < 3; round++) {
-    for (const [at, folder] of folders.entries()) {
-      const { verdict, seconds, cpu } = await replay(folder, "--base", "HEAD");
-      if (verdict !== "CONSISTENT") throw new Error(`it is ${verdict}`);
-      const began = performance.now();
-      await withTrees(await openRepository(folder), ["HEAD", undefined], () => Promise.resolve());
-      times[at]!.checkout.push((performance.now() - began) / 1000);
-      times[at]!.run.push(seconds);
-      times[at]!.cpu.push(cpu);
-    }
-  }
+  Deno.writeTextFileSync(join(folder, "twice.py"), source("2 * n"));
+  await output(folder, "sh", "-c", commit);
+  Deno.writeTextFileSync(join(folder, "twice.py"), source("n + n"));
+  return folder;
+}
+
+async function scale(parent: string): Promise<void> {
+  const small = await writeProject(join(parent, "small"), 10);
+  const large = await writeProject(join(parent, "large"), 5000);
+  const times = await inTurn(3, [small, large], async (folder) => {
+    const { verdict, seconds, cpu } = await replayIn(folder, "--base", "HEAD");
+    if (verdict !== "CONSISTENT") throw new Error(`it is ${verdict}`);
+    const began = performance.now();
+    await withTrees(await openRepository(folder), ["HEAD", undefined], () => Promise.resolve());
+    return { seconds, cpu, checkout: (performance.now() - began) / 1000 };
+  });
   heading("files", "whole run, s", "processor s", "of which the two trees, s");
-  times.forEach(({ run, cpu, checkout }, at) =>
-    row(at ? "5,000" : "10", ...[run, cpu, checkout].map((all) => median(all).toFixed(1)))
-  );
-  for (const folder of folders) Deno.removeSync(folder, { recursive: true });
+  for (const [at, all] of times.entries()) {
+    row(at ? "5,000" : "10", middle(all, "seconds"), middle(all, "cpu"), middle(all, "checkout"));
+  }
 }
 
 const COLUMNS = ["commit", "verdict", "s", "processor s", "real witnesses", "functions"];
@@ -184,6 +166,6 @@ if (part === "known") {
   for (const commit of (await output(folder, "git", ...log)).split("\n")) {
     results.push(await measure(folder, commit));
   }
-} else await scale();
+} else await inFolder(scale);
 if (results.length > 0) summarise(results);
 console.log(`Load average: ${Deno.loadavg().map((load) => load.toFixed(1)).join(", ")}`);

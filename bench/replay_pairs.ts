@@ -1,5 +1,5 @@
 /** The pairs of functions that bench/replay.ts measures on, and the plain check of a witness. */
-import { python, ROOT } from "./measure.ts";
+import { python, ROOT, run } from "./measure.ts";
 
 export interface Pair {
   id: string;
@@ -33,14 +33,8 @@ const JAVASCRIPT_TOKEN =
   /("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`|(?<=[(,=]\s*)\/(?![/*])(?:\\.|[^/\\\n])+\/)|\/\*[^]*?\*\/|\/\/.*/g;
 
 export async function readPairs(path: string): Promise<Pair[]> {
-  const [program, ...args] = python("replay_plain.py", "prepare");
-  const child = new Deno.Command(program!, { args, stdin: "piped", stdout: "piped" }).spawn();
-  const [{ stdout, success }] = await Promise.all([
-    child.output(),
-    (await Deno.open(path)).readable.pipeTo(child.stdin),
-  ]);
-  if (!success) throw new Error(`cannot prepare ${path}`);
-  return new TextDecoder().decode(stdout).trim().split("\n").map((line) => JSON.parse(line));
+  const { output } = await run(python("replay_plain.py", "prepare", path));
+  return output.split("\n").map((line) => JSON.parse(line));
 }
 
 export async function writePair(pair: Pair, folder: string): Promise<Written> {
@@ -54,10 +48,8 @@ export async function writePair(pair: Pair, folder: string): Promise<Written> {
   };
   const { language, entry, valid } = pair, plan = `${folder}/plan.json`;
   if (valid) await write("contract", valid, "python", "valid");
-  await Deno.writeTextFile(
-    plan,
-    JSON.stringify({ tolerance: TOLERANCE, valid: valid && "contract.py:valid" }),
-  );
+  const settings = { tolerance: TOLERANCE, valid: valid && "contract.py:valid" };
+  await Deno.writeTextFile(plan, JSON.stringify(settings));
   const sides = [
     await write("base", pair.base, language, entry),
     await write("head", pair.head, pair.head_language ?? language, pair.head_entry ?? entry),
@@ -66,15 +58,13 @@ export async function writePair(pair: Pair, folder: string): Promise<Written> {
 }
 
 async function call({ path, entry }: Written["sides"][number], input: string): Promise<Called> {
-  const [program, ...args] = path.endsWith(".py")
+  const command = path.endsWith(".py")
     ? python("replay_plain.py", path, entry, input)
     : [Deno.execPath(), "run", "-R", "-E", `${ROOT}/bench/replay_plain.ts`, path, entry, input];
   // A side that never ends may also allocate without end.
-  const capped = path.endsWith(".py")
-    ? ["-c", 'ulimit -v 1000000; exec "$@"']
-    : ["-c", 'exec "$@"'];
+  const cap = path.endsWith(".py") ? "ulimit -v 1000000;" : "";
   const { success, stdout } = await new Deno.Command("sh", {
-    args: [...capped, "sh", program!, ...args],
+    args: ["-c", `${cap} exec "$@"`, "sh", ...command],
     env: { PYTHONHASHSEED: "0" },
     signal: AbortSignal.timeout(HANG_MS),
   }).output();

@@ -1,6 +1,6 @@
 """Prepares and checks the Python sides of bench/replay.ts, with none of the product's code.
 
-    replay_plain.py prepare            rows on standard input; the same rows, stripped, on standard output
+    replay_plain.py prepare FILE       prints the rows of FILE, without comments and docstrings
     replay_plain.py FILE ENTRY INPUT   one call, printed as JSON
 """
 import ast
@@ -70,7 +70,7 @@ def call(path, entry, text):
 
 
 if sys.argv[1] == "prepare":
-    for line in sys.stdin:
+    for line in open(sys.argv[2], encoding="utf-8"):
         print(json.dumps(prepare(json.loads(line))))
 else:
     getattr(sys, "set_int_max_str_digits", int)(0)

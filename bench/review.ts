@@ -13,11 +13,10 @@ import { DEFAULT_BUDGET, type Pack, packOf } from "../core/review/pack.ts";
 import { promptOf } from "../core/review/prompt.ts";
 import type { ProbeStatus, Review } from "../core/review/result.ts";
 import { sha256 } from "../core/sha256.ts";
-import { run } from "../host/process.ts";
-import { withTemporaryFolder } from "../host/temporary.ts";
 import { openRepository } from "../host/git.ts";
+import { run } from "../host/process.ts";
 import { committedChange } from "../observers/reviewers/change.ts";
-import { ROOT } from "./measure.ts";
+import { CLI, inFolder } from "./measure.ts";
 import type { Pair } from "./replay_pairs.ts";
 
 const SEED = 1, EACH = 10, FILE = "solution.py";
@@ -28,7 +27,7 @@ function shuffled(pairs: Pair[], salt: string): Pair[] {
   return pairs.toSorted((a, b) => key(a) < key(b) ? -1 : 1);
 }
 
-/** Ten with a bug and ten equal rewrites, no two of one function, in an order that tells nothing. */
+/** Ten with a bug and ten equal rewrites, no two of one function, in shuffled order. */
 function chosen(data: string): Pair[] {
   const read = (name: string): Pair[] =>
     Deno.readTextFileSync(`${data}/${name}-python.jsonl`).trim().split("\n")
@@ -58,23 +57,16 @@ async function packed(pair: Pair, cwd: string): Promise<Pack> {
   return packOf({ ...change, ...rest });
 }
 
-interface Scored {
-  bug: boolean;
-  review: Review;
-}
-
 /** What the command gives for the reply at `path`, with its probes run in `cwd`. */
 async function ingested(pack: Pack, path: string, cwd: string): Promise<Review> {
   const words = ["review", "ingest", path, "--pack", "-", "--probe", "--format", "json"];
-  const { stdout } = await run([Deno.execPath(), "run", "-A", `${ROOT}/cli.ts`, ...words], {
-    cwd,
-    input: toBytes(fileText(pack)),
-  });
+  const input = toBytes(fileText(pack));
+  const { stdout } = await run([Deno.execPath(), "run", "-A", CLI, ...words], { cwd, input });
   return JSON.parse(new TextDecoder().decode(stdout));
 }
 
-function totals(all: Scored[]): Record<string, number> {
-  const reviews = all.map(({ review }) => review), findings = reviews.flatMap((it) => it.findings);
+function totals(reviews: Review[]): Record<string, number> {
+  const findings = reviews.flatMap((it) => it.findings);
   const having = (status: ProbeStatus): number =>
     findings.filter((it) => it.status === status).length;
   return {
@@ -90,15 +82,15 @@ function totals(all: Scored[]): Record<string, number> {
   };
 }
 
-const scored: Scored[] = [];
+const scored = { bugs: [] as Review[], rewrites: [] as Review[] };
 const [step, data, folder] = Deno.args as [string, string, string];
 for (const [index, pair] of chosen(data).entries()) {
   const path = resolve(folder, `${`${index + 1}`.padStart(2, "0")}.txt`);
-  await withTemporaryFolder("crosscheck-bench-", async (cwd) => {
+  await inFolder(async (cwd) => {
     const pack = await packed(pair, cwd);
     if (step === "prompts") return Deno.writeTextFileSync(path, promptOf(pack));
     const review = await ingested(pack, path, cwd), { advisory, rule, findings, replay } = review;
-    scored.push({ bug: pair.differs, review });
+    scored[pair.differs ? "bugs" : "rewrites"].push(review);
     const statuses = findings.map(({ status }) => status).join(", ");
     const witnesses = replay?.functions.flatMap((it) => it.witnesses) ?? [];
     const shown = witnesses.map(({ kind, input }) => `${kind} ${input.slice(0, 40)}`).join("; ");
@@ -106,8 +98,5 @@ for (const [index, pair] of chosen(data).entries()) {
   });
 }
 if (step === "score") {
-  console.table({
-    bugs: totals(scored.filter(({ bug }) => bug)),
-    rewrites: totals(scored.filter(({ bug }) => !bug)),
-  });
+  console.table({ bugs: totals(scored.bugs), rewrites: totals(scored.rewrites) });
 }

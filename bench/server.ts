@@ -1,6 +1,7 @@
 /** The server on loopback: its request rate, its memory, and its health under large bodies. */
+import { setTimeout as sleep } from "node:timers/promises";
 import { generate } from "./chains.ts";
-import { heading, median, ROOT, row, run } from "./measure.ts";
+import { figure, heading, inTurn, median, ROOT, row, run } from "./measure.ts";
 
 const HTTP_CHAIN = `${ROOT}/examples/b.synthetic.json`;
 
@@ -21,7 +22,7 @@ async function start(folder: string, script: string, permissions: string): Promi
   for (let tries = 0; tries < 200; tries++) {
     const url = /http:\/\/127\.0\.0\.1:\d+/.exec(await Deno.readTextFile(log))?.[0];
     if (url !== undefined) return { url, pid: child.pid, [Symbol.asyncDispose]: stop };
-    await new Promise((resume) => setTimeout(resume, 50));
+    await sleep(50);
   }
   await stop();
   throw new Error(`${script} did not start`);
@@ -29,26 +30,15 @@ async function start(folder: string, script: string, permissions: string): Promi
 
 /** How many requests were answered in `seconds`. `gate` makes any that did not verify an error. */
 async function load({ url }: Server, path: string, seconds: number): Promise<number> {
-  const script = `${ROOT}/bench/post.lua`;
-  const { output } = await run([
-    "wrk",
-    "-t1",
-    "-c32",
-    `-d${seconds}s`,
-    "-s",
-    script,
-    `${url}/v1/verify?gate=1`,
-    "--",
-    path,
-  ]);
+  const wrk = ["wrk", "-t1", "-c32", `-d${seconds}s`, "-s", `${ROOT}/bench/post.lua`];
+  const { output } = await run([...wrk, `${url}/v1/verify?gate=1`, "--", path]);
   if (/Non-2xx|Socket errors/.test(output)) throw new Error(output);
   return Number(/(\d+) requests in/.exec(output)![1]);
 }
 
 async function megabytes({ pid }: Server): Promise<string> {
-  return `${
-    (Number((await run(["ps", "-o", "rss=", "-p", `${pid}`])).output) * 1024 / 1e6).toFixed(0)
-  } MB`;
+  const { output: kibibytes } = await run(["ps", "-o", "rss=", "-p", `${pid}`]);
+  return figure(Number(kibibytes) * 1024 / 1e6, "MB");
 }
 
 export async function requestRate(folder: string): Promise<void> {
@@ -56,26 +46,17 @@ export async function requestRate(folder: string): Promise<void> {
   await using ours = await start(folder, "server/main.ts", "-N");
   const [plain] = await generate(folder, "chain", 2, "unsorted", "a");
   heading("Requests a second, 3 KB", "Bare Hono route", "`/v1/verify`", "Ratio");
-  for (
-    const [title, path] of [["two plain receipts", plain], [
-      "an HTTP envelope, re-checked",
-      HTTP_CHAIN,
-    ]]
-  ) {
-    const rates: [number[], number[]] = [[], []];
-    for (let round = 0; round < 5; round++) {
-      for (const [index, server] of [bare, ours].entries()) {
-        rates[index]!.push(await load(server, path!, 2) / 2);
-      }
-    }
+  const bodies = { "two plain receipts": plain, "an HTTP envelope, re-checked": HTTP_CHAIN };
+  for (const [title, path] of Object.entries(bodies)) {
+    const rates = await inTurn(5, [bare, ours], async (server) => await load(server, path, 2) / 2);
     const [theirs, mine] = rates.map(median) as [number, number];
-    row(title!, theirs.toFixed(0), mine.toFixed(0), (mine / theirs).toFixed(2));
+    row(title, theirs.toFixed(0), mine.toFixed(0), (mine / theirs).toFixed(2));
   }
 
   heading("Further requests", "Resident memory");
   for (let done = 0, next = 0; next <= 300_000; done += await load(ours, HTTP_CHAIN, 1)) {
     if (done < next) continue;
-    row(`${done}`, await megabytes(ours));
+    row(done, await megabytes(ours));
     next += 100_000;
   }
 }
@@ -93,33 +74,24 @@ async function healthDuring({ url }: Server, path: string): Promise<number[]> {
     const before = performance.now();
     await (await fetch(`${url}/healthz`)).text();
     times.push(performance.now() - before);
-    await new Promise((resume) => setTimeout(resume, 5));
+    await sleep(5);
   }
   await posts;
   return times;
 }
 
 export async function health(folder: string): Promise<void> {
-  const [[chain], [wide]] = await Promise.all([
-    generate(folder, "chain", 36_100, "unsorted", "a"),
-    generate(folder, "wide", 1_750_000),
-  ]);
+  const bodies = {
+    "a chain of 36,100 receipts": await generate(folder, "chain", 36_100, "unsorted", "a"),
+    "one receipt of 1,750,000 keys": await generate(folder, "wide", 1_750_000),
+  };
   heading("`/healthz` during 50 MB bodies", "Permissions", "Median", "Worst");
-  for (
-    const [title, path] of [["a chain of 36,100 receipts", chain], [
-      "one receipt of 1,750,000 keys",
-      wide,
-    ]]
-  ) {
+  for (const [title, [path]] of Object.entries(bodies)) {
     for (const permissions of ["-N", "-NR"]) {
       await using server = await start(folder, "server/main.ts", permissions);
-      const times = await healthDuring(server, path!);
-      row(
-        title!,
-        `\`${permissions}\``,
-        `${median(times).toFixed(0)} ms`,
-        `${Math.max(...times).toFixed(0)} ms`,
-      );
+      const times = await healthDuring(server, path);
+      const worst = Math.max(...times);
+      row(title, `\`${permissions}\``, figure(median(times), "ms"), figure(worst, "ms"));
     }
   }
 }

@@ -4,6 +4,7 @@ import type { IntactVerdict } from "../core/verdict/verdict.ts";
 import { heading, row } from "./measure.ts";
 
 const TOLERANCE = 0.05;
+const SAMPLE_COUNTS: [number, number][] = [[5, 5], [10, 10], [30, 30], [30, 10], [30, 5], [5, 30]];
 
 /** Uniform numbers strictly between 0 and 1, from Marsaglia's 32-bit xorshift. */
 export function uniform(seed: number): () => number {
@@ -30,20 +31,6 @@ export const NOISES: Record<string, Noise> = {
     0.985 + 0.01 * normal(random) + (random() < 0.05 ? 0.3 : 0),
 };
 
-function trial(
-  test: NoiseTest,
-  draw: () => number,
-  counts: number[],
-  ratio: number,
-  tolerance: number,
-): IntactVerdict {
-  const [a, b] = counts.map((n, side) =>
-    summarise(Array.from({ length: n }, () => draw() * (side === 0 ? 1 : ratio)))
-  );
-  const scale = Math.max(a!.mean, b!.mean);
-  return test.judge(a!.spread!, b!.spread!, scale, (b!.mean - a!.mean) / scale, tolerance)[0];
-}
-
 /** Shares of `runs` simulated comparisons. */
 export interface Rates {
   /** One metric whose true gap is 5.05%, called CONSISTENT at 5%. */
@@ -56,28 +43,27 @@ export interface Rates {
 }
 
 export function simulate(noise: Noise, counts: [number, number], runs: number): Rates {
-  const random = uniform(1),
-    draw = (): number => noise(random),
-    one = new NoiseTest(1),
-    hundred = new NoiseTest(100);
+  const random = uniform(1);
+  const one = new NoiseTest(1);
+  const hundred = new NoiseTest(100);
+  const sample = (length: number, factor: number) =>
+    summarise(Array.from({ length }, () => noise(random) * factor));
+  const trial = (test: NoiseTest, ratio: number, tolerance: number): IntactVerdict => {
+    const a = sample(counts[0], 1);
+    const b = sample(counts[1], ratio);
+    const scale = Math.max(a.mean, b.mean);
+    return test.judge(a.spread!, b.spread!, scale, (b.mean - a.mean) / scale, tolerance)[0];
+  };
   const share = (times: number, happens: () => boolean): number =>
     Array.from({ length: times }, happens).filter(Boolean).length / times;
-  const anyDivergent = (tolerance: number): number =>
-    share(
-      runs / 10,
-      () =>
-        Array.from({ length: 100 }, () => trial(hundred, draw, counts, 1, tolerance)).includes(
-          "DIVERGENT",
-        ),
-    );
+  const consistent = (ratio: number) => trial(one, ratio, TOLERANCE) === "CONSISTENT";
+  const anyDivergent = (tolerance: number) =>
+    Array.from({ length: 100 }, () => trial(hundred, 1, tolerance)).includes("DIVERGENT");
   return {
-    falseConsistent: share(
-      runs,
-      () => trial(one, draw, counts, 1 / (1 - 1.01 * TOLERANCE), TOLERANCE) === "CONSISTENT",
-    ),
-    falseDivergent: anyDivergent(TOLERANCE),
-    falseDivergentAtZero: anyDivergent(0),
-    power: share(runs, () => trial(one, draw, counts, 1, TOLERANCE) === "CONSISTENT"),
+    falseConsistent: share(runs, () => consistent(1 / (1 - 1.01 * TOLERANCE))),
+    falseDivergent: share(runs / 10, () => anyDivergent(TOLERANCE)),
+    falseDivergentAtZero: share(runs / 10, () => anyDivergent(0)),
+    power: share(runs, () => consistent(1)),
   };
 }
 
@@ -91,9 +77,7 @@ export function errorRates(): void {
     "Equal, and shown so",
   );
   for (const [name, noise] of Object.entries(NOISES)) {
-    for (
-      const counts of [[5, 5], [10, 10], [30, 30], [30, 10], [30, 5], [5, 30]] as [number, number][]
-    ) {
+    for (const counts of SAMPLE_COUNTS) {
       const rates = Object.values(simulate(noise, counts, 10_000));
       row(name, counts.join(" and "), ...rates.map((rate) => `${(100 * rate).toFixed(1)}%`));
     }

@@ -5,17 +5,13 @@
  *
  * The parts are go, cpu, hyperfine, benchstat and overhead. `--busy` adds two spinning neighbours.
  */
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { type CommandLine, run, shell, start } from "../host/process.ts";
 import { interruptible } from "../host/signals.ts";
-import { withTemporaryFolder } from "../host/temporary.ts";
+import { chosenParts, CLI, figure, heading, inFolder, median, row } from "./measure.ts";
 import { GO_BUILD, GO_COMMAND, goModule, pythonLoop } from "./speed_workloads.ts";
 
-const CLI = fileURLToPath(new URL("../cli.ts", import.meta.url));
-
 const { values: options, positionals } = parseArgs({
-  args: Deno.args,
   allowPositionals: true,
   options: {
     trials: { type: "string", default: "20" },
@@ -50,8 +46,10 @@ async function compare(place: Place, ...args: string[]): Promise<Report> {
   throw new Error(`A command failed: ${JSON.stringify(report.pairs)}`);
 }
 
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1]!;
+/** The result of `work`, and the milliseconds that it took. */
+async function timed<T>(work: () => Promise<T>): Promise<[result: T, ms: number]> {
+  const began = performance.now();
+  return [await work(), performance.now() - began];
 }
 
 /** Prints a row of a table: how many trials came out as they should, and how long they took. */
@@ -63,21 +61,20 @@ async function tally(
   const seconds: number[] = [], rounds: number[] = [];
   let right = 0;
   while (seconds.length < Number(options.trials)) {
-    const began = performance.now(), result = await trial();
-    seconds.push((performance.now() - began) / 1000);
+    const [result, ms] = await timed(trial);
+    seconds.push(ms / 1000);
     if (result.rounds !== undefined) rounds.push(result.rounds);
     right += Number(result.right);
     console.error(`${name}: ${right} of ${seconds.length}`);
   }
-  const cells = [
+  row(
     name,
     options.busy ? "busy" : "idle",
     `${wanted} ${right} of ${seconds.length}`,
     rounds.length > 0 ? median(rounds) : "",
-    `${median(seconds).toFixed(0)} s`,
-    `${Math.max(...seconds).toFixed(0)} s`,
-  ];
-  console.log(`| ${cells.join(" | ")} |`);
+    figure(median(seconds), "s"),
+    figure(Math.max(...seconds), "s"),
+  );
 }
 
 const roundsOf = ({ pairs }: Report): number => pairs[0]!.rows[0]!.a!.n ?? 1;
@@ -93,16 +90,12 @@ async function go(place: Place): Promise<void> {
   writeModule(place.cwd, false);
   const who = "-c user.name=bench -c user.email=bench@example.com -c commit.gpgsign=false";
   await output(shell(`git init -q && git add . && git ${who} commit -qm base`), place);
+  const flags = ["--base=HEAD", `--build=${GO_BUILD}`, "--read=stdout", "--gate=regression"];
   for (const slower of [false, true]) {
     writeModule(place.cwd, slower);
     const name = `\`run --read\`, Go, ${slower ? "one of five 30% slower" : "identical"}`;
     await tally(name, slower ? "caught" : "passed", async () => {
-      const report = await compare(
-        place,
-        ...["--base=HEAD", `--build=${GO_BUILD}`, "--read=stdout", "--gate=regression"],
-        `--budget=${options.budget}`,
-        GO_COMMAND,
-      );
+      const report = await compare(place, ...flags, `--budget=${options.budget}`, GO_COMMAND);
       const caught = report.pairs[0]!.rows
         .some(({ lane, verdict }) => lane.includes("Sort") && verdict === "DIVERGENT");
       return { right: slower ? caught && !report.passed : report.passed, rounds: roundsOf(report) };
@@ -112,15 +105,12 @@ async function go(place: Place): Promise<void> {
 
 async function cpu(place: Place): Promise<void> {
   for (const [factor, wanted] of [[1, "CONSISTENT"], [1.1, "DIVERGENT"]] as const) {
-    await tally(
-      `\`run --cpu\`, Python, ${factor > 1 ? "10% slower" : "identical"}`,
-      wanted,
-      async () => {
-        const commands = [pythonLoop(1), pythonLoop(factor)];
-        const report = await compare(place, "--cpu", `--budget=${options.budget}`, ...commands);
-        return { right: report.verdict === wanted, rounds: roundsOf(report) };
-      },
-    );
+    const name = `\`run --cpu\`, Python, ${factor > 1 ? "10% slower" : "identical"}`;
+    await tally(name, wanted, async () => {
+      const commands = [pythonLoop(1), pythonLoop(factor)];
+      const report = await compare(place, "--cpu", `--budget=${options.budget}`, ...commands);
+      return { right: report.verdict === wanted, rounds: roundsOf(report) };
+    });
   }
 }
 
@@ -143,22 +133,21 @@ async function hyperfine(place: Place): Promise<void> {
   // hyperfine times whole processes, so it gets the one benchmark that changes, at a fixed count.
   const sort = (name: string): string =>
     `${name}/bench -test.run=^$ -test.bench=Sort -test.benchtime=2000x`;
-  const cases: [string, string, string, string, (ratio: number) => boolean][] = [
-    ["Go, identical", "passed", sort("a"), sort("a"), (ratio) => ratio <= 1.05],
-    ["Go, 30% slower", "caught", sort("a"), sort("b"), (ratio) => ratio > 1.05],
-    [
-      "Python, identical",
-      "within 5%",
-      pythonLoop(1),
-      pythonLoop(1),
-      (r) => Math.abs(r - 1) <= 0.05,
-    ],
-    ["Python, 10% slower", "caught", pythonLoop(1), pythonLoop(1.1), (ratio) => ratio > 1.05],
-  ];
-  for (const [name, wanted, a, b, isRight] of cases) {
+  const outcomes = {
+    "passed": (ratio: number) => ratio <= 1.05,
+    "caught": (ratio: number) => ratio > 1.05,
+    "within 5%": (ratio: number) => Math.abs(ratio - 1) <= 0.05,
+  };
+  const cases = [
+    ["Go, identical", "passed", sort("a"), sort("a")],
+    ["Go, 30% slower", "caught", sort("a"), sort("b")],
+    ["Python, identical", "within 5%", pythonLoop(1), pythonLoop(1)],
+    ["Python, 10% slower", "caught", pythonLoop(1), pythonLoop(1.1)],
+  ] as const;
+  for (const [name, wanted, a, b] of cases) {
     await tally(`hyperfine twice, ${name}`, wanted, async () => {
       const before = await mean(a);
-      return { right: isRight(await mean(b) / before) };
+      return { right: outcomes[wanted](await mean(b) / before) };
     });
   }
 }
@@ -176,11 +165,10 @@ async function benchstat(place: Place): Promise<void> {
   };
   for (const [design, measure] of Object.entries(designs)) {
     for (const slower of [false, true]) {
+      const head = slower ? "b" : "a";
       const name = `benchstat, ${design}, ${slower ? "one of five 30% slower" : "identical"}`;
       await tally(name, slower ? "caught" : "passed", async () => {
-        const line = `rm -f old new && ${
-          measure(slower ? "b" : "a")
-        } && benchstat -format=csv old new`;
+        const line = `rm -f old new && ${measure(head)} && benchstat -format=csv old new`;
         const table = await output(shell(line), place);
         const rows = [...table.matchAll(/^(\w+).*,(?:~|([-+][\d.]+)%),p=/gm)];
         if (rows.length !== 5) throw new Error(`benchstat compared other rows:\n${table}`);
@@ -191,64 +179,44 @@ async function benchstat(place: Place): Promise<void> {
   }
 }
 
-/** All that `run` takes for each further process, against a bare loop that starts the same one. */
+/** The time that `run` adds to each process, compared with a shell loop that starts the same one. */
 async function overhead(place: Place): Promise<void> {
-  const timed = async (work: () => Promise<unknown>): Promise<number> => {
-    const began = performance.now();
-    await work();
-    return performance.now() - began;
-  };
   const table = "printf 'lane,metric,value\\nx,time_ms,%s\\n' $$";
   // CPU times of 0 ms would all be equal, and settle at once.
   const spin = "i=0; while [ $i -lt $(($$ % 7 * 700)) ]; do i=$((i + 1)); done";
-  const cases = [["wall time", ":", []], ["--cpu", spin, ["--cpu"]], ["--read", table, [
-    "--read=stdout",
-  ]]] as const;
-  for (const [name, command, flags] of cases) {
-    const session = async (limit: number): Promise<[ms: number, rounds: number]> => {
-      let rounds = 0;
-      const ms = await timed(async () => {
-        rounds = roundsOf(
-          await compare(place, "--tol=0", `--rounds=${limit}`, ...flags, command, command),
-        );
-      });
-      return [ms, rounds];
-    };
-    const [fixed] = await session(1);
+  const cases = {
+    "wall time": { command: ":", flags: [] },
+    "--cpu": { command: spin, flags: ["--cpu"] },
+    "--read": { command: table, flags: ["--read=stdout"] },
+  };
+  for (const [name, { command, flags }] of Object.entries(cases)) {
+    const session = (limit: number) =>
+      timed(() => compare(place, "--tol=0", `--rounds=${limit}`, ...flags, command, command));
+    const [, fixed] = await session(1);
     let extra = 0, processes = 0;
     // A session may settle early, so there are as many as it takes.
     while (processes < 500) {
-      const [ms, rounds] = await session(300);
-      [extra, processes] = [extra + ms - fixed, processes + 2 * (rounds - 1)];
+      const [report, ms] = await session(300);
+      extra += ms - fixed;
+      processes += 2 * (roundsOf(report) - 1);
     }
     const loop = 'for _ in $(seq 500); do sh -c "$1"; done';
-    const bare = await timed(() => output(["sh", "-c", loop, "sh", command], place)) / 500;
-    console.log(`${name}: run adds ${(extra / processes - bare).toFixed(1)} ms to each process`);
+    const [, bare] = await timed(() => output(["sh", "-c", loop, "sh", command], place));
+    const added = figure(extra / processes - bare / 500, "ms", 1);
+    console.log(`${name}: run adds ${added} to each process`);
   }
 }
 
-const PARTS: Record<string, (place: Place) => Promise<void>> = {
-  go,
-  cpu,
-  hyperfine,
-  benchstat,
-  overhead,
-};
-const chosen = positionals.length > 0 ? positionals : Object.keys(PARTS);
-if (!chosen.every((name) => Object.hasOwn(PARTS, name)) || !(Number(options.trials) >= 1)) {
-  throw new Error(`Give at least one trial, and parts among: ${Object.keys(PARTS).join(", ")}`);
-}
+const parts = chosenParts({ go, cpu, hyperfine, benchstat, overhead }, positionals);
+if (!(Number(options.trials) >= 1)) throw new Error("Give at least one trial");
 
 await interruptible("interrupted", async (signal) => {
   // A neighbour also ends by itself once this process is gone.
   const spin = shell(`while kill -0 ${Deno.pid}; do :; done`);
   const neighbours = options.busy ? [start(spin), start(spin)] : [];
   try {
-    console.log("| Trial | Machine | Outcome | Median rounds | Median time | Longest |");
-    console.log("| --- | --- | --- | --- | --- | --- |");
-    for (const name of chosen) {
-      await withTemporaryFolder("crosscheck-bench-", (cwd) => PARTS[name]!({ cwd, signal }));
-    }
+    heading("Trial", "Machine", "Outcome", "Median rounds", "Median time", "Longest");
+    for (const part of parts) await inFolder((cwd) => part({ cwd, signal }));
   } finally {
     for (const neighbour of neighbours) neighbour?.end();
   }

@@ -3,6 +3,7 @@ import { judgeIntervals, SequentialTest } from "../core/stats/sequential.ts";
 import { relativeDelta, signed } from "../core/verdict/delta.ts";
 import type { IntactVerdict } from "../core/verdict/verdict.ts";
 import { percent } from "../core/wording.ts";
+import { row } from "./measure.ts";
 import { uniform } from "./simulation.ts";
 
 export const MACHINES = ["idle", "busy", "bursts"];
@@ -34,7 +35,9 @@ export function replayed(machine: string, trials: number): { alarms: number; cau
   let alarms = 0, caught = 0;
   for (let trial = 0; trial < trials; trial++) {
     const from = Math.floor(random() * (rows.length - 200)), orders = ordersOf(100, random);
-    const columns = rows[0]!.map((_, at) => rows.slice(from, from + 200).map((row) => row[at]!));
+    const columns = rows[0]!.map((_, at) =>
+      rows.slice(from, from + 200).map((cells) => cells[at]!)
+    );
     const diverges = (times: number[], ratio: number): boolean =>
       verdictOf(test, deltasOf(times, orders, ratio), 0.05) === "DIVERGENT";
     alarms += Number(columns.some((times) => diverges(times, 1)));
@@ -73,7 +76,7 @@ export function atTheEdge(
 if (import.meta.main) {
   for (const machine of MACHINES) {
     const { alarms, caught } = replayed(machine, 5000);
-    console.log(`| ${machine} | ${percent(alarms)} | ${percent(caught)} |`);
+    row(machine, percent(alarms), percent(caught));
   }
   const { CONSISTENT, DIVERGENT } = atTheEdge(4000, 200);
   console.log(`At the edge: CONSISTENT ${percent(CONSISTENT)}, DIVERGENT ${percent(DIVERGENT)}`);

@@ -1,4 +1,4 @@
-/** The programs that the live trials time. A slowdown is so much more of the same work. */
+/** The programs that the live trials time. A slower variant does more of the same work. */
 import { shellWord } from "../core/shell.ts";
 import { ask } from "../host/probe.ts";
 
@@ -73,7 +73,6 @@ export function pythonLoop(factor: number): string {
   // A version manager's shim can take as long as the loop.
   const python = ask("python3", ["-c", "import sys; print(sys.executable)"])?.stdout;
   if (!python) throw new Error("python3 is needed");
-  return `${shellWord(python)} -S -c 'sum(i * i % 7 for i in range(${
-    Math.round(2_500_000 * factor)
-  }))'`;
+  const length = Math.round(2_500_000 * factor);
+  return `${shellWord(python)} -S -c 'sum(i * i % 7 for i in range(${length}))'`;
 }
