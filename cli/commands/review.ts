@@ -1,6 +1,6 @@
 /** The `review` command: pack, prompt, reviewer and result in one step. */
 import { flagOf, seconds } from "../../core/parameters.ts";
-import { groundsOf } from "../../core/review/result.ts";
+import { reviewInputsOf } from "../../core/review/result.ts";
 import { BadUsage, CannotRun } from "../../host/exit.ts";
 import { requirePermissions } from "../../host/probe.ts";
 import { keysAtHand } from "../../observers/reviewers/keys.ts";
@@ -32,7 +32,7 @@ async function run(_: string[], options: Options): Promise<number> {
   const pack = options.pack === undefined ? await gather(options, keys) : packAt(options.pack);
   const probing = await probingOf(pack, options), { model, gate } = options;
   const { reply, reviewer } = await askReviewer(pack, endpoint ?? line!, { model, timeout, keys });
-  return await report(pack, groundsOf(pack, reply, reviewer, gate), probing, keys, options);
+  return await report(pack, reviewInputsOf(pack, reply, reviewer, gate), probing, keys, options);
 }
 
 export const command: Command<Options> = {

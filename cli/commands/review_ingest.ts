@@ -5,7 +5,7 @@ import { canonicalText } from "../../core/json/writer.ts";
 import type { ParametersOf } from "../../core/parameters.ts";
 import { within } from "../../core/refusal.ts";
 import type { Pack } from "../../core/review/pack.ts";
-import { groundsOf, type ReviewInputs, reviewOf } from "../../core/review/result.ts";
+import { type ReviewInputs, reviewInputsOf, reviewOf } from "../../core/review/result.ts";
 import { readDocument } from "../../host/input.ts";
 import { requirePermissions } from "../../host/probe.ts";
 import { readPlan } from "../../observers/behaviour/plan.ts";
@@ -77,12 +77,12 @@ export async function probingOf(pack: Pack, options: ResultOptions): Promise<Pro
 /** Runs the probes if asked to, and reports. Gives the exit code. */
 export async function report(
   pack: Pack,
-  grounds: ReviewInputs,
+  inputs: ReviewInputs,
   probing: Probing | undefined,
   keys: string[],
   options: ResultOptions,
 ): Promise<number> {
-  const review = reviewOf(probing ? await withProbes(pack, grounds, probing, keys) : grounds);
+  const review = reviewOf(probing ? await withProbes(pack, inputs, probing, keys) : inputs);
   return await conclude(reviewed(review), [], [canonicalText(pack)], options);
 }
 
@@ -97,8 +97,8 @@ ${EXITS}`,
   reads: (paths, { pack, plan }) => [paths, pack!, plan ?? []].flat(),
   async run([path], options): Promise<number> {
     const { model, gate } = options, pack = packAt(options.pack!), reply = readDocument(path!);
-    const grounds = groundsOf(pack, reply, { via: "ingest", model }, gate);
+    const inputs = reviewInputsOf(pack, reply, { via: "ingest", model }, gate);
     const probing = await probingOf(pack, options);
-    return await report(pack, grounds, probing, probing ? keysAtHand() : [], options);
+    return await report(pack, inputs, probing, probing ? keysAtHand() : [], options);
   },
 };

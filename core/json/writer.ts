@@ -127,7 +127,8 @@ export function same(a: Json | undefined, b: Json | undefined): boolean {
   const present = (object: JsonObject): string[] =>
     Object.keys(object).filter((key) => object[key] !== undefined);
   const keys = present(a);
-  return keys.length === present(b).length && keys.every((key) => same(a[key], b[key]));
+  return keys.length === present(b).length &&
+    keys.every((key) => Object.hasOwn(b, key) && same(a[key], b[key]));
 }
 
 /** A short rendering of `value` for a message. */

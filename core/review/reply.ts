@@ -142,10 +142,16 @@ function readObject(object: JsonObject, reading: ParsedReply): void {
 }
 
 /**
- * Where a model's thinking ends if the server's template opened it, so that the reply has no
- * `<think>`. A tag that a finding only mentions is inside a JSON string, which is on one line.
+ * `text` after a lone `</think>`, which ends the thinking where the server's template opened it. A
+ * finding may only mention the tag: inside a JSON string, in a fence, or in the text form.
  */
-const LONE_END_OF_THINKING = /^[ \t]*<\/think>|<\/think>(?=[ \t]*$|\{\s*"|```)/m;
+function afterThinking(text: string): string {
+  const end = /^<\/think>|<\/think>(?=[ \t]*$|\{\s*"|```)/m.exec(text);
+  if (end === null) return text;
+  const before = text.slice(0, end.index), fences = before.match(/^\s*(```|~~~)/gm)?.length ?? 0;
+  const isMentioned = fences % 2 === 1 || Boolean(readTextForm(before)?.findings.length);
+  return isMentioned ? text : text.slice(end.index + end[0].length);
+}
 
 /** `reply` without a model's thinking, and without the pack's own text if the prompt is echoed. */
 function ownWords(reply: string, hash: string, edition: Edition): string {
@@ -160,8 +166,7 @@ function ownWords(reply: string, hash: string, edition: Edition): string {
     begin = undefined;
   }
   const text = kept.join("\n");
-  const end = edition >= 3 && !reply.includes("<think>") && LONE_END_OF_THINKING.exec(text);
-  return end ? text.slice(end.index + end[0].length) : text;
+  return edition >= 3 && !reply.includes("<think>") ? afterThinking(text) : text;
 }
 
 export function readReply(reply: string, hash: string, edition: Edition): ParsedReply {

@@ -96,7 +96,7 @@ const RULES = {
 } satisfies Record<string, (facts: Facts) => Advisory | false>;
 
 /** A reply that is no text, or is too long to be a review, is a failure of the reviewer. */
-export function groundsOf(
+export function reviewInputsOf(
   pack: Pack,
   given: Input,
   reviewer: Reviewer,

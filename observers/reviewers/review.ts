@@ -70,15 +70,15 @@ function sealed(recording: Recording): { hash: string; recording: Recording } {
   return { hash: terminal, recording: recorder.finish().recording };
 }
 
-/** `grounds`, with what the probes of its reply did. */
+/** `inputs`, with what the probes of its reply did. */
 export function withProbes(
   pack: Pack,
-  grounds: ReviewInputs,
+  inputs: ReviewInputs,
   probing: Probing,
   keys: string[],
 ): Promise<ReviewInputs> {
   return interruptible(NOTHING_WRITTEN, async (signal) => {
-    const repository = await openRepository(".", signal), probes = probesOf(reviewOf(grounds));
+    const repository = await openRepository(".", signal), probes = probesOf(reviewOf(inputs));
     const { runs, recordings } = await runProbes(repository, pack, probes, probing);
     const replay = recordings.length === 0
       ? undefined
@@ -88,6 +88,6 @@ export function withProbes(
     if (keys.some((key) => outcomes.includes(key))) {
       throw new CannotRun("a probe's outcome holds a provider's key, so nothing was written");
     }
-    return { ...grounds, runs, replay };
+    return { ...inputs, runs, replay };
   });
 }

@@ -60,6 +60,8 @@ Deno.test("text before a lone </think> is thinking, but a finding may mention th
     assert.equal(review(draft + end + clean).advisory, "pass_candidate");
   }
   assert.equal(review(`${clean}\n</think>\n`).advisory, "inconclusive");
+  const quoted = `${draft}\n\`\`\`\n</think>\n\`\`\`\n${clean}`;
+  assert.equal(review(quoted).advisory, "concerns");
   const mention = reply([finding({ summary: "It leaves </think> in the answer." })]);
   assert.equal(review(mention).findings.length, 1);
 });
