@@ -33,9 +33,8 @@ function unpinned(found: Intact, expect: string | undefined): string {
   if ("terminal" in found) {
     return "The end is unpinned: a chain cut short or resealed would verify too. Pin it with an expected hash.";
   }
-  return `It is unpinned: a document rewritten whole would verify too. Pin it with an expected ${
-    found.kind === "native" ? "digest" : "hash"
-  }.`;
+  const pin = found.kind === "native" ? "digest" : "hash";
+  return `It is unpinned: a document rewritten whole would verify too. Pin it with an expected ${pin}.`;
 }
 
 export function pin(

@@ -1,18 +1,13 @@
 /** What `lean target` and `lean observe` share: their options, Ctrl-C, and the files they write. */
 import { fileText } from "../core/json/writer.ts";
 import type { Details } from "../core/lean/details.ts";
-import { type Parameter, seconds } from "../core/parameters.ts";
+import { seconds } from "../core/parameters.ts";
 import { CannotRun } from "../host/exit.ts";
 import { access, fileError, statIfPresent } from "../host/files.ts";
 import type { Output } from "../host/outputs.ts";
 import { interruptible } from "../host/signals.ts";
 import { inform } from "../host/terminal.ts";
-import {
-  type LeanSession,
-  NoLake,
-  runSession,
-  type SessionRequest,
-} from "../observers/lean/session.ts";
+import { type LeanSession, runSession, type SessionRequest } from "../observers/lean/session.ts";
 import { isByProduct } from "../observers/lean/sources.ts";
 import { besideRecord } from "./lean_files.ts";
 import { emit, isFile } from "./output.ts";
@@ -20,15 +15,16 @@ import { emit, isFile } from "./output.ts";
 const DEFAULT_TIMEOUT = 3600;
 const HEARTBEAT_MS = 15_000;
 
-export const TIMEOUT: Parameter = seconds(`give up after this long, ${DEFAULT_TIMEOUT} by default`);
-
-export const NOT_BLANK: Parameter["accepts"] = ["more than white space", /\S/];
-
-export const RUNS_CODE =
-  "Building runs the project's code with all your rights. Use a sandbox for one you do not trust.";
-
-const INSTALL =
-  "lake is not on the PATH. Install Lean 4 with elan (https://lean-lang.org/install), or with: micromamba create -p DIR -c conda-forge lean4";
+/** What the two commands declare alike. */
+export const BUILDING = {
+  timeout: seconds(`give up after this long, ${DEFAULT_TIMEOUT} by default`),
+  warning:
+    "Building runs the project's code with all your rights. Use a sandbox for one you do not trust.",
+  writes(_: string[], { out }: { out?: string }): Output[] {
+    const beside = isFile(out) ? Object.values(besideRecord(out)) : [];
+    return beside.map((path) => ({ flag: "--out", path }));
+  },
+};
 
 /** A module's name, which may also be given as its file's path. */
 export function moduleName(given: string): string {
@@ -67,7 +63,6 @@ export async function look(
       },
     );
   } catch (error) {
-    if (error instanceof NoLake) throw new CannotRun(INSTALL);
     throw fileError("read", /'([^']+)'/.exec(`${error}`)?.[1] ?? request.project, error);
   } finally {
     clearInterval(heartbeat);
@@ -91,12 +86,6 @@ export function writeRecord(
   else if (statIfPresent(beside.details)) {
     access("write", beside.details, () => Deno.removeSync(beside.details));
   }
-}
-
-export function besideOutputs(out: string | undefined): Output[] {
-  return isFile(out)
-    ? Object.values(besideRecord(out)).map((path) => ({ flag: "--out", path }))
-    : [];
 }
 
 /**

@@ -11,7 +11,7 @@ import { meant } from "../host/spelling.ts";
 import { asStarted, launcher } from "../host/started.ts";
 import { inform, print } from "../host/terminal.ts";
 import { helpOf, runCommand } from "./command.ts";
-import { COMMANDS, JOBS } from "./table.ts";
+import { COMMANDS, JOBS, loadCommand } from "./table.ts";
 
 const VERSION = "0.1.0";
 
@@ -21,7 +21,7 @@ function usageOf(name: string): string {
 
 /** `words`, as the source spells the start of the command `name` with them. */
 function started(name: string, words: string): string {
-  return `deno run ${COMMANDS[name]![3] ?? "-R"} cli.ts ${words}`;
+  return `deno run ${COMMANDS[name]![2] ?? "-R"} cli.ts ${words}`;
 }
 
 function overview(): string {
@@ -30,7 +30,7 @@ function overview(): string {
   const jobs = Object.entries(JOBS).map(([job, commands]) =>
     [
       `${job}:`,
-      ...Object.entries(commands).map(([name, [, summary, , needs]]) =>
+      ...Object.entries(commands).map(([name, [, summary, needs]]) =>
         helpLine(usageOf(name), summary + (needs ? aside(` (needs ${needs})`) : ""), 32)
       ),
     ].join("\n")
@@ -87,7 +87,7 @@ function unknown(name: string): CannotRun {
 
 /** Runs the command `name`, or prints its help, to which any mistake in `words` points. */
 async function perform(name: string, words: string[]): Promise<number> {
-  const { command } = await COMMANDS[name]![2]();
+  const command = await loadCommand(name);
   if (wantsHelp(words)) {
     print(asStarted(helpOf(started(name, usageOf(name)), command)));
     return EXIT.done;

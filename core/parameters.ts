@@ -46,6 +46,8 @@ export type ParametersOf<Options> =
 /** Any parameters, by name. */
 export type ParameterTable = Readonly<Record<string, Parameter>>;
 
+export const NOT_BLANK: Parameter["accepts"] = ["more than white space", /\S/];
+
 /** A length of time. Timers cannot wait for much more than three weeks. */
 export function seconds(help: string): Parameter {
   const test = (text: string): boolean => Number(text) >= 0.001 && Number(text) <= 7 * 86_400;

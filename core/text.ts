@@ -24,11 +24,11 @@ export function visible(text: string): string {
 }
 
 // deno-lint-ignore no-control-regex
-const COLOUR = /\x1b\[[\d;]*[A-Za-z]/g;
+const COLOUR = /\x1b(\[[\d;]{0,40}[A-Za-z]|\(B)/g;
 
-/** `text` without a terminal's colour codes. `tput sgr0` also prints a code to `reset` the font. */
-export function withoutColours(text: string, reset = true): string {
-  return (reset ? text.replaceAll("\x1b(B", "") : text).replace(COLOUR, "");
+/** `text` without a terminal's codes for colour and for erasing a line. */
+export function withoutColours(text: string): string {
+  return text.replace(COLOUR, "");
 }
 
 /** The longest text with which both start. */

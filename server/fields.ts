@@ -29,14 +29,10 @@ export class RequestFields {
   }
 
   add(name: string, field: RequestField): void {
-    const { required, optional } = this.#rules;
-    if (!required.includes(name) && !optional.includes(name)) {
-      throw new Problem(
-        400,
-        `Unknown field ${JSON.stringify(name.slice(0, 80))}. Use: ${
-          [...required, ...optional].join(", ")
-        }.`,
-      );
+    const known = [...this.#rules.required, ...this.#rules.optional];
+    if (!known.includes(name)) {
+      const quoted = JSON.stringify(name.slice(0, 80));
+      throw new Problem(400, `Unknown field ${quoted}. Use: ${known.join(", ")}.`);
     }
     if (this.#fields.has(name)) throw new Problem(400, `The field ${name} is given twice.`);
     this.#fields.set(name, field);
@@ -109,9 +105,11 @@ export async function readFields(
       fields.add(name, { chunks: [bytes], fileName });
     }
   } else if (rules.bare) fields.add(rules.required[0]!, { chunks });
-  else {for await (const [name, bytes] of jsonFields(await joined(chunks))) {
+  else {
+    for await (const [name, bytes] of jsonFields(await joined(chunks))) {
       fields.add(name, { chunks: [bytes] });
-    }}
+    }
+  }
   for (const name of rules.required) fields.get(name);
   return fields;
 }

@@ -40,12 +40,10 @@ export function readSettings(
       settings.query.push([name, value!]);
     } else if (name === "gate") settings.gate = isOn(name, value!);
     else if (inQuery.includes(name)) settings.query.push([name, value!]);
-    else {throw new Problem(
-        400,
-        `Unknown parameter ${JSON.stringify(name)}. Use: ${
-          ["format", "gate", ...inQuery].join(", ")
-        }.`,
-      );}
+    else {
+      const known = ["format", "gate", ...inQuery].join(", ");
+      throw new Problem(400, `Unknown parameter ${JSON.stringify(name)}. Use: ${known}.`);
+    }
   }
   return settings;
 }

@@ -43,12 +43,10 @@ export function readMacKey(input: Input | undefined): Uint8Array | undefined {
 
 /** Refuses, with the command to run, if the record called `name` lacks what its adapter needs. */
 export function checkNeeds(producer: Producer, given: Given, name = "FILE"): void {
-  const missing = producer.needs.filter((need) => given[need] === undefined);
-  if (missing.length === 0) return;
+  const missing = producer.needs.filter((need) => given[need] === undefined).join(" and its ");
+  if (missing === "") return;
   throw new Refusal(
-    `it is ${producer.name} output, which is adapted first, and so needs its ${
-      missing.join(" and its ")
-    }`,
+    `it is ${producer.name} output, which is adapted first, and so needs its ${missing}`,
     { do: "give context", needs: producer.needs, file: name },
   );
 }

@@ -1,6 +1,7 @@
 /** The `lean observe` command. */
 import { parse } from "../../core/json/encoding.ts";
 import { checkHarness, checkTarget } from "../../core/lean/records.ts";
+import { NOT_BLANK } from "../../core/parameters.ts";
 import { within } from "../../core/refusal.ts";
 import { count, listed } from "../../core/wording.ts";
 import { EXIT } from "../../host/exit.ts";
@@ -14,14 +15,11 @@ import { OBSERVER_NAMES, OBSERVERS } from "../../observers/lean/table.ts";
 import type { Command, Out } from "../command.ts";
 import { readDocument } from "../../host/input.ts";
 import {
-  besideOutputs,
+  BUILDING,
   checkProject,
   look,
   moduleName,
-  NOT_BLANK,
   recordPath,
-  RUNS_CODE,
-  TIMEOUT,
   writeRecord,
 } from "../lean_session.ts";
 
@@ -93,16 +91,16 @@ export const command: Command<Options> = {
       accepts: NOT_BLANK,
       help: "who ran it; by default this machine, so two records made here are INCOMPARABLE",
     },
-    timeout: TIMEOUT,
+    timeout: BUILDING.timeout,
     out: { kind: "text", help: "write the record to FILE, and its log and names beside it" },
   },
   epilogue: `Example:
   deno run -A cli.ts lean observe proof --target target.json --observer olean --out b.json
 
 Exits 0, or 4 if the record that it wrote has errors or is of other sources than the target's.
-${RUNS_CODE}`,
+${BUILDING.warning}`,
   // The record may lie in the project, so recordPath has a rule of its own.
   reads: (_, { target }) => [target],
-  writes: (_, { out }) => besideOutputs(out),
+  writes: BUILDING.writes,
   run,
 };

@@ -2,7 +2,8 @@
 import { digest } from "../../core/json/writer.ts";
 import { STANDARD_AXIOMS } from "../../core/lean/explain.ts";
 import { checkTarget } from "../../core/lean/records.ts";
-import { listed } from "../../core/wording.ts";
+import { NOT_BLANK } from "../../core/parameters.ts";
+import { applicable, listed } from "../../core/wording.ts";
 import { CannotRun, EXIT } from "../../host/exit.ts";
 import { requirePermissions } from "../../host/probe.ts";
 import { inform } from "../../host/terminal.ts";
@@ -12,16 +13,14 @@ import type { LeanSession } from "../../observers/lean/session.ts";
 import { OBSERVER_NAMES, OBSERVERS } from "../../observers/lean/table.ts";
 import type { Command, Out } from "../command.ts";
 import {
-  besideOutputs,
+  BUILDING,
   checkProject,
   look,
   moduleName,
-  NOT_BLANK,
   recordPath,
-  RUNS_CODE,
-  TIMEOUT,
   writeRecord,
 } from "../lean_session.ts";
+import { warn } from "../output.ts";
 
 /** The standard axioms that are used, and those that the user allows. */
 function declaredAxioms({ axioms }: Sighting, allowed: string[]): string[] {
@@ -29,22 +28,15 @@ function declaredAxioms({ axioms }: Sighting, allowed: string[]): string[] {
     ...axioms.filter((axiom) => STANDARD_AXIOMS.includes(axiom)),
     ...allowed,
   ]);
-  const undeclared = sorted(axioms).filter((axiom) => !declared.includes(axiom)),
-    unused = allowed.filter((axiom) => !axioms.includes(axiom));
-  if (undeclared.length > 0) {
-    inform(
-      `Warning: the proof uses ${
-        listed(undeclared)
-      }, which the target does not declare, so a comparison will be DIVERGENT. --allow-axiom declares one.`,
-    );
-  }
-  if (unused.length > 0) {
-    inform(
-      `Warning: the proof does not use ${
-        listed(unused)
-      }. Observed axioms must equal the declared ones, so a comparison will be DIVERGENT.`,
-    );
-  }
+  const undeclared = listed(sorted(axioms).filter((axiom) => !declared.includes(axiom)));
+  const unused = listed(allowed.filter((axiom) => !axioms.includes(axiom)));
+  const outcome = "so a comparison will be DIVERGENT";
+  warn(applicable([
+    undeclared !== "" &&
+    `the proof uses ${undeclared}, which the target does not declare, ${outcome}. --allow-axiom declares one.`,
+    unused !== "" &&
+    `the proof does not use ${unused}. Observed axioms must equal the declared ones, ${outcome}.`,
+  ]));
   return declared;
 }
 
@@ -130,7 +122,7 @@ export const command: Command<Options> = {
       choices: OBSERVER_NAMES,
       help: "what reads the statement, the first by default",
     },
-    timeout: TIMEOUT,
+    timeout: BUILDING.timeout,
     out: {
       kind: "text",
       help: "write the target to FILE, and the names behind its digest beside it",
@@ -139,9 +131,9 @@ export const command: Command<Options> = {
   epilogue: `Example:
   deno run -A cli.ts lean target proof --module Demo --theorem Demo.main --reference spec --out target.json
 
-${RUNS_CODE}`,
+${BUILDING.warning}`,
   // The record may lie in the project, so recordPath has a rule of its own.
   reads: () => [],
-  writes: (_, { out }) => besideOutputs(out),
+  writes: BUILDING.writes,
   run,
 };

@@ -11,7 +11,7 @@ import { NEWEST } from "../../core/edition.ts";
 import { fileText } from "../../core/json/writer.ts";
 import { runOfChain } from "../../core/measure/from_chain.ts";
 import { subjectOf } from "../../core/measure/lanes.ts";
-import { seconds, wholeNumber } from "../../core/parameters.ts";
+import { NOT_BLANK, seconds, wholeNumber } from "../../core/parameters.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { MAX_ROUNDS, payloadsOf } from "../../core/speed/recording.ts";
 import { count, few } from "../../core/wording.ts";
@@ -144,7 +144,7 @@ export const command: Command<Options> = {
       kind: "text",
       value: "COMMAND",
       needs: "base",
-      accepts: ["more than white space", /\S/],
+      accepts: NOT_BLANK,
       help: "run this once in each tree first",
     },
     read: {

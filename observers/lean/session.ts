@@ -4,6 +4,7 @@
  * observer.
  */
 import { digest } from "../../core/json/writer.ts";
+import { CannotRun } from "../../host/exit.ts";
 import { withTemporaryFolder } from "../../host/temporary.ts";
 import { type Build, CannotObserve, type Observer, type Sighting } from "./observer.ts";
 import { LakeRunner } from "./runner.ts";
@@ -34,8 +35,8 @@ export interface LeanSession {
   log: string;
 }
 
-/** Lean's tools are not installed. */
-export class NoLake extends Error {}
+const NO_LAKE =
+  "lake is not on the PATH. Install Lean 4 with elan (https://lean-lang.org/install), or with: micromamba create -p DIR -c conda-forge lean4";
 
 /** The first line that says what went wrong, or else the last line. */
 export function firstError(output: string): string {
@@ -59,7 +60,7 @@ async function askLake(runner: LakeRunner, ...args: string[]): Promise<string> {
 
 async function leanVersion(runner: LakeRunner): Promise<string> {
   const answer = await askLake(runner, "--version").catch((error) => {
-    throw error instanceof Deno.errors.NotFound ? new NoLake() : error;
+    throw error instanceof Deno.errors.NotFound ? new CannotRun(NO_LAKE) : error;
   });
   const version = /Lean version (\d[^\s)]*)/.exec(answer)?.[1];
   if (version === undefined) {

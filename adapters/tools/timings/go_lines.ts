@@ -12,7 +12,9 @@ export const RERUN = "Run the benchmark again, or remove the line.";
 /** Without colours, or the time that a CI log puts before each line. */
 export function undecorated(text: string, edition: Edition): string {
   if (edition < 2) return text;
-  return withoutColours(text.replace(/^\d{4}-\d\d-\d\dT[\d:.]+Z /gm, ""), edition >= 3);
+  const untimed = text.replace(/^\d{4}-\d\d-\d\dT[\d:.]+Z /gm, "");
+  // deno-lint-ignore no-control-regex
+  return edition >= 3 ? withoutColours(untimed) : untimed.replace(/\x1b\[[\d;]*[A-Za-z]/g, "");
 }
 
 /** Where Go's own output starts, after something that was printed with no line end. */
