@@ -86,10 +86,10 @@ function judgeReplay(sides: AnySide[], terms: Terms, command: Recompute): Compar
 
 export function judge(sides: AnySide[], terms: Terms): Compared {
   const standIns = sides.map((_, index) => `${LABELS[index]!.toLowerCase()}.json`);
-  const command = (tolerance: JsonNumber | undefined): Recompute => (paths) =>
-    `crosscheck ${paths(...standIns)}${
-      tolerance === undefined ? "" : ` --tol ${spellNumber(tolerance)}`
-    }${terms.flags}`;
+  const command = (tolerance: JsonNumber | undefined): Recompute => {
+    const flag = tolerance === undefined ? "" : ` --tol ${spellNumber(tolerance)}`;
+    return (paths) => `crosscheck ${paths(...standIns)}${flag}${terms.flags}`;
+  };
   if (!allMeasured(sides)) return judgeReplay(sides, terms, command(terms.tolerance));
   if (isDual(sides, terms, sides.length)) {
     const [a, b] = sides as [ChainSide, ChainSide], tolerance = readTolerance(terms.tolerance);
@@ -98,13 +98,8 @@ export function judge(sides: AnySide[], terms: Terms): Compared {
       shortfall = agrees ? dualShortfall(receipt, a, b) : undefined;
     const explainer: Explainer = ({ maxAgreeing }) =>
       explainDual(receipt, a, b, maxAgreeing, shortfall);
-    return compared(
-      receipt,
-      receipt.dual_receipt,
-      explainer,
-      command(tolerance),
-      agrees && !shortfall,
-    );
+    const passed = agrees && !shortfall;
+    return compared(receipt, receipt.dual_receipt, explainer, command(tolerance), passed);
   }
   const { receipt, selected } = assess(sides, terms.policy, terms.edition);
   const explainer: Explainer = (audience) =>

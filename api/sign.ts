@@ -58,17 +58,12 @@ export function* signSource(
 ): Work<{ subject: SignedSubject; text: string; fingerprint: string }> {
   const key = readPrivateKey(privateKey), result = yield* VERIFY.run([source], {});
   if (!result.valid) {
-    throw new Refusal(
-      `cannot sign ${source.name ?? "the document"}: ${result.reason}`,
-      result.hint,
-    );
+    const name = source.name ?? "the document";
+    throw new Refusal(`cannot sign ${name}: ${result.reason}`, result.hint);
   }
   const subject = subjectOf(result);
-  return {
-    subject,
-    text: writeEnvelope(writeStatement(subject), key),
-    fingerprint: key.fingerprint,
-  };
+  const text = writeEnvelope(writeStatement(subject), key);
+  return { subject, text, fingerprint: key.fingerprint };
 }
 
 /**

@@ -49,19 +49,13 @@ function addDocuments(app: Hono, limits: ServerLimits): void {
   app.get("/healthz", (c) => c.json({ status: "ok" }));
   app.get("/openapi.json", (c) => c.json(OPENAPI));
   for (const [name, schema] of Object.entries(SCHEMAS)) {
-    app.on(
-      "GET",
-      [`/schemas/${name}`, `/schemas/${name}.json`],
-      (c) => c.body(JSON.stringify(schema), 200, { "content-type": "application/schema+json" }),
-    );
+    const paths = [`/schemas/${name}`, `/schemas/${name}.json`], body = JSON.stringify(schema);
+    app.on("GET", paths, (c) => c.body(body, 200, { "content-type": "application/schema+json" }));
   }
   const secure = secureHeaders({ strictTransportSecurity: false });
   for (const [path, { type, body }] of Object.entries(pageFiles(limits.maxBodyBytes))) {
-    app.get(
-      path,
-      secure,
-      (c) => c.body(body, 200, { "content-type": type, "content-security-policy": PAGE_CSP }),
-    );
+    const headers = { "content-type": type, "content-security-policy": PAGE_CSP };
+    app.get(path, secure, (c) => c.body(body, 200, headers));
   }
 }
 

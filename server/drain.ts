@@ -19,17 +19,15 @@ export class Drain {
   guard(handler: Handler): Handler {
     return async (request) => {
       if (this.#onIdle !== undefined) {
-        return respond(
-          new Problem(503, "The server is stopping.", { "retry-after": "1", connection: "close" })
-            .reply,
-        );
+        const headers = { "retry-after": "1", connection: "close" };
+        return respond(new Problem(503, "The server is stopping.", headers).reply);
       }
       this.#inFlight++;
       try {
         const response = await handler(request);
         return response.headers.has("content-length") ? await this.#watched(response) : response;
       } finally {
-        if (--this.#inFlight === 0) this.#idle();
+        if (--this.#inFlight === 0) this.#onIdle?.();
       }
     };
   }
@@ -38,7 +36,7 @@ export class Drain {
   async finish(): Promise<void> {
     await new Promise<void>((resolve) => {
       this.#onIdle = resolve;
-      if (this.#inFlight === 0) this.#idle();
+      if (this.#inFlight === 0) this.#onIdle?.();
     });
     const start = performance.now(), deadline = start + STALLS_IN_ALL * this.#stallMs;
     const isRead = ({ at }: { at: number }): boolean =>
@@ -59,9 +57,5 @@ export class Drain {
       end();
     };
     return new Response(new ReadableStream({ pull, cancel: end }), response);
-  }
-
-  #idle(): void {
-    this.#onIdle?.();
   }
 }

@@ -92,13 +92,8 @@ export class Intake {
   #inTime<T>(read: Promise<T>): Promise<T> {
     const { stallSeconds } = this.#limits;
     return new Promise((resolve, reject) => {
-      const timer = setTimeout(
-        () =>
-          reject(
-            new Problem(408, `The upload stalled: too little arrived in ${stallSeconds} s.`, CLOSE),
-          ),
-        stallSeconds * 1000,
-      );
+      const stalled = `The upload stalled: too little arrived in ${stallSeconds} s.`;
+      const timer = setTimeout(() => reject(new Problem(408, stalled, CLOSE)), stallSeconds * 1000);
       read.then((value) => {
         clearTimeout(timer);
         resolve(value);

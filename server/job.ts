@@ -102,11 +102,8 @@ export async function evaluate(
       return replyOf(200, headersFor("json"), await finishAsync(pageAnswer(asked)));
     }
     const result = await finishAsync(operation.run(sources, options, admit));
-    const { passed, body, warnings } = operation.answer(
-      result,
-      format,
-      sources.map(({ name }) => name!),
-    );
+    const names = sources.map(({ name }) => name!);
+    const { passed, body, warnings } = operation.answer(result, format, names);
     const headers = headersFor(format);
     if (warnings !== undefined) headers["crosscheck-warnings"] = `${warnings}`;
     return replyOf(gate && !passed ? 422 : 200, headers, body);

@@ -78,13 +78,8 @@ function readToken(file: string | undefined, variable: string | undefined): stri
 function announce({ hostname, port }: Deno.NetAddr, token: string | undefined): void {
   inform(`Listening on http://${hostname.includes(":") ? `[${hostname}]` : hostname}:${port}`);
   if (token === undefined) {
-    inform(
-      `No token is required${
-        mayUse({ name: "env", variable: TOKEN_VARIABLE })
-          ? ""
-          : ` (${TOKEN_VARIABLE} is not read without -E)`
-      }.`,
-    );
+    const isRead = mayUse({ name: "env", variable: TOKEN_VARIABLE });
+    inform(`No token is required${isRead ? "" : ` (${TOKEN_VARIABLE} is not read without -E)`}.`);
     if (!/^(127\.|::1$|localhost$)/.test(hostname)) {
       inform(
         "Warning: this address is not loopback, so anyone who can reach it can use the server. Set a token.",

@@ -22,12 +22,7 @@ const PROBLEMS = {
 
 const PROBLEM_HEADERS: Record<string, object> = {
   401: { "WWW-Authenticate": { required: true, schema: TEXT } },
-  503: {
-    "Retry-After": {
-      description: "Seconds, if trying again may help.",
-      schema: { type: "integer" },
-    },
-  },
+  503: { "Retry-After": { description: "Seconds, if it may help.", schema: { type: "integer" } } },
 };
 
 function mapped<T>(keys: string[], value: (key: string) => T): Record<string, T> {

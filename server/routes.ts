@@ -63,9 +63,7 @@ function routeOf(operation: Served): Route {
     parameters,
     required: operands.slice(0, operation.required),
     optional: [...operands.slice(operation.required), ...parameters.keys()],
-    inQuery: [...parameters].filter(([, [, parameter]]) => !isDocument(parameter)).map(([field]) =>
-      field
-    ),
+    inQuery: [...parameters.keys()].filter((field) => !isDocument(parameters.get(field)![1])),
     bare: operation.bare,
   };
 }

@@ -98,11 +98,8 @@ export class EvidenceReader implements ByteSink {
         if (file !== undefined) this.#files[Math.min(1, this.#files.length)] = file;
       } else if (options.keepNative) {
         if ((kept += receipt.length) > MAX_RECEIPT_BYTES) {
-          throw new Refusal(
-            `a ${kind} chain of more than ${
-              MAX_RECEIPT_BYTES / MIB
-            } MiB does not fit in an envelope`,
-          );
+          const most = `${MAX_RECEIPT_BYTES / MIB} MiB`;
+          throw new Refusal(`a ${kind} chain of more than ${most} does not fit in an envelope`);
         }
         this.#receipts.push(receipt.object());
       }
