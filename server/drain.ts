@@ -27,7 +27,7 @@ export class Drain {
         const response = await handler(request);
         return response.headers.has("content-length") ? await this.#watched(response) : response;
       } finally {
-        if (--this.#inFlight === 0) this.#onIdle?.();
+        if (--this.#inFlight === 0) this.#idle();
       }
     };
   }
@@ -36,7 +36,7 @@ export class Drain {
   async finish(): Promise<void> {
     await new Promise<void>((resolve) => {
       this.#onIdle = resolve;
-      if (this.#inFlight === 0) this.#onIdle?.();
+      if (this.#inFlight === 0) this.#idle();
     });
     const start = performance.now(), deadline = start + STALLS_IN_ALL * this.#stallMs;
     const isRead = ({ at }: { at: number }): boolean =>
@@ -57,5 +57,9 @@ export class Drain {
       end();
     };
     return new Response(new ReadableStream({ pull, cancel: end }), response);
+  }
+
+  #idle(): void {
+    this.#onIdle?.();
   }
 }
