@@ -1,7 +1,7 @@
 /**
  * Live trials of `run`, beside hyperfine and benchstat. It needs those two, git, go and python3.
  *
- *     deno run -A bench/speed_live.ts [--trials 20] [--budget 60] [--busy] [PART…]
+ *     deno run -A bench/speed_live.ts [--trials 20] [--budget SECONDS] [--busy] [PART…]
  *
  * The parts are go, cpu, hyperfine, benchstat and overhead. `--busy` adds two spinning neighbours.
  */
@@ -15,10 +15,12 @@ const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     trials: { type: "string", default: "20" },
-    budget: { type: "string", default: "60" },
+    budget: { type: "string" },
     busy: { type: "boolean", default: false },
   },
 });
+
+const BUDGET = options.budget ? [`--budget=${options.budget}`] : [];
 
 interface Place {
   cwd: string;
@@ -94,11 +96,10 @@ async function go(place: Place): Promise<void> {
   for (const slower of [false, true]) {
     writeModule(place.cwd, slower);
     const name = `\`run --read\`, Go, ${slower ? "one of five 30% slower" : "identical"}`;
-    await tally(name, slower ? "caught" : "passed", async () => {
-      const report = await compare(place, ...flags, `--budget=${options.budget}`, GO_COMMAND);
-      const caught = report.pairs[0]!.rows
-        .some(({ lane, verdict }) => lane.includes("Sort") && verdict === "DIVERGENT");
-      return { right: slower ? caught && !report.passed : report.passed, rounds: roundsOf(report) };
+    await tally(name, slower ? "failed" : "passed", async () => {
+      const report = await compare(place, ...flags, ...BUDGET, GO_COMMAND);
+      if (!report.passed) console.error(`It failed as ${report.verdict}.`);
+      return { right: report.passed !== slower, rounds: roundsOf(report) };
     });
   }
 }
@@ -108,7 +109,7 @@ async function cpu(place: Place): Promise<void> {
     const name = `\`run --cpu\`, Python, ${factor > 1 ? "10% slower" : "identical"}`;
     await tally(name, wanted, async () => {
       const commands = [pythonLoop(1), pythonLoop(factor)];
-      const report = await compare(place, "--cpu", `--budget=${options.budget}`, ...commands);
+      const report = await compare(place, "--cpu", ...BUDGET, ...commands);
       return { right: report.verdict === wanted, rounds: roundsOf(report) };
     });
   }

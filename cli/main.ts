@@ -6,6 +6,7 @@ import { Refusal } from "../core/refusal.ts";
 import { CLI } from "../core/shell.ts";
 import { helpLine, wantsHelp } from "../host/arguments.ts";
 import { BadUsage, CannotRun, EXIT } from "../host/exit.ts";
+import { systemFailure } from "../host/files.ts";
 import { ifPossible } from "../host/if_possible.ts";
 import { meant } from "../host/spelling.ts";
 import { asStarted, launcher } from "../host/started.ts";
@@ -118,11 +119,8 @@ export async function main(words: string[]): Promise<number> {
       inform(`INVALID: ${error.message}.${error.hint ? ` ${asStarted(error.hint)}` : ""}`);
       return EXIT.INVALID;
     }
-    inform(
-      error instanceof CannotRun
-        ? `error: ${asStarted(error.message)}`
-        : `internal error, please report it: ${error}`,
-    );
+    const cause = error instanceof CannotRun ? asStarted(error.message) : systemFailure(error);
+    inform(cause ? `error: ${cause}` : `internal error, please report it: ${error}`);
     return EXIT.cannotRun;
   }
 }

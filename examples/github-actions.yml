@@ -9,7 +9,8 @@ env:
   CROSSCHECK_URL: ${{ vars.CROSSCHECK_URL }}
   BASE: ${{ github.base_ref }}
 jobs:
-  # Fails on a slowdown that is shown, and on a benchmark that fails or is lost.
+  # Compares with the merge base. Fails on a slowdown that is shown, on one of 1.25× that cannot be
+  # ruled out, and on a benchmark that fails or is lost.
   speed:
     runs-on: ubuntu-latest
     env:
@@ -24,7 +25,7 @@ jobs:
         run: |
           git clone --quiet --depth 1 "$CROSSCHECK_URL" "$RUNNER_TEMP/crosscheck"
           npx -y deno@2.9.6 run -A "$RUNNER_TEMP/crosscheck/cli.ts" \
-            run --base "origin/$BASE" --gate regression --budget 120 \
+            run --base "origin/$BASE" --gate regression \
             --build "$BUILD" --read stdout "$BENCH" \
             --bundle "$RUNNER_TEMP/speed.json" --format markdown >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v7

@@ -27,6 +27,14 @@ export function fileError(action: "read" | "write", path: string, error: unknown
   return system ? cannot(system[1]!.toLowerCase()) : error;
 }
 
+/** What the system refused, as with a full disk, if that is what `error` is. */
+export function systemFailure(error: unknown): string | undefined {
+  const [, why, what = ""] = /^(?:\w+: )?(.*?) \(os error \d+\)(.*)/s.exec(`${error}`) ?? [];
+  const isFull = /No space left|quota exceeded/i.test(why ?? "");
+  return why &&
+    why.toLowerCase() + what + (isFull ? ". Free some space, or set TMPDIR to another folder" : "");
+}
+
 /** The folder that holds `path`. */
 export function folderOf(path: string): string {
   return path.replace(/[^\\/]*$/, ".");

@@ -5,13 +5,22 @@
  */
 import { linkTarget, writeWhole } from "./atomic.ts";
 import { access, fileError, statIfPresent } from "./files.ts";
+import { ifPossible } from "./if_possible.ts";
 
-function lock(path: string): Deno.FsFile {
+/** Takes the lock of `path`, and gives the function that releases it. Unless told to `wait`, it may fail. */
+export function lockFile(path: string, wait: boolean): (() => void) | undefined {
+  const lockPath = `${path}.crosscheck-lock`;
   for (;;) {
-    const file = Deno.openSync(path, { write: true, create: true });
-    file.lockSync(true);
+    const file = Deno.openSync(lockPath, { write: true, create: true });
+    if (wait) file.lockSync(true);
+    else if (!file.tryLockSync(true)) return void file.close();
     // The writer before us removes the file that we waited on. A lock on that one excludes nobody.
-    if (statIfPresent(path)?.ino === file.statSync().ino) return file;
+    if (statIfPresent(lockPath)?.ino === file.statSync().ino) {
+      return () => {
+        ifPossible(() => Deno.removeSync(lockPath));
+        file.close();
+      };
+    }
     file.close();
   }
 }
@@ -23,14 +32,13 @@ export function updateFile(
 ): void {
   // Through a symbolic link, the target is what is locked and replaced.
   const path = access("read", given, () => linkTarget(given));
-  const lockPath = `${path}.crosscheck-lock`, held = access("write", given, () => lock(lockPath));
+  const unlock = access("write", given, () => lockFile(path, true))!;
   try {
     const bytes = update(statIfPresent(path) !== undefined);
     writeWhole(path, bytes, { draft: `${path}.crosscheck-new` });
   } catch (error) {
     throw fileError("write", given, error);
   } finally {
-    Deno.removeSync(lockPath);
-    held.close();
+    unlock();
   }
 }

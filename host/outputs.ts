@@ -1,8 +1,8 @@
 /** The one check on what a command will write, made before it does any work. */
-import { linkTarget } from "./atomic.ts";
 import { CannotRun } from "./exit.ts";
 import { filesIn, folderOf, statIfPresent } from "./files.ts";
 import { ifPossible } from "./if_possible.ts";
+import { realPath } from "./real_path.ts";
 
 export interface Output {
   /** The option that names it. */
@@ -14,16 +14,6 @@ export interface Output {
 }
 
 type Inode = Pick<Deno.FileInfo, "ino" | "dev">;
-
-/** The real path of a file that need not exist yet, nor need its folder. */
-function realPath(path: string): string {
-  const target = linkTarget(path), real = ifPossible(() => Deno.realPathSync(target));
-  const [, folder = ".", name = ""] = /^(?:(.*)[\\/])?([^\\/]*)$/s.exec(target)!;
-  if (real !== undefined || folder === target) return real ?? target;
-  const parent = realPath(folder || "/");
-  if (name === "..") return parent.replace(/[\\/][^\\/]*$/, "");
-  return name === "" || name === "." ? parent : `${parent}/${name}`;
-}
 
 /** What is the same for every spelling of one file. A device, which loses nothing, has none. */
 async function identityOf(path: string, descriptor: 0 | 1): Promise<string | undefined> {

@@ -3,8 +3,10 @@
  * so that nothing it started is left running.
  */
 import { Buffer } from "node:buffer";
+import { setTimeout as sleep } from "node:timers/promises";
 import { ifPossible } from "./if_possible.ts";
 import { CannotRun } from "./exit.ts";
+import { ifKilled } from "./watchdog.ts";
 import { mayRead, mayUse } from "./permissions.ts";
 
 /** A program and its arguments. No shell reads them. */
@@ -13,6 +15,8 @@ export type CommandLine = readonly [program: string, ...args: string[]];
 export interface StartOptions extends Pick<Deno.CommandOptions, "cwd" | "env" | "clearEnv"> {
   /** Ends the group, which Ctrl-C does not reach. If already aborted, its reason is thrown. */
   signal?: AbortSignal;
+  /** How long to wait for what the program leaves running, before that is killed. Not at all by default. */
+  lingerMs?: number;
 }
 
 export interface RunOptions extends StartOptions {
@@ -30,19 +34,22 @@ export type Ending =
   /** `code` is the one that a shell would give. */
   | { kind: "killed"; code: number; signal: string }
   | { kind: "overflowed"; stream: "stdout" | "stderr" }
-  | { kind: "timed out" | "aborted" | "not found" };
+  /** `lingered`: it exited with 0, but what it left running outlasted `lingerMs`. */
+  | { kind: "timed out" | "aborted" | "not found" | "lingered" };
 
 export interface Finished {
   ending: Ending;
   stdout: Uint8Array;
   stderr: Uint8Array;
-  /** Wall time from just before the start to the program's own end. */
+  /** Wall time from just before the start to the program's end, or to that of what was waited for. */
   elapsedMs: number;
 }
 
 export interface Started extends Pick<Deno.ChildProcess, "pid" | "stdin" | "stdout" | "stderr"> {
   /** Settles once the program has ended and the rest of its group has been killed. */
   ended: Promise<Ending>;
+  /** Once it has `ended`: when that was, by `performance.now()`. */
+  endedAt(): number;
   /** Kills it and all that it started, but for a daemon that made a session of its own. */
   end(): void;
 }
@@ -63,14 +70,38 @@ function killGroup(leader: number): void {
   else ifPossible(() => new Deno.Command("taskkill", { args }).outputSync());
 }
 
-/** Reaches the groups that `timeout` and shells with job control make, where /proc shows them. */
+/**
+ * The process groups that are still running in the session of `leader`. Where there is /proc, they
+ * include those that `timeout` and shells with job control make.
+ */
+function groupsOf(leader: number): number[] {
+  const isAlive = Deno.build.os !== "windows" && ifPossible(() => (Deno.kill(-leader, 0), true));
+  const entries = mayRead("/proc") ? ifPossible(() => [...Deno.readDirSync("/proc")]) : undefined;
+  if (entries === undefined) return isAlive ? [leader] : [];
+  // Ids count upwards, so most of the machine's processes need not be read.
+  return entries.filter(({ name }) => Number(name) >= (isAlive ? 0 : leader)).flatMap(
+    ({ name }) => {
+      const stat = ifPossible(() => Deno.readTextFileSync(`/proc/${name}/stat`)) ?? "";
+      const [, group, session] = /^.*\) [^ZX] \d+ (\d+) (\d+)/s.exec(stat) ?? [];
+      return Number(session) === leader ? Number(group) : [];
+    },
+  );
+}
+
 function killSession(leader: number): void {
   killGroup(leader);
-  if (!mayRead("/proc")) return;
-  for (const { name } of ifPossible(() => [...Deno.readDirSync("/proc")]) ?? []) {
-    const stat = /^\d/.test(name) && ifPossible(() => Deno.readTextFileSync(`/proc/${name}/stat`));
-    const [, group, session] = /^.*\) \S \d+ (\d+) (\d+)/s.exec(stat || "") ?? [];
-    if (Number(session) === leader) killGroup(Number(group));
+  groupsOf(leader).forEach(killGroup);
+}
+
+/** When the rest of a session ended, or `undefined` if it is still running `limitMs` after `since`. */
+async function endOfSession(
+  leader: number,
+  since: number,
+  limitMs: number,
+): Promise<number | undefined> {
+  for (let now = since; now - since <= limitMs; now = performance.now()) {
+    if (groupsOf(leader).length === 0) return now;
+    await sleep(1);
   }
 }
 
@@ -79,7 +110,7 @@ export function start(
   [program, ...args]: CommandLine,
   options: StartOptions = {},
 ): Started | undefined {
-  const { cwd, env, clearEnv, signal } = options;
+  const { cwd, env, clearEnv, signal, lingerMs } = options;
   signal?.throwIfAborted();
   // Leave to run only some programs would start a group that Deno then refuses to kill.
   if (!mayUse({ name: "run" })) {
@@ -107,12 +138,20 @@ export function start(
   }
   const { pid, stdin, stdout, stderr } = child, end = (): void => killSession(pid);
   signal?.addEventListener("abort", end);
-  const ended = child.status.then(({ code, signal: by }): Ending => {
+  const cancel = ifKilled(`kill -s KILL -- -${pid}; pkill -KILL -s ${pid}`);
+  let endedAt = 0;
+  const ended = child.status.then(async ({ code, signal: by }): Promise<Ending> => {
+    // The clock stops before any killing, which on Windows starts another program.
+    const exited = performance.now();
+    const finished = lingerMs && code === 0 ? await endOfSession(pid, exited, lingerMs) : exited;
+    endedAt = finished ?? exited;
     signal?.removeEventListener("abort", end);
-    killGroup(pid);
+    (finished === undefined ? killSession : killGroup)(pid);
+    cancel();
+    if (finished === undefined) return { kind: "lingered" };
     return by === null ? { kind: "exited", code } : { kind: "killed", code, signal: by };
   });
-  return { pid, stdin, stdout, stderr, ended, end };
+  return { pid, stdin, stdout, stderr, ended, endedAt: () => endedAt, end };
 }
 
 /** The last `tail` bytes of a stream or, with no `tail`, its first `limit` bytes. */
@@ -162,7 +201,7 @@ export async function run(command: CommandLine, options: RunOptions = {}): Promi
       overflow: () => stop({ kind: "overflowed", stream }),
     });
   const output = Promise.all([kept("stdout"), kept("stderr")]);
-  const ending = await child.ended, elapsedMs = performance.now() - began;
+  const ending = await child.ended, finished = child.endedAt();
   clearTimeout(timer);
   // Whatever still holds a pipe has left the group. If it cannot be killed, it is not waited for.
   let ticks = 0;
@@ -172,5 +211,5 @@ export async function run(command: CommandLine, options: RunOptions = {}): Promi
   }, DRAIN.everyMs);
   const [stdout, stderr] = await output.finally(() => clearInterval(drain));
   if (signal?.aborted) stopped = { kind: "aborted" };
-  return { ending: stopped ?? ending, stdout, stderr, elapsedMs };
+  return { ending: stopped ?? ending, stdout, stderr, elapsedMs: finished - began };
 }

@@ -1,5 +1,6 @@
 /** A folder that lasts as long as the work that is done in it. */
 import { access } from "./files.ts";
+import { ifKilled, quoted } from "./watchdog.ts";
 
 /** Nothing can be removed from a read-only folder, as Go's module cache is. Links are not followed. */
 function unlock(folder: string): void {
@@ -15,6 +16,9 @@ export async function withTemporaryFolder<T>(
   work: (folder: string) => Promise<T>,
 ): Promise<T> {
   const made = access("write", "a temporary folder", () => Deno.makeTempDirSync({ prefix }));
+  // A child that has just been killed may still be writing, so there is a second try.
+  const remove = `chmod -R u+rwX ${quoted(made)}; rm -rf ${quoted(made)}`;
+  const cancel = ifKilled(`${remove} || { sleep 1; ${remove}; }`);
   try {
     return await work(Deno.realPathSync(made));
   } finally {
@@ -25,5 +29,6 @@ export async function withTemporaryFolder<T>(
         Deno.removeSync(made, { recursive: true });
       })
     );
+    cancel();
   }
 }

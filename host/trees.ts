@@ -1,8 +1,9 @@
 /** Temporary copies of git revisions and of the working tree. The repository is only read. */
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { access, statIfPresent } from "./files.ts";
 import { commitOf, git, type Repository } from "./git.ts";
 import { ifPossible } from "./if_possible.ts";
+import { wayFrom } from "./real_path.ts";
 import { withTemporaryFolder } from "./temporary.ts";
 
 export interface Tree {
@@ -67,6 +68,16 @@ function submoduleAt(repository: Repository, path: string): Repository | undefin
   return ifPossible(() => statIfPresent(join(top, ".git"))) && { ...repository, top };
 }
 
+/** Has a link of the tree at `root` that leads into the checkout at `top` lead into that tree. */
+function keepInside(top: string, root: string, path: string): void {
+  const link = join(root, path), target = ifPossible(() => Deno.readLinkSync(link));
+  const way = target && isAbsolute(target) ? wayFrom(top, target) : undefined;
+  // What git ignores, such as a data set, is in no tree.
+  if (way === undefined || ifPossible(() => Deno.lstatSync(join(root, way))) === undefined) return;
+  Deno.removeSync(link);
+  Deno.symlinkSync(join(root, way), link);
+}
+
 /** Writes out a commit through an `index` of its own, and gives the submodules left empty. */
 async function copyCommit(
   repository: Repository,
@@ -83,6 +94,7 @@ async function copyCommit(
   const listing = await git(repository, ["ls-files", "--stage", "-z"], { env });
   await Deno.remove(index);
   for (const entry of listing.split("\0")) {
+    if (entry.startsWith("120000 ")) keepInside(repository.top, root, entry.replace(/^.*?\t/s, ""));
     const [, pinned, path = ""] = /^160000 (\w+) \d\t(.*)$/s.exec(entry) ?? [];
     if (pinned === undefined) continue;
     const inner = submoduleAt(repository, path);
@@ -100,6 +112,7 @@ async function copyWorkingTree(repository: Repository, root: string): Promise<st
   // Sorted, so that a link comes before the tracked files of a folder that it has replaced.
   const paths = [...new Set((await git(repository, args)).split("\0"))].filter(Boolean).sort();
   const empty: string[] = [], made = new Set<string>(), leaves = new Set<string>();
+  const links: string[] = [];
   const isReplaced = (folder: string): boolean =>
     folder !== "." && (leaves.has(folder) || isReplaced(dirname(folder)));
   for (const path of paths) {
@@ -112,6 +125,7 @@ async function copyWorkingTree(repository: Repository, root: string): Promise<st
       made.add(folder);
       if (info.isDirectory) return Deno.mkdirSync(to, { recursive: true });
       leaves.add(path);
+      if (info.isSymlink) links.push(path);
       if (info.isSymlink) Deno.symlinkSync(Deno.readLinkSync(from), to);
       else if (info.isFile) Deno.copyFileSync(from, to);
     });
@@ -120,6 +134,7 @@ async function copyWorkingTree(repository: Repository, root: string): Promise<st
     if (inner) empty.push(...(await copyWorkingTree(inner, to)).map((name) => join(path, name)));
     else if (Deno.readDirSync(from).next().done) empty.push(path);
   }
+  for (const path of links) keepInside(repository.top, root, path);
   return empty;
 }
 

@@ -18,6 +18,8 @@ import { canUseWorkers } from "./workers.ts";
 
 const TOKEN_VARIABLE = "CROSSCHECK_TOKEN";
 
+const LOOPBACK = /^(127(\.\d{1,3}){3}|::1|\[::1\]|localhost)$/i;
+
 const LINGER_MS = 2000;
 
 interface Options extends Omit<ServerOptions, "token"> {
@@ -25,6 +27,7 @@ interface Options extends Omit<ServerOptions, "token"> {
   host?: string;
   tokenFile?: string;
   tokenEnv?: string;
+  open?: boolean;
 }
 
 const { token: _, ...LIMITS } = SERVER_PARAMETERS;
@@ -46,6 +49,7 @@ const PARAMETERS: ParametersOf<Options> = {
     value: "NAME",
     help: "take it from this variable, and refuse to start if that cannot be read",
   },
+  open: { kind: "switch", help: "serve beyond loopback with no token, to anyone who can reach it" },
   ...LIMITS,
 };
 
@@ -80,18 +84,19 @@ function announce({ hostname, port }: Deno.NetAddr, token: string | undefined): 
   if (token === undefined) {
     const isRead = mayUse({ name: "env", variable: TOKEN_VARIABLE });
     inform(`No token is required${isRead ? "" : ` (${TOKEN_VARIABLE} is not read without -E)`}.`);
-    if (!/^(127\.|::1$|localhost$)/.test(hostname)) {
-      inform(
-        "Warning: this address is not loopback, so anyone who can reach it can use the server. Set a token.",
-      );
-    }
   }
   if (!canUseWorkers()) inform("Costly requests share one thread. Add -R to give them their own.");
 }
 
 function serve(options: Options, drain: Drain): Deno.HttpServer {
-  const { port = "8787", host: hostname = "127.0.0.1", tokenFile, tokenEnv, ...limits } = options;
+  const { port = "8787", host: hostname = "127.0.0.1", tokenFile, tokenEnv, open, ...limits } =
+    options;
   const token = readToken(tokenFile, tokenEnv);
+  if (token === undefined && !open && !LOOPBACK.test(hostname)) {
+    throw new CannotRun(
+      `${hostname} is not loopback, so it needs a token: give --token-file, or set ${TOKEN_VARIABLE} and run Deno with -E. To let anyone in, give --open`,
+    );
+  }
   limits.maxBodyBytes &&= Math.floor(limits.maxBodyBytes * MIB);
   const handler = createHandler({ token, ...limits });
   try {

@@ -1,6 +1,7 @@
 /** The `run` command. It records two sides, and hands them to `crosscheck`. */
 import { randomInt } from "node:crypto";
 import "../../api/preload.ts";
+import { decodeText } from "../../adapters/tools/parse.ts";
 import { CROSSCHECK, type CrosscheckOptions, termsOf } from "../../api/crosscheck.ts";
 import { AS } from "../../api/read/given.ts";
 import { readSide } from "../../api/read/side.ts";
@@ -8,6 +9,7 @@ import { sourceOf } from "../../api/read/source.ts";
 import { finish } from "../../api/work.ts";
 import { sealPayloads } from "../../core/chain/seal.ts";
 import { NEWEST } from "../../core/edition.ts";
+import { toUtf8 } from "../../core/json/encoding.ts";
 import { fileText } from "../../core/json/writer.ts";
 import { runOfChain } from "../../core/measure/from_chain.ts";
 import { subjectOf } from "../../core/measure/lanes.ts";
@@ -17,6 +19,7 @@ import { MAX_ROUNDS, payloadsOf } from "../../core/speed/recording.ts";
 import { count, few } from "../../core/wording.ts";
 import { BadUsage, CannotRun } from "../../host/exit.ts";
 import { requirePermissions } from "../../host/probe.ts";
+import { scrubber } from "../../host/secrets.ts";
 import { interruptible } from "../../host/signals.ts";
 import { inform } from "../../host/terminal.ts";
 import type { ResultReader } from "../../observers/speed/samplers.ts";
@@ -41,7 +44,7 @@ interface Options extends Judging, EndingOptions {
   seed?: number;
 }
 
-const DEFAULTS = { budget: 60, rounds: 1000, timeout: 600 };
+const DEFAULTS = { budget: 60, undecided: 180, rounds: 1000, timeout: 600 };
 const OUTPUT_LINES = 20;
 
 function checkUsage(commands: string[], { base, cpu, read }: Options): void {
@@ -56,9 +59,11 @@ function checkUsage(commands: string[], { base, cpu, read }: Options): void {
   requirePermissions("run starts programs", "sys");
 }
 
-function readerFor(as: string | undefined): ResultReader {
+function readerFor(as: string | undefined, scrub: SpeedPlan["scrub"]): ResultReader {
   return (output, asked) => {
-    const side = finish(readSide(sourceOf(output), { edition: NEWEST, as, asked }));
+    // A reader may quote a part of a secret, which could not be found afterwards.
+    const text = scrub(decodeText(toUtf8(output)));
+    const side = finish(readSide(sourceOf(text), { edition: NEWEST, as, asked }));
     const warnings = [...side.remarks.warnings];
     if (side.kind === "run") return { run: side.run, warnings };
     if (side.kind === "replay") throw new Refusal("it holds no measurements");
@@ -84,17 +89,20 @@ function planOf(
   [first = "", second = first]: string[],
   options: Options,
 ): Omit<SpeedPlan, "signal"> {
-  const { base, head, build, read } = options;
+  const { base, head, build, read, budget } = options;
+  const scrub = scrubber(first, second, build ?? "");
   return {
+    scrub,
     commands: [first, second],
     revisions: base === undefined ? undefined : { base, head, build },
     read: read === undefined
       ? undefined
-      : { reader: readerFor(options.as), file: read === "stdout" ? undefined : read },
+      : { reader: readerFor(options.as, scrub), file: read === "stdout" ? undefined : read },
     together: options.cpu ?? false,
     policy: termsOf(options, NEWEST).policy,
     seed: options.seed ?? randomInt(2 ** 32),
-    budgetSeconds: options.budget ?? DEFAULTS.budget,
+    budgetSeconds: budget ?? DEFAULTS.budget,
+    undecidedSeconds: budget ?? DEFAULTS.undecided,
     maxRounds: options.rounds ?? DEFAULTS.rounds,
     timeoutSeconds: options.timeout ?? DEFAULTS.timeout,
     announce: inform,
@@ -133,7 +141,11 @@ export const command: Command<Options> = {
   about: "Compare the speed of two commands, or of one command at two revisions, round by round.",
   operands: [0, Infinity],
   parameters: {
-    base: { kind: "text", value: "REV", help: "side A is this git revision, in a temporary tree" },
+    base: {
+      kind: "text",
+      value: "REV",
+      help: "side A is the merge base with REV, or with --head REV itself",
+    },
     head: {
       kind: "text",
       value: "REV",
@@ -157,7 +169,9 @@ export const command: Command<Options> = {
       kind: "switch",
       help: "run both sides at once on one core and compare CPU time, which cannot see waiting",
     },
-    budget: seconds(`stop the rounds after this long, ${DEFAULTS.budget} by default`),
+    budget: seconds(
+      `stop the rounds after this long, ${DEFAULTS.budget} by default, or ${DEFAULTS.undecided} while --gate regression is undecided`,
+    ),
     rounds: wholeNumber(1, MAX_ROUNDS, `stop after this many, ${DEFAULTS.rounds} by default`),
     timeout: seconds(`fail a process or a build after this long, ${DEFAULTS.timeout} by default`),
     seed: wholeNumber(0, 2 ** 32 - 1, "sets the order within the rounds; random by default"),

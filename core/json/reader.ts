@@ -1,5 +1,5 @@
 /** UTF-8 JSON to values, losing nothing that a hash depends on. All syntax errors come from here. */
-import { MAX_DEPTH, MAX_NUMBER_LENGTH } from "../limits.ts";
+import { LONG_KEY, MAX_DEPTH, MAX_LONG_KEYS, MAX_NUMBER_LENGTH } from "../limits.ts";
 import type { Refusal } from "../refusal.ts";
 import { asciiText, internedText } from "./ascii.ts";
 import { exponentEnd, fractionEnd, integerEnd, numberFromToken } from "./number.ts";
@@ -26,7 +26,8 @@ export class Reader {
   /**
    * `origin` is where `bytes` begin in their file, for messages. With `forgiving`, the
    * bare NaN and Infinity that benchmark tools write are read too, and a key that comes twice is kept as `KEY#2`.
-   */
+   */ #longKeys = 0;
+
   constructor(bytes: Uint8Array, origin: Origin = START, forgiving = false) {
     this.#forgiving = forgiving;
     this.#bytes = bytes;
@@ -111,6 +112,9 @@ export class Reader {
       if (this.peek() !== 0x22) this.expected("a key in double quotes");
       const keyAt = this.at;
       let key = this.#string();
+      if (key.length > LONG_KEY && ++this.#longKeys > MAX_LONG_KEYS) {
+        this.#fail(`more than ${MAX_LONG_KEYS} keys are longer than ${LONG_KEY} characters`);
+      }
       if (object[key] !== undefined) key = this.#repeated(object, key, keyAt);
       if (this.peek() !== 0x3a) this.expected("':'");
       this.at++;

@@ -78,7 +78,7 @@ function rank(
         ...roundsOf(row, pair, selected),
         ...name && { pair: name },
         ...gate !== "any" && row.verdict !== "CONSISTENT" &&
-          { excused: !isGated(pair, gate) || excuses(row, gate, edition) },
+          { excused: !isGated(pair, gate) || excuses(row, receipt.policy, edition) },
       }));
     }
   }

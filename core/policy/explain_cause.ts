@@ -87,8 +87,10 @@ export function causeOf(
       .find(Boolean)!;
     return `${verdict === "CONSISTENT" ? notPassed(why) : `${why}, so the gate fails`}.`;
   }
+  const isUndecided = gate === "regression" && rows[0]?.note?.startsWith(TOO_NOISY);
+  const fails = isUndecided ? "too little was checked, so the gate fails" : "the gate fails";
   const clause = gate === "any" || verdict === "CONSISTENT"
     ? ""
-    : `; ${passed ? PASSES[gate] : "the gate fails"}`;
+    : `; ${passed ? PASSES[gate] : fails}`;
   return `${byRows(receipt, rows, whole, advise)}${leftOut(omitted)}${clause}.`;
 }

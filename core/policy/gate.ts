@@ -7,6 +7,7 @@ import { NameMap } from "../name_map.ts";
 import { type Gate, tooLittle } from "../verdict/gate.ts";
 import { few } from "../wording.ts";
 import type { Pair } from "./pair.ts";
+import type { Policy } from "./policy.ts";
 import { type ReceiptRow, TOO_NOISY } from "./row.ts";
 import type { PolicyRules } from "./rules.ts";
 
@@ -37,15 +38,35 @@ export function isDoubtful(row: ReceiptRow): boolean {
   return mayBeAnotherScale(row) || tookNoTime(row);
 }
 
+/** A slowdown of 1.25×, as a share of the larger value. */
+const NOISE_BOUND = 0.2;
+
+/** The loss that a noisy row must rule out to pass `regression`. */
+export function boundOf({ tolerance }: ReceiptRow, { noise_bound: given }: Policy): number {
+  const allowed = toDouble(tolerance!);
+  return given === undefined
+    ? Math.max(NOISE_BOUND, 2 * allowed)
+    : Math.max(toDouble(given), allowed);
+}
+
+/** The largest loss that a row leaves possible. With no known direction, any change may be one. */
+export function worstLoss({ better, delta, interval }: ReceiptRow): number {
+  const ends = (interval ?? [delta!]).map(toDouble);
+  return Math.max(
+    ...ends.map((end) => better ? end * (better === "lower" ? 1 : -1) : Math.abs(end)),
+  );
+}
+
 /** Whether a row lets the second side through, as against the first. */
-export function excuses(row: ReceiptRow, gate: Gate, edition: Edition): boolean {
-  const { verdict, reason, better, delta, tolerance, interval } = row;
+export function excuses(row: ReceiptRow, policy: Policy, edition: Edition): boolean {
+  const { verdict, reason, better, tolerance } = row, { gate } = policy;
   if (verdict === "CONSISTENT") return true;
   if (gate === "any" || (verdict === "INCOMPARABLE" && reason !== TOO_NOISY)) return false;
-  if (gate === "regression" && verdict === "INCOMPARABLE") return true;
+  if (gate === "regression" && verdict === "INCOMPARABLE") {
+    return edition < 3 || worstLoss(row) <= boundOf(row, policy);
+  }
   if (better === undefined || (edition >= 2 && isDoubtful(row))) return false;
-  const losses = (interval ?? [delta!]).map((end) => toDouble(end) * (better === "lower" ? 1 : -1));
-  return Math.max(...losses) <= toDouble(tolerance!);
+  return worstLoss(row) <= toDouble(tolerance!);
 }
 
 /** The gates other than `any` hold the other sides against the first, not against one another. */
@@ -66,9 +87,10 @@ export function shortfall({ sides, rows, one_sided }: Pair, gate: Gate): string 
     tooLittle("metric", rows.length, rows.length + smaller(({ metric }) => metric !== undefined));
 }
 
-export function passes(pairs: Pair[], { policy: { gate }, edition }: PolicyRules): boolean {
+export function passes(pairs: Pair[], { policy, edition }: PolicyRules): boolean {
+  const { gate } = policy;
   return pairs.filter((pair) => isGated(pair, gate)).every((pair) =>
-    pair.rows.length > 0 && pair.rows.every((row) => excuses(row, gate, edition)) &&
+    pair.rows.length > 0 && pair.rows.every((row) => excuses(row, policy, edition)) &&
     (edition < 2 || shortfall(pair, gate) === undefined)
   );
 }

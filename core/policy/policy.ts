@@ -30,6 +30,8 @@ export type Policy = ReadingPolicy & {
   waive: string[];
   aliases: { lanes: Record<string, string>; metrics: Record<string, string> };
   gate: Gate;
+  /** The loss that a noisy row must rule out to pass `regression`. Absent for the default. */
+  noise_bound?: JsonNumber;
   /** Whether every lane of the first side must be on the others. Absent if not. */
   require_all?: true;
   /** Absent if there are none. */
@@ -100,6 +102,7 @@ export function readPolicy(value: Json | undefined, overrides: Overrides = {}): 
     "waive",
     "aliases",
     "gate",
+    "noise_bound",
     "directions",
     "require_all",
     ...READING_MEMBERS,
@@ -138,6 +141,8 @@ export function readPolicy(value: Json | undefined, overrides: Overrides = {}): 
       metrics: renames(aliases.metrics, "policy.aliases.metrics"),
     },
     gate: readGate(overrides.gate ?? gate, "gate"),
+    ...file.noise_bound !== undefined &&
+      { noise_bound: share(file.noise_bound, "policy.noise_bound") },
     ...(all || overrides.requireAll) && { require_all: true },
     ...reading,
     ...directions.length > 0 && { directions },

@@ -80,7 +80,7 @@ export function isTested(
   return obstacle === undefined && a.unit === b.unit && (rounds ?? sampled) !== undefined;
 }
 
-function judgePaired(row: ReceiptRow, paired: Paired, tolerance: number): ReceiptRow {
+export function judgePaired(row: ReceiptRow, paired: Paired, tolerance: number): ReceiptRow {
   const { median, plain, widened } = paired;
   const judged = { ...row, delta: float(median), paired: pairedReading(paired) };
   if (plain === undefined || widened === undefined) return { ...judged, reason: TOO_FEW };

@@ -37,6 +37,28 @@ function remark({ opening: { method }, rounds, closing }: SpeedRecording, remark
   );
 }
 
+/** So many equal rounds are no chance. */
+const EQUAL_ROUNDS = 8;
+
+const CACHED = "it is the same to the digit in every round, so it was not measured afresh";
+
+/**
+ * The indexes of the timings that look cached. A coarse clock can repeat itself too, so one timing
+ * must have five digits; three are enough where no timing of the side ever moves.
+ */
+function cachedTimings({ opening, rounds }: SpeedRecording): number[] {
+  if (opening.method !== "read" || rounds.length < EQUAL_ROUNDS) return [];
+  const timings = opening.metrics.flatMap(({ kind, unit }, index) => {
+    if (kind !== "timing" || !/(^|\/)s$/.test(unit)) return [];
+    const [first = 0, ...rest] = rounds.map(({ values }) => toDouble(values[index] ?? NaN));
+    // Twelve digits drop the rounding error of a change of unit.
+    const digits = first.toExponential(11).replace(/0*e.*|\D/g, "").length;
+    return { index, digits, isConstant: rest.every((value) => value === first) };
+  });
+  const enough = timings.every(({ isConstant }) => isConstant) ? 3 : 5;
+  return timings.filter((it) => it.isConstant && it.digits >= enough).map(({ index }) => index);
+}
+
 export function recordedOf(
   recording: SpeedRecording,
   remarks: Remarks,
@@ -56,6 +78,9 @@ export function recordedOf(
       const subject = subjectOf({ lane, metric });
       throw new Refusal(`a failure names ${subject}, which is no metric of it`);
     }
+  }
+  for (const index of edition >= 3 ? cachedTimings(recording) : []) {
+    valueless.set(rowKey(opening.metrics[index]!), CACHED);
   }
   if (rounds.length > 0) {
     opening.metrics.forEach(({ lane, metric, ...quantity }, index) => {

@@ -5,7 +5,7 @@ import type { Policy } from "../../core/policy/policy.ts";
 import { assess } from "../../core/policy/receipt.ts";
 import type { ReceiptRow } from "../../core/policy/row.ts";
 import { sha256 } from "../../core/sha256.ts";
-import { openRows } from "../../core/speed/open_rows.ts";
+import { isUndecided, openRows } from "../../core/speed/open_rows.ts";
 import type { Closing, Round, SpeedRecording } from "../../core/speed/recording.ts";
 import { recordedOf } from "../../core/speed/side.ts";
 import { SequentialTest } from "../../core/stats/sequential.ts";
@@ -21,6 +21,8 @@ export interface RoundLimits {
   policy: Policy;
   seed: number;
   budgetSeconds: number;
+  /** The budget while the gate has too few rounds to pass or to fail. */
+  undecidedSeconds: number;
   maxRounds: number;
   /** Whether the sides run at the same time. */
   together: boolean;
@@ -63,7 +65,8 @@ async function play(
 }
 
 export async function runRounds(sides: Contestant[], limits: RoundLimits): Promise<Closing["end"]> {
-  const { policy, seed, budgetSeconds, maxRounds, together } = limits, began = performance.now();
+  const { policy, seed, budgetSeconds, undecidedSeconds, maxRounds, together } = limits,
+    began = performance.now();
   // The warm-up may fail, but its values do not count.
   if (!await play(sides, "AB", together)) return "failed";
   const { fewestRounds } = new SequentialTest(1);
@@ -72,16 +75,17 @@ export async function runRounds(sides: Contestant[], limits: RoundLimits): Promi
     const order = orderOf(seed, round), values = await play(sides, order, together);
     if (values === undefined) return "failed";
     sides.forEach(({ log }, at) => log.addRound(order, values[at]!));
-    if (round >= nextLook) {
+    // No round is begun that is likely to end after the budget.
+    const nextEnds = (performance.now() - began) / 1000 * (round + 2) / (round + 1);
+    const isLate = nextEnds > budgetSeconds;
+    if (round >= nextLook || isLate) {
       const rows = rowsOf(sides.map(({ log }) => log.recording("rounds")), policy);
       nextLook = Math.max(fewestRounds, round + Math.floor(round / LOOKS_PER_DOUBLING));
-      open = openRows(rows, policy.gate);
+      open = openRows(rows, policy);
       if (open.length === 0) return "settled";
+      if (isLate && (nextEnds > undecidedSeconds || !isUndecided(rows, policy))) return "budget";
     }
     limits.show(round, open);
     if (round >= maxRounds) return "rounds";
-    // No round is begun that is likely to end after the budget.
-    const spent = (performance.now() - began) / 1000;
-    if (spent + spent / (round + 1) > budgetSeconds) return "budget";
   }
 }

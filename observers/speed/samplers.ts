@@ -5,7 +5,7 @@ import { type ReadingHints, RunBuilder } from "../../core/measure/run_builder.ts
 import { attempt } from "../../core/refusal.ts";
 import { CannotRun } from "../../host/exit.ts";
 import { ifPossible } from "../../host/if_possible.ts";
-import { type CommandLine, type Finished, MAX_OUTPUT, run, shell } from "../../host/process.ts";
+import { type CommandLine, type Finished, MAX_OUTPUT, run } from "../../host/process.ts";
 import type { Sample } from "./log.ts";
 import type { ResultFile } from "./result_file.ts";
 
@@ -13,9 +13,18 @@ import type { ResultFile } from "./result_file.ts";
 const LANE = "command";
 const TAIL = 4096;
 
+/** How long work that a command leaves in the background is waited for, and so is timed. */
+const LINGER_MS = 2000;
+/** CPU time cannot count such work. A helper process that is just ending takes less than this. */
+const UNCOUNTED_MS = 100;
+const LINGERED =
+  "left work running in the background, which cannot be timed (end it, or wait for it)";
+
 export interface TimedCommand {
-  command: string;
+  line: CommandLine;
   cwd: string;
+  /** What it gets besides the inherited variables. */
+  env?: Record<string, string>;
   asked: ReadingHints;
   timeoutSeconds: number;
   signal: AbortSignal;
@@ -28,7 +37,7 @@ export type ResultReader = (output: Uint8Array, asked: ReadingHints) => Sample["
 
 function failureOf(
   { ending }: Finished,
-  { asked, timeoutSeconds }: TimedCommand,
+  { line, asked, timeoutSeconds }: TimedCommand,
 ): string | undefined {
   switch (ending.kind) {
     case "exited":
@@ -41,8 +50,10 @@ function failureOf(
       return `printed more than ${MAX_OUTPUT / 2 ** 20} MiB`;
     case "timed out":
       return `was still running after ${timeoutSeconds} s (--timeout)`;
+    case "lingered":
+      return LINGERED;
     default:
-      throw new CannotRun("there is no shell on the PATH to run the command");
+      throw new CannotRun(`${line[0]} is not on the PATH, and is needed to run the command`);
   }
 }
 
@@ -50,11 +61,18 @@ function failureOf(
 async function sample(
   job: TimedCommand,
   measure: (finished: Finished) => Sample["result"],
-  { line = shell(job.command), whole = false, what = "the command" } = {},
+  { whole = false, what = "the command", lingerMs = 0 } = {},
 ): Promise<Sample> {
-  const { cwd, signal, timeoutSeconds } = job;
+  const { line, cwd, env, signal, timeoutSeconds } = job;
   const tail = { stdout: whole ? undefined : TAIL, stderr: TAIL };
-  const finished = await run(line, { cwd, signal, tail, timeoutMs: timeoutSeconds * 1000 });
+  const finished = await run(line, {
+    cwd,
+    env,
+    signal,
+    tail,
+    lingerMs,
+    timeoutMs: timeoutSeconds * 1000,
+  });
   signal.throwIfAborted();
   const failure = failureOf(finished, job);
   const output = [finished.stdout.subarray(-TAIL), finished.stderr]
@@ -76,7 +94,9 @@ export function build(job: TimedCommand): Promise<Sample> {
 }
 
 export function wallTime(job: TimedCommand): Sampler {
-  return () => sample(job, ({ elapsedMs }) => timing("time", Math.round(elapsedMs * 1e3) / 1e6));
+  const measure = ({ elapsedMs }: Finished): Sample["result"] =>
+    timing("time", Math.round(elapsedMs * 1e3) / 1e6);
+  return () => sample(job, measure, { lingerMs: LINGER_MS });
 }
 
 /** Reads `file`, or else standard output. */
@@ -95,9 +115,9 @@ export function reported(job: TimedCommand, read: ResultReader, file?: ResultFil
 }
 
 /** Bash's `times` counts milliseconds, where that of other shells counts hundredths. */
-function pinned(core: string, command: string, timesFile: string): CommandLine {
-  const script = 'sh -c "$1"; code=$?; times >"$2"; exit $code';
-  return ["taskset", "-c", core, "bash", "--posix", "-c", script, "bash", command, timesFile];
+function pinned(core: string, command: CommandLine, timesFile: string): CommandLine {
+  const script = '"${@:2}"; code=$?; times >"$1"; exit $code';
+  return ["taskset", "-c", core, "bash", "--posix", "-c", script, "bash", timesFile, ...command];
 }
 
 /** A core that this process may pin commands to. */
@@ -109,7 +129,7 @@ export async function coreToPin(): Promise<string> {
   const status = ifPossible(() => Deno.readTextFileSync("/proc/self/status")) ?? "";
   // The first core tends to serve the interrupts.
   const core = /^Cpus_allowed_list:.*?(\d+)$/m.exec(status)?.[1] ?? refuse("/proc names no core");
-  const { ending, stderr } = await run(pinned(core, ":", "/dev/null"));
+  const { ending, stderr } = await run(pinned(core, ["true"], "/dev/null"));
   if (ending.kind === "not found") refuse("taskset (of util-linux) is not on the PATH");
   if (ending.kind === "exited" && ending.code === 0) return core;
   return refuse(new TextDecoder().decode(stderr).trim() || "taskset failed");
@@ -117,7 +137,7 @@ export async function coreToPin(): Promise<string> {
 
 /** `file` is where bash leaves the times. */
 export function cpuTime(job: TimedCommand, core: string, file: string): Sampler {
-  const line = pinned(core, job.command, file);
+  const line = pinned(core, job.line, file);
   const measure = (): Sample["result"] => {
     // The second line is the children's user and system time, with the locale's decimal mark.
     const children = ifPossible(() => Deno.readTextFileSync(file))?.split("\n")[1] ?? "";
@@ -128,6 +148,6 @@ export function cpuTime(job: TimedCommand, core: string, file: string): Sampler 
   };
   return () => {
     ifPossible(() => Deno.removeSync(file));
-    return sample(job, measure, { line });
+    return sample({ ...job, line }, measure, { lingerMs: UNCOUNTED_MS });
   };
 }

@@ -4,7 +4,7 @@
  * itself.
  */
 import { randomBytes } from "node:crypto";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { CONTEXT_SCHEMA } from "../../core/measure/context.ts";
 import type { ReceiptRow } from "../../core/policy/row.ts";
 import { askedOf } from "../../core/policy/rules.ts";
@@ -12,9 +12,10 @@ import { type Opening, SPEED_SCHEMA, type SpeedRecording } from "../../core/spee
 import { few } from "../../core/wording.ts";
 import { describeMachine } from "../../host/machine.ts";
 import { withTemporaryFolder } from "../../host/temporary.ts";
-import { commitOf, openRepository } from "../../host/git.ts";
+import { commitOf, mergeBase, openRepository } from "../../host/git.ts";
 import { type Tree, withTrees, WORKING_TREE } from "../../host/trees.ts";
 import { SideLog } from "./log.ts";
+import { OwnCode } from "./own_code.ts";
 import { ResultFile } from "./result_file.ts";
 import { type RoundLimits, rowsOf, runRounds } from "./rounds.ts";
 import {
@@ -27,13 +28,16 @@ import {
   type TimedCommand,
   wallTime,
 } from "./samplers.ts";
+import { needsBash, timedShell } from "./shell.ts";
 
 export interface SpeedPlan extends RoundLimits {
   commands: [string, string];
-  /** Without a `head`, the working tree. */
+  /** Without a `head`, the working tree is compared with the commit at which it left `base`. */
   revisions?: { base: string; head?: string; build?: string };
   /** Without a `file`, standard output. */
   read?: { reader: ResultReader; file?: string };
+  /** Masks the secrets in all that is recorded or shown. */
+  scrub(text: string): string;
   timeoutSeconds: number;
   signal: AbortSignal;
   /** Told of each step before the rounds. */
@@ -46,7 +50,7 @@ export interface TimedSide {
   output?: string;
 }
 
-type Place = { tree?: Tree; revision?: Opening["revision"] };
+type Place = { tree?: Tree; own?: OwnCode; revision?: Opening["revision"] };
 
 const SIDES = ["A", "B"] as const;
 
@@ -70,11 +74,11 @@ function logsOf(plan: SpeedPlan, places: Place[]): SideLog[] {
       side: SIDES[at]!,
       seed: plan.seed,
       method: plan.read ? "read" : plan.together ? "cpu" : "wall",
-      command: plan.commands[at]!,
-      build: plan.revisions?.build,
+      command: plan.scrub(plan.commands[at]!),
+      build: plan.revisions?.build && plan.scrub(plan.revisions.build),
       revision,
       context,
-    }, (text) => tree ? text.replaceAll(tree.root, "/TREE") : text);
+    }, (text) => plan.scrub(tree ? text.replaceAll(tree.root, "/TREE") : text));
     if (tree?.emptySubmodules.length) {
       log.warn(
         `These submodules are not checked out, so were empty: ${few(tree.emptySubmodules)}.`,
@@ -84,55 +88,78 @@ function logsOf(plan: SpeedPlan, places: Place[]): SideLog[] {
   });
 }
 
-async function observeIn(plan: SpeedPlan, places: Place[], core?: string): Promise<TimedSide[]> {
-  const { policy, revisions, read, timeoutSeconds, signal } = plan, logs = logsOf(plan, places);
-  const jobs = places.map(({ tree }, at): TimedCommand => ({
-    command: plan.commands[at]!,
-    cwd: tree?.cwd ?? ".",
-    asked: askedOf(policy, SIDES[at]!),
-    timeoutSeconds,
-    signal,
-  }));
-  const failed = (): boolean => logs.some((log) => log.failed), files: ResultFile[] = [];
-  for (const [at, job] of jobs.entries()) {
-    if (revisions?.build === undefined || failed()) break;
-    plan.announce(`Building ${places[at]!.revision!.name}`);
-    logs[at]!.take(await build({ ...job, command: revisions.build }));
+/** Builds each side, and gives the commands to time, unless a build fails. */
+async function prepare(
+  plan: SpeedPlan,
+  places: Place[],
+  logs: SideLog[],
+  folder: string,
+): Promise<TimedCommand[] | undefined> {
+  const { policy, revisions, timeoutSeconds, signal } = plan,
+    jobs: Omit<TimedCommand, "line">[] = [];
+  for (const [at, { tree, own, revision }] of places.entries()) {
+    const env = await own?.environment(join(folder, `path-${at}`));
+    const asked = askedOf(policy, SIDES[at]!);
+    jobs.push({ cwd: tree?.cwd ?? ".", env, asked, timeoutSeconds, signal });
+    if (revisions?.build === undefined) continue;
+    plan.announce(`Building ${revision!.name}`);
+    const line = timedShell(own!.command(revisions.build, true), needsBash([revisions.build]));
+    logs[at]!.take(await build({ ...jobs[at]!, line }));
+    if (logs[at]!.failed) return undefined;
   }
-  const end = failed() ? "failed" : await withTemporaryFolder("crosscheck-run-", async (folder) => {
+  return jobs.map((job, at) => {
+    const command = plan.commands[at]!, own = places[at]!.own;
+    return { ...job, line: timedShell(own?.command(command) ?? command, needsBash(plan.commands)) };
+  });
+}
+
+async function observeIn(plan: SpeedPlan, places: Place[], core?: string): Promise<TimedSide[]> {
+  const { policy, read } = plan, logs = logsOf(plan, places);
+  const end = await withTemporaryFolder("crosscheck-run-", async (folder) => {
+    const jobs = await prepare(plan, places, logs, folder);
+    if (jobs === undefined) return "failed";
+    // By path, since both sides may name one file.
+    const files = new Map<string, ResultFile>();
     const samplerOf = (job: TimedCommand, at: number): Sampler => {
       if (core !== undefined) return cpuTime(job, core, join(folder, SIDES[at]!));
       if (read === undefined) return wallTime(job);
-      if (read.file !== undefined) files.push(new ResultFile(read.file, job.cwd));
-      return reported(job, read.reader, files[at]);
+      if (read.file === undefined) return reported(job, read.reader);
+      const path = resolve(job.cwd, places[at]!.own?.path(read.file) ?? read.file);
+      if (!files.has(path)) files.set(path, new ResultFile(read.file, path));
+      return reported(job, read.reader, files.get(path));
     };
     try {
       const sides = jobs.map((job, at) => ({ log: logs[at]!, sample: samplerOf(job, at) }));
       plan.announce("Warming up");
       return await runRounds(sides, plan);
     } finally {
-      // Both sides may name one file, and then the first holds the user's own.
-      for (const file of files.reverse()) file.restore();
+      for (const file of files.values()) file.restore();
     }
   });
   const recordings = logs.map((log) => log.recording(end)), rows = rowsOf(recordings, policy);
   return recordings.map((recording, at) => ({
     recording,
-    output: rows.some((row) => blames(row, SIDES[at]!)) ? logs[at]!.output : undefined,
+    output: rows.some((row) => blames(row, SIDES[at]!)) ? plan.scrub(logs[at]!.output) : undefined,
   }));
 }
 
 export async function observe(plan: SpeedPlan): Promise<TimedSide[]> {
   const core = plan.together ? await coreToPin() : undefined;
   if (plan.revisions === undefined) return await observeIn(plan, [{}, {}], core);
-  const repository = await openRepository(".", plan.signal), revisions: Opening["revision"][] = [];
-  for (const name of [plan.revisions.base, plan.revisions.head]) {
-    const commit = name === undefined ? WORKING_TREE : await commitOf(repository, name);
-    revisions.push({ name: name ?? "the working tree", commit });
-  }
-  return await withTrees(
-    repository,
-    revisions.map((revision) => revision!.commit),
-    (trees) => observeIn(plan, trees.map((tree, at) => ({ tree, revision: revisions[at] })), core),
-  );
+  const repository = await openRepository(".", plan.signal), { base, head } = plan.revisions;
+  const named = await commitOf(repository, base);
+  // What the base branch has gained since is no part of the change.
+  const start = head === undefined ? await mergeBase(repository, base, "HEAD") : named;
+  const revisions = [
+    { name: start === named ? base : `the merge base with ${base}`, commit: start },
+    head === undefined
+      ? { name: "the working tree", commit: WORKING_TREE }
+      : { name: head, commit: await commitOf(repository, head) },
+  ];
+  return await withTrees(repository, revisions.map(({ commit }) => commit), (trees) => {
+    const places = trees.map((tree, at) => (
+      { tree, own: new OwnCode(repository.top, trees, tree), revision: revisions[at] }
+    ));
+    return observeIn(plan, places, core);
+  });
 }

@@ -80,3 +80,12 @@ Deno.test("a misspelt or mistyped option throws, so that no check is switched of
   }
   assert.throws(() => verify(example("a"), { expected: "0".repeat(64) }), /expected/);
 });
+
+Deno.test("a document may have only so many very long keys", () => {
+  const keys = (length) =>
+    JSON.stringify(
+      Object.fromEntries(Array.from({ length }, (_, at) => [`${"k".repeat(16_384)}${at}`, 1])),
+    );
+  accepted(canonical(keys(256)));
+  refused(canonical(keys(257)), /more than 256 keys are longer than 16383 characters/);
+});

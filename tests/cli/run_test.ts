@@ -200,7 +200,9 @@ const STOPS = {
   "a slowdown is ruled out": ["regression", 100, [70, 100], 0, 9],
   "one is shown, and no other is likely": ["regression", 200, [70, 100, 130], 3, 9],
   "the rounds are spent, if another is likely": ["regression", 200, [100, 130, 130], 3, 12],
-  "the rounds are spent, if one may hide": ["regression", 100, [70, 100, 130], 0, 12],
+  "the rounds are spent, if one may hide": ["regression", 100, [70, 100, 120], 0, 12],
+  "the rounds are spent, if a large one may hide": ["regression", 100, [70, 100, 130], 4, 12],
+  "one is unlikely, and a large one is ruled out": ["regression", 100, [90, 100, 110], 0, 9],
   "the rounds are spent, if a gain may hide": ["any", 100, [70, 100], 4, 12],
 };
 

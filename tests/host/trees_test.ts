@@ -45,8 +45,8 @@ Deno.test("nothing is written through a link that has replaced a tracked folder"
     commit(dir, { "lib/a": "1", "other/a": "2" });
     Deno.removeSync(join(dir, "lib"), { recursive: true });
     Deno.symlinkSync(join(dir, "other"), join(dir, "lib"));
-    const [{ files }] = await copies(dir, [WORKING_TREE]);
-    assert.deepEqual(files, { "lib": `-> ${join(dir, "other")}`, "other/a": "2" });
+    const [{ files, root }] = await copies(dir, [WORKING_TREE]);
+    assert.deepEqual(files, { "lib": `-> ${join(root, "other")}`, "other/a": "2" });
     assert.equal(Deno.readTextFileSync(join(dir, "other/a")), "2");
   }));
 

@@ -106,3 +106,15 @@ Deno.test("the log has one line a request, without its body, query or headers", 
 
 Deno.test("without -N the server says so, and does not start", () =>
   assert.rejects(withServer({ allow: "-R" }, () => {}), /exited with 2: .*Run it with -N/s));
+
+Deno.test("beyond loopback the server does not start without a token or --open", async () => {
+  const env = { CROSSCHECK_TOKEN: "set but unreadable" };
+  // It may listen only on loopback here, so getting as far as that refusal shows that it would start.
+  const start = (...more) =>
+    withServer(
+      { allow: "--allow-net=127.0.0.1", args: ["--host", "0.0.0.0", ...more], env },
+      () => {},
+    );
+  await assert.rejects(start(), /exited with 2: .*needs a token.*--open/s);
+  await assert.rejects(start("--open"), /exited with 2: .*cannot listen/s);
+});

@@ -78,12 +78,13 @@ Deno.test("requireAll demands every lane of A, and none of B", () => {
   }
 });
 
-Deno.test("the gate regression fails what is shown, failed or missing, and passes noise", () => {
+Deno.test("the gate regression fails what is shown, failed or missing, and passes slight noise", () => {
   const options = { gate: "regression" }, base = times({ x: around(100, 1), y: 1 });
   const against = (b) => outcome([base, times(b)], options);
   assert.deepEqual(against({ x: around(130, 1), y: 1 }), ["DIVERGENT", false]);
   assert.deepEqual(against({ x: around(50, 1), y: 1 }), ["DIVERGENT", true]);
-  assert.deepEqual(against({ x: around(110, 40), y: 1 }), ["INCOMPARABLE", true]);
+  assert.deepEqual(against({ x: around(110, 40), y: 1 }), ["INCOMPARABLE", false]);
+  assert.deepEqual(against({ x: around(105, 10), y: 1 }), ["INCOMPARABLE", true]);
   assert.deepEqual(against({ x: around(100, 1) }), ["CONSISTENT", false]);
   assert.deepEqual(against({ x: around(100, 1), y: NaN }), ["INCOMPARABLE", false]);
   assert.deepEqual(against({ x: around(100, 1), y: 1, z: 1 }), ["CONSISTENT", true]);

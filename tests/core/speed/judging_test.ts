@@ -36,9 +36,9 @@ Deno.test("a tolerance is a share of the larger value, and a policy's scale reac
   );
 });
 
-Deno.test("regression lets noise through and says what is not ruled out, but not too few rounds", () => {
+Deno.test("regression says what is not ruled out, and passes neither much noise nor too few rounds", () => {
   const noisy = crosscheck(sides(swing(12), swing(12, (at) => at % 2 ? 1.5 : 0.7)), REGRESSION);
-  assert.deepEqual([noisy.verdict, noisy.passed], ["INCOMPARABLE", true]);
+  assert.deepEqual([noisy.verdict, noisy.passed], ["INCOMPARABLE", false]);
   assert.match(textOf(noisy), /a slowdown of up to 1\.50× is not ruled out/);
   for (const rounds of [1, 8]) {
     const few = crosscheck(sides(swing(rounds), swing(rounds, () => 10)), REGRESSION);

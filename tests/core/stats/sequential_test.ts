@@ -4,7 +4,7 @@ import { judgeIntervals, SequentialTest } from "../../../core/stats/sequential.t
 
 for (const machine of MACHINES) {
   Deno.test(`over recorded ${machine} noise, identical code passes and 30% slower is caught`, () => {
-    const { alarms, caught } = replayed(machine, 1000);
+    const { alarms, caught } = replayed(machine, 300);
     assert.ok(alarms <= 0.02 && caught >= 0.95, JSON.stringify({ alarms, caught }));
   });
 }

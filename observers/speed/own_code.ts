@@ -1,0 +1,116 @@
+/**
+ * Keeps each side of `run --base` on the code of its own tree. A variable, a link, an absolute path
+ * or an editable install can lead to the checkout, and both sides would then time the same code.
+ */
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { MIB } from "../../core/limits.ts";
+import { CannotRun } from "../../host/exit.ts";
+import { ifPossible } from "../../host/if_possible.ts";
+import { wayFrom } from "../../host/real_path.ts";
+import type { Tree } from "../../host/trees.ts";
+import { isInstalled } from "../behaviour/base/installed.ts";
+
+/** Variables that say where to find code. Such a folder may appear only with the build. */
+const SEARCH_PATH = /(PATH|LIB)$/;
+
+/** Folders that git ignores: those of a toolchain kept in the checkout, and those of a build. */
+const TOOLS = /^(\.(?!build\b)|[^/]*(conda|env)[^/]*\/)/;
+const BUILT = /(^|\/)(\.?_?build|cmake-build-\w+|dist|out|target|bin|lib)(\/|$)/;
+
+const CODE = /\.(py|[cm]?[jt]s|jar|class|so|dylib|dll|exe|wasm|sh)$/;
+
+function isProgram(path: string): boolean {
+  const info = ifPossible(() => Deno.statSync(path));
+  return info?.isFile === true && (CODE.test(path) || ((info.mode ?? 0) & 0o111) !== 0);
+}
+
+export class OwnCode {
+  readonly #top: string;
+  readonly #trees: Tree[];
+  readonly #tree: Tree;
+
+  /** `top` is the checkout, and `tree` is this side's among the `trees`. */
+  constructor(top: string, trees: Tree[], tree: Tree) {
+    [this.#top, this.#trees, this.#tree] = [top, trees, tree];
+  }
+
+  /**
+   * `path` in this side's tree, if it leads to the project's own code. What git ignores is in no
+   * tree: data and tools stay where they are, and a program has to be made by the build. With
+   * `always`, it is taken for code even if it does not look like it.
+   */
+  path(path: string, always = false): string {
+    const way = isAbsolute(path) ? wayFrom(this.#top, path) : undefined;
+    if (way === undefined || isInstalled(this.#top, join(way, "x"))) return path;
+    const isCode = this.#trees.some(({ root }) => existsSync(join(root, way))) ||
+      (!TOOLS.test(way) && (always || BUILT.test(way) || isProgram(path)));
+    return isCode ? join(this.#tree.root, way) + (way && path.endsWith("/") ? "/" : "") : path;
+  }
+
+  /** Refuses a script of the tree that names the checkout, since its text is not ours to change. */
+  #checkScript(word: string): void {
+    const path = resolve(this.#tree.cwd, word);
+    if (!path.startsWith(this.#tree.root) || !/\.sh$|\//.test(word)) return;
+    const text = ifPossible(() => Deno.statSync(path).size < MIB && Deno.readTextFileSync(path));
+    if (!text || !text.startsWith("#!") && !word.endsWith(".sh")) return;
+    const named = text.match(this.#pathPattern)?.find((it) =>
+      existsSync(it) && this.path(it) !== it
+    );
+    if (named === undefined) return;
+    throw new CannotRun(
+      `${word} names ${named}, so both sides would run the checkout's code. Give it a relative path`,
+    );
+  }
+
+  /** Absolute paths as a command spells them. The checkout's own may hold a space. */
+  get #pathPattern(): RegExp {
+    const start = `${RegExp.escape(this.#top)}|~(?=/)|\\$HOME(?=/)|/`;
+    return new RegExp(`(?<=^|[\\s'"=:;|&<>(]|\\s-\\w)(${start})[^\\s'":;|&<>()$]*`, "g");
+  }
+
+  /** `line`, with each path into the checkout moved into this side's tree. */
+  command(line: string, always = false): string {
+    for (const word of line.split(/[\s;|&<>()'"]+/)) this.#checkScript(word);
+    return line.replace(this.#pathPattern, (spelled) => {
+      const path = spelled.replace(/^(~|\$HOME)/, homedir()), moved = this.path(path, always);
+      return moved === path ? spelled : moved;
+    });
+  }
+
+  /** Links in `folder` the programs on the PATH that are links into the checkout, as of `npm link`. */
+  #linkPrograms(folder: string): void {
+    for (const place of Deno.env.get("PATH")?.split(delimiter).filter(isAbsolute) ?? []) {
+      for (const { name, isSymlink } of ifPossible(() => [...Deno.readDirSync(place)]) ?? []) {
+        const path = join(place, name), moved = isSymlink ? this.path(path) : path;
+        if (moved !== path) ifPossible(() => Deno.symlinkSync(moved, join(folder, name)));
+      }
+    }
+  }
+
+  /** The variables that differ for this side. `folder` is its own, for the files that they name. */
+  async environment(folder: string): Promise<Record<string, string>> {
+    const { root, cwd } = this.#tree, env: Record<string, string> = {};
+    for (const [name, value] of Object.entries(Deno.env.toObject())) {
+      const always = SEARCH_PATH.test(name);
+      env[name] = value.split(delimiter).map((path) => this.path(path, always)).join(delimiter);
+    }
+    const source = await fetch(new URL("sitecustomize.py", import.meta.url));
+    Deno.mkdirSync(folder);
+    Deno.writeFileSync(join(folder, "sitecustomize.py"), await source.bytes());
+    this.#linkPrograms(folder);
+    const others = this.#trees.map((tree) => tree.root).filter((other) => other !== root);
+    const first = (name: string): string => [folder, env[name] || []].flat().join(delimiter);
+    return {
+      ...env,
+      // In a folder that both trees share, the second build would replace the first.
+      ...env.CARGO_TARGET_DIR && { CARGO_TARGET_DIR: join(root, "target") },
+      PWD: cwd,
+      PATH: first("PATH"),
+      PYTHONPATH: first("PYTHONPATH"),
+      CROSSCHECK_TREE: root,
+      CROSSCHECK_FOREIGN: [this.#top, ...others].join(delimiter),
+    };
+  }
+}
