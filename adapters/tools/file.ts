@@ -9,7 +9,7 @@ import { attempt, Refusal, within } from "../../core/refusal.ts";
 import { count } from "../../core/wording.ts";
 import { filesOf } from "./folder.ts";
 import { allJson, jsonAmongLogs } from "./parse.ts";
-import { mergeRuns } from "./runs.ts";
+import { type AppendableTool, documentsOf, mergeRuns } from "./runs.ts";
 import { TOOLS } from "./table.ts";
 import { BadToolFile, type Tool, type ToolFile } from "./tool.ts";
 
@@ -41,18 +41,17 @@ export function toolFile(text: string, edition: Edition = NEWEST, named?: Tool):
   }
 }
 
+function numbered(runs: ToolFile[]): Map<string, ToolFile> {
+  return new Map(runs.map((run, index) => [`run ${index + 1}`, run]));
+}
+
 /** The files of a folder, or the documents that follow one another, by name. */
 function partsOf(file: ToolFile): Map<string, ToolFile> {
   const parts = new Map<string, ToolFile>();
   for (const [path, text] of file.files ?? []) {
     parts.set(path, { ...within(path, () => toolFile(text, file.edition)), files: undefined });
   }
-  if (file.files !== undefined) return parts;
-  for (const [index, value] of file.values.entries()) {
-    const logLines = index > 0 ? [] : file.logLines;
-    parts.set(`run ${index + 1}`, { ...file, values: [value], logLines });
-  }
-  return parts;
+  return file.files === undefined ? numbered(documentsOf(file)) : parts;
 }
 
 /** The runs that `file` holds, if it holds them apart. */
@@ -61,6 +60,24 @@ function runsOf(file: ToolFile, tool?: Tool): Map<string, ToolFile> | undefined 
   const several = file.files ??
     (file.values.length > 1 && (tool === undefined || tool.documentPerRun));
   return several ? file.runs ??= partsOf(file) : undefined;
+}
+
+/** The same, with each file that holds several runs split into them. */
+function allRunsOf(
+  file: ToolFile,
+  tool: AppendableTool,
+  asked: ReadingHints,
+): Map<string, ToolFile> | undefined {
+  if (file.edition < 3 || tool.splitRuns === undefined) return runsOf(file, tool);
+  const split = (one: ToolFile): Map<string, ToolFile> | undefined => {
+    const runs = detects(tool, one) ? tool.splitRuns!(one, asked) : [];
+    return runs.length > 1 ? numbered(runs) : undefined;
+  };
+  if (file.files === undefined) return split(file);
+  return new Map([...runsOf(file, tool)!].flatMap(([path, one]): [string, ToolFile][] => {
+    const runs = split(one);
+    return runs ? [...runs].map(([name, run]) => [`${path}, ${name}`, run]) : [[path, one]];
+  }));
 }
 
 export function detectTool(file: ToolFile): Tool | undefined {
@@ -110,7 +127,7 @@ export function readRun(
   const read = (one: ToolFile): Run =>
     readOne(tool, one, new RunBuilder(remarks, one.edition, asked), context);
   try {
-    const runs = runsOf(file, tool);
+    const runs = allRunsOf(file, tool, asked);
     if (runs === undefined) return read(file);
     for (const [name, one] of runs) within(name, () => checkIsRun(tool, one));
     const each = new Map([...runs].map(([name, one]) => [name, within(name, () => read(one))]));

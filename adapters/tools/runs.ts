@@ -10,10 +10,38 @@ import {
   type Run,
   withinSlack,
 } from "../../core/measure/run.ts";
+import type { ReadingHints } from "../../core/measure/run_builder.ts";
+import { mergeTallies } from "../../core/measure/tallies.ts";
 import { NameMap } from "../../core/name_map.ts";
 import { summarise } from "../../core/stats/noise.ts";
 import { count } from "../../core/wording.ts";
 import { append } from "./timings/lanes.ts";
+import type { Tool, ToolFile } from "./tool.ts";
+
+/** A reader that can tell where one run ends and the next begins, in a file that was appended to. */
+export interface AppendableTool extends Tool {
+  /** The file's runs, or the file alone. Edition 3 is the first to ask. */
+  splitRuns?(file: ToolFile, asked: ReadingHints): ToolFile[];
+}
+
+/** The parts of a text that begin at each of `starts`, which count its `lines` from 0. */
+export function cutAt(file: ToolFile, lines: string[], starts: number[]): ToolFile[] {
+  if (starts.length === 0) return [file];
+  return [0, ...starts].map((start, index) => {
+    const end = starts[index];
+    const text = lines.slice(start, end).join("\n") + (end === undefined ? "" : "\n");
+    return { text, values: [], edition: file.edition };
+  });
+}
+
+/** Each JSON document of a file by itself. */
+export function documentsOf(file: ToolFile): ToolFile[] {
+  return file.values.map((value, index) => ({
+    ...file,
+    values: [value],
+    logLines: index > 0 ? [] : file.logLines,
+  }));
+}
 
 function gather<T>(maps: Iterable<[string, T]>[]): Map<string, T[]> {
   const lists = new NameMap<T[]>();
@@ -77,6 +105,8 @@ export function mergeRuns(runs: Map<string, Run>, remarks: Remarks): Run {
     merged.laneFields.set(lane, mergeFields(each));
   }
   merged.plainNames = new NameMap(all.flatMap(({ plainNames }) => [...plainNames ?? []]));
+  merged.namedByKeys = all[0]!.namedByKeys;
+  merged.tallies = mergeTallies(all);
   if (areParts) {
     remarks.notes.add(`${count(all.length, "file")} with no lane in common, taken as one run.`);
     return merged;

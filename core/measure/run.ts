@@ -48,6 +48,14 @@ export interface Field {
 
 export type Fields = Map<string, Field>;
 
+/** How many rows of a lane have each value of a column that splits it. */
+export interface Tally {
+  column: string;
+  /** Absent where the column is itself what names the lanes. */
+  lane?: string;
+  rows: Map<string, number>;
+}
+
 /** Stands for a lane where a failure or a setting belongs to the whole run. */
 export const WHOLE_RUN = "(the whole run)";
 
@@ -61,6 +69,10 @@ export interface Run {
   laneFields: Map<string, Fields>;
   /** Lanes' names without what only tells where they ran, such as a root folder. */
   plainNames?: Map<string, string>;
+  /** Set if its lanes are named by the keys of JSON, which are headings and not data. */
+  namedByKeys?: boolean;
+  /** For the columns of a table that may be outcomes, and not conditions. */
+  tallies?: Map<string, Tally>;
   /** Whether a field that only one side has is a difference, as in an envelope's context. */
   strict: boolean;
   /** What the file holds that is neither a measurement nor a failure, such as a skipped benchmark. */

@@ -139,6 +139,20 @@ export class RunBuilder {
     (this.#run.plainNames ??= new NameMap()).set(lane, name);
   }
 
+  /** Says that lanes are named by the keys of JSON, so that their spelling is of no account. */
+  nameByKeys(): void {
+    this.#run.namedByKeys = true;
+  }
+
+  /** Counts `n` rows of a lane and metric that have `cell` in a column that may be an outcome. */
+  tally(lane: string | undefined, metric: string, column: string, cell: string, n: number): void {
+    const tallies = this.#run.tallies ??= new NameMap();
+    const key = JSON.stringify([column, lane, metric]);
+    if (!tallies.has(key)) tallies.set(key, { column, lane, rows: new NameMap() });
+    const { rows } = tallies.get(key)!;
+    rows.set(cell, (rows.get(cell) ?? 0) + n);
+  }
+
   /** Names something that was skipped on purpose, and so is neither a value nor a failure. */
   skip(subject: string, reason: string): void {
     this.#run.skipped.push({ subject, reason });

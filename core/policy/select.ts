@@ -3,6 +3,8 @@ import { emptyObject } from "../json/value.ts";
 import { onCommonItems } from "../measure/items.ts";
 import { type Lanes, WHOLE_LANE } from "../measure/lanes.ts";
 import type { Measure, Run } from "../measure/run.ts";
+import { spelledAs } from "../measure/spellings.ts";
+import { withMovedRows } from "../measure/tallies.ts";
 import { NameMap } from "../name_map.ts";
 import { Refusal } from "../refusal.ts";
 import type { PolicyRules } from "./rules.ts";
@@ -68,9 +70,15 @@ function withPlainNames(runs: Run[], rules: PolicyRules): Run[] {
   return meet(plain) ? plain : runs;
 }
 
+/** An envelope's names are exact, so only the other kinds of side are spelled as the first is. */
+function spelledAlike([first, ...others]: Run[]): Run[] {
+  return [first!, ...others.map((run) => run.strict ? run : spelledAs(first!, run))];
+}
+
 /** A metric that is a headline one on any side is compared on all. */
 export function select(sides: Run[], rules: PolicyRules): SelectedRun[] {
-  const runs = onCommonItems(withPlainNames(sides.map((run) => withAliases(run, rules)), rules));
+  const named = withPlainNames(sides.map((run) => withAliases(run, rules)), rules);
+  const runs = onCommonItems(rules.edition >= 3 ? withMovedRows(spelledAlike(named)) : named);
   return runs.map((run) => {
     const lanes: Lanes<Measure> = new NameMap(),
       ignored: SelectedRun["ignored"] = [],

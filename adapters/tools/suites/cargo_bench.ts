@@ -1,10 +1,11 @@
 /** The text of `cargo bench`, in which libtest's and Criterion's benchmarks may alternate. */
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import { readUnit } from "../../../core/measure/units.ts";
+import type { AppendableTool } from "../runs.ts";
 import { numbering } from "../timings/lanes.ts";
 import { cost, declareMachine, rate } from "../timings/vocabulary.ts";
-import type { Tool } from "../tool.ts";
 import { BENCH, linesOf, THROUGHPUT, TIME, unstyled, WARMING_UP } from "./cargo_lines.ts";
+import { cargoRuns } from "./cargo_runs.ts";
 
 const DEFAULT_SAMPLES = 100;
 /** The width of a 95% interval, in standard errors. */
@@ -191,9 +192,10 @@ class CargoLog {
   }
 }
 
-export const cargoBench: Tool = {
+export const cargoBench: AppendableTool = {
   name: "cargo-bench",
   since: 2,
+  splitRuns: cargoRuns,
   detect({ text, values }) {
     const plain = values.length === 0 ? unstyled(text) : "";
     return [BENCH, TIME, ...STARTED].some((sign) => sign.test(plain));

@@ -4,11 +4,18 @@ import { NameMap } from "../../../core/name_map.ts";
 import { laneName, type LaneParameter, numbering } from "../timings/lanes.ts";
 import { meanWithSpread } from "../timings/values.ts";
 import { type Conditions, cost, counter, declareMachines } from "../timings/vocabulary.ts";
-import type { Tool } from "../tool.ts";
+import type { AppendableTool } from "../runs.ts";
 import { noteRoles } from "./columns.ts";
 import { splitUnit } from "./csv_layout.ts";
 import { shown } from "./csv_series.ts";
-import { type Cells, exportWith, margin, numberReader, recordsOf } from "./exports.ts";
+import {
+  type Cells,
+  exportedRuns,
+  exportWith,
+  margin,
+  numberReader,
+  recordsOf,
+} from "./exports.ts";
 
 const HEADINGS = [/^Method$/, /^Job$/, /^WarmupCount$/, /^Mean( \[.+\])?$/];
 const NAMES = ["Namespace", "Type", "Method"];
@@ -26,8 +33,9 @@ function countOf(ratio: number): number | undefined {
   return ratio * ratio > margin(low) * margin(high) ? low : high;
 }
 
-export const benchmarkDotNetCsv: Tool = {
+export const benchmarkDotNetCsv: AppendableTool = {
   name: "benchmarkdotnet-csv",
+  splitRuns: exportedRuns,
   detect: (file) => exportWith(file, HEADINGS) !== undefined,
   read(file, run) {
     const sheet = exportWith(file, HEADINGS)!, { headings } = sheet;

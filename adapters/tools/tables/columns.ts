@@ -1,9 +1,12 @@
 /** The columns of a sheet: what each holds, and the roles that it may have. */
+import type { Edition } from "../../../core/edition.ts";
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
+import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { readCell, splitSpread } from "./csv_number.ts";
 import { BAD, type StatusColumn } from "./csv_status.ts";
-import { isMeasured, keyOf, unitOf } from "./headings.ts";
+import { holdsGrades } from "./grades.ts";
+import { ID, isMeasured, keyOf, PERCENTILE, unitOf } from "./headings.ts";
 import { BOOLEAN, MAX_COLUMNS, type Sheet } from "./sheet.ts";
 
 /** In the order and the words of the note that shows them. */
@@ -32,6 +35,8 @@ export interface SheetColumn {
   holds: "nothing" | "text" | "flags" | "bits" | "integers" | "numbers";
   /** Whether its heading, or a unit of time in its cells, shows it to be measured. */
   measured: boolean;
+  /** Set if its flags are grades in words, such as `incorrect`. */
+  graded?: boolean;
   role?: typeof ROLES[number];
   /** Whether the policy gave it its role. */
   asked?: boolean;
@@ -73,15 +78,20 @@ export function isNumbers({ holds }: SheetColumn): boolean {
   return holds === "bits" || holds === "integers" || holds === "numbers";
 }
 
-export function columnsOf(sheet: Sheet): SheetColumn[] {
+export function columnsOf(sheet: Sheet, edition: Edition): SheetColumn[] {
   if (sheet.headings.length > MAX_COLUMNS) {
     throw new Refusal(`the table has more than ${MAX_COLUMNS} columns`);
   }
-  return sheet.headings.map((heading, index) => {
+  const hasIds = sheet.headings.some((heading) => ID.test(keyOf(heading)));
+  return sheet.headings.map((heading, index): SheetColumn => {
     const cells = sheet.rows().map((row) => row.cells[index] ?? "");
     const { holds, timed } = contents(cells);
     const written = heading || `column_${index + 1}`, unit = unitOf(written);
-    const measured = timed || isMeasured(written), key = keyOf(written);
+    const key = keyOf(written);
+    const measured = timed || isMeasured(written) || (edition >= 3 && PERCENTILE.test(written));
+    if (edition >= 3 && holdsGrades(key, cells, hasIds)) {
+      return { index, written, key, unit, cells, holds: "flags", measured: true, graded: true };
+    }
     // A column in which every run failed is still a metric, and not a condition.
     const failed = measured && (holds === "text" || holds === "flags") && !JUDGED.test(key) &&
       (unit !== "" || cells.some((cell) => BAD.test(cell)));
@@ -91,6 +101,19 @@ export function columnsOf(sheet: Sheet): SheetColumn[] {
 
 export function withRole(columns: SheetColumn[], ...roles: SheetColumn["role"][]): SheetColumn[] {
   return columns.filter(({ role }) => roles.includes(role));
+}
+
+export function unassigned(columns: SheetColumn[]): SheetColumn[] {
+  return withRole(columns, undefined);
+}
+
+/** Into how many groups `by` divides the rows. */
+export function groupCount(by: SheetColumn[]): number {
+  const seen = new NameMap<true>();
+  by[0]?.cells.forEach((_, row) =>
+    seen.set(JSON.stringify(by.map(({ cells }) => cells[row])), true)
+  );
+  return seen.size || 1;
 }
 
 /** Notes which columns were read as what. */

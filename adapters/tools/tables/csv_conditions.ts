@@ -2,9 +2,9 @@
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import { NameMap } from "../../../core/name_map.ts";
 import { append, splittingKeys } from "../timings/lanes.ts";
-import type { Layout } from "./csv_layout.ts";
+import { heading, type Layout } from "./csv_layout.ts";
 import type { Series } from "./csv_series.ts";
-import { EFFORT } from "./headings.ts";
+import { EFFORT, keyOf, NAMES, PARAMETER } from "./headings.ts";
 
 /** The columns that a score does not depend on. */
 const MACHINE = /^(cpu|gpu|runtime|os|host|machine)$/;
@@ -35,6 +35,18 @@ function neededConditions(all: Series[], telling: number[]): number[] {
   return telling.filter((index) => needed.has(index));
 }
 
+/** Counts the rows under each value of a column that nothing shows to be a setting. */
+function tallyRows(all: Series[], column: string, index: number, run: RunBuilder): void {
+  const key = keyOf(column);
+  const isSetting = NAMES.includes(key) ||
+    (PARAMETER.test(key) && !LABEL.test(key)) || MACHINE.test(key) ||
+    run.asked.columns?.conditions?.some((asked) => heading(asked) === column);
+  if (isSetting) return;
+  for (const { lane, metric, conditions, samples } of all) {
+    run.tally(lane, metric.toLowerCase(), column, conditions[index]!, samples.length);
+  }
+}
+
 /**
  * A condition joins the lane's name if it tells rows apart, and is a field of the lane anyway.
  * The series in `unsure` are of no known kind, so their lanes depend on every condition.
@@ -51,9 +63,10 @@ export function applyConditions(
   }
   if (names.length === 0) return;
   for (const index of telling) {
+    if (run.edition >= 3) tallyRows(all, names[index]!, index, run);
     run.remarks.notes.add(
       `The column ${names[index]} tells rows apart, so it is part of each lane's name. ` +
-        "If it only numbers repetitions, name it run.",
+        "If it only numbers repetitions, name it run. A policy's columns can state its role.",
     );
   }
   const lanes = new NameMap<Series[]>();

@@ -156,7 +156,7 @@ class Gatherer {
         ? shown(text)
         : "an empty value";
       const failure = `line ${line} has ${what}`;
-      if (layout.melted && !layout.item && !ending && INAPPLICABLE.test(text)) {
+      if (layout.melted && (!layout.item || edition >= 3) && !ending && INAPPLICABLE.test(text)) {
         series.inapplicable ??= failure;
       } else series.failure ??= failure;
       return;

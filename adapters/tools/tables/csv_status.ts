@@ -1,6 +1,6 @@
 /** The columns that say how a row's run ended. Only what is known to be good passes. */
 
-export type StatusColumn = [name: string, index: number, good: RegExp];
+export type StatusColumn = [name: string, index: number, good: Pick<RegExp, "test">];
 
 const GOOD = /^(ok|pass(ed)?|success(ful)?|succeeded|completed?|done|finished|measured|true|yes)$/i;
 const SUCCEEDED = new RegExp(`${GOOD.source}|^(y|1(\\.0)?)$`, "i");

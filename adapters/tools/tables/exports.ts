@@ -1,6 +1,7 @@
 /** What the CSV exports of benchmark tools share. */
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import { criticalValues } from "../../../core/stats/student.ts";
+import { cutAt } from "../runs.ts";
 import type { LaneParameter } from "../timings/lanes.ts";
 import type { ToolFile } from "../tool.ts";
 import { readCell } from "./csv_number.ts";
@@ -17,6 +18,13 @@ export function exportWith(file: ToolFile, headings: RegExp[]): Sheet | undefine
   return headings.every((wanted) => sheet?.headings.some((name) => wanted.test(name)))
     ? sheet
     : undefined;
+}
+
+/** Exports that were joined into one file each begin with the header. */
+export function exportedRuns(file: ToolFile): ToolFile[] {
+  const lines = file.text.split(/\r\n?|\n/).map((line) => line.replace(/^\ufeff/, ""));
+  const starts = [...lines.keys()].filter((index) => index > 0 && lines[index] === lines[0]);
+  return cutAt(file, lines, findSheet(file)?.above.length === 0 && lines[0] ? starts : []);
 }
 
 export function* recordsOf(sheet: Sheet, run: RunBuilder): Generator<[Cells, line: number]> {

@@ -24,6 +24,17 @@ export const REPETITION: RegExp = anyOf(
   "(run|sample|iteration|iter|rep|repeat|repetition|replicate|trial|round|attempt|fold)" +
     "(_?(id|no|num|number|index|idx))? seed random_seed",
 );
+/** What tells which thread, process or request a row came from. It is read off, and never set. */
+export const SOURCE: RegExp = anyOf(
+  "(thread|worker|process|vu|session|request|req|trace|span|connection)_?(id|no|index|idx) " +
+    "(thread|worker)_?name pid tid vu",
+);
+/** What an answer or a run was judged to be. */
+export const GRADE: RegExp = anyOf(
+  "(\\w+_)?(grade|verdict|judge?ment|rating|score|correct|correctness|result|outcome) score_\\w+",
+);
+/** A heading such as `99.9%` or `p99`, as it is written. */
+export const PERCENTILE = /^(\d{1,3}([.,]\d+)? ?%(ile)?|p\d\d+(\.\d+)?)$/i;
 export const WHEN: RegExp = anyOf(
   "(\\w+_)?(date|time_?stamp) time_?stamp_\\w+ date_?time \\w+_at (start|end)_time",
 );

@@ -2,17 +2,18 @@
 import { sortByCodePoint } from "../../../core/json/string.ts";
 import { laneName, numbering } from "../timings/lanes.ts";
 import { cost, declareMachine } from "../timings/vocabulary.ts";
-import type { Tool } from "../tool.ts";
+import type { AppendableTool } from "../runs.ts";
 import { noteRoles } from "./columns.ts";
-import { exportWith, numberReader, parametersIn, recordsOf } from "./exports.ts";
+import { exportedRuns, exportWith, numberReader, parametersIn, recordsOf } from "./exports.ts";
 import { type StatedSpread, warnOfSpread } from "./measures.ts";
 
 const OWN = ["command", "mean", "stddev", "median", "user", "system", "min", "max"];
 const HEADINGS = OWN.map((name) => new RegExp(`^${name}$`));
 const USED = ["command", "mean", "user", "system"];
 
-export const hyperfineCsv: Tool = {
+export const hyperfineCsv: AppendableTool = {
   name: "hyperfine-csv",
+  splitRuns: exportedRuns,
   detect: (file) =>
     exportWith(file, HEADINGS)?.headings.every((name) =>
       OWN.includes(name) || name.startsWith("parameter")

@@ -3,16 +3,24 @@ import { sortByCodePoint } from "../../../core/json/string.ts";
 import { laneName } from "../timings/lanes.ts";
 import { meanWithSpread } from "../timings/values.ts";
 import { cost, counterName, declareMachine, quantityOf } from "../timings/vocabulary.ts";
-import type { Tool } from "../tool.ts";
+import type { AppendableTool } from "../runs.ts";
 import { noteRoles } from "./columns.ts";
-import { exportWith, margin, numberReader, parametersIn, recordsOf } from "./exports.ts";
+import {
+  exportedRuns,
+  exportWith,
+  margin,
+  numberReader,
+  parametersIn,
+  recordsOf,
+} from "./exports.ts";
 
 const ERROR = /^Score Error \(99[.,]9%\)$/;
 const HEADINGS = [/^Benchmark$/, /^Mode$/, /^Threads$/, /^Samples$/, /^Score$/, ERROR, /^Unit$/];
 const PARAM = /^Param: /;
 
-export const jmhCsv: Tool = {
+export const jmhCsv: AppendableTool = {
   name: "jmh-csv",
+  splitRuns: exportedRuns,
   detect: (file) => exportWith(file, HEADINGS) !== undefined,
   read(file, run) {
     const sheet = exportWith(file, HEADINGS)!, { headings } = sheet;

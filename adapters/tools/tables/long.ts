@@ -6,7 +6,7 @@ import { readCell } from "./csv_number.ts";
 import { type CsvRow, rowsOf, type TableText } from "./csv_rows.ts";
 import { fitting, gather, type Gathered } from "./csv_series.ts";
 import { shownStatus } from "./csv_status.ts";
-import { ID } from "./headings.ts";
+import { ID, keyOf, SOURCE } from "./headings.ts";
 import { addSeries, itemSeries, type StatedSpread, warnOfSpread } from "./measures.ts";
 
 type Rows = () => Iterable<CsvRow>;
@@ -81,7 +81,18 @@ function noteColumns({ series }: Gathered, layout: Layout, run: RunBuilder): voi
   ]);
 }
 
-export function readLong(file: TableText, found: Layout, run: RunBuilder): void {
+/** The layout, without the conditions that only tell which thread or request a row came from. */
+function withoutSources(layout: Layout, run: RunBuilder): Layout {
+  const conditions = layout.conditions.filter(([name]) => {
+    if (!SOURCE.test(keyOf(name))) return true;
+    run.remarks.notes.add(`Rows that differ only in ${name} were read as samples.`);
+    return false;
+  });
+  return { ...layout, conditions };
+}
+
+export function readLong(file: TableText, written: Layout, run: RunBuilder): void {
+  const found = run.edition >= 3 && written.lane >= 0 ? withoutSources(written, run) : written;
   const rows: Rows = () => fitting(rowsOf(file, found.delimiter, ...found.start), found.width, run);
   const plain = run.edition >= 2 ? withShownStatuses(found, rows) : found;
   const [gathered, layout] = (run.edition >= 2 ? asItems(plain, rows, run) : undefined) ??

@@ -10,6 +10,7 @@ import { append } from "../timings/lanes.ts";
 import { applyConditions } from "./csv_conditions.ts";
 import type { Layout } from "./csv_layout.ts";
 import type { Gathered, Series } from "./csv_series.ts";
+import { PERCENTILE } from "./headings.ts";
 
 /** The share of its mean above which a spread that cannot be tested is worth a warning. */
 const WIDE_SPREAD = 0.05;
@@ -79,6 +80,13 @@ export function itemSeries(all: Series[], { item }: Layout): Set<Series> {
   );
 }
 
+/** Whether a table has a time and no score, so that its bare percentiles are times too. */
+function isOfTimings(all: Series[]): boolean {
+  const known = all.map(({ metric, unit }) => describe(metric, unit?.[0] ?? ""));
+  return known.some(({ kind, better }) => kind === "timing" && better === "lower") &&
+    !known.some(({ kind }) => kind === "score");
+}
+
 /** `headline` may say whether a metric is compared by default. */
 export function addSeries(
   { series: all, skipped }: Gathered,
@@ -88,7 +96,10 @@ export function addSeries(
 ): void {
   for (const [subject, reason] of skipped) run.skip(subject, reason);
   const names = new NameMap<Named>(), items = itemSeries(all, layout);
+  const hasPercentiles = run.edition >= 3 && all.some(({ metric }) => PERCENTILE.test(metric));
+  const areTimes = hasPercentiles && isOfTimings(all);
   const about = ({ metric, unit: [base] = ["", 0] }: Series): Named => {
+    if (areTimes && PERCENTILE.test(metric)) return { ...describe("time", base), name: metric };
     // Without a metric column, a value in a unit of time is a time.
     if (layout.metric < 0 && base === "s") return { ...describe("time", base), name: metric };
     const key = `${base}\n${metric}`;
@@ -99,7 +110,7 @@ export function addSeries(
   for (const series of all) {
     const { name, kind = "score", better } = about(series), { lane, samples } = series;
     const quantity = { unit: series.unit?.[0], kind, better, headline: headline?.(series.metric) };
-    if (!items.has(series) || series.failure !== undefined) {
+    if (!items.has(series) || (series.failure ?? series.inapplicable) !== undefined) {
       run.add(lane, name, quantity, observed(series, run));
     } else if (kind === "score") run.add(lane, name, quantity, { byItem: perItem(series, run) });
     else {

@@ -1,4 +1,5 @@
 /** Works out what each column of a wide table is for, and asks where a guess could mislead. */
+import type { Edition } from "../../../core/edition.ts";
 import { describe } from "../../../core/measure/quantity.ts";
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import { readUnit } from "../../../core/measure/units.ts";
@@ -6,27 +7,28 @@ import { NameMap } from "../../../core/name_map.ts";
 import type { Columns } from "../../../core/policy/reading.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { few } from "../../../core/wording.ts";
-import { isNumbers, noteRoles, ROLES, type SheetColumn, withRole } from "./columns.ts";
+import {
+  groupCount,
+  isNumbers,
+  noteRoles,
+  ROLES,
+  type SheetColumn,
+  unassigned,
+  withRole,
+} from "./columns.ts";
 import { ANNOTATION, splitUnit, SYNONYMS } from "./csv_layout.ts";
-import { isNumeric } from "./csv_number.ts";
+import { isNumeric, readCell } from "./csv_number.ts";
 import { shownStatus, statusColumns } from "./csv_status.ts";
+import { restatesScore, scoreOfGrade } from "./grades.ts";
 import * as is from "./headings.ts";
+import { findReadings, findSources } from "./readings.ts";
 
-function unassigned(columns: SheetColumn[]): SheetColumn[] {
-  return withRole(columns, undefined);
-}
-
-/** Into how many groups `by` divides the rows. */
-function groupCount(by: SheetColumn[]): number {
-  const seen = new NameMap<true>();
-  by[0]?.cells.forEach((_, row) =>
-    seen.set(JSON.stringify(by.map(({ cells }) => cells[row])), true)
-  );
-  return seen.size || 1;
-}
+/** Headings under which an item's score may be told again in words. */
+const ENDING = /^(status|result|outcome|verdict)$/;
 
 /** Refuses the table, and suggests a policy that spells out the roles guessed so far. */
-function ask(columns: SheetColumn[], reason: string): never {
+function ask(columns: SheetColumn[], reason: string, ignore: SheetColumn[] = []): never {
+  for (const column of ignore) column.role = "not used";
   const headings = (role: SheetColumn["role"]): string[] | undefined => {
     const found = withRole(columns, role).map(({ written }) => written);
     return found.length > 0 ? found : undefined;
@@ -36,6 +38,7 @@ function ask(columns: SheetColumn[], reason: string): never {
     names: headings("names"),
     conditions: headings("conditions"),
     metrics: headings("metrics") ?? [],
+    ignore: ignore.length > 0 ? ignore.map(({ written }) => written) : undefined,
   };
   throw new Refusal(reason, { do: "name columns", policy: JSON.stringify({ columns: policy }) });
 }
@@ -63,8 +66,12 @@ export function classColumns(columns: SheetColumn[]): [SheetColumn, SheetColumn]
   return predicted && expected && [predicted, expected];
 }
 
+function isWord(cell: string): boolean {
+  return /^\p{L}\D+$/u.test(cell);
+}
+
 /** The id of a table of items. Not one that only numbers timings, or rows that have names. */
-function itemId(columns: SheetColumn[]): SheetColumn | undefined {
+function itemId(columns: SheetColumn[], edition: Edition): SheetColumn | undefined {
   const ids = unassigned(columns).filter(({ key }) => is.ID.test(key));
   const id = ids.reduce(
     (most, next) => groupCount([next]) > groupCount([most]) ? next : most,
@@ -78,14 +85,39 @@ function itemId(columns: SheetColumn[]): SheetColumn | undefined {
   const scores = columns.filter((column) => column !== id && isScore(column) && !isStatus(column));
   const judged = scores.filter(({ holds }) => holds === "flags" || holds === "bits");
   if (judged.some(({ measured, asked }) => measured || asked) || classColumns(columns)) return id;
+  // Ids such as `cpu` and `memory` name different things, whose mean would hide a change in one.
+  if (edition >= 3 && id.key === "id" && judged.length === 0 && id.cells.every(isWord)) {
+    return undefined;
+  }
   const names = columns.filter(({ key, role }) => role ? role === "names" : is.NAMES.includes(key));
   if (names.length > 0 && groupCount(names) === id.cells.length) return undefined;
   return scores.some(({ measured, asked }) => measured || asked || !timed) ? id : undefined;
 }
 
-function findStatuses(columns: SheetColumn[], perItem: boolean): void {
+/** The cells of a column of items that only restate their scores, as `failed: wrong answer` does. */
+function restatements(column: SheetColumn, columns: SheetColumn[]): Map<string, boolean> {
+  const score = columns.find((other) =>
+    other !== column && other.measured && isScore(other) && !ENDING.test(other.key) &&
+    (is.GRADE.test(other.key) || describe(other.written, "").better === "higher")
+  );
+  const found = new NameMap<boolean>();
+  score?.cells.forEach((own, row) => {
+    const cell = column.cells[row]!;
+    const value = readCell(scoreOfGrade(own) ?? own)?.value ?? NaN;
+    found.set(cell, (found.get(cell) ?? true) && restatesScore(cell, score.key, value));
+  });
+  return found;
+}
+
+function findStatuses(columns: SheetColumn[], perItem: boolean, edition: Edition): void {
   for (const column of unassigned(columns)) {
     const { key, index, cells, holds } = column;
+    const mayRestate = edition >= 3 && perItem;
+    if (mayRestate && ENDING.test(key)) {
+      const restated = [...restatements(column, columns).values()];
+      if (restated.length > 0 && restated.every(Boolean)) column.role = "not used";
+    }
+    if (column.graded || column.role) continue;
     // An item that did not pass is a score of 0, and an error of 0.03 is a number.
     if (perItem && (holds === "flags" || holds === "bits") && !/error|exit|code/.test(key)) {
       continue;
@@ -95,7 +127,13 @@ function findStatuses(columns: SheetColumn[], perItem: boolean): void {
     column.status = known
       ? [key, index, key === "error" ? /^(|0|false|none|null|-)$/i : known[2]]
       : shownStatus(key, index, () => cells);
-    if (column.status) column.role = "status";
+    if (column.status === undefined) continue;
+    column.role = "status";
+    if (!mayRestate) continue;
+    const good = column.status[2];
+    const restated = restatements(column, columns);
+    if (!cells.some((cell) => !good.test(cell) && restated.get(cell))) continue;
+    column.status[2] = { test: (cell) => good.test(cell) || restated.get(cell) === true };
   }
 }
 
@@ -134,14 +172,14 @@ function findSpreads(columns: SheetColumn[]): void {
   if (count && (count.key !== "n" || groupCount([count]) === 1)) count.role = "count";
 }
 
-function assignItems(columns: SheetColumn[], id: SheetColumn): void {
+function assignItems(columns: SheetColumn[], id: SheetColumn, edition: Edition): void {
   const rows = id.cells.length, unnamed = withRole(columns, "names").length === 0;
   for (const column of unassigned(columns)) {
     const { key } = column;
     if (is.REPETITION.test(key)) column.role = "repetitions";
     else if (unnamed && is.GROUPS.test(key) && (rows === 1 || groupCount([column]) < rows)) {
       column.role = "names";
-    } else if (key === "model") column.role = "conditions";
+    } else if (key === "model" || (edition >= 3 && key === "filter")) column.role = "conditions";
     else if (isScore(column) || (isNumbers(column) && isTiming(column) && !is.WHEN.test(key))) {
       column.role = "metrics";
     } else if (isNumbers(column) && !is.LABEL.test(key) && !is.WHEN.test(key)) {
@@ -161,6 +199,14 @@ function assignItems(columns: SheetColumn[], id: SheetColumn): void {
     );
   }
   for (const column of rest) column.role = "not used";
+  const grades = rest.filter(({ key, holds }) => holds === "text" && is.GRADE.test(key));
+  const isScored = withRole(columns, "metrics").some((column) =>
+    (column.measured || column.asked) && isScore(column)
+  );
+  if (edition >= 3 && grades.length > 0 && !isScored && !classColumns(columns)) {
+    const which = few(grades.map(({ written }) => written));
+    ask(columns, `${which} may hold grades, which can be compared only as numbers`, grades);
+  }
   if (withRole(columns, "metrics").some(({ minor }) => !minor) || classColumns(columns)) return;
   ask(columns, "it is not clear which column scores the items");
 }
@@ -180,7 +226,7 @@ function roleOf(column: SheetColumn): SheetColumn["role"] {
   return is.PARAMETER.test(key) || is.EFFORT.test(key) ? "conditions" : undefined;
 }
 
-function assignRows(columns: SheetColumn[]): void {
+function assignRows(columns: SheetColumn[], edition: Edition): void {
   for (const column of unassigned(columns)) column.role = roleOf(column);
   if (withRole(columns, "names").length === 0) {
     const free = withRole(columns, "conditions").filter(({ asked }) => !asked);
@@ -193,6 +239,7 @@ function assignRows(columns: SheetColumn[]): void {
   if (withRole(columns, "metric names").length > 0 && columns.some(({ key }) => key === "value")) {
     for (const column of unassigned(columns)) column.role = "conditions";
   }
+  const readings = edition >= 3 ? findReadings(columns) : [];
   const first = withRole(columns, "metrics")[0]?.index, unknown = unassigned(columns);
   const keys = withRole(columns, "names", "conditions", "metric names", "repetitions");
   const repeats = groupCount(keys) < columns[0]!.cells.length;
@@ -207,11 +254,12 @@ function assignRows(columns: SheetColumn[]): void {
       ? "conditions"
       : "metrics";
   }
-  if (doubtful.length > 0) {
-    const which = few(doubtful.map(({ written }) => written));
+  if (doubtful.length + readings.length > 0) {
+    const which = few([...doubtful, ...readings].map(({ written }) => written));
     ask(
       columns,
       `it is not clear what was measured and what is a condition, among the columns ${which}`,
+      readings,
     );
   }
   if (first === undefined) ask(columns, "no column seems to hold a measurement");
@@ -254,19 +302,20 @@ function applyPolicy(columns: SheetColumn[], policy: Columns): void {
 }
 
 /** Gives every column a role. */
-export function assignRoles(columns: SheetColumn[], policy: Columns): void {
+export function assignRoles(columns: SheetColumn[], policy: Columns, edition: Edition): void {
   applyPolicy(columns, policy);
   for (const column of unassigned(columns)) {
     if (column.holds !== "text" && column.holds !== "nothing") continue;
     if (/^(time_)?units?$/.test(column.key)) column.role = "units";
     else if (SYNONYMS.metric.split(" ").includes(column.key)) column.role = "metric names";
   }
-  const id = withRole(columns, "id")[0] ?? itemId(columns);
+  const id = withRole(columns, "id")[0] ?? itemId(columns, edition);
   if (id !== undefined) id.role = "id";
-  findStatuses(columns, id !== undefined);
-  if (id !== undefined) return assignItems(columns, id);
+  findStatuses(columns, id !== undefined, edition);
+  if (id !== undefined) return assignItems(columns, id, edition);
   findSpreads(columns);
-  assignRows(columns);
+  if (edition >= 3) findSources(columns);
+  assignRows(columns, edition);
 }
 
 export function noteAssignedRoles(columns: SheetColumn[], run: RunBuilder): void {

@@ -6,6 +6,7 @@ import { scalar } from "../timings/values.ts";
 import { type HeadLine, headsOf } from "./csv_layout.ts";
 import { isNumeric, splitSpread } from "./csv_number.ts";
 import { type CsvRow, rowsOf, type TableText } from "./csv_rows.ts";
+import { keyOf, NAMES, PERCENTILE } from "./headings.ts";
 
 export interface Sheet {
   /** As they were written. */
@@ -15,6 +16,8 @@ export interface Sheet {
   delimiter: string;
   /** The lines above the header. */
   above: CsvRow[];
+  /** Set if an empty cell is a `null` of JSON, and so says that there is no such value. */
+  hasNulls?: boolean;
   rows(): CsvRow[];
 }
 
@@ -39,9 +42,23 @@ function holdsValue({ cells }: CsvRow): boolean {
   return cells.some((cell) => isNumeric(splitSpread(cell)[0]) || BOOLEAN.test(cell));
 }
 
+/**
+ * Whether a line that is mostly numbers is a header all the same. It is if it has a known heading
+ * for the rows' names, or percentiles over cells that are no percentages.
+ */
+function headsNumbers(cells: string[], rows: CsvRow[]): boolean {
+  return cells.some((cell, index) => {
+    const below = rows.map((row) => row.cells[index] ?? "");
+    if (!isNumeric(cell)) return NAMES.includes(keyOf(cell)) && !below.includes(cell);
+    return PERCENTILE.test(cell) && below.some(isNumeric) &&
+      !below.some((own) => own.endsWith("%"));
+  });
+}
+
 /** How many columns `header` and the rows under it agree on, or 0 if it is no header. */
 function fit(file: TableText, delimiter: string, { cells, next, line }: HeadLine): number {
-  if (cells.length < 2 || cells.filter(isNumeric).length * 2 >= cells.length) return 0;
+  const isNumbers = cells.filter(isNumeric).length * 2 >= cells.length;
+  if (cells.length < 2 || (isNumbers && file.edition < 3)) return 0;
   const rows: CsvRow[] = [];
   attempt(() => {
     for (const row of rowsOf(file, delimiter, next, line + 1)) {
@@ -50,6 +67,7 @@ function fit(file: TableText, delimiter: string, { cells, next, line }: HeadLine
   });
   const [first] = rows, width = Math.max(0, ...rows.map((row) => row.cells.length));
   if (first === undefined || first.cells.length < 2 && width < cells.length) return 0;
+  if (isNumbers && !headsNumbers(cells, rows)) return 0;
   const isTitle = first.cells.length >= cells.length && !holdsValue(first) &&
     (first.cells.length > cells.length || cells[0]!.startsWith("#"));
   return isTitle || !rows.some(holdsValue) ? 0 : Math.min(cells.length, width);
@@ -100,5 +118,6 @@ export function sheetOfRecords(records: JsonObject[]): Sheet {
     put(record, "");
     return { line: index + 1, cells: Array.from(cells, (cell) => cell ?? "") };
   });
-  return { headings: [...columns.keys()], delimiter: ",", above: [], rows: () => rows };
+  const headings = [...columns.keys()];
+  return { headings, delimiter: ",", above: [], hasNulls: true, rows: () => rows };
 }

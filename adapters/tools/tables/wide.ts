@@ -8,7 +8,9 @@ import { columnsOf, isNumbers, type SheetColumn, withRole } from "./columns.ts";
 import { heading, type Layout, PLAIN_LAYOUT, splitUnit } from "./csv_layout.ts";
 import { isNumeric, readCell, splitSpread } from "./csv_number.ts";
 import type { CsvRow } from "./csv_rows.ts";
-import { checkSplit, fitting, gather, refuse, shown, SUMMARY } from "./csv_series.ts";
+import { checkSplit, fitting, gather, refuse, type Series, shown, SUMMARY } from "./csv_series.ts";
+import { scoreOfGrade, withItemIds } from "./grades.ts";
+import { GRADE, NAMES } from "./headings.ts";
 import { addSeries, warnOfSpread } from "./measures.ts";
 import { assignRoles, classColumns, noteAssignedRoles } from "./roles.ts";
 import { BOOLEAN, type Sheet } from "./sheet.ts";
@@ -55,7 +57,13 @@ function plainInteger(text: string): string {
   return text.replace(/^(\d+)[.,]0$/, "$1");
 }
 
-function* melt(rows: CsvRow[], columns: SheetColumn[]): Generator<CsvRow> {
+/** `path` stands before each lane's name. With `hasNulls`, an empty cell is one that does not apply. */
+function* melt(
+  rows: CsvRow[],
+  columns: SheetColumn[],
+  path: string[],
+  hasNulls: boolean,
+): Generator<CsvRow> {
   const metrics = withRole(columns, "metrics"), names = metricNames(metrics);
   const [id, named, units, counts] = (["id", "metric names", "units", "count"] as const)
     .map((role) => withRole(columns, role)[0]);
@@ -72,13 +80,17 @@ function* melt(rows: CsvRow[], columns: SheetColumn[]): Generator<CsvRow> {
       column ? cells[column.index] ?? "" : "";
     const label = (column: SheetColumn | undefined): string =>
       column && isNumbers(column) ? plainInteger(cell(column)) : cell(column);
-    const lane = lanes.length === 0 ? "all" : lanes.map(label).join("/"), rest = carried.map(label);
+    const parts = [...path, ...lanes.map(label)];
+    const lane = parts.length === 0 ? "all" : parts.join("/");
+    const rest = carried.map(label);
     for (const [at, metric] of metrics.entries()) {
       const { spread } = metric, [text, beside = ""] = splitSpread(cell(metric));
       const alone = metrics.length === 1 || metric.key === "value";
       const name = !named ? names[at]! : cell(named) + (alone ? "" : ` ${names[at]}`);
-      const flag = metric.holds === "flags" && BOOLEAN.test(text);
-      const value = flag ? (/^[typ]/i.test(text) ? "1" : "0") : text;
+      const isFlag = metric.holds === "flags" && (metric.graded || BOOLEAN.test(text));
+      // One item without a score is a gap in the mean, whatever the other side has.
+      const isNull = hasNulls && (id === undefined || metric.holds === "nothing");
+      const value = (isFlag ? scoreOfGrade(text) : text) || (isNull ? "n/a" : "");
       const unit = metric.unit || (takesUnit[at] ? cell(units) : "");
       let stddev = spread ? cell(spread) : beside;
       if (spread?.unit && isNumeric(stddev) && !readCell(stddev)!.unit) stddev += ` ${spread.unit}`;
@@ -137,13 +149,26 @@ function resultRows(sheet: Sheet, columns: SheetColumn[], run: RunBuilder): CsvR
   });
 }
 
-export function readWide(sheet: Sheet, run: RunBuilder): void {
-  const columns = columnsOf(sheet);
-  assignRoles(columns, run.asked.columns ?? {});
+/** A column that names the lanes only for being the first of text may yet be an outcome. */
+function tallyNames(all: Series[], columns: SheetColumn[], run: RunBuilder): void {
+  const [name] = withRole(columns, "names");
+  if (!name || name.asked || NAMES.includes(name.key) || withRole(columns, "id").length > 0) return;
+  for (const { lane, metric, samples } of all) {
+    const within = GRADE.test(name.key) ? "all" : undefined;
+    run.tally(within, metric.toLowerCase(), heading(name.written), lane, samples.length);
+  }
+}
+
+/** `path` leads to the table, where it is only a part of a file. */
+export function readWide(given: Sheet, run: RunBuilder, path: string[] = []): void {
+  const sheet = run.edition >= 3 && !run.asked.columns ? withItemIds(given) : given;
+  const columns = columnsOf(sheet, run.edition);
+  assignRoles(columns, run.asked.columns ?? {}, run.edition);
   const rows = judgeClasses(resultRows(sheet, columns, run), columns, run);
   noteAssignedRoles(columns, run);
   const layout = meltedLayout(columns, sheet.delimiter), metrics = withRole(columns, "metrics");
-  const gathered = gather(() => melt(rows, columns), layout, run.edition);
+  const hasNulls = run.edition >= 3 && sheet.hasNulls === true;
+  const gathered = gather(() => melt(rows, columns, path, hasNulls), layout, run.edition);
   const byName = new NameMap(metricNames(metrics).map((name, at) => [name, metrics[at]!]));
   for (const series of gathered.series) {
     const { spread } = byName.get(series.metric) ?? metrics[0]!;
@@ -151,6 +176,7 @@ export function readWide(sheet: Sheet, run: RunBuilder): void {
     if (series.stddev !== undefined) series.stddev /= multiple;
     series.variance /= multiple * multiple;
   }
+  if (run.edition >= 3) tallyNames(gathered.series, columns, run);
   warnOfSpread(
     gathered.series.filter(({ samples, count }) => samples.length === 1 && count === undefined)
       .map(({ lane, samples, stddev }) => [lane, samples[0]!, stddev]),

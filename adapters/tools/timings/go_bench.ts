@@ -17,6 +17,11 @@ const KNOWN = new Map<string, [string, Quantity]>([
   ["allocs/op", ["allocations", cost("")]],
 ]);
 
+/** The metric that Go reports in `unit`. */
+export function goMetric(unit: string): [string, Quantity] {
+  return KNOWN.get(unit) ?? [counterName(unit), counter(unit)];
+}
+
 const RESULT =
   /^[^\S\r\n\u2028\u2029]*Benchmark\S*[^\S\r\n]+\d+[^\S\r\n]+(\S+[^\S\r\n]+ns\/op|[\d.]+ [^\s\d/][^\s/]*\/\w)/m;
 
@@ -70,7 +75,7 @@ export const goBench: Tool = {
       // A benchmark that leaves its time out is about its own metrics.
       const timed = benchmark.samples.has("ns/op") || benchmark.samples.has("sec/op");
       for (const [unit, samples] of benchmark.samples) {
-        const [metric, quantity] = KNOWN.get(unit) ?? [counterName(unit), counter(unit)];
+        const [metric, quantity] = goMetric(unit);
         const better = log.directions.get(unit) ?? quantity.better;
         const headline = quantity.headline || !timed;
         run.add(lane, metric, { ...quantity, better, headline }, { samples });

@@ -39,6 +39,14 @@ export function numbering(): (name: string) => string {
   };
 }
 
+/** The length of the list that `names` goes through twice or more, as appended runs do, if it does. */
+export function periodOf(names: string[]): number | undefined {
+  const period = names.indexOf(names[0]!, 1);
+  const repeats = period > 0 && names.length >= 2 * period &&
+    names.every((name, index) => name === names[index % period]);
+  return repeats ? period : undefined;
+}
+
 /** A result whose settings are conditions to compare, except where the file sweeps over them. */
 export interface Configured {
   name: string;

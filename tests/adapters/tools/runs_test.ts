@@ -23,8 +23,8 @@ Deno.test("each of several runs is one sample, so drift is not taken for a chang
   ]);
   const baseline = runs(1, 1.1, 0.9, 1, 1.05, 0.95);
   assert.deepEqual(
-    [1.1, 2].map((time) => crosscheck(baseline, run(time), { gate: "regression" }).passed),
-    [true, false],
+    [0.8, 1.1, 2].map((time) => crosscheck(baseline, run(time), { gate: "regression" }).passed),
+    [true, false, false],
   );
   const said = (...sides) => /one process a side/.test(explain(crosscheck(sides)).notes.join());
   assert.deepEqual([said(run(1), run(1)), said(baseline, baseline)], [true, false]);

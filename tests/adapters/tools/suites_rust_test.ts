@@ -141,7 +141,13 @@ Deno.test("libtest's results survive quiet mode and a benchmark's own output", (
     near(run.measure("a_ok"), 1.09e-9);
     near(run.measure("a_ok", "throughput"), 1e11);
   }
-  assert.deepEqual(read(LIBTEST + LIBTEST).names, ["a_ok", "e_prints", "a_ok #2", "e_prints #2"]);
+  const binary = (hash) => `Running benches/b.rs (target/release/deps/b-${hash})\n${LIBTEST}`;
+  assert.deepEqual(read(binary(1) + binary(2)).names, [
+    "a_ok",
+    "e_prints",
+    "a_ok #2",
+    "e_prints #2",
+  ]);
 });
 
 Deno.test("libtest's log fails wherever it is cut, and where a benchmark failed or is lost", () => {
