@@ -15,6 +15,7 @@ type Signs = Record<string, [sign: RegExp, remedy: string | Remedy]>;
 
 const GIVE_RESULTS = "Give the file that the benchmark tool wrote, or its numbers as CSV.";
 const UNPACK = "Unpack it, and give the file or the folder in it.";
+const VITEST = "--reporter=json --outputFile=FILE, or --outputJson FILE before version 5";
 const AS_CSV = "Save the sheet or the table as CSV, and give that file.";
 
 /** First bytes, as Windows-1252 reads them. */
@@ -71,7 +72,7 @@ const TEXT: Signs = {
   ],
   "vitest's console output": [
     /^ {0,20}name +hz +min +max +mean /m,
-    "Run vitest bench with --outputJson FILE, and give that file.",
+    `Run vitest bench with ${VITEST}, and give that file.`,
   ],
   "pyperf's console output": [
     /Mean \+- std dev: /,
@@ -88,6 +89,30 @@ const TEXT: Signs = {
   "vLLM's console output": [
     /= Serving Benchmark Result =/,
     "Run the benchmark with --save-result, and give that file.",
+  ],
+  "k6's console output": [
+    /^[ ✓✗]{0,20}(http_req|iteration)_duration\.{2,80}: /m,
+    "Run k6 with --summary-export FILE, and give that file.",
+  ],
+  "JMeter's console output": [
+    /^summary [+=] +\d+ in +[\d:.]+s? = /m,
+    "Run JMeter with -l FILE.jtl, and give that file.",
+  ],
+  "JMeter's log as XML": [
+    /^\s*(?=<).{0,999}?<testResults[\s>]/s,
+    "Run JMeter with -Jjmeter.save.saveservice.output_format=csv, and give that log.",
+  ],
+  "Locust's console output": [
+    /^ ?(Type +)?Name +# reqs +# fails/m,
+    "Run Locust with --json > FILE, and give that file.",
+  ],
+  "asv's console output": [
+    /^\[ {0,2}\d+\.\d\d%\] ··/m,
+    "Give the file of each commit, which is in .asv/results/MACHINE.",
+  ],
+  "Lighthouse's HTML report": [
+    /^\s*(?=<).{0,4000}?<title>Lighthouse Report</s,
+    "Run Lighthouse with --output json, and give that file.",
   ],
   "the log of a build that failed": [
     /^error: could not compile |^FAIL\s+\S+ \[(build|setup) failed\]/m,
@@ -111,7 +136,7 @@ const TEXT: Signs = {
   ],
   "a test report of vitest or Jest": [
     /^\{\s*"numTotalTestSuites":/,
-    "Run vitest bench with --outputJson FILE, and give that file.",
+    `It holds no benchmark. Run vitest bench with ${VITEST}, and give that file.`,
   ],
   "a TREC run or its judgements": [
     /^\S{1,200}[ \t]+Q0[ \t]+\S{1,200}[ \t]+\d+[ \t]+-?\d/,
@@ -148,6 +173,13 @@ const JSON_OF: Signs = {
   "BenchmarkDotNet": [/"HostEnvironmentInfo":/, "--exporters json"],
   "vitest": [/"filepath":\s*"[^"]{0,999}",\s*"groups":/, "--outputJson FILE"],
   "pyperf": [/"(warmups|perf_version|calibrate_loops)":/, "-o FILE"],
+  "Lighthouse": [/"lighthouseVersion":/, "--output json --output-path FILE"],
+  "k6": [/"(root_group|http_req_duration|k6Version)":/, "--summary-export FILE"],
+  "asv": [/"result_columns":/, "asv run"],
+  "JMeter": [/"meanResTime" ?:/, "-e -o FOLDER"],
+  "Locust": [/"num_none_requests":/, "--json-file NAME"],
+  "Inspect": [/"eval":\s*\{\s*"(eval_set_id|eval_id|run_id)":/, "--log-format json"],
+  "promptfoo": [/"evalId":/, "-o FILE.json"],
   "MTEB": [/"(mteb_version|mteb_dataset_name)":/, "an output folder"],
   "lm-evaluation-harness": [/"\w{1,80}(,none|_stderr)":/, "--output_path FOLDER"],
 };

@@ -1,8 +1,11 @@
 /** The reader of every benchmark tool. */
 import { TOOL_NAMES, type ToolName } from "./names.ts";
+import { inspect } from "./scores/inspect.ts";
 import { lmEval } from "./scores/lm_eval.ts";
 import { mteb } from "./scores/mteb.ts";
+import { promptfoo, promptfooLines } from "./scores/promptfoo.ts";
 import { trecEval } from "./scores/trec_eval.ts";
+import { asv } from "./suites/asv.ts";
 import { bencher } from "./suites/bencher.ts";
 import { benchmarkAction } from "./suites/benchmark_action.ts";
 import { benchmarkDotNet } from "./suites/benchmarkdotnet.ts";
@@ -25,6 +28,10 @@ import { llamaBench } from "./timings/llama_bench.ts";
 import { pytestBenchmark } from "./timings/pytest_benchmark.ts";
 import { vllmServing } from "./timings/vllm_serving.ts";
 import type { Tool } from "./tool.ts";
+import { jmeter } from "./web/jmeter.ts";
+import { k6, k6Points } from "./web/k6.ts";
+import { lighthouse } from "./web/lighthouse.ts";
+import { locust } from "./web/locust.ts";
 
 const READERS: Tool[] = [
   denoBench,
@@ -35,6 +42,7 @@ const READERS: Tool[] = [
   llamaBench,
   pytestBenchmark,
   vllmServing,
+  asv,
   bencher,
   benchmarkAction,
   benchmarkDotNet,
@@ -42,9 +50,17 @@ const READERS: Tool[] = [
   criterion,
   pyperf,
   vitest,
+  inspect,
   lmEval,
   mteb,
+  promptfoo,
+  promptfooLines,
   trecEval,
+  jmeter,
+  k6,
+  k6Points,
+  lighthouse,
+  locust,
   benchmarkDotNetCsv,
   csv,
   hyperfineCsv,

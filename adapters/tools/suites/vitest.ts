@@ -1,40 +1,27 @@
-/** `vitest bench --outputJson`. Its times are in milliseconds. */
-import { dig, type JsonObject } from "../../../core/json/value.ts";
-import type { RunBuilder } from "../../../core/measure/run_builder.ts";
+/** `vitest bench --outputJson`, and the report that takes its place in version 5. */
+import { dig } from "../../../core/json/value.ts";
 import { asText } from "../../../core/shape.ts";
 import { numbering } from "../timings/lanes.ts";
-import { amount, count, isAbsent, meanWithSpread, objects } from "../timings/values.ts";
-import { cost, declareMachine } from "../timings/vocabulary.ts";
+import { objects, onlyDocument } from "../timings/values.ts";
+import { declareMachine } from "../timings/vocabulary.ts";
 import type { Tool } from "../tool.ts";
 import { orFail } from "./shared.ts";
-
-function readResult(run: RunBuilder, lane: string, result: JsonObject, at: string): void {
-  // vitest lists a benchmark that threw, and even ranks it, but gives it no statistics.
-  if (isAbsent(result.mean) || !isAbsent(result.error)) {
-    return run.fail(lane, "it has no result, so it threw or did not finish");
-  }
-  const n = isAbsent(result.sampleCount)
-    ? count(result.df, `${at}.df`) + 1
-    : count(result.sampleCount, `${at}.sampleCount`);
-  if (n === 0) return run.fail(lane, "it has no samples");
-  const stddev = n > 1 ? amount(result.sd, `${at}.sd`) : undefined;
-  const mean = meanWithSpread(amount(result.mean, `${at}.mean`), stddev, n);
-  run.add(lane, "time", cost("ms", true), mean);
-  for (const key of ["min", "median", "p75", "p99"]) {
-    if (isAbsent(result[key])) continue;
-    run.add(lane, `${key}_time`, cost("ms"), { value: amount(result[key], `${at}.${key}`) });
-  }
-}
+import { isReport, readReport } from "./vitest_report.ts";
+import { readResult } from "./vitest_result.ts";
 
 export const vitest: Tool = {
   name: "vitest",
   since: 2,
   documentPerRun: true,
-  detect({ values: [first] }) {
+  detect({ values: [first], edition }) {
+    if (edition >= 3 && isReport(first)) return true;
     const files = dig(first, "files"), file = Array.isArray(files) ? files[0] : undefined;
     return dig(file, "filepath") !== undefined && Array.isArray(dig(file, "groups"));
   },
-  read({ values }, run) {
+  read(toolFile, run) {
+    const { values, edition } = toolFile;
+    declareMachine(run, {});
+    if (edition >= 3 && isReport(values[0])) return readReport(onlyDocument(toolFile), run);
     const numbered = numbering();
     for (const [file, at] of values.flatMap((one) => [...objects(dig(one, "files"), "files")])) {
       const groups = [...objects(file.groups, `${at}.groups`)];
@@ -51,6 +38,5 @@ export const vitest: Tool = {
         }
       }
     }
-    declareMachine(run, {});
   },
 };

@@ -131,3 +131,102 @@ Deno.test("JSON that only resembles a generic format is not taken for it", () =>
   }
   assert.equal(detectTool(toolFile('{"a": {"b": {"value": 1}}}', 1)), undefined);
 });
+
+Deno.test("vitest's report names lanes without the checkout, and fails what did not pass", () => {
+  // The shapes are those that vitest 5.1.2 wrote.
+  const latency = { mean: 2, sd: 0.01, p50: 1, samplesCount: 10 };
+  const test = (title, status, ...tasks) => ({
+    ancestorTitles: ["g"],
+    title,
+    status,
+    benchmarks: tasks.length === 0 ? [] : [{ name: `g > ${title}`, tasks }],
+  });
+  const assertionResults = [
+    test("ok", "passed", { name: "x", latency }, { name: "old", latency, fromStore: true }),
+    test("throws", "failed"),
+    test("asserts", "failed", { name: "x", latency }),
+    test("off", "skipped"),
+  ];
+  const report = {
+    testResults: [
+      { name: "/p/a.js", status: "failed", assertionResults },
+      { name: "C:\\p\\b.js", status: "failed", assertionResults: [] },
+    ],
+  };
+  const run = read(report);
+  assert.deepEqual(run.names, ["a.js > g > ok > x"]);
+  near(run.measure(run.names[0]), 0.002, 10);
+  near(run.measure(run.names[0], "median_time"), 0.001);
+  assert.deepEqual(Object.keys(run.failures), [
+    "a.js > g > throws",
+    "a.js > g > asserts > x",
+    "b.js",
+  ]);
+  assert.equal(run.skipped.length, 2);
+  assert.equal(detectTool(toolFile(JSON.stringify(report), 2)), undefined);
+  const plain = { testResults: [{ name: "a.test.js", assertionResults: [test("t", "passed")] }] };
+  assert.equal(detectTool(toolFile(JSON.stringify(plain))), undefined);
+});
+
+Deno.test("Bencher's version 1 merges entries by their parameters", () => {
+  const file = {
+    a: [
+      { parameters: { n: 1, fast: true }, measures: { latency: { p99: 9 } } },
+      { parameters: { fast: true, n: 1 }, measures: { latency: { value: 5, upper_value: 6 } } },
+      { measures: { latency: { p99: 7 } } },
+    ],
+    b: [],
+    c: [{ measures: { latency: { value: null } } }],
+  };
+  const run = read(file);
+  const lane = "a [fast=true, n=1]";
+  near(run.measure(lane), 5e-9);
+  assert.deepEqual(run.metrics(lane), ["time.p99", "time"]);
+  assert.deepEqual([lane, "a"].map((name) => run.measure(name, "time.p99").headline), [
+    false,
+    true,
+  ]);
+  assert.deepEqual(Object.keys(run.failures), ["b", "c"]);
+  assert.equal(detectTool(toolFile(JSON.stringify(file), 2)), undefined);
+});
+
+const asv = (results, rest = {}) =>
+  JSON.stringify({ commit_hash: "0", python: "3.12", params: { cpu: "c" }, results, ...rest })
+    .replace('"NaN"', "NaN");
+
+Deno.test("both versions of asv's file give a lane for each set of parameters", () => {
+  // The shapes of version 2 are those that asv 0.6.5 wrote.
+  const params = [["1", "2"], ["'a'", "<f at 0x7f>"]];
+  const result = [0.1, 0.2, "NaN", null];
+  const stats = [{ q_25: 0.09, q_75: 0.11, repeat: 10 }, null];
+  const first = asv({
+    "s.time_p": { result, params, stats },
+    "s.peakmem_x": 8,
+    "s.track_n": -4,
+    "s.time_x": null,
+  });
+  const second = asv({
+    "s.time_p": [result, params, [0.09], [0.11], [10]],
+    "s.peakmem_x": [[8], []],
+    "s.track_n": [[-4]],
+    "s.time_x": [null, []],
+  }, { result_columns: ["result", "params", "stats_q_25", "stats_q_75", "stats_repeat"] });
+  for (const run of [read(first), read(second)]) {
+    near(run.measure("s.time_p(1, 'a')"), 0.1, 10);
+    near(run.measure("s.time_p(1, <f>)"), 0.2);
+    near(run.measure("s.peakmem_x", "peak_memory"), 8);
+    near(run.measure("s.track_n", "value"), -4);
+    assert.deepEqual(run.skipped.map(({ subject }) => subject), ["s.time_p(2, 'a')"]);
+    assert.deepEqual(Object.keys(run.failures), ["s.time_p(2, <f>)", "s.time_x"]);
+  }
+});
+
+Deno.test("asv's results need one processor and one version of the benchmark", () => {
+  const file = (version, cpu, machine) =>
+    asv({ time_a: 1 }, { benchmark_version: { time_a: version }, params: { cpu, machine } });
+  const against = (...other) => compare(file("1", "c", "m"), file(...other)).verdict;
+  assert.equal(against("1", "c", "n"), "CONSISTENT");
+  assert.equal(against("2", "c", "m"), "INCOMPARABLE");
+  assert.equal(against("1", "d", "m"), "INCOMPARABLE");
+  assert.match(read(asv({ a: { result: [1], params: [["1", "2"]] } })).failures.a, /for 2 sets/);
+});
