@@ -7,7 +7,7 @@ import { type Invalid, invalid, within } from "../core/refusal.ts";
 import { explainReview, verdictOf } from "../core/review/explain.ts";
 import { checkPack, type Pack } from "../core/review/pack.ts";
 import { promptOf } from "../core/review/prompt.ts";
-import { type Review, reviewInputsOf, reviewOf } from "../core/review/result.ts";
+import { maskedReply, type Review, reviewInputsOf, reviewOf } from "../core/review/result.ts";
 import { asObject } from "../core/shape.ts";
 import type { Advisory } from "../core/verdict/verdict.ts";
 import { type Compared, explained, type Refused, refused } from "./comparison.ts";
@@ -85,7 +85,8 @@ export const REVIEW_INGEST: Operation<IngestOptions, Reviewed | Refused> = {
   *run([reply, source], { model, gate }): Work<Reviewed | Refused> {
     try {
       const pack = readPack(yield* readWhole(source!)), given = yield* readWhole(reply!);
-      return reviewed(reviewOf(reviewInputsOf(pack, given, { via: "ingest", model }, gate)));
+      const inputs = reviewInputsOf(pack, given, { via: "ingest", model }, gate);
+      return reviewed(reviewOf(maskedReply(inputs)));
     } catch (error) {
       return refused(error, source!.name);
     }

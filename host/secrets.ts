@@ -1,13 +1,45 @@
 /** The one scrubber, for all that is gathered, before it is hashed, stored or sent. */
+import { dirname, join } from "node:path";
+import { MIB } from "../core/limits.ts";
+import { isForSecrets } from "../core/secrets/files.ts";
+import {
+  type KnownSecret,
+  secretsOfCommand,
+  secretsOfText,
+  secretsOfVariable,
+} from "../core/secrets/known.ts";
 import { scrubberOf } from "../core/secrets/scrub.ts";
+import { ifPossible } from "./if_possible.ts";
+import { mayUse } from "./permissions.ts";
 
-const SECRET_NAME = /key|token|secret|passw/i;
+const SETTINGS = /^(\w+_)?(settings|config|constants|secrets|credentials)\.\w+$/;
 
-/** Masks the environment's secrets, and those that are written in `commands`. */
+/** The environment's secrets, if it may be read, and those that are written in `commands`. */
+export function secretsAtHand(...commands: string[]): KnownSecret[] {
+  const variables = mayUse({ name: "env" }) ? Object.entries(Deno.env.toObject()) : [];
+  return [
+    ...variables.flatMap(([name, value]) => secretsOfVariable(name, value)),
+    ...commands.flatMap(secretsOfCommand),
+  ];
+}
+
+/** The secrets that `files` name, and the settings beside them or in `folders`, which their code may read. */
+export function secretsAround(files: string[], folders: string[]): KnownSecret[] {
+  const beside = [...new Set([...files.map((path) => dirname(path)), ...folders])].flatMap((
+    folder,
+  ) =>
+    (ifPossible(() => [...Deno.readDirSync(folder)]) ?? [])
+      .filter(({ name }) => isForSecrets(name) || SETTINGS.test(name))
+      .map(({ name }) => join(folder, name))
+  );
+  return [...new Set([...files, ...beside])].flatMap((path) => {
+    const info = ifPossible(() => Deno.statSync(path));
+    const text = info?.isFile && info.size <= MIB && ifPossible(() => Deno.readTextFileSync(path));
+    return text ? secretsOfText(text, path) : [];
+  });
+}
+
+/** Masks the secrets at hand, and whatever a text itself shows to be a secret. */
 export function scrubber(...commands: string[]): (text: string) => string {
-  const written = commands.flatMap((it) => [...it.matchAll(/([\w-]+)=(\S+)/g)])
-    .map(([, name, value]) => [name!, value!] as const);
-  const known = [...Object.entries(Deno.env.toObject()), ...written]
-    .filter(([name, value]) => SECRET_NAME.test(name) && value.length >= 8);
-  return scrubberOf(known.map(([, value]) => value));
+  return scrubberOf(secretsAtHand(...commands));
 }

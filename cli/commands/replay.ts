@@ -3,15 +3,18 @@ import { dirname } from "node:path";
 import { CROSSCHECK, type CrosscheckOptions } from "../../api/crosscheck.ts";
 import { LABELS } from "../../core/measure/side.ts";
 import { seconds, wholeNumber } from "../../core/parameters.ts";
+import { maskedEntries, maskedRecording } from "../../core/replay/masked.ts";
 import type { Recording, Versions } from "../../core/replay/model.ts";
 import { recordingText } from "../../core/replay/recording.ts";
 import { parseCase } from "../../core/replay/value.ts";
+import { scrubberOf } from "../../core/secrets/scrub.ts";
 import { readTolerance } from "../../core/verdict/tolerance.ts";
 import { count, listed } from "../../core/wording.ts";
 import { BadUsage, CannotRun, EXIT } from "../../host/exit.ts";
 import { readDocument } from "../../host/input.ts";
 import type { Output } from "../../host/outputs.ts";
 import { requirePermissions } from "../../host/probe.ts";
+import { secretsAtHand } from "../../host/secrets.ts";
 import { interruptible, NOTHING_WRITTEN } from "../../host/signals.ts";
 import { inform, print, showProgress } from "../../host/terminal.ts";
 import { replayChange } from "../../observers/behaviour/base/mod.ts";
@@ -154,12 +157,22 @@ async function searching<T>(
 
 type Replayed = { recordings: Recording[]; versions?: Versions };
 
-function ofSides(operands: string[], options: Options): Promise<Replayed> {
+type Learn = ReplayOptions["learn"];
+
+function ofSides(operands: string[], options: Options, learn: Learn): Promise<Replayed> {
   const plan = { ...planOf(namesOf(operands), options), folder: dirname(options.plan ?? ".") };
-  return searching(options, (search) => replaySides(operands, plan, search, options.python));
+  return searching(
+    options,
+    (search) => replaySides(operands, plan, { ...search, learn }, options.python),
+  );
 }
 
-async function ofChange(only: string[], base: string, options: Options): Promise<Replayed> {
+async function ofChange(
+  only: string[],
+  base: string,
+  options: Options,
+  learn: Learn,
+): Promise<Replayed> {
   const { head, tests, python, intended, out, bundle, cases } = options, plans = plansOf(options);
   const { examples = [], ...settings } = givenBy(options);
   if (examples.length > 0 && (only.length !== 1 || !/\.\w+:[^/]+$/.test(only[0]!))) {
@@ -186,6 +199,7 @@ async function ofChange(only: string[], base: string, options: Options): Promise
     plan,
     given,
     ownFiles,
+    learn,
   };
   return {
     recordings: await searching(options, (search) => replayChange({ ...search, ...request })),
@@ -200,17 +214,20 @@ async function run(operands: string[], options: Options): Promise<number> {
   }
   checkUsage(operands, options);
   const { base, corpus, record, tolerance, gate } = options;
+  let known = secretsAtHand(options.tests ?? "", ...operands);
+  const learn: Learn = (secrets) => void (known = known.concat(secrets));
   const { recordings, versions } = base === undefined
-    ? await ofSides(operands, options)
-    : await ofChange(operands, base, options);
+    ? await ofSides(operands, options, learn)
+    : await ofChange(operands, base, options, learn);
+  const scrub = scrubberOf(known);
   const entriesOf = base === undefined ? witnessEntries : changeEntries;
   const found = corpus && recordings.length > 1 ? entriesOf(recordings, versions) : [];
   // The recordings are large, so each is let go once it is text.
-  const texts = recordings.map(({ side }) => side.name)
-    .map((name) => ({ name, text: recordingText(recordings.shift()!) }));
+  const texts = recordings.map(({ side }) => scrub(side.name))
+    .map((name) => ({ name, text: recordingText(maskedRecording(recordings.shift()!, scrub)) }));
   const files = recordFiles(record, texts.length, "jsonl");
   const code = await concludeRecordings(texts, files, { tolerance, gate }, options);
-  if (corpus !== undefined) inform(extendCorpus(corpus, found));
+  if (corpus !== undefined) inform(extendCorpus(corpus, maskedEntries(found, scrub)));
   return code;
 }
 

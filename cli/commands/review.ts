@@ -1,9 +1,13 @@
 /** The `review` command: pack, prompt, reviewer and result in one step. */
-import { flagOf, seconds } from "../../core/parameters.ts";
+import { flagOf, seconds, wholeNumber } from "../../core/parameters.ts";
+import { promptOf } from "../../core/review/prompt.ts";
 import { reviewInputsOf } from "../../core/review/result.ts";
+import { shapedSecrets } from "../../core/secrets/find.ts";
+import { secretsOfVariable } from "../../core/secrets/known.ts";
+import { finderOf } from "../../core/secrets/scrub.ts";
 import { BadUsage, CannotRun } from "../../host/exit.ts";
 import { requirePermissions } from "../../host/probe.ts";
-import { keysAtHand } from "../../observers/reviewers/keys.ts";
+import { secretsAtHand } from "../../host/secrets.ts";
 import { endpointOf, type ProviderName, PROVIDERS } from "../../observers/reviewers/providers.ts";
 import { askReviewer } from "../../observers/reviewers/review.ts";
 import type { Command } from "../command.ts";
@@ -15,6 +19,7 @@ interface Options extends PackOptions, ResultOptions {
   provider?: ProviderName;
   baseUrl?: string;
   keyEnv?: string;
+  maxTokens?: number;
   timeout?: number;
 }
 
@@ -28,11 +33,27 @@ async function run(_: string[], options: Options): Promise<number> {
   const stray = options.pack && Object.entries(PACK).find(([name]) => name in options);
   if (stray) throw new CannotRun(`${flagOf(...stray)} cannot change the pack that --pack names`);
   requirePermissions("review runs programs");
-  const endpoint = provider && endpointOf(provider, options), keys = keysAtHand(options.keyEnv);
-  const pack = options.pack === undefined ? await gather(options, keys) : packAt(options.pack);
+  const endpoint = provider && endpointOf(provider, options);
+  // The provider's key is a secret whatever its variable is called.
+  const known = [
+    ...secretsAtHand(line ?? ""),
+    ...secretsOfVariable("API_KEY", endpoint?.key ?? ""),
+  ];
+  const pack = options.pack === undefined ? await gather(options, known) : packAt(options.pack);
+  // A pack that was made elsewhere was not searched for these secrets, and masking would change its hash.
+  const prompt = options.pack === undefined ? "" : promptOf(pack);
+  if ([...finderOf(known)(prompt), ...shapedSecrets(prompt)].length > 0) {
+    throw new CannotRun("the pack holds a secret. Pack the change again, which masks it");
+  }
   const probing = await probingOf(pack, options), { model, gate } = options;
-  const { reply, reviewer } = await askReviewer(pack, endpoint ?? line!, { model, timeout, keys });
-  return await report(pack, reviewInputsOf(pack, reply, reviewer, gate), probing, keys, options);
+  const { reply, reviewer } = await askReviewer(pack, endpoint ?? line!, { model, timeout });
+  return await report(
+    pack,
+    reviewInputsOf(pack, reply, reviewer, gate),
+    probing,
+    known,
+    options,
+  );
 }
 
 export const command: Command<Options> = {
@@ -64,6 +85,14 @@ export const command: Command<Options> = {
       needs: "provider",
       accepts: ["the name of a variable", /^[A-Za-z_]\w*$/],
       help: "the variable that holds the key, if not ANTHROPIC_API_KEY or OPENAI_API_KEY",
+    },
+    maxTokens: {
+      ...wholeNumber(
+        1,
+        1e9,
+        "the longest reply, thinking included; for anthropic 16000 by default",
+      ),
+      needs: "provider",
     },
     timeout: seconds(`the reviewer's time, retries included, ${DEFAULT_SECONDS} by default`),
     ...RESULT,

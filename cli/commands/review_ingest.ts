@@ -5,11 +5,19 @@ import { canonicalText } from "../../core/json/writer.ts";
 import type { ParametersOf } from "../../core/parameters.ts";
 import { within } from "../../core/refusal.ts";
 import type { Pack } from "../../core/review/pack.ts";
-import { type ReviewInputs, reviewInputsOf, reviewOf } from "../../core/review/result.ts";
+import {
+  maskedReply,
+  type ReviewInputs,
+  reviewInputsOf,
+  reviewOf,
+} from "../../core/review/result.ts";
+import type { KnownSecret } from "../../core/secrets/known.ts";
+import { scrubberOf } from "../../core/secrets/scrub.ts";
 import { readDocument } from "../../host/input.ts";
 import { requirePermissions } from "../../host/probe.ts";
+import { secretsAtHand } from "../../host/secrets.ts";
 import { readPlan } from "../../observers/behaviour/plan.ts";
-import { keysAtHand } from "../../observers/reviewers/keys.ts";
+
 import type { Probing } from "../../observers/reviewers/probes.ts";
 import { checkProbing, withProbes } from "../../observers/reviewers/review.ts";
 import type { Command } from "../command.ts";
@@ -74,15 +82,19 @@ export async function probingOf(pack: Pack, options: ResultOptions): Promise<Pro
   return probing;
 }
 
-/** Runs the probes if asked to, and reports. Gives the exit code. */
+/** Runs the probes if asked to, masks secrets, and reports. Gives the exit code. */
 export async function report(
   pack: Pack,
   inputs: ReviewInputs,
   probing: Probing | undefined,
-  keys: string[],
+  known: KnownSecret[],
   options: ResultOptions,
 ): Promise<number> {
-  const review = reviewOf(probing ? await withProbes(pack, inputs, probing, keys) : inputs);
+  const review = reviewOf(
+    probing
+      ? await withProbes(pack, inputs, probing, known)
+      : maskedReply(inputs, scrubberOf(known)),
+  );
   return await conclude(reviewed(review), [], [canonicalText(pack)], options);
 }
 
@@ -99,6 +111,6 @@ ${EXITS}`,
     const { model, gate } = options, pack = packAt(options.pack!), reply = readDocument(path!);
     const inputs = reviewInputsOf(pack, reply, { via: "ingest", model }, gate);
     const probing = await probingOf(pack, options);
-    return await report(pack, inputs, probing, probing ? keysAtHand() : [], options);
+    return await report(pack, inputs, probing, secretsAtHand(), options);
   },
 };

@@ -8,12 +8,15 @@ import { fileText } from "../../core/json/writer.ts";
 import { type ParametersOf, wholeNumber } from "../../core/parameters.ts";
 import { Refusal, within } from "../../core/refusal.ts";
 import { type AttachedReceipt, DEFAULT_BUDGET, type Pack } from "../../core/review/pack.ts";
-import { count } from "../../core/wording.ts";
+import type { KnownSecret } from "../../core/secrets/known.ts";
+import { MASK } from "../../core/secrets/scrub.ts";
+import { count, few } from "../../core/wording.ts";
 import { CannotRun, EXIT } from "../../host/exit.ts";
 import { requirePermissions } from "../../host/probe.ts";
+import { secretsAtHand } from "../../host/secrets.ts";
 import { inform } from "../../host/terminal.ts";
 import { asUsage } from "../../observers/behaviour/usage.ts";
-import { keysAtHand } from "../../observers/reviewers/keys.ts";
+
 import { omissionsOf, packChange } from "../../observers/reviewers/pack.ts";
 import { headline } from "../../report/text.ts";
 import type { Command, Out } from "../command.ts";
@@ -69,7 +72,7 @@ function evidenceAt(path: string): AttachedReceipt {
   });
 }
 
-export async function gather(options: PackOptions, keys: string[]): Promise<Pack> {
+export async function gather(options: PackOptions, known: KnownSecret[]): Promise<Pack> {
   const { diff, staged, unstaged, intent, focus = [], maxChars: budget = DEFAULT_BUDGET } = options;
   if ([diff, staged, unstaged].filter(Boolean).length !== 1) {
     throw new CannotRun("name the change with one of --diff, --staged and --unstaged");
@@ -79,8 +82,10 @@ export async function gather(options: PackOptions, keys: string[]): Promise<Pack
   const evidence = (options.evidence ?? []).map(evidenceAt);
   const context = (options.context ?? []).map((path) => ({ path, text: read(path) }));
   const which = diff === undefined ? staged ? "staged" : "unstaged" : { range: diff };
-  const pack = await packChange(which, { intent, task, focus, budget, context, evidence }, keys);
+  const pack = await packChange(which, { intent, task, focus, budget, context, evidence }, known);
   warn(omissionsOf(pack).map((files) => `Left out: ${files}.`));
+  const masked = [...pack.files, ...pack.context].filter((file) => MASK.test(JSON.stringify(file)));
+  if (masked.length > 0) inform(`Masked secrets in ${few(masked.map(({ path }) => path), 5)}`);
   return pack;
 }
 
@@ -91,11 +96,12 @@ export const command: Command<PackOptions & Out> = {
   epilogue: `Example:
   deno run -A cli.ts review pack --diff main --intent "Faster, same results" --out pack.json
 
-Files that look like secrets, and those past the budget, are left out and named. Nothing is sent.`,
+Secrets are masked. Files such as .env, and those past the budget, are left out and named.
+Nothing is sent.`,
   reads: (_, options) => packInputs(options),
   async run(_, options): Promise<number> {
     requirePermissions("review pack runs programs");
-    const pack = await gather(options, keysAtHand());
+    const pack = await gather(options, secretsAtHand());
     emit(fileText(pack), options.out);
     inform(`Packed ${count(pack.files.length, "file")}; hash ${pack.hash}`);
     return EXIT.done;

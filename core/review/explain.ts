@@ -16,7 +16,9 @@ import {
   type Review,
   runsOf,
   statusOf,
+  unanswered,
   unexplained,
+  unseen,
 } from "./result.ts";
 
 type Finding = Review["findings"][number];
@@ -30,7 +32,7 @@ const PROBLEMS: Record<ReplyProblem, string> = {
   malformed: "the reply is cut short, or is malformed JSON",
   cut_short: "the reply is cut short",
   other_pack: "the reply is for another pack",
-  no_hash: "the reply does not echo the pack's hash",
+  no_hash: "the reply does not echo the pack's hash, as when a server cuts a long prompt",
   partly_read: "part of the reply looks like a finding or an error, and could not be read",
 };
 
@@ -50,6 +52,12 @@ function problemOf({ problem, reviewer, reply }: Review): string {
   const opening = JSON.stringify(reply.trim().slice(0, 80).toWellFormed());
   return reviewer.failure?.replace(/\.$/, "") ??
     PROBLEMS[problem!] + (problem === "unreadable" ? `: ${opening}` : "");
+}
+
+function whyCut({ reviewer: { tokens } }: Review): string {
+  return `The server cut the prompt to ${
+    count(tokens?.input ?? 0, "token")
+  }: give the model a longer context, or review less at once.`;
 }
 
 /** Only execution gives a verdict. An opinion leaves the two sides uncompared. */
@@ -73,7 +81,7 @@ function severityOf({ severity, stated, confidence }: Finding): string {
     (confidence === "speculative" ? ", speculative" : "");
 }
 
-function causeOf(review: Review): string {
+function causeOf(review: Review, edition: Edition): string {
   const { findings, coverage } = review;
   const found = `The reviewer has ${count(findings.length, "finding")}`;
   const reproduced = findings.filter(({ status }) => status === "reproduced").length;
@@ -87,6 +95,18 @@ function causeOf(review: Review): string {
     case "budget": {
       const left = coverage.omitted.filter(({ reason }) => reason === "budget");
       return `The budget left out ${count(left.length, "file")}. ${found} in the rest.`;
+    }
+    case "unseen":
+      return `The reviewer was not shown ${
+        few(unseen(review).map(({ path }) => path), 3)
+      }. ${found} in the rest.`;
+    case "cut":
+      return `${whyCut(review)} ${found} in the rest.`;
+    case "unprobed": {
+      const names = new Set(unanswered(review, edition).map((run) => run.function));
+      return names.size > 0
+        ? `A probe of ${few([...names], 3)} could not be checked. ${found}.`
+        : `--probe ran nothing. ${found}.`;
     }
     case "evidence":
       return `No finding explains why ${few(unexplained(review).map(({ path }) => path))} failed.`;
@@ -171,9 +191,10 @@ export function explainReview(review: Review, edition: Edition): Explanation {
     verdict: verdictOf(review),
     advisory,
     excused: passed || undefined,
-    cause: causeOf(review),
+    cause: causeOf(review, edition),
     warnings: [
       ...review.rule === "reproduced" && review.problem ? [`Also, ${problemOf(review)}.`] : [],
+      ...review.reviewer.cut && review.rule !== "cut" ? [whyCut(review)] : [],
       ...review.remarks.map((remark) => REMARKS[remark]),
     ],
     sections: [

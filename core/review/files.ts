@@ -1,23 +1,5 @@
-/** Tells the files that must not be packed, and those that are packed last. */
-
-const SECRET_NAME = new RegExp(
-  "(^|/)(" + [
-    String.raw`\.env(rc|\.(?!example$|sample$|template$)[^/]+)?`,
-    String.raw`[^/]+\.(env|pem|key|p12|pfx|jks|keystore|ppk|tfvars|tfstate)`,
-    "id_(rsa|dsa|ecdsa|ed25519)",
-    String.raw`\.(netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials)`,
-    String.raw`\.?(credentials|secrets?)(\.(json|ya?ml|toml|ini|txt|xml))?`,
-  ].join("|") + ")$",
-  "i",
-);
-
-/** A private key, or a token of AWS, GitHub, GitLab, Slack, Google, Stripe, OpenAI or Anthropic. */
-const SECRET_TEXT = new RegExp([
-  "-----BEGIN [A-Z ]{0,20}PRIVATE KEY",
-  String.raw`\b(AKIA|ASIA)[A-Z\d]{16}\b`,
-  String.raw`\b(gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AIza|sk_live_)[\w-]{20}`,
-  String.raw`(?<![\w-])sk-(ant-|proj-|[A-Za-z\d]{12})[\w-]{20}`,
-].join("|"));
+/** Tells the files that are packed last, and those that a review can pass without having seen. */
+import { isForSecrets } from "../secrets/files.ts";
 
 const GENERATED_NAME = new RegExp([
   String.raw`(\.lock|[-.]lock\.(json|ya?ml)|(^|/)go\.sum|\.min\.(js|css)|\.map|\.snap)$`,
@@ -25,14 +7,30 @@ const GENERATED_NAME = new RegExp([
   "(^|/)(dist|vendor|node_modules|generated)/",
 ].join("|"));
 
-export function holdsSecret(text: string, keys: string[]): boolean {
-  return SECRET_TEXT.test(text) || keys.some((key) => text.includes(key));
-}
+/** Pictures, fonts, sound, documents and data. A program or an archive of programs is not here. */
+const ASSET = new RegExp(
+  String.raw`\.(png|jpe?g|gif|webp|avif|heic|bmp|tiff?|ico|icns|psd|woff2?|[ot]tf|eot|mp[34]|wav|` +
+    String
+      .raw`ogg|flac|mov|webm|pdf|docx|xlsx|pptx|od[tsp]|mo|bin|dat|db|sqlite3?|parquet|np[yz]|` +
+    String.raw`h5|onnx|safetensors|pyc|DS_Store)$|(?<!\.tar)\.gz$`,
+  "i",
+);
 
-export function looksSecret(path: string, text: string, keys: string[]): boolean {
-  return SECRET_NAME.test(path) || holdsSecret(text, keys);
-}
+/** What tools install or leave behind, if git is not told to ignore it. */
+export const LEFT_BY_TOOLS =
+  /^(.*?\/)??(node_modules|\.?venv|__pycache__|\.(pytest|mypy|ruff)_cache|\.idea|\.vscode)\//;
+const NOTES =
+  /(?<!(requirements|constraints)[\w-]{0,40}|CMakeLists)\.(txt|md|log|out|[ct]sv|orig|rej|bak|sw[op])$/i;
 
 export function isGenerated(path: string, diff: string): boolean {
   return GENERATED_NAME.test(path) || /@generated|DO NOT EDIT/.test(diff.slice(0, 500));
+}
+
+/** Whether a file that was left out for `reason` may hold source, which a reviewer must see. */
+export function mayBeSource({ path, reason }: { path: string; reason: string }): boolean {
+  if (reason === "budget") return true;
+  // direnv's file is a shell script.
+  if (isForSecrets(path)) return path.endsWith(".envrc");
+  if (ASSET.test(path)) return false;
+  return reason !== "untracked" || !(NOTES.test(path) || LEFT_BY_TOOLS.test(path));
 }

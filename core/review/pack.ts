@@ -5,15 +5,16 @@
 import type { JsonObject } from "../json/value.ts";
 import { digest } from "../json/writer.ts";
 import { boolean, listOf, natural, objectOf, oneOf, optional, string } from "../members.ts";
+import { isForSecrets } from "../secrets/files.ts";
 import { asHex, asText, checkOwnHash, mustBe } from "../shape.ts";
-import { isGenerated, looksSecret } from "./files.ts";
+import { isGenerated } from "./files.ts";
 
 export const PACK_SCHEMA = "crosscheck.review-pack.v1";
 export const DEFAULT_BUDGET = 200_000;
 
 export const OMISSIONS = {
   budget: "it does not fit the budget",
-  secret: "it looks like a secret",
+  secret: "it is a file for secrets",
   binary: "it is binary",
   untracked: "git does not track it",
 } as const;
@@ -80,8 +81,8 @@ export function isCommitted({ head }: Pick<Pack, "head">): boolean {
   return head !== "staged" && head !== "unstaged";
 }
 
-/** Takes whole files while they fit. `keys` are texts that must not be packed. */
-export function packOf(all: Omit<Pack, "schema" | "hash">, keys: string[] = []): Pack {
+/** Takes whole files while they fit. Their secrets must be masked already. */
+export function packOf(all: Omit<Pack, "schema" | "hash">): Pack {
   const omitted = [...all.omitted], taken = new Set<object>();
   const terms = all.focus.map((term) => term.toLowerCase());
   const rank = (path: string, text: string, usual: number): number => {
@@ -96,9 +97,8 @@ export function packOf(all: Omit<Pack, "schema" | "hash">, keys: string[] = []):
   let room = all.budget - (all.task?.length ?? 0);
   for (const { file, text } of queue) {
     const { path, from = path } = file as PackedFile;
-    if ([path, from].some((name) => looksSecret(name, text, keys))) {
-      omitted.push({ path, reason: "secret" });
-    } else if (text.length > room) omitted.push({ path, reason: "budget" });
+    if ([path, from].some(isForSecrets)) omitted.push({ path, reason: "secret" });
+    else if (text.length > room) omitted.push({ path, reason: "budget" });
     else {
       room -= text.length;
       taken.add(file);

@@ -11,6 +11,7 @@ import { caseText, readCase } from "../replay/value.ts";
 import { asText } from "../shape.ts";
 import type { Proposed, ProposedCall } from "./findings.ts";
 import { fenceOf, SAMPLE_SUMMARY } from "./prompt.ts";
+import { hasUnlistedFinding } from "./prose.ts";
 import { readTextForm } from "./text_form.ts";
 
 export type Claim = {
@@ -55,26 +56,38 @@ function listOf(value: Json | undefined): Json[] {
   return [value ?? []].flat() as Json[];
 }
 
-/** The outermost objects in `text`, and whether what began as a review is no JSON. */
-function objectsIn(text: string): { objects: JsonObject[]; fault?: ReplyProblem } {
+/** The outermost objects in `text`, the prose around them, and whether what began as a review is no JSON. */
+function objectsIn(text: string): { objects: JsonObject[]; prose: string[]; fault?: ReplyProblem } {
   const bytes = toBytes(text), objects: JsonObject[] = [];
   const lastClose = bytes.lastIndexOf(0x7d);
+  const prose: string[] = [];
+  const between = (start: number, end?: number): string =>
+    new TextDecoder().decode(bytes.subarray(start, end));
   let fault: ReplyProblem | undefined, starts = 0;
+  let done = 0;
   for (let at = bytes.indexOf(0x7b); at >= 0; at = bytes.indexOf(0x7b, at)) {
     const reader = new Reader(bytes.subarray(at));
     reader.at = 1;
     if (reader.peek() === 0x22) {
-      if (++starts > MOST_STARTS) return { objects, fault: "unreadable" };
+      if (++starts > MOST_STARTS) return { objects, prose, fault: "unreadable" };
       reader.at = 0;
       const read = attempt(() => ({ value: reader.value() as JsonObject }));
-      const seen = (): string => new TextDecoder().decode(bytes.subarray(at, at + reader.at));
-      if ("value" in read) objects.push(read.value);
-      else if (at > lastClose) fault ??= "cut_short";
-      else if (/"(findings|pack|summary)"/.test(seen())) fault ??= "malformed";
+      if ("value" in read) {
+        objects.push(read.value);
+        prose.push(between(done, at));
+        done = at + reader.at;
+      } else if (at > lastClose) fault ??= "cut_short";
+      else if (/"(findings|pack|summary)"/.test(between(at, at + reader.at))) fault ??= "malformed";
     }
     at += Math.max(1, reader.at);
   }
-  return { objects, fault };
+  return { objects, prose: [...prose, between(done)], fault };
+}
+
+/** The strings in `value`, at any depth. */
+function wordsIn(value: Json | undefined): string[] {
+  if (Array.isArray(value)) return value.flatMap(wordsIn);
+  return isObject(value) ? Object.values(value).flatMap(wordsIn) : [textOf(value)];
 }
 
 /** Whether `value` holds a finding, or word of a failure, at any depth. */
@@ -172,16 +185,19 @@ function ownWords(reply: string, hash: string, edition: Edition): string {
 export function readReply(reply: string, hash: string, edition: Edition): ParsedReply {
   const reading: ParsedReply = { findings: [], claims: [], remarks: [] };
   if (reply.trim() === "") return { ...reading, problem: "empty" };
-  const text = ownWords(reply, hash, edition), { objects: all, fault } = objectsIn(text);
+  const text = ownWords(reply, hash, edition), { objects: all, prose, fault } = objectsIn(text);
   const objects = all.filter((it) => !isSample(it)), inText = readTextForm(text);
   const reviews = objects.filter(({ findings }) => findings !== undefined);
   const ours = reviews.filter(({ pack }) => textOf(pack).toLowerCase() === hash);
   if (ours.length > 0) {
     for (const object of ours) readObject(object, reading);
-    const stray = objects.some((it) => !ours.includes(it) && alarms(it));
+    const findings = [...reading.findings, ...inText?.findings ?? []];
+    const beside = [...prose, ...ours.flatMap((it) => wordsIn(without(it, "findings", "claims")))];
+    const stray = objects.some((it) => !ours.includes(it) && alarms(it)) ||
+      (edition >= 3 && hasUnlistedFinding(beside.join("\n"), findings));
     return {
       ...reading,
-      findings: [...reading.findings, ...inText?.findings ?? []],
+      findings,
       problem: fault ?? reading.problem ?? (stray ? "partly_read" : undefined),
     };
   }
@@ -192,8 +208,16 @@ export function readReply(reply: string, hash: string, edition: Edition): Parsed
   if (inText !== undefined && (inText.findings.length > 0 || !(fault || reviews.length > 0))) {
     const { findings, problem, prose } = inText;
     const remarks: Remark[] = prose ? ["text_form", "prose"] : ["text_form"];
-    const stray = reviews.some(alarms) ? "partly_read" : undefined;
-    return { ...reading, findings, problem: problem ?? stray, remarks };
+    // This form has a place for observations, so only what stands before its list counts.
+    const opening = text.slice(0, Math.max(0, text.search(/^\W*(section \d+\W+)?findings/im)));
+    const stray = reviews.some(alarms) ||
+      (edition >= 3 && findings.length === 0 && hasUnlistedFinding(opening, []));
+    return {
+      ...reading,
+      findings,
+      problem: problem ?? (stray ? "partly_read" : undefined),
+      remarks,
+    };
   }
   return { ...reading, problem: fault ?? (reviews.length > 0 ? "no_hash" : "unreadable") };
 }

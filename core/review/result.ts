@@ -6,14 +6,17 @@ import { type Edition, NEWEST } from "../edition.ts";
 import { type Input, toUtf8 } from "../json/encoding.ts";
 import { digest } from "../json/writer.ts";
 import { MIB } from "../limits.ts";
-import { natural, objectOf, oneOf, optional, string } from "../members.ts";
+import { boolean, natural, objectOf, oneOf, optional, string } from "../members.ts";
 import { attempt } from "../refusal.ts";
 import { judgeCase } from "../replay/case.ts";
 import { countOf } from "../replay/findings.ts";
 import type { ReplayReceipt } from "../replay/receipt.ts";
 import { type Exhibit, trialsOf } from "../replay/status.ts";
+import { scrubberOf } from "../secrets/scrub.ts";
 import { asText } from "../shape.ts";
 import type { Advisory } from "../verdict/verdict.ts";
+import { clipped } from "../wording.ts";
+import { mayBeSource } from "./files.ts";
 import { distinct, type Finding, findingsOf, type ProposedCall } from "./findings.ts";
 import { type AttachedReceipt, coverageOf, type Pack, type PackSummary } from "./pack.ts";
 import { type Claim, readReply, type Remark, type ReplyProblem } from "./reply.ts";
@@ -21,6 +24,7 @@ import { type Claim, readReply, type Remark, type ReplyProblem } from "./reply.t
 export const REVIEW_SCHEMA = "crosscheck.review.v1";
 
 const MAX_REPLY_BYTES = MIB;
+const LONGEST_FAILURE = 400;
 
 export const readReviewer = objectOf({
   /** How the reply came. Only with `ingest` did crosscheck not make the call. */
@@ -29,6 +33,8 @@ export const readReviewer = objectOf({
   /** The prompt's version. */
   prompt: optional(string),
   tokens: optional(objectOf({ input: natural, output: natural })),
+  /** Set if the server counted too few tokens to have read the whole prompt. */
+  cut: optional(boolean),
   ms: optional(natural),
   /** Why there is no whole reply. */
   failure: optional(asText),
@@ -67,7 +73,7 @@ export type Review = ReviewInputs & {
   hash: string;
 };
 
-type Facts = Pick<Review, "replay" | "problem" | "coverage" | "findings">;
+type Facts = Pick<Review, keyof ReviewInputs | "problem" | "findings">;
 
 /** What running showed to differ. A function that is gone is no fault: the reviewer chose the names. */
 export function broken({ replay }: Facts): string[] {
@@ -83,17 +89,53 @@ export function unexplained({ coverage, findings }: Facts): AttachedReceipt[] {
   );
 }
 
+/** The changed files that may be source, and were not shown. */
+export function unseen({ coverage }: Facts): PackSummary["omitted"] {
+  return coverage.omitted.filter(mayBeSource);
+}
+
+/**
+ * The probes that were sound and still showed nothing, as when head refuses the call or its module
+ * does not load. One that names no function of both sides is only the reviewer's mistake.
+ */
+export function unanswered(facts: Facts, edition: Edition): ProbeRun[] {
+  const unloaded = (facts.replay?.functions ?? []).filter(({ absent }) =>
+    absent.some((it) => it?.kind === "not loading" || it?.kind === "unavailable")
+  );
+  // Head may answer the probe itself, and refuse the cases that it seeded.
+  const refused = (facts.replay?.unchecked ?? []).filter(({ reason }) =>
+    reason.startsWith("head refused")
+  ).map(({ subject }) => subject);
+  return (facts.runs ?? []).filter((run) =>
+    run.sides
+      ? statusOf(run, facts, edition) === "not checked" || refused.includes(run.name!)
+      : unloaded.some(({ name }) => `${run.function}:`.startsWith(`${name}:`))
+  );
+}
+
+function isUnprobed(facts: Facts, edition: Edition): boolean {
+  if (facts.runs === undefined) return false;
+  return facts.runs.every(({ sides }) => !sides) || unanswered(facts, edition).length > 0;
+}
+
+/** The advisory of a review that has a gap. */
+function incomplete({ findings }: Facts): Advisory {
+  return findings.length > 0 ? "concerns" : "inconclusive";
+}
+
 /** The first that gives an advisory applies. Only the last two can pass. */
 const RULES = {
   reproduced: (facts) => broken(facts).length > 0 && "concerns",
   unread: ({ problem }) => problem !== undefined && "inconclusive",
-  budget: ({ coverage, findings }) =>
-    coverage.omitted.some(({ reason }) => reason === "budget") &&
-    (findings.length > 0 ? "concerns" : "inconclusive"),
+  budget: (facts) =>
+    facts.coverage.omitted.some(({ reason }) => reason === "budget") && incomplete(facts),
+  unseen: (facts, edition) => edition >= 3 && unseen(facts).length > 0 && incomplete(facts),
+  cut: (facts, edition) => edition >= 3 && facts.reviewer.cut === true && incomplete(facts),
+  unprobed: (facts, edition) => edition >= 3 && isUnprobed(facts, edition) && incomplete(facts),
   evidence: (facts) => unexplained(facts).length > 0 && "needs_human_triage",
   findings: ({ findings }) => findings.length > 0 && "concerns",
   clean: () => "pass_candidate",
-} satisfies Record<string, (facts: Facts) => Advisory | false>;
+} satisfies Record<string, (facts: Facts, edition: Edition) => Advisory | false>;
 
 /** A reply that is no text, or is too long to be a review, is a failure of the reviewer. */
 export function reviewInputsOf(
@@ -110,6 +152,17 @@ export function reviewInputsOf(
   const why = "length" in bytes ? `it is larger than ${MAX_REPLY_BYTES / MIB} MiB` : bytes.reason;
   const failure = reviewer.failure ?? `the reply cannot be read: ${why}`;
   return { ...inputs, reviewer: { ...reviewer, failure }, reply: "" };
+}
+
+/** `inputs` with the secrets masked in all that the reviewer wrote. */
+export function maskedReply(inputs: ReviewInputs, scrub = scrubberOf()): ReviewInputs {
+  const { model, failure } = inputs.reviewer;
+  const reviewer = {
+    ...inputs.reviewer,
+    model: model && scrub(model),
+    failure: failure && clipped(scrub(failure), LONGEST_FAILURE),
+  };
+  return { ...inputs, reviewer, reply: scrub(inputs.reply) };
 }
 
 /** The calls that a reply proposes, the findings' first. */
@@ -154,8 +207,10 @@ export function reviewOf(inputs: ReviewInputs, edition: Edition = NEWEST): Revie
     return { ...item, status: agreed ? "not reproduced" : "not checked" };
   };
   const findings = findingsOf(reading.findings, coverage.files).map(withStatus);
-  const facts = { replay, problem, coverage, findings };
-  const rule = (Object.keys(RULES) as Review["rule"][]).find((name) => RULES[name](facts))!;
+  const facts = { ...inputs, problem, findings };
+  const rule = (Object.keys(RULES) as Review["rule"][]).find((name) =>
+    RULES[name](facts, edition)
+  )!;
   const counts = { exact: 0, file: 0, none: 0, speculative: 0 };
   for (const { location, confidence } of findings) {
     counts[location]++;
@@ -163,7 +218,7 @@ export function reviewOf(inputs: ReviewInputs, edition: Edition = NEWEST): Revie
   }
   const body = {
     schema: REVIEW_SCHEMA,
-    advisory: RULES[rule](facts) as Advisory,
+    advisory: RULES[rule](facts, edition) as Advisory,
     passed: rule === "clean" || (rule === "findings" && gate === undefined),
     rule,
     problem,

@@ -13,7 +13,8 @@ const BULLET = /^(?:[-+] )?(where|what|why|severity|category)(?: estimate)? ?: ?
 const NOTHING = /^[_(]?(none|no (findings|issues)( were)?( found| identified)?)[_)]?([.!]|$)/i;
 /** Prose that reads as a finding: an item of a list with a file in it, or a file and a line. */
 const LOOSE_FINDING = /^(\d+[.)]|[-+]) .*\w\.[a-z]{1,4}\b|\w\.[a-z]{1,4}`?(:|,? line )\d/;
-const GAVE_UP = /\b(I|we) (could ?n[o']t|can ?n?[o']t|(am|was|were) (unable|not able))\b|^error\b/i;
+export const GAVE_UP =
+  /\b(I|we) (could ?n[o']t|can ?n?[o']t|(am|was|were) (unable|not able))\b|^error\b/i;
 /** A longer Where is no place, and is slow to search. */
 const LONGEST_PLACE = 1000;
 

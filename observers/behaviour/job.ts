@@ -2,6 +2,7 @@
 import type { CorpusEntry } from "../../core/replay/corpus.ts";
 import type { Implementation, Settings } from "../../core/replay/model.ts";
 import type { Case, Value } from "../../core/replay/value.ts";
+import type { KnownSecret } from "../../core/secrets/known.ts";
 import type { Description, Driver, Target } from "./drivers/mod.ts";
 
 export interface RunningSide {
@@ -71,6 +72,8 @@ export interface ReplayOptions {
   corpus?: readonly CorpusEntry[];
   /** The options that rerunning one case needs. */
   flags?: string[];
+  /** Is given the secrets that the code and its settings name, for whoever masks the recordings. */
+  learn?(secrets: KnownSecret[]): void;
   signal?: AbortSignal;
   progress?(state: Progress): void;
 }

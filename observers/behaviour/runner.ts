@@ -1,6 +1,7 @@
 /** Puts the same cases to every side of one function. */
 import { type CaseRules, judgeCase, type Judgement } from "../../core/replay/case.ts";
 import { whyNotSent } from "../../core/replay/languages.ts";
+import { unmaskedPin } from "../../core/replay/masked.ts";
 import type { Trial } from "../../core/replay/model.ts";
 import { isAnswer } from "../../core/replay/outcome.ts";
 import { type Case, caseText } from "../../core/replay/value.ts";
@@ -134,7 +135,7 @@ export class Runner {
         input,
         origin,
         outcome,
-        ...pin && { pin },
+        ...pin && { pin: unmaskedPin(pin, answers.map((answer) => answer.outcome)) },
         ...someHang && isAnswer(outcome) && ms > QUICK * limitMs && { slow: true },
       }));
       const novel = answers.some(({ reached }) => reached?.length);

@@ -1,6 +1,7 @@
 /** `replay A B`: starts the sides that the user named, and searches their one function. */
 import type { Recording, Versions } from "../../core/replay/model.ts";
 import { CannotRun } from "../../host/exit.ts";
+import { secretsAround } from "../../host/secrets.ts";
 import { parseSide } from "./drivers/mod.ts";
 import { versionsFrom } from "./hooks.ts";
 import type { Job, ReplayOptions } from "./job.ts";
@@ -21,6 +22,8 @@ export async function replaySides(
   python?: string,
 ): Promise<{ recordings: Recording[]; versions?: Versions }> {
   const parsed = operands.map(parseSide), { folder } = plan;
+  const files = parsed.flatMap(({ spec }) => "path" in spec ? spec.path : []);
+  search.learn?.(secretsAround(files, ["."]));
   // A side that runs alone cannot know which lines the other would reach.
   const unguided = operands.length === 1 && plan.generate === undefined;
   if (unguided && search.sweep) {

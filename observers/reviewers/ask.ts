@@ -2,11 +2,12 @@
 import { Buffer } from "node:buffer";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parse, toBytes } from "../../core/json/encoding.ts";
-import { dig, type Json } from "../../core/json/value.ts";
+import { dig, isObject, type Json } from "../../core/json/value.ts";
 import { MIB } from "../../core/limits.ts";
 import { attempt } from "../../core/refusal.ts";
 import type { Reviewer } from "../../core/review/result.ts";
 import { run, shell } from "../../host/process.ts";
+import { scrubber } from "../../host/secrets.ts";
 import { withTemporaryFolder } from "../../host/temporary.ts";
 import { type Endpoint, type Provider, PROVIDERS } from "./providers.ts";
 
@@ -19,7 +20,8 @@ export interface AskLimits {
 }
 
 const TRIES = 3, FIRST_WAIT_MS = 500, MAX_BYTES = 8 * MIB;
-const CUT_OFF = "the reply was cut off by the token limit";
+const CUT_OFF =
+  "the reply was cut off by the token limit, which --max-tokens raises for a provider";
 const STOPS = new Map<Json, string>([
   ["max_tokens", CUT_OFF],
   ["length", CUT_OFF],
@@ -46,7 +48,8 @@ export function askCommand(
       tail: { stderr: 4096 },
     };
     const { ending, stdout, stderr } = await run(shell(command), how), decoder = new TextDecoder();
-    const reply = decoder.decode(stdout), said = decoder.decode(stderr).trim().split("\n").at(-1);
+    const reply = decoder.decode(stdout),
+      said = scrubber(command)(decoder.decode(stderr)).trim().split("\n").at(-1);
     if (ending.kind === "exited" && ending.code === 0) return { reply };
     const why = "code" in ending
       ? `exited with ${ending.code}`
@@ -65,7 +68,21 @@ async function bodyOf(response: Response): Promise<Json> {
     chunks.push(chunk);
   }
   const read = attempt(() => ({ body: parse(Buffer.concat(chunks)) }));
-  return "body" in read ? read.body : null;
+  return "body" in read ? read.body : Buffer.concat(chunks).toString();
+}
+
+/** What a server says went wrong, after a colon. It may be nested, flat, in a list or plain text. */
+function complaintIn(body: Json | undefined): string {
+  if (typeof body === "string") {
+    // A page of HTML or broken JSON would only bury the status.
+    return /^\s*([<{[]|$)/.test(body) ? "" : `: ${body.trim().replace(/\s+/g, " ")}`;
+  }
+  if (Array.isArray(body)) return complaintIn(body[0]);
+  if (!isObject(body)) return "";
+  const { error, errors, message, detail, msg } = body;
+  // Beside a message, a flat `error` is only the name of the status.
+  const places = isObject(error) ? [error, message] : [message, detail, msg, error, errors];
+  return places.map(complaintIn).find(Boolean) ?? "";
 }
 
 /** How long the server asks us to wait, in milliseconds, in seconds or until a date. */
@@ -78,7 +95,8 @@ function askedWait(headers: Headers): number {
 function answerIn(body: Json, provider: Provider, host: string): ReviewerReply {
   const read = provider.read(body), model = dig(body, "model");
   if (read === undefined) {
-    return { reply: "", failure: `${host} answered with something other than its API's JSON` };
+    const failure = `${host} answered with something other than its API's JSON`;
+    return { reply: "", failure: failure + complaintIn(body) };
   }
   const { text, stop, tokens } = read, [input, output] = tokens as [number, number];
   const counted = [input, output].every((amount) => Number.isSafeInteger(amount) && amount >= 0);
@@ -93,7 +111,7 @@ function answerIn(body: Json, provider: Provider, host: string): ReviewerReply {
 
 /** One try. With `waitMs`, another may go better. */
 async function post(
-  { provider: name, url, model, key }: Endpoint,
+  { provider: name, url, model, key, maxTokens }: Endpoint,
   prompt: string,
   signal: AbortSignal,
 ): Promise<ReviewerReply & { waitMs?: number }> {
@@ -109,7 +127,7 @@ async function post(
         ...key && provider.keyHeader && { [provider.keyHeader]: key },
         ...provider.headers,
       },
-      body: JSON.stringify({ model, ...provider.settings, messages }),
+      body: JSON.stringify({ model, ...provider.limit(maxTokens, url), messages }),
       // The change goes only where the user said.
       redirect: "manual",
       signal,
@@ -123,13 +141,12 @@ async function post(
   }
   const { ok, status, headers } = response;
   if (ok) return answerIn(body, provider, url.host);
-  const said = dig(body, "error", "message") ?? dig(body, "error");
   const passing = (status >= 500 || [408, 409, 429].includes(status)) &&
     headers.get("x-should-retry") !== "false" &&
     dig(body, "error", "code") !== "insufficient_quota";
   return {
     reply: "",
-    failure: `${url.host} answered ${status}${typeof said === "string" ? `: ${said}` : ""}`,
+    failure: `${url.host} answered ${status}${complaintIn(body)}`,
     waitMs: passing ? askedWait(headers) : undefined,
   };
 }

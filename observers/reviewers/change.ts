@@ -1,7 +1,9 @@
 /** Reads a change from git, file by file. The repository is only read. */
 import type { Pack } from "../../core/review/pack.ts";
+import { isCode } from "../../core/secrets/files.ts";
 import { CannotRun } from "../../host/exit.ts";
 import { commitOf, git, mergeBase, orElse, type Repository } from "../../host/git.ts";
+import { untrackedFiles } from "./untracked.ts";
 
 export type Change = Pick<Pack, "base" | "head" | "files" | "omitted">;
 
@@ -13,6 +15,8 @@ const DIFF = [
   ...["--submodule=short", "--ignore-submodules=dirty"],
 ];
 const CONTEXT_LINES = 25;
+/** So many lines of context that a diff holds both versions whole. */
+export const WHOLE_FILE = 1e9;
 const STATUSES = { A: "added", D: "deleted", R: "renamed" } as const;
 
 function read(repository: Repository, ...args: string[]): Promise<string> {
@@ -32,19 +36,23 @@ export function textAt(repository: Repository, commit: string, path: string): Pr
   );
 }
 
-/** The diff of a text file that an attribute makes binary, which would hide it from the reviewer. */
+/** The diff of a text file that an attribute or a stray NUL makes binary, which would hide it from the reviewer. */
 async function hiddenText(
   repository: Repository,
   range: string[],
   paths: string[],
+  context: number,
 ): Promise<string[] | undefined> {
   const attribute = await read(repository, "check-attr", "-z", "diff", "--", ...paths);
-  if (!attribute.includes("\0diff\0unset\0")) return undefined;
-  const words = [...DIFF, "--text", `-U${CONTEXT_LINES}`, ...range, "--", ...paths];
+  const isProgram = paths.some(isCode);
+  if (!isProgram && !attribute.includes("\0diff\0unset\0")) return undefined;
+  const words = [...DIFF, "--text", `-U${context}`, ...range, "--", ...paths];
   const patch = await read(repository, "--literal-pathspecs", ...words).catch(
-    orElse("\0"),
+    orElse("\ufffd"),
   );
-  return /[\0\ufffd]/.test(patch) ? undefined : linesOf(patch);
+  // UTF-16 has a NUL in every other place, and secrets could not be found in it.
+  const unreadable = isProgram ? /\ufffd|(\0.){4}/s : /[\0\ufffd]/;
+  return unreadable.test(patch) ? undefined : linesOf(patch);
 }
 
 /** A file's hunks, and what git says of its mode and of its being binary. */
@@ -58,13 +66,14 @@ function linesOf(patch: string): string[] {
 export async function diffOf(
   repository: Repository,
   range: string[],
+  context = CONTEXT_LINES,
 ): Promise<Pick<Change, "files" | "omitted">> {
   const whole = await read(
     repository,
     ...DIFF,
     "--raw",
     "-z",
-    `-U${CONTEXT_LINES}`,
+    `-U${context}`,
     ...range,
     "--",
   );
@@ -81,7 +90,7 @@ export async function diffOf(
     // A file that became a link is shown as deleted and then added.
     const shown = [...patches.take(letter === "T" ? 2 : 1)].flatMap(linesOf);
     const lines = shown.some((line) => line.startsWith("Binary"))
-      ? await hiddenText(repository, range, [from ?? [], path].flat())
+      ? await hiddenText(repository, range, [from ?? [], path].flat(), context)
       : shown;
     const status = STATUSES[letter as keyof typeof STATUSES] ?? "modified";
     if (lines === undefined) omitted.push({ path, reason: "binary" });
@@ -91,25 +100,34 @@ export async function diffOf(
 }
 
 /** `A..B`, `A...B` from where they parted, or `REV`, which is `REV...HEAD`. */
-export async function committedChange(repository: Repository, range: string): Promise<Change> {
+export async function committedChange(
+  repository: Repository,
+  range: string,
+  context?: number,
+): Promise<Change> {
   const [, from = range, dots, to] = /^(.*?)(\.\.\.?)(.*)$/s.exec(range) ?? [];
   const head = await commitOf(repository, to || "HEAD");
   const base = dots === ".."
     ? await commitOf(repository, from || "HEAD")
     : await mergeBase(repository, from || "HEAD", head);
-  return { base, head, ...await diffOf(repository, [base, head]) };
+  return { base, head, ...await diffOf(repository, [base, head], context) };
 }
 
 export async function uncommittedChange(
   repository: Repository,
   head: "staged" | "unstaged",
+  context?: number,
 ): Promise<Change> {
   const base = await commitOf(repository, "HEAD");
-  if (head === "staged") return { base, head, ...await diffOf(repository, ["--cached", base]) };
-  const { files, omitted } = await diffOf(repository, []);
-  const others = ["--others", "--exclude-standard", "--directory", "--no-empty-directory", "-z"];
-  for (const path of (await read(repository, "ls-files", ...others)).split("\0").filter(Boolean)) {
-    omitted.push({ path, reason: "untracked" });
+  if (head === "staged") {
+    return { base, head, ...await diffOf(repository, ["--cached", base], context) };
   }
-  return { base, head, files, omitted };
+  const tracked = await diffOf(repository, [], context);
+  const { files, omitted } = await untrackedFiles(repository);
+  return {
+    base,
+    head,
+    files: [...tracked.files, ...files],
+    omitted: [...tracked.omitted, ...omitted],
+  };
 }

@@ -1,10 +1,12 @@
 /** Packs a change of the current repository for a reviewer. */
-import { holdsSecret } from "../../core/review/files.ts";
+import { maskedFile, versionsOf } from "../../core/review/masked.ts";
 import { OMISSIONS, type Pack, packOf } from "../../core/review/pack.ts";
+import { type KnownSecret, secretsOfText } from "../../core/secrets/known.ts";
+import { countingTags, scrubberOf } from "../../core/secrets/scrub.ts";
 import { few } from "../../core/wording.ts";
 import { CannotRun } from "../../host/exit.ts";
 import { openRepository } from "../../host/git.ts";
-import { committedChange, uncommittedChange } from "./change.ts";
+import { type Change, committedChange, uncommittedChange, WHOLE_FILE } from "./change.ts";
 
 /** The files that a pack leaves out, with one phrase for each reason. */
 export function omissionsOf({ omitted }: Pack): string[] {
@@ -13,23 +15,56 @@ export function omissionsOf({ omitted }: Pack): string[] {
   );
 }
 
-/** `keys` are texts that must not be packed. */
+type Beside = Pick<Pack, "intent" | "task" | "focus" | "budget" | "context" | "evidence">;
+
+/** `whole` is the same change with its files in full. A secret that one part names is masked in all. */
+function maskedPack(change: Change, whole: Change, beside: Beside, known: KnownSecret[]): Pack {
+  const { intent, task, focus, budget, context, evidence } = beside;
+  const versions = new Map(whole.files.map((file) => [file.path, versionsOf(file)]));
+  const scrub = scrubberOf([
+    ...known,
+    ...[...versions].flatMap(([path, texts]) => texts.flatMap((text) => secretsOfText(text, path))),
+    ...context.flatMap(({ path, text }) => secretsOfText(text, path)),
+    ...secretsOfText(`${intent}\n${task}`),
+  ], countingTags());
+  const files = change.files.map((file) => {
+    const texts = versions.get(file.path);
+    // An edit between the two readings could bring a line that was never judged.
+    const lines = new Set(texts?.flatMap((text) => text.split("\n")));
+    if (
+      !texts ||
+      !versionsOf(file).every((text) =>
+        text === "" || text.split("\n").every((it) => lines.has(it))
+      )
+    ) {
+      throw new CannotRun(`${file.path} changed while it was being packed. Pack it again`);
+    }
+    return maskedFile(file, texts, scrub);
+  });
+  return packOf({
+    ...change,
+    files,
+    intent: intent && scrub(intent),
+    task: task && scrub(task),
+    focus: focus.map((term) => scrub(term)),
+    budget,
+    context: context.map(({ path, text }) => ({ path, text: scrub(text, path) })),
+    evidence: evidence.map((it) => ({ ...it, summary: scrub(it.summary) })),
+  });
+}
+
 export async function packChange(
   which: "staged" | "unstaged" | { range: string },
-  beside: Pick<Pack, "intent" | "task" | "focus" | "budget" | "context" | "evidence">,
-  keys: string[],
+  beside: Beside,
+  known: KnownSecret[],
 ): Promise<Pack> {
-  const { intent, task, focus, evidence } = beside;
-  if (holdsSecret([intent, task, ...focus, ...evidence.map((it) => it.summary)].join("\n"), keys)) {
-    throw new CannotRun(
-      "the intent, task, focus or evidence holds what looks like a key. Remove it",
-    );
-  }
   const repository = await openRepository(".");
-  const change = typeof which === "string"
-    ? await uncommittedChange(repository, which)
-    : await committedChange(repository, which.range);
-  const pack = packOf({ ...change, ...beside }, keys), left = omissionsOf(pack);
+  const read = (context?: number): Promise<Change> =>
+    typeof which === "string"
+      ? uncommittedChange(repository, which, context)
+      : committedChange(repository, which.range, context);
+  const pack = maskedPack(await read(), await read(WHOLE_FILE), beside, known);
+  const left = omissionsOf(pack);
   if (pack.files.length > 0) return pack;
   throw new CannotRun(
     left.length === 0

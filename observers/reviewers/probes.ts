@@ -1,10 +1,11 @@
 /** Runs a reviewer's probes on the two sides of a pack's change. */
 import { isObject } from "../../core/json/value.ts";
-import { same } from "../../core/json/writer.ts";
+
 import type { Recording } from "../../core/replay/model.ts";
 import { parseCase, partsOf, type Value } from "../../core/replay/value.ts";
 import { defines } from "../../core/review/defined.ts";
 import type { ProposedCall } from "../../core/review/findings.ts";
+import { isMaskedFrom } from "../../core/review/masked.ts";
 import { isCommitted, type Pack } from "../../core/review/pack.ts";
 import type { ProbeRun } from "../../core/review/result.ts";
 import { CannotRun } from "../../host/exit.ts";
@@ -15,10 +16,14 @@ import { areValid } from "../behaviour/hooks.ts";
 import { planFor } from "../behaviour/plan.ts";
 import { Session } from "../behaviour/session.ts";
 import { diffOf, textAt } from "./change.ts";
+import { untrackedFiles } from "./untracked.ts";
 
 const MAX_PROBES = 200, SEED = 1;
 
-export type Probing = Pick<Request, "intended" | "python" | "plan" | "flags" | "ownFiles">;
+export type Probing = Pick<
+  Request,
+  "intended" | "python" | "plan" | "flags" | "ownFiles" | "learn"
+>;
 
 /** Refuses unless a replay in `repository` would run the very change that was packed. */
 export async function checkProbeable(repository: Repository, pack: Pack): Promise<void> {
@@ -30,8 +35,16 @@ export async function checkProbeable(repository: Repository, pack: Pack): Promis
   }
   if (committed) return;
   const { files } = await diffOf(repository, head === "staged" ? ["--cached", base] : [base]);
-  const shown = files.filter(({ path }) => !pack.omitted.some((it) => it.path === path));
-  if (same(shown, pack.files)) return;
+  // A file that was saved since, such as the reply, is not held against the pack.
+  const added = head === "staged" ? [] : (await untrackedFiles(repository)).files
+    .filter(({ path }) => pack.files.some((it) => it.path === path));
+  const shown = [...files, ...added].filter(({ path }) =>
+    !pack.omitted.some((it) => it.path === path)
+  );
+  if (
+    shown.length === pack.files.length &&
+    shown.every((file, at) => isMaskedFrom(pack.files[at]!, file))
+  ) return;
   throw new CannotRun(
     head === "staged"
       ? "the staged change is no longer the one that was packed. Pack it again"

@@ -18,8 +18,8 @@ export interface Provider {
   headers?: Record<string, string>;
   /** A header that takes the key too, for the servers that follow an earlier version of the API. */
   keyHeader?: string;
-  /** The request's members besides the model and the message. */
-  settings?: object;
+  /** The request's member that limits the reply's length, given the user's limit if there is one. */
+  limit(maxTokens: number | undefined, url: URL): object;
   /** `undefined` if `body` is not an answer of this API. */
   read(body: Json): Completion | undefined;
 }
@@ -31,25 +31,34 @@ export const PROVIDERS = {
     keyEnv: "ANTHROPIC_API_KEY",
     headers: { "anthropic-version": "2026-10-21" },
     keyHeader: "x-api-key",
-    // Required. Much above this, the API wants the answer streamed.
-    settings: { max_tokens: 16_000 },
+    // This API requires a limit.
+    limit: (maxTokens = 16_000): object => ({ max_tokens: maxTokens }),
     read(body): Completion | undefined {
       const content = dig(body, "content"), stop = dig(body, "stop_reason") ?? null;
       if (!Array.isArray(content)) return undefined;
+      // What a cache held is counted apart.
+      const input = ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"]
+        .map((name) => dig(body, "usage", name)).filter((it) => typeof it === "number");
       return {
         text: content.map((block) => dig(block, "type") === "text" ? dig(block, "text") : "").join(
           "",
         ),
         stop: stop === "end_turn" ? undefined : stop,
-        tokens: [dig(body, "usage", "input_tokens"), dig(body, "usage", "output_tokens")],
+        tokens: [
+          input.length > 0 ? input.reduce((sum, each) => sum + each) : undefined,
+          dig(body, "usage", "output_tokens"),
+        ],
       };
     },
   },
-  // No token limit is sent, since OpenAI and the servers that follow it name it differently.
   openai: {
     baseUrl: "https://api.openai.com/v1",
     path: "/chat/completions",
     keyEnv: "OPENAI_API_KEY",
+    // OpenAI's newer models refuse the old name, and most servers that follow it know no other.
+    limit: (maxTokens, { hostname }): object => ({
+      [/\.(openai|azure)\.com$/.test(hostname) ? "max_completion_tokens" : "max_tokens"]: maxTokens,
+    }),
     read(body): Completion | undefined {
       const choices = dig(body, "choices"), choice = Array.isArray(choices) ? choices[0] : null;
       if (!dig(choice, "message")) return undefined;
@@ -72,12 +81,18 @@ export interface Endpoint {
   url: URL;
   model: string;
   key?: string;
+  maxTokens?: number;
 }
 
 /** Where to send the prompt, and the key for it from the environment. */
 export function endpointOf(
   provider: ProviderName,
-  { model, baseUrl, keyEnv }: { model?: string; baseUrl?: string; keyEnv?: string },
+  { model, baseUrl, keyEnv, maxTokens }: {
+    model?: string;
+    baseUrl?: string;
+    keyEnv?: string;
+    maxTokens?: number;
+  },
 ): Endpoint {
   const usual = PROVIDERS[provider], url = URL.parse(baseUrl ?? usual.baseUrl);
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
@@ -93,5 +108,5 @@ export function endpointOf(
     throw new CannotRun(`there is no key: set ${name}, or name another variable with --key-env`);
   }
   if (/[^!-~]/.test(key ?? "")) throw new CannotRun(`${name} holds a character that no key has`);
-  return { provider, url, model: model!, key };
+  return { provider, url, model: model!, key, maxTokens };
 }

@@ -5,15 +5,21 @@
 import { visitChain } from "../../core/chain/read.ts";
 import { NEWEST } from "../../core/edition.ts";
 import { toBytes } from "../../core/json/encoding.ts";
-import { fileText } from "../../core/json/writer.ts";
+import { maskedRecording, maskedTrial } from "../../core/replay/masked.ts";
 import type { Recording } from "../../core/replay/model.ts";
 import { judgeRecordings } from "../../core/replay/receipt.ts";
 import { recordingText, ReplayRecorder } from "../../core/replay/recording.ts";
 import type { Pack } from "../../core/review/pack.ts";
 import { PROMPT_VERSION, promptOf } from "../../core/review/prompt.ts";
-import { probesOf, type Reviewer, type ReviewInputs, reviewOf } from "../../core/review/result.ts";
-import { clipped } from "../../core/wording.ts";
-import { CannotRun } from "../../host/exit.ts";
+import {
+  maskedReply,
+  probesOf,
+  type Reviewer,
+  type ReviewInputs,
+  reviewOf,
+} from "../../core/review/result.ts";
+import type { KnownSecret } from "../../core/secrets/known.ts";
+import { scrubberOf } from "../../core/secrets/scrub.ts";
 import { openRepository } from "../../host/git.ts";
 import { interruptible, NOTHING_WRITTEN } from "../../host/signals.ts";
 import { checkPython } from "../python.ts";
@@ -21,19 +27,27 @@ import { askCommand, askProvider } from "./ask.ts";
 import { checkPlan, checkProbeable, type Probing, runProbes } from "./probes.ts";
 import type { Endpoint } from "./providers.ts";
 
-const LONGEST_FAILURE = 400;
+/** No server's context is shorter than this, so a count below it says nothing of a short prompt. */
+const SHORTEST_CONTEXT = 1024;
+const MOST_CHARACTERS_A_TOKEN = 5;
 
-/** Puts the pack's prompt to a provider or to a shell command, for at most `timeout` seconds. */
+/**
+ * Whether a server that counted `tokens` cannot have read all of `prompt`. Ollama drops what does
+ * not fit, and says so only through that count. A tokenizer needs a token for each word and number.
+ */
+function wasCut(prompt: string, tokens = 0): boolean {
+  const words = prompt.match(/\p{L}+|\d+/gu)!.length;
+  const fewest = Math.min(words, prompt.length / MOST_CHARACTERS_A_TOKEN);
+  return tokens > 0 && fewest > Math.max(tokens, SHORTEST_CONTEXT);
+}
+
+/** Puts the pack's prompt to a provider or to a shell command, for at most `timeout` seconds. Nothing is masked yet. */
 export async function askReviewer(
   pack: Pack,
   whom: Endpoint | string,
-  { model: named, timeout, keys }: { model?: string; timeout: number; keys: string[] },
+  { model: named, timeout }: { model?: string; timeout: number },
 ): Promise<{ reply: string; reviewer: Reviewer }> {
   const prompt = promptOf(pack), began = performance.now();
-  // A pack that was made earlier was not searched for this key.
-  if (keys.some((key) => prompt.includes(key))) {
-    throw new CannotRun("the pack holds a provider's key. Remove it, and pack the change again");
-  }
   const { reply, failure, tokens, model = named } = await interruptible(
     NOTHING_WRITTEN,
     (signal) => {
@@ -43,17 +57,16 @@ export async function askReviewer(
         : askProvider(whom, prompt, limits);
     },
   );
-  const keyless = (text: string): string =>
-    keys.reduce((rest, key) => rest.replaceAll(key, "[key]"), text);
   const reviewer: Reviewer = {
     via: typeof whom === "string" ? "command" : whom.provider,
-    model: model && keyless(model),
+    model,
     prompt: PROMPT_VERSION,
     tokens,
+    cut: wasCut(prompt, tokens?.input) || undefined,
     ms: Math.round(performance.now() - began),
-    failure: failure && clipped(keyless(failure), LONGEST_FAILURE),
+    failure,
   };
-  return { reply: keyless(reply), reviewer };
+  return { reply, reviewer };
 }
 
 /** Refuses now what would keep the probes from running after the reviewer has done its work. */
@@ -70,24 +83,32 @@ function sealed(recording: Recording): { hash: string; recording: Recording } {
   return { hash: terminal, recording: recorder.finish().recording };
 }
 
-/** `inputs`, with what the probes of its reply did. */
+/** `inputs` masked, with what the probes of its reply did. They are run as the reviewer wrote them. */
 export function withProbes(
   pack: Pack,
   inputs: ReviewInputs,
   probing: Probing,
-  keys: string[],
+  known: KnownSecret[],
 ): Promise<ReviewInputs> {
   return interruptible(NOTHING_WRITTEN, async (signal) => {
-    const repository = await openRepository(".", signal), probes = probesOf(reviewOf(inputs));
-    const { runs, recordings } = await runProbes(repository, pack, probes, probing);
-    const replay = recordings.length === 0
-      ? undefined
-      : judgeRecordings(recordings.map(sealed), "any", NEWEST);
-    // A probe gets no key, but a function that reads files can find one.
-    const outcomes = fileText({ runs, replay });
-    if (keys.some((key) => outcomes.includes(key))) {
-      throw new CannotRun("a probe's outcome holds a provider's key, so nothing was written");
-    }
-    return { ...inputs, runs, replay };
+    const repository = await openRepository(".", signal);
+    const learnt = [known];
+    const learn = (secrets: KnownSecret[]): void => void learnt.push(secrets);
+    const written = probesOf(reviewOf(inputs));
+    const ran = await runProbes(repository, pack, written, { ...probing, learn });
+    const scrub = scrubberOf(learnt.flat());
+    const masked = maskedReply(inputs, scrub);
+    // A run belongs to the probe that the stored reply gives. Masking keeps their order.
+    const stored = probesOf(reviewOf(masked));
+    const recordings = ran.recordings.map((each) => sealed(maskedRecording(each, scrub)));
+    const runs = ran.runs.map(({ name, sides, problem }, at) => ({
+      ...stored[at] ??
+        maskedTrial({ ...written[at]!, function: scrub(written[at]!.function) }, scrub),
+      name,
+      sides: sides?.map((side) => maskedTrial(side, scrub)),
+      problem: problem && scrub(problem),
+    }));
+    const replay = recordings.length === 0 ? undefined : judgeRecordings(recordings, "any", NEWEST);
+    return { ...masked, runs, replay };
   });
 }

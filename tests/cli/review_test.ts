@@ -75,7 +75,7 @@ Deno.test("each mistake gets one line, and loses no file", () =>
           /--bundle pack.json would overwrite/,
         ],
         ["ingest a.py --pack pack.json --probe", 2, /is not a commit/],
-        [`--pack keyed.json ${local} --key-env OWN_KEY`, 2, /the pack holds a provider's key/],
+        [`--pack keyed.json ${local} --key-env OWN_KEY`, 2, /the pack holds a secret/],
         ["--diff HEAD~1", 2, /name the reviewer/],
         [`--pack pack.json ${local} --key-env OPENAI_API_KEY`, 2, /no key: set OPENAI_API_KEY/],
         ["--pack pack.json --intent x --reviewer true", 2, /--intent cannot change/],
@@ -111,7 +111,10 @@ Deno.test("a provider is sent the prompt alone, and its key reaches no pack, res
         async (url, requests) => {
           const refused = await ask(provider, closed = url);
           assert.equal(refused.code, 4);
-          assert.match(refused.stdout, /^inconclusive: .* answered 401: Not for Bearer \[key\]/);
+          assert.match(
+            refused.stdout,
+            /^inconclusive: .* answered 401: Not for Bearer \[masked:\w+\]/,
+          );
           hash = refused.receipt.pack;
           const { code, receipt: { advisory, isolated, reviewer } } = await ask(provider, url);
           assert.deepEqual([code, advisory, isolated, reviewer.model], [
@@ -174,7 +177,7 @@ testWithPython(
         ["a.py:double", { $: "object", class: "Fraction", v: { numerator: 1 } }],
       ];
       const { code, advisory, statuses, runs } = await probed(dir, ["--diff", "HEAD~1"], probes);
-      assert.deepEqual([code, advisory], [0, "concerns"]);
+      assert.deepEqual([code, advisory], [4, "concerns"]);
       assert.deepEqual(statuses, [
         "not reproduced",
         "not reproduced",
@@ -271,10 +274,93 @@ testWithPython(
       const stdin = reply([finding({ probe: { function: "a.py:load", args: [] } })], packed);
       const words = "ingest - --pack pack.json --probe --format json".split(" ");
       const ran = await review(dir, words, { stdin, env: { OPENAI_API_KEY: KEY } });
-      assert.deepEqual([ran.code, ran.stdout], [2, ""]);
-      assert.match(
-        ran.stderr,
-        /^error: a probe's outcome holds a provider's key, so nothing was written/,
-      );
+      assert.deepEqual([ran.code, ran.stdout.includes(KEY), verify(ran.stdout).valid], [
+        0,
+        false,
+        true,
+      ]);
+      assert.match(JSON.parse(ran.stdout).runs[0].sides[0].outcome.value, /^\[masked:\w+\]$/);
     }),
 );
+
+testWithPython(
+  "--probe does not pass if it ran nothing, if head refused, or if a module does not load",
+  () =>
+    withTempDir(async (dir) => {
+      const code = (body) =>
+        `def f(n: int):\n    ${body}\n    return n\n\ndef g(n: int):\n    return n\n`;
+      const lacking = "import absent\ndef h(n):\n    return n\n";
+      commit(dir, { "a.py": code("pass"), "b.py": lacking });
+      commit(dir, {
+        "a.py": code(`n == 7 and open("${dir}/x", "w")`),
+        "b.py": `${lacking}# More.\n`,
+      });
+      const sound = ["a.py:g", 1];
+      for (
+        const [probes, rule] of [
+          [[], "unprobed"],
+          [[["a.py:absent"]], "unprobed"],
+          [[sound, ["a.py:f", 7]], "unprobed"],
+          [[sound, ["a.py:f", 1]], "unprobed"],
+          [[sound, ["b.py:h", 1]], "unprobed"],
+          [[sound, ["a.py:absent"]], "findings"],
+        ]
+      ) {
+        const result = await probed(dir, ["--diff", "HEAD~1"], probes);
+        assert.deepEqual(
+          [result.code, result.rule],
+          [rule === "findings" ? 0 : 4, rule],
+          `${probes}`,
+        );
+      }
+    }),
+);
+
+testWithPython(
+  "a masked pack with an untracked module is probed, with the arguments that the reviewer wrote",
+  () =>
+    withTempDir(async (dir) => {
+      const secret = "Zq7" + "!made-up";
+      const code = (body) => `PASSWORD = "${secret}"\n\ndef f(form):\n    ${body}\n`;
+      commit(dir, { "a.py": code("return False") });
+      write(dir, {
+        "a.py": code("import new; return new.is_weak(form)"),
+        "new.py": 'def is_weak(form):\n    return form == {"password": "qwerty" + str(99 * 99)}\n',
+      });
+      const found = await probed(dir, ["--unstaged"], [["a.py:f", { password: "qwerty9801" }]]);
+      assert.deepEqual([found.code, found.statuses], [3, ["reproduced"]]);
+      assert.deepEqual(found.coverage.files.map(({ path }) => path), ["a.py", "new.py"]);
+      assert.ok(!JSON.stringify(found).includes(secret));
+    }),
+);
+
+Deno.test("a count of tokens that is too low for the prompt does not pass, unless a cache held the rest", () =>
+  withTempDir(async (dir) => {
+    commit(dir, { "a.py": "1\n" });
+    commit(dir, { "a.py": "def f(x): return x + 1\n".repeat(1000) });
+    const packed = JSON.parse((await review(dir, ["pack", "--diff", "HEAD~1"])).stdout);
+    for (
+      const [provider, usage, findings, expected] of [
+        ["openai", { prompt_tokens: 4096, completion_tokens: 9 }, [], [4, "inconclusive"]],
+        ["openai", { prompt_tokens: 4096, completion_tokens: 9 }, [finding()], [4, "concerns"]],
+        ["openai", { prompt_tokens: 9000, completion_tokens: 9 }, [], [0, "pass_candidate"]],
+        ["openai", { prompt_tokens: 0, completion_tokens: 0 }, [], [0, "pass_candidate"]],
+        ["anthropic", { input_tokens: 2050, output_tokens: 9 }, [], [4, "inconclusive"]],
+        ["anthropic", { input_tokens: 5, cache_read_input_tokens: 9000, output_tokens: 9 }, [], [
+          0,
+          "pass_candidate",
+        ]],
+      ]
+    ) {
+      const answer = async () =>
+        Response.json({ ...await ANSWERS[provider](reply(findings, packed))().json(), usage });
+      await withProvider([answer], async (url, requests) => {
+        const words =
+          `--diff HEAD~1 --provider ${provider} --model m --base-url ${url} --max-tokens 50000`;
+        const { code, stdout } = await review(dir, [...words.split(" "), "--format", "json"]);
+        assert.deepEqual([code, JSON.parse(stdout).advisory], expected);
+        assert.equal(render(stdout, "text").includes("The server cut the prompt"), code === 4);
+        assert.equal(requests[0].body.max_tokens, 50000);
+      });
+    }
+  }));

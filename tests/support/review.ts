@@ -9,10 +9,10 @@ export function changed(path: string, diff = DIFF) {
   return { path, status: "modified", diff };
 }
 
-export function pack(more = {}, keys: string[] = []) {
+export function pack(more = {}) {
   const commits = { base: "a".repeat(40), head: "b".repeat(40) };
   const empty = { focus: [], budget: 1000, context: [], omitted: [], evidence: [] };
-  return packOf({ ...commits, ...empty, files: [changed("src/a.py")], ...more }, keys);
+  return packOf({ ...commits, ...empty, files: [changed("src/a.py")], ...more });
 }
 
 export const PACK = pack();

@@ -1,7 +1,9 @@
 /** Replays a change: the functions that it may affect, at its merge base and at its head. */
+import { join } from "node:path";
 import type { Recording } from "../../../core/replay/model.ts";
 import { few } from "../../../core/wording.ts";
 import { CannotRun } from "../../../host/exit.ts";
+import { secretsAround } from "../../../host/secrets.ts";
 import { findChanges } from "../changes/mod.ts";
 import { Session } from "../session.ts";
 import { withCheckout } from "./checkout.ts";
@@ -43,6 +45,19 @@ export async function record(checkout: Checkout, request: Request): Promise<Reco
     .flatMap((name) => known.has(name) ? [] : unaffected(name, checkout) ?? []);
 
   await checkout.install();
+  const roots = [base!.root, head!.root];
+  const sources = [
+    ...paths.flatMap((it) => [it.base ?? [], it.head ?? []].flat()),
+    ...[...functions, ...held].map((it) => it.head.path),
+  ];
+  const { top, prefix } = checkout.repository;
+  request.learn?.(
+    secretsAround(roots.flatMap((root) => sources.map((path) => join(root, path))), [
+      ...roots,
+      top,
+      join(top, prefix),
+    ]),
+  );
   const ran = tests === undefined ? undefined : await runSuites(checkout, tests, functions);
   const session = new Session({ python, signal }, request.timeoutMs);
   const work = new Functions(session, checkout, request);

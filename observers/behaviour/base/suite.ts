@@ -47,7 +47,7 @@ async function runIn(
     const output = `${Buffer.from(stdout)}\n${Buffer.from(stderr)}`.replaceAll(root + sep, "");
     const code = ending.kind === "exited" ? ending.code : undefined;
     const failed = code === 0 ? [] : failuresIn(output), ended = `it ${howItEnded(ending)}`;
-    const problem = failed.length > 0 ? ended : withLastOutput(ended, output);
+    const problem = failed.length > 0 ? ended : withLastOutput(ended, output, command);
     return {
       result: code === 0 ? { failed } : { problem, failed },
       cases: readCaptured(folder, functions.length),

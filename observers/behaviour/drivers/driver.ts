@@ -5,6 +5,7 @@ import type { Case } from "../../../core/replay/value.ts";
 import { sha256 } from "../../../core/sha256.ts";
 import { ifPossible } from "../../../host/if_possible.ts";
 import { shell } from "../../../host/process.ts";
+import { scrubber } from "../../../host/secrets.ts";
 import { withTemporaryFolder } from "../../../host/temporary.ts";
 import { describeJavaScript } from "./describe/mod.ts";
 import { FILTER, filter } from "./filter.ts";
@@ -32,6 +33,11 @@ interface Side {
   stop(forGood?: boolean): Promise<void>;
 }
 
+/** A password in a command could be guessed from the command's plain digest. */
+function digestOf(command: string): string {
+  return sha256(scrubber(command)(command));
+}
+
 function filterSide(command: string, scratch: string, { root, signal }: T.DriverOptions): Side {
   const options = { ...environment(scratch), cwd: root, signal };
   const once = async (given: Case, timeoutMs: number): Promise<T.Answer> => {
@@ -40,7 +46,7 @@ function filterSide(command: string, scratch: string, { root, signal }: T.Driver
     throw new Unusable("no runtime", answer.outcome.reason);
   };
   return {
-    identity: { language: "other", runtime: "filter", digest: sha256(command) },
+    identity: { language: "other", runtime: "filter", digest: digestOf(command) },
     describe: () => once({ args: [""] }, 1000).then(() => FILTER),
     batch: async (_, [first], { timeoutMs }) => [await once(first!, timeoutMs)],
     stop: () => Promise.resolve(),
@@ -73,7 +79,7 @@ async function workerSide(
   });
   // A failure to start comes up again, and is reported, when a function is loaded.
   await worker.open().catch((error) => error instanceof Unusable || Promise.reject(error));
-  const digest = ifPossible(() => sha256(own ? Deno.readFileSync(own.path) : line));
+  const digest = ifPossible(() => own ? sha256(Deno.readFileSync(own.path)) : digestOf(line));
   const place = ({ path, name }: T.Target): [target: T.Target, file: string] => {
     if (!own) return [{ path, name }, label];
     const real = path === undefined ? own.path : realPath(path), file = relative(root, real);

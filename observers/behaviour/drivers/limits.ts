@@ -3,6 +3,7 @@ import { MIB } from "../../../core/limits.ts";
 import type { Outcome } from "../../../core/replay/outcome.ts";
 import { ifPossible } from "../../../host/if_possible.ts";
 import type { Ending, StartOptions } from "../../../host/process.ts";
+import { scrubber } from "../../../host/secrets.ts";
 
 /** Of what one call prints, and of its outcome. */
 export const MAX_OUTPUT_BYTES = MIB;
@@ -59,8 +60,9 @@ export function howItEnded(ending: Ending): string {
   return ending.kind === "killed" ? `was killed by ${ending.signal}` : ending.kind;
 }
 
-/** `reason` on one line, with the end of what the child wrote. */
-export function withLastOutput(reason: string, output: string): string {
+/** `reason` on one line, with the end of what the child wrote. It is masked first, as a cut may hide what a secret is. */
+export function withLastOutput(reason: string, written: string, command = ""): string {
+  const output = scrubber(command)(written.slice(-MAX_OUTPUT_BYTES));
   const flat = (text: string): string => text.trim().replace(/\s*\n\s*/g, " | ");
   const last = flat(output.trim().split("\n").slice(-3).join("\n")).slice(-300);
   return flat(reason).slice(0, 600) + (last && `; its last output: ${last}`);

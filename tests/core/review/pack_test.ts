@@ -24,21 +24,22 @@ Deno.test("the budget takes whole files: focus first, then changes, context and 
   assert.deepEqual(packed(4), ["yarn.lock", "a.py", "Auth.py", "notes.md"]);
 });
 
-Deno.test("what looks like a secret, by its name or its text, is left out and named", () => {
-  const ordinary = [".env.example", "src/secrets.py", "key.ts", "docs/environment.md"].map((it) =>
-    changed(it)
-  );
+Deno.test("a file for secrets is left out and named", () => {
+  const ordinary = [
+    ".env.example",
+    "src/secrets.py",
+    "key.ts",
+    "docs/environment.md",
+    ".github/workflows/secrets.yml",
+  ].map((it) => changed(it));
   ordinary.push(changed("style.css", "+.task-list-item-checkbox-with-a-long-name {}\n"));
   const secret = [
     ...[".env", "app/.env.local", "tls/server.pem", "id_ed25519", "secrets.yaml"].map((it) =>
       changed(it)
     ),
     { ...changed("settings"), status: "renamed", from: ".env" },
-    changed("a.py", `+KEY = "sk-ant-${"x".repeat(30)}"\n`),
-    changed("b.py", "-" + "-----BEGIN OPENSSH " + "PRIVATE KEY-----\n"),
-    changed("c.py", '+KEY = "synthetic-key"\n'),
   ];
-  const made = pack({ files: [...ordinary, ...secret] }, ["synthetic-key"]);
+  const made = pack({ files: [...ordinary, ...secret] });
   assert.deepEqual(made.files, ordinary);
   assert.deepEqual(made.omitted, secret.map(({ path }) => ({ path, reason: "secret" })));
 });
@@ -58,5 +59,28 @@ Deno.test("a pack that was edited is refused at every step", () => {
   assert.equal(verify(fileText(PACK)).kind, "review-pack");
   for (const { reason } of [verify(edited), reviewPrompt(edited), ingestReview(reply(), edited)]) {
     assert.match(reason, /hashing the rest/);
+  }
+});
+
+Deno.test("the pack's hash stands only before the change, so a prompt that lost its start has none", () => {
+  const { text } = reviewPrompt(fileText(PACK));
+  assert.ok(text.lastIndexOf(PACK.hash) > 0);
+  assert.ok(text.lastIndexOf(PACK.hash) < text.indexOf("BEGIN DATA"));
+});
+
+Deno.test("a review passes without a picture or a .env, but not without what may be source", () => {
+  for (
+    const [reason, passing, failing] of [
+      ["secret", [".env", "tls/a.pem"], ["auth.py", ".envrc"]],
+      ["binary", ["logo.PNG", "a.woff2", "a.p12"], ["a.cs", "run", "lib.so", "a.jar", "notes.txt"]],
+      ["untracked", ["notes.txt", "a.png", "node_modules/"], ["n.py", "requirements.txt", "sub/"]],
+    ]
+  ) {
+    for (const path of [...passing, ...failing]) {
+      const made = pack({ omitted: [{ path, reason }] });
+      const { advisory, passed } = ingestReview(reply([], made), fileText(made));
+      const expected = passing.includes(path) ? ["pass_candidate", true] : ["inconclusive", false];
+      assert.deepEqual([advisory, passed], expected, path);
+    }
   }
 });

@@ -212,3 +212,48 @@ Deno.test("a finding is kept wherever it stands", () => {
     ]
   ) assert.equal(review(given).findings[0].summary, "It gives a float.");
 });
+
+Deno.test("a finding in prose beside an empty list does not pass, and praise does", () => {
+  const faults = [
+    "## Findings\n\n1. **High**, src/a.py:9: it gives a float.",
+    "Note that src/a.py:9 now gives a float.",
+    "[MEDIUM] half gives a float",
+    "Severity: low. It gives a float.",
+    "One concern: half gives a float.",
+    "This breaks callers that index with the result.",
+    "The result for odd numbers is wrong.",
+    "half no longer returns an integer.",
+    "It looks fine, but there is a bug for odd numbers.",
+    "The fix is incorrect for odd numbers.",
+    "I checked the callers and found a bug in half.",
+    "It does not round, which breaks indexing.",
+    "On line 9 the result is not the same as before.",
+    "## Findings\n\n- half gives a float where callers expect an integer",
+    "I could not read the diff, as it was cut.",
+  ];
+  const praise = [
+    "Here is my review:",
+    "I found no bugs.",
+    "No issues found. The change is safe.",
+    "## Findings\n\nNone.",
+    "## Issues\n\nNone found.",
+    "I checked src/a.py:9, and it is equivalent.",
+    "The change fixes a bug in half, and breaks nothing.",
+    "It doesn't introduce any regression.",
+    "I could not find any problem.",
+    "I looked for bugs and regressions, but found none.",
+    "Confidence: high. Overall risk: **low**.",
+    "No high-severity issues.",
+    "Line 9 only renames a variable.",
+  ];
+  for (const prose of [...faults, ...praise]) {
+    const advisory = faults.includes(prose) ? "inconclusive" : "pass_candidate";
+    for (const given of [`${prose}\n\`\`\`json\n${reply()}\n\`\`\``, `${reply()}\n${prose}`]) {
+      assert.equal(review(given).advisory, advisory, prose);
+    }
+  }
+  const noted = JSON.stringify({ pack: PACK.hash, findings: [], notes: [faults[5]] });
+  assert.equal(review(noted).advisory, "inconclusive");
+  assert.equal(review(`${faults[0]}\n${reply([finding()])}`).advisory, "concerns");
+  assert.equal(review(`${faults[0]}\n${reply([finding({ line: 8 })])}`).advisory, "inconclusive");
+});

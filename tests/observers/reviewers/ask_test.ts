@@ -36,6 +36,15 @@ for (const [provider, answer] of Object.entries(ANSWERS)) {
     await Promise.all([
       [failing(401), 1, /answered 401: Not for Bearer/],
       [failing(500), 3, /answered 500/],
+      ...[
+        { object: "error", message: "Too long" },
+        { error: "Bad Request", message: "Too long" },
+        { error: "Too long" },
+        { detail: [{ msg: "Too long" }] },
+        [{ error: { message: "Too long" } }],
+      ].map((body) => [() => Response.json(body, { status: 400 }), 1, /answered 400: Too long$/]),
+      [() => new Response("No such\npage", { status: 404 }), 1, /answered 404: No such page$/],
+      [() => Response.json({ error: "No model" }), 1, /JSON: No model$/],
       [failing(429, { "retry-after": tomorrow }), 1, /answered 429/],
       [failing(503, { "x-should-retry": "false" }), 1, /answered 503/],
       [failing(307, { location: "/elsewhere" }), 1, /answered 307/],

@@ -56,12 +56,12 @@ Deno.test("REV starts where the branches parted, A..B at A, and the index is tol
     const seen = ({ base, files }) => [base, files.map(({ path }) => path)];
     assert.deepEqual(seen(await committedChange(repository, "main")), [parted, ["b"]]);
     assert.deepEqual(seen(await committedChange(repository, "main..work")), [main, ["a", "b"]]);
-    write(dir, { a: "3\n", b: "3\n", c: "3\n" });
+    write(dir, { a: "3\n", b: "3\n", c: "3\n", "c.log": "3\n" });
     git(dir, "add", "a");
     assert.deepEqual(seen(await uncommittedChange(repository, "staged"))[1], ["a"]);
     const unstaged = await uncommittedChange(repository, "unstaged");
-    assert.deepEqual([seen(unstaged)[1], unstaged.omitted], [["b"], [{
-      path: "c",
+    assert.deepEqual([seen(unstaged)[1], unstaged.omitted], [["b", "c"], [{
+      path: "c.log",
       reason: "untracked",
     }]]);
     git(dir, "commit", "-qam", "more");
@@ -78,4 +78,22 @@ Deno.test("an attribute cannot hide a text file from the reviewer", () =>
     const { files, omitted } = await committedChange(await openRepository(dir), "HEAD~1");
     assert.deepEqual(omitted, [{ path: "image", reason: "binary" }]);
     assert.equal(files.find(({ path }) => path === "[a].py").diff, "@@ -1 +1 @@\n-1\r\n+2\r\n");
+  }));
+
+Deno.test("a NUL does not hide a program, and neither an untracked link nor an earlier pack is read", () =>
+  withTempDir(async (dir) => {
+    commit(dir, { "a.js": "1\n", "b.js": "1\n" });
+    write(dir, {
+      "a.js": "'\0'\n",
+      "b.js": [..."wide\n"].join("\0"),
+      "pack.json": '{"schema": "crosscheck.review-pack.v1"}',
+      "node_modules/x/a.js": "1\n",
+    });
+    Deno.symlinkSync("a.js", `${dir}/link`);
+    const { files, omitted } = await uncommittedChange(await openRepository(dir), "unstaged");
+    assert.deepEqual(files.map(({ path, diff }) => [path, diff]), [
+      ["a.js", "@@ -1 +1 @@\n-1\n+'\0'\n"],
+      ["link", "@@ -0,0 +1,1 @@\n+a.js\n"],
+    ]);
+    assert.deepEqual(omitted.map(({ path }) => path), ["b.js", "node_modules/"]);
   }));
