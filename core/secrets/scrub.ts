@@ -5,6 +5,7 @@
  */
 
 import { pbkdf2Sync } from "node:crypto";
+import { toBytes } from "../json/encoding.ts";
 import { secretsIn, type SecretSpan } from "./find.ts";
 import type { KnownSecret } from "./known.ts";
 import { looksRandom } from "./names.ts";
