@@ -10,20 +10,21 @@ import { amount, count, onlyDocument } from "../timings/values.ts";
 import { declareMachine } from "../timings/vocabulary.ts";
 import type { Tool, ToolFile } from "../tool.ts";
 import {
-  addRequests,
   countIn,
   decimal,
-  firstLineOf,
+  findHeader,
+  type RequestHeader,
   requestRows,
-  statisticsOf,
-} from "./requests.ts";
+  whole,
+} from "./request_table.ts";
+import { addRequests, statisticsOf } from "./requests.ts";
 
 /** How a log begins that was saved without its header. */
 const DEFAULT_COLUMNS =
-  "timeStamp elapsed label responseCode responseMessage threadName dataType success".split(" ");
+  "timestamp elapsed label responsecode responsemessage threadname datatype success".split(" ");
 /** A table with any other heading is someone's own. */
 const REPORT_HEADING =
-  /^(Label|# Samples|Average|Median|\d+% Line|Min|Max|Error %|Throughput|Std\. Dev\.|Avg\. Bytes|(\w+ )?KB\/sec)$/;
+  /^(label|# samples|average|median|\d+% line|min|max|error %|throughput|std\. dev\.|avg\. bytes|(\w+ )?kb\/sec)$/;
 /** Some thread groups start threads as they need them, so their count varies a little. */
 const THREAD_SLACK = 0.1;
 
@@ -33,13 +34,13 @@ function isHeaderless(cells: string[]): boolean {
 }
 
 function isLog(cells: string[]): boolean {
-  const own = ["timeStamp", "responseCode", "threadName"];
+  const own = ["timestamp", "responsecode", "threadname"];
   return cells.includes("elapsed") && cells.includes("label") &&
     own.some((name) => cells.includes(name));
 }
 
 function isReport(cells: string[]): boolean {
-  return ["Label", "# Samples", "Average", "Error %"].every((name) => cells.includes(name)) &&
+  return ["label", "# samples", "average", "error %"].every((name) => cells.includes(name)) &&
     cells.every((name) => REPORT_HEADING.test(name));
 }
 
@@ -48,9 +49,8 @@ function isStatistics({ values: [first] }: ToolFile): boolean {
   return dig(row, "sampleCount") !== undefined && dig(row, "meanResTime") !== undefined;
 }
 
-function readLog(file: ToolFile, run: RunBuilder, first: string[]): void {
-  const headings = isLog(first) ? undefined : DEFAULT_COLUMNS;
-  if (!(headings ?? first).includes("success")) {
+function readLog(file: ToolFile, run: RunBuilder, header: RequestHeader): void {
+  if (!header.headings.includes("success")) {
     throw new Refusal(
       "the log does not say which requests failed",
       "Run JMeter with -Jjmeter.save.saveservice.successful=true.",
@@ -59,7 +59,7 @@ function readLog(file: ToolFile, run: RunBuilder, first: string[]): void {
   // A request that failed has no time.
   const byLabel = new NameMap<(number | undefined)[]>();
   const threads = new NameMap<true>();
-  for (const [cells, line] of requestRows(file, run, headings)) {
+  for (const [cells, line] of requestRows(file, run, header)) {
     const label = cells("label") || "(no label)";
     const success = cells("success").toLowerCase();
     if (success !== "true" && success !== "false") {
@@ -68,7 +68,7 @@ function readLog(file: ToolFile, run: RunBuilder, first: string[]): void {
     if (Number(cells("samplecount")) > 1) {
       run.fail(label, `line ${line} sums several requests: use a mode other than Statistical`);
     }
-    append(byLabel, label, success === "true" ? decimal(cells("elapsed")) : undefined);
+    append(byLabel, label, success === "true" ? whole(cells("elapsed")) : undefined);
     if (cells("threadname") !== "") threads.set(cells("threadname"), true);
   }
   for (const [label, all] of byLabel) {
@@ -82,8 +82,8 @@ function readLog(file: ToolFile, run: RunBuilder, first: string[]): void {
   if (threads.size > 0) run.amount("threads", threads.size, THREAD_SLACK, "timing");
 }
 
-function readReport(file: ToolFile, run: RunBuilder): void {
-  for (const [cells, line] of requestRows(file, run)) {
+function readReport(file: ToolFile, run: RunBuilder, header: RequestHeader): void {
+  for (const [cells, line] of requestRows(file, run, header)) {
     const lane = cells("label");
     const number = (heading: string): number => decimal(cells(heading));
     if (lane === "TOTAL") continue;
@@ -136,15 +136,20 @@ export const jmeter: Tool = {
   name: "jmeter",
   since: 3,
   documentPerRun: true,
-  detect(file) {
-    const { cells } = firstLineOf(file);
-    return isStatistics(file) || isLog(cells) || isHeaderless(cells) || isReport(cells);
-  },
+  detect: (file) =>
+    isStatistics(file) ||
+    findHeader(file, (cells) => isLog(cells) || isHeaderless(cells) || isReport(cells)) !==
+      undefined,
   read(file, run) {
-    const { cells } = firstLineOf(file);
+    const report = findHeader(file, isReport);
+    const log = findHeader(file, isLog);
     if (isStatistics(file)) readStatistics(file, run);
-    else if (isReport(cells)) readReport(file, run);
-    else readLog(file, run, cells);
+    else if (report !== undefined) readReport(file, run, report);
+    else {readLog(
+        file,
+        run,
+        log ?? { ...findHeader(file, isHeaderless)!, headings: DEFAULT_COLUMNS },
+      );}
     declareMachine(run, {});
   },
 };

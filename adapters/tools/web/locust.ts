@@ -8,38 +8,34 @@ import { orFail } from "../suites/shared.ts";
 import { amount, count, firstRowHas, meanWithSpread, rows, scalar } from "../timings/values.ts";
 import { declareMachine } from "../timings/vocabulary.ts";
 import type { Tool, ToolFile } from "../tool.ts";
-import {
-  addRequests,
-  countIn,
-  decimal,
-  firstLineOf,
-  requestRows,
-  type RequestSummary,
-} from "./requests.ts";
+import { countIn, decimal, findHeader, type RequestHeader, requestRows } from "./request_table.ts";
+import { addRequests, type RequestSummary } from "./requests.ts";
 
-/** A table with any other heading is someone's own. Those with `#` are from before Locust 1. */
+/** The headings with `#` are from before Locust 1. */
+const FAILURES = /^(failure count|# failures)$/;
 const HEADING = new RegExp(
   "^(type|method|name|(request|failure) count|# (requests|failures)|average content size" +
     "|(median|average|min|max) response time|(requests|failures|requests failed)/s|[\\d.]+%)$",
 );
 
-function headingsOf(file: ToolFile): string[] {
-  return firstLineOf(file).cells.map((cell) => cell.toLowerCase());
-}
-
 function isHistory(headings: string[]): boolean {
   return headings.includes("user count") && headings.includes("total average response time");
 }
 
+/** Without the count of failures, a table that has other columns too is someone's own. */
 function isStats(headings: string[]): boolean {
-  return headings.includes("name") && headings.includes("average response time") &&
-    headings.some((name) => /%$|^(failure count|# failures)$/.test(name)) &&
-    headings.every((name) => HEADING.test(name));
+  if (!headings.includes("name") || !headings.includes("average response time")) return false;
+  return headings.some((name) => FAILURES.test(name)) ||
+    (headings.includes("50%") && headings.every((name) => HEADING.test(name)));
 }
 
-function readStats(file: ToolFile, run: RunBuilder, headings: string[]): void {
-  const failures = headings.find((name) => /^(failure count|# failures)$/.test(name));
-  const records = [...requestRows(file, run)];
+function readStats(file: ToolFile, run: RunBuilder, header: RequestHeader): void {
+  const { headings } = header;
+  const failures = headings.find((name) => FAILURES.test(name));
+  const records = [...requestRows(file, run, header)];
+  for (const name of headings.filter((name) => !HEADING.test(name))) {
+    run.skip(`the column ${name}`, "it is not one of Locust's");
+  }
   if (failures === undefined) {
     run.remarks.warnings.add("The table has no Failure Count, so a failed request would not show.");
   }
@@ -49,7 +45,7 @@ function readStats(file: ToolFile, run: RunBuilder, headings: string[]): void {
     // The total moves with the mix of tasks, which Locust draws at random.
     if (/^(Aggregated|Total)$/.test(lane) && records.length > 1) continue;
     const time = (name: string): number => decimal(cells(`${name} response time`));
-    const percentiles = headings.filter((name) => name.endsWith("%"))
+    const percentiles = headings.filter((name) => /^[\d.]+%$/.test(name))
       .map((name) => [`p${name.slice(0, -1)}`, decimal(cells(name))]);
     orFail(run, lane, () =>
       addRequests(run, lane, {
@@ -101,13 +97,13 @@ export const locust: Tool = {
   documentPerRun: true,
   detect: (file) =>
     firstRowHas(file, "num_requests", "num_failures", "total_response_time") ||
-    isStats(headingsOf(file)) || isHistory(headingsOf(file)),
+    findHeader(file, (headings) => isStats(headings) || isHistory(headings)) !== undefined,
   read(file, run) {
-    const headings = headingsOf(file);
-    if (isHistory(headings)) {
+    const header = findHeader(file, isStats);
+    if (findHeader(file, isHistory) !== undefined) {
       throw new Refusal("it is the history of a run", "Give the NAME_stats.csv beside it.");
     }
-    if (isStats(headings)) readStats(file, run, headings);
+    if (header !== undefined) readStats(file, run, header);
     for (const [entry, at] of rows(file)) {
       const lane = `${scalar(entry.method) ?? ""} ${asText(entry.name, `${at}.name`)}`.trim();
       orFail(run, lane, () => addRequests(run, lane, summaryOf(entry, at)));

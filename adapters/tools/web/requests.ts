@@ -1,10 +1,6 @@
 /** What the readers of load tests share: how requests are timed, and what a failed one means. */
 import type { ObservedValue, RunBuilder } from "../../../core/measure/run_builder.ts";
-import { Refusal } from "../../../core/refusal.ts";
-import { rowsOf } from "../tables/csv_rows.ts";
-import type { Cells } from "../tables/exports.ts";
 import { cost, rate } from "../timings/vocabulary.ts";
-import type { ToolFile } from "../tool.ts";
 
 /** A failed request is often fast, and losing the slow ones improves the rest. */
 const MOST_FAILED = 0.01;
@@ -102,43 +98,4 @@ export function statisticsOf(times: number[]): Record<string, number | undefined
   const at = (percent: number): number | undefined =>
     sorted[Math.max(0, Math.ceil(percent * sorted.length / 100) - 1)];
   return { min: at(0), median: at(50), p90: at(90), p95: at(95), p99: at(99), max: at(100) };
-}
-
-/** The cells of a text's first line, and what stands between them. */
-export function firstLineOf({ text, values }: ToolFile): { cells: string[]; delimiter: string } {
-  const line = values.length > 0 ? "" : /^[^\r\n]*/.exec(text.slice(0, 4096).trimStart())![0];
-  const delimiter = /[,;\t|]/.exec(line)?.[0] ?? ",";
-  const cells = line.split(delimiter).map((cell) => cell.replaceAll('"', "").trim());
-  return { cells, delimiter };
-}
-
-/**
- * The rows under the first line, or under `headings` if the file has none. Headings are asked for
- * in lower case. A row of another width than the first, as a killed run leaves it, fails the run.
- */
-export function* requestRows(
-  file: ToolFile,
-  run: RunBuilder,
-  headings?: string[],
-): Generator<[Cells, line: number]> {
-  const { cells: first, delimiter } = firstLineOf(file);
-  const names = headings ?? first;
-  const columns = new Map(names.map((name, index) => [name.toLowerCase(), index]));
-  let width: number | undefined;
-  for (const { cells, line, written = cells.length } of rowsOf(file, delimiter)) {
-    width ??= written;
-    if (names.every((name, index) => name === cells[index])) continue;
-    if (written === width) yield [(heading) => cells[columns.get(heading) ?? -1] ?? "", line];
-    else run.failRun(`line ${line} has ${written} cells for ${width} columns`);
-  }
-}
-
-/** A cell's number, or NaN for `N/A` and the like. */
-export function decimal(cell: string): number {
-  return /^-?\d+([.,]\d+)?(e[-+]?\d+)?$/i.test(cell) ? Number(cell.replace(",", ".")) : NaN;
-}
-
-export function countIn(cell: string, what: string): number {
-  if (/^\d{1,15}$/.test(cell)) return Number(cell);
-  throw new Refusal(`${what} must be a count, but is ${JSON.stringify(cell.slice(0, 40))}`);
 }

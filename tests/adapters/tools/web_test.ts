@@ -148,6 +148,8 @@ Deno.test("JMeter's log gives samples by label, however it was saved", () => {
   const body = request(10) + request(30, true, 2);
   const plain = body.replaceAll('"a, b"', "a");
   near(read(HEADER + body).measure("a, b"), 0.02, 2);
+  near(read(`Run 7\r\n${HEADER.toUpperCase()}${body}`).measure("a, b"), 0.02, 2);
+  assert.match(read(HEADER + request('"1,200"')).measure("a, b").failure, /NaN/);
   for (
     const text of [
       plain,
@@ -183,7 +185,7 @@ const STATS = "Type,Name,Request Count,Failure Count,Average Response Time,Reque
   ",good,10,0,8,4,8\n,bad,10,5,2,4,N/A\n,Aggregated,20,5,5,8,5\n";
 
 Deno.test("summaries give each name's mean and failures, without their total", () => {
-  for (const file of [STATISTICS, REPORT, STATS]) {
+  for (const file of [STATISTICS, REPORT, STATS, STATS.replaceAll("\n", ",note\n")]) {
     const run = read(file);
     assert.deepEqual([run.names, run.failures], [["good"], { bad: "5 of 10 requests failed" }]);
     near(run.measure("good"), 0.008);
