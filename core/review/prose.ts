@@ -22,8 +22,9 @@ const DENIAL = new RegExp(
     String.raw`fix(es|ed|ing)|mends|resolves|addresses|prevents|avoids|corrects)\b|n['’]t\b`,
   "i",
 );
-/** The same, after it. */
-const LATE_DENIAL = /^\W*(found\W*)?(none|nothing|no|0|free|fix)\b|\b(is|was) (now )?fixed/i;
+/** The same after it, or a word that makes it another thing, as in "regression test". */
+const LATE_DENIAL =
+  /^\W*(found\W*)?(none|nothing|no|0|free|fix|tests?|suite|tracker|risk)\b|\b(is|was) (now )?fixed/i;
 const APPROVAL = new RegExp(
   String
     .raw`(?<!(not|n't|no longer) (the )?)\b(fine|ok|okay|good|correct(ly)?|safe|equivalent|same|` +

@@ -208,10 +208,10 @@ export function readReply(reply: string, hash: string, edition: Edition): Parsed
   if (inText !== undefined && (inText.findings.length > 0 || !(fault || reviews.length > 0))) {
     const { findings, problem, prose } = inText;
     const remarks: Remark[] = prose ? ["text_form", "prose"] : ["text_form"];
-    // This form has a place for observations, so only what stands before its list counts.
+    // This form has a place for observations, so only what stands before or in its list counts.
     const opening = text.slice(0, Math.max(0, text.search(/^\W*(section \d+\W+)?findings/im)));
     const stray = reviews.some(alarms) ||
-      (edition >= 3 && findings.length === 0 && hasUnlistedFinding(opening, []));
+      (edition >= 3 && findings.length === 0 && hasUnlistedFinding(`${opening}\n${prose}`, []));
     return {
       ...reading,
       findings,

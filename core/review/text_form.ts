@@ -21,8 +21,8 @@ const LONGEST_PLACE = 1000;
 export interface TextForm {
   findings: Proposed[];
   problem?: "cut_short" | "partly_read" | "unreadable";
-  /** Whether there is text under the heading that is part of no finding. */
-  prose: boolean;
+  /** The text under the heading that is part of no finding. */
+  prose: string;
 }
 
 function proposed(block: Block): Proposed {
@@ -77,7 +77,7 @@ export function readTextForm(text: string): TextForm | undefined {
   if (!begun) return undefined;
   const findings = blocks.map(proposed), none = NOTHING.exec(loose[0] ?? "")?.[0];
   if (none !== undefined) loose[0] = loose[0]!.slice(none.length).trim();
-  const read = { findings, prose: loose.some(Boolean) };
+  const read = { findings, prose: loose.filter(Boolean).join("\n") };
   if (block !== undefined && !(block.severity && block.category)) {
     return { ...read, problem: "cut_short" };
   }

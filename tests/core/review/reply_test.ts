@@ -234,6 +234,7 @@ Deno.test("a finding in prose beside an empty list does not pass, and praise doe
   const praise = [
     "Here is my review:",
     "I found no bugs.",
+    "The regression test covers both callers.",
     "No issues found. The change is safe.",
     "## Findings\n\nNone.",
     "## Issues\n\nNone found.",
@@ -251,6 +252,9 @@ Deno.test("a finding in prose beside an empty list does not pass, and praise doe
     for (const given of [`${prose}\n\`\`\`json\n${reply()}\n\`\`\``, `${reply()}\n${prose}`]) {
       assert.equal(review(given).advisory, advisory, prose);
     }
+  }
+  for (const given of [`${faults[5]}\n${text("No findings.")}`, text("No findings.", faults[5])]) {
+    assert.equal(review(given).advisory, "inconclusive", given);
   }
   const noted = JSON.stringify({ pack: PACK.hash, findings: [], notes: [faults[5]] });
   assert.equal(review(noted).advisory, "inconclusive");
