@@ -9,7 +9,7 @@ import { attempt, Refusal, within } from "../../core/refusal.ts";
 import { count } from "../../core/wording.ts";
 import { filesOf } from "./folder.ts";
 import { allJson, jsonAmongLogs } from "./parse.ts";
-import { type AppendableTool, documentsOf, mergeRuns } from "./runs.ts";
+import { documentsOf, mergeRuns } from "./runs.ts";
 import { TOOLS } from "./table.ts";
 import { BadToolFile, type Tool, type ToolFile } from "./tool.ts";
 
@@ -65,7 +65,7 @@ function runsOf(file: ToolFile, tool?: Tool): Map<string, ToolFile> | undefined 
 /** The same, with each file that holds several runs split into them. */
 function allRunsOf(
   file: ToolFile,
-  tool: AppendableTool,
+  tool: Tool,
   asked: ReadingHints,
 ): Map<string, ToolFile> | undefined {
   if (file.edition < 3 || tool.splitRuns === undefined) return runsOf(file, tool);

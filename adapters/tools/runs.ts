@@ -18,12 +18,6 @@ import { count } from "../../core/wording.ts";
 import { append } from "./timings/lanes.ts";
 import type { Tool, ToolFile } from "./tool.ts";
 
-/** A reader that can tell where one run ends and the next begins, in a file that was appended to. */
-export interface AppendableTool extends Tool {
-  /** The file's runs, or the file alone. Edition 3 is the first to ask. */
-  splitRuns?(file: ToolFile, asked: ReadingHints): ToolFile[];
-}
-
 /** The parts of a text that begin at each of `starts`, which count its `lines` from 0. */
 export function cutAt(file: ToolFile, lines: string[], starts: number[]): ToolFile[] {
   if (starts.length === 0) return [file];

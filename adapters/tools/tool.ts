@@ -5,7 +5,7 @@
  */
 import type { Edition } from "../../core/edition.ts";
 import type { Json } from "../../core/json/value.ts";
-import type { RunBuilder } from "../../core/measure/run_builder.ts";
+import type { ReadingHints, RunBuilder } from "../../core/measure/run_builder.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { ToolName } from "./names.ts";
 
@@ -48,6 +48,8 @@ export interface Tool {
   /** For a tool that writes a folder, the paths in it that it reads. */
   paths?: RegExp;
   detect(file: ToolFile): boolean;
+  /** The runs of a file that was appended to, or the file alone. Edition 3 is the first to ask. */
+  splitRuns?(file: ToolFile, asked: ReadingHints): ToolFile[];
   /** Refuses what it cannot read, naming the line or the field. */
   read(file: ToolFile, run: RunBuilder): void;
 }

@@ -17,7 +17,11 @@ const FOREIGN: [magic: number[], name: string, hint: string][] = [
   [[0xff, 0xfe, 0, 0], "UTF-32", "Save it as UTF-8."],
   [[0, 0, 0xfe, 0xff], "UTF-32", "Save it as UTF-8."],
   [[0x1f, 0x8b], "compressed with gzip", "Decompress it first."],
-  [[0x50, 0x4b, 3, 4], "a zip archive or a workbook", "Unpack or export it first."],
+  [
+    [0x50, 0x4b, 3, 4],
+    "a zip archive or a workbook",
+    "Unpack or export it first. For an Inspect log, run: inspect log convert FILE --to json --output-dir FOLDER",
+  ],
 ];
 
 /** The encoding of a file that starts with `head`. UTF-16 without a mark shows by its zeros. */

@@ -12,7 +12,9 @@ export function ratioOf(a: number, b: number): { ratio?: number } {
 
 /** `1.40×`, `10.0×`, `1,200×`. */
 export function times(ratio: number): string {
-  return `${ratio < 1000 ? ratio.toPrecision(3) : count(Number(ratio.toPrecision(3)), "").trim()}×`;
+  return `${
+    ratio < 1000 ? ratio.toPrecision(3) : count(Number(ratio.toPrecision(3)), "", "").trim()
+  }×`;
 }
 
 export function signedPercent(share: number): string {

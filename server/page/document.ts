@@ -49,8 +49,8 @@ const OPTIONS = `<details id="options">
 </details>`;
 
 const WELCOME = `<div id="welcome"><dl>
-  <dt>Timings</dt><dd>hyperfine, pytest-benchmark, Google Benchmark, JMH, Go, Criterion, BenchmarkDotNet, deno bench, vitest, pyperf, vLLM, llama-bench</dd>
-  <dt>Scores</dt><dd>lm-evaluation-harness, MTEB, trec_eval, or any CSV or JSON of numbers</dd>
+  <dt>Timings</dt><dd>hyperfine, pytest-benchmark, Google Benchmark, JMH, Go, Criterion, BenchmarkDotNet, deno bench, vitest, pyperf, asv, vLLM, llama-bench, Lighthouse, k6, JMeter, Locust</dd>
+  <dt>Scores</dt><dd>lm-evaluation-harness, Inspect, promptfoo, MTEB, trec_eval, or any CSV or JSON of numbers</dd>
   <dt>Evidence</dt><dd>Receipt chains, recordings of <code>run</code> and <code>replay</code>, or two Lean records with their target</dd>
   <dt>One file</dt><dd>A receipt, a bundle or a review is verified, and shows its whole report</dd>
 </dl></div>`;

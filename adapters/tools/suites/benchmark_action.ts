@@ -5,11 +5,12 @@ import type { Quantity } from "../../../core/measure/run_builder.ts";
 import { readUnit } from "../../../core/measure/units.ts";
 import { NameMap } from "../../../core/name_map.ts";
 import { asText } from "../../../core/shape.ts";
-import { type AppendableTool, documentsOf } from "../runs.ts";
+import { documentsOf } from "../runs.ts";
 import { goMetric } from "../timings/go_bench.ts";
 import { numbering, periodOf } from "../timings/lanes.ts";
 import { isAbsent, number, rows, scalar } from "../timings/values.ts";
 import { cost, declareMachine, rate } from "../timings/vocabulary.ts";
+import type { Tool } from "../tool.ts";
 import { orFail } from "./shared.ts";
 
 const MEMBERS = /^(name|value|unit|range|extra)$/;
@@ -57,7 +58,7 @@ function repetitionGroups(entries: JsonObject[]): number[] {
   });
 }
 
-export const benchmarkAction: AppendableTool = {
+export const benchmarkAction: Tool = {
   name: "github-action-benchmark",
   since: 2,
   splitRuns: (file) => file.values.every(Array.isArray) ? documentsOf(file) : [file],

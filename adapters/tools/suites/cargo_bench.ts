@@ -1,9 +1,9 @@
 /** The text of `cargo bench`, in which libtest's and Criterion's benchmarks may alternate. */
 import type { RunBuilder } from "../../../core/measure/run_builder.ts";
 import { readUnit } from "../../../core/measure/units.ts";
-import type { AppendableTool } from "../runs.ts";
 import { numbering } from "../timings/lanes.ts";
 import { cost, declareMachine, rate } from "../timings/vocabulary.ts";
+import type { Tool } from "../tool.ts";
 import { BENCH, linesOf, THROUGHPUT, TIME, unstyled, WARMING_UP } from "./cargo_lines.ts";
 import { cargoRuns } from "./cargo_runs.ts";
 
@@ -192,7 +192,7 @@ class CargoLog {
   }
 }
 
-export const cargoBench: AppendableTool = {
+export const cargoBench: Tool = {
   name: "cargo-bench",
   since: 2,
   splitRuns: cargoRuns,

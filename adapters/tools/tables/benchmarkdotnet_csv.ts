@@ -4,7 +4,7 @@ import { NameMap } from "../../../core/name_map.ts";
 import { laneName, type LaneParameter, numbering } from "../timings/lanes.ts";
 import { meanWithSpread } from "../timings/values.ts";
 import { type Conditions, cost, counter, declareMachines } from "../timings/vocabulary.ts";
-import type { AppendableTool } from "../runs.ts";
+import type { Tool } from "../tool.ts";
 import { noteRoles } from "./columns.ts";
 import { splitUnit } from "./csv_layout.ts";
 import { shown } from "./csv_series.ts";
@@ -33,7 +33,7 @@ function countOf(ratio: number): number | undefined {
   return ratio * ratio > margin(low) * margin(high) ? low : high;
 }
 
-export const benchmarkDotNetCsv: AppendableTool = {
+export const benchmarkDotNetCsv: Tool = {
   name: "benchmarkdotnet-csv",
   splitRuns: exportedRuns,
   detect: (file) => exportWith(file, HEADINGS) !== undefined,

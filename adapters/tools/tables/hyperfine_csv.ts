@@ -2,7 +2,7 @@
 import { sortByCodePoint } from "../../../core/json/string.ts";
 import { laneName, numbering } from "../timings/lanes.ts";
 import { cost, declareMachine } from "../timings/vocabulary.ts";
-import type { AppendableTool } from "../runs.ts";
+import type { Tool } from "../tool.ts";
 import { noteRoles } from "./columns.ts";
 import { exportedRuns, exportWith, numberReader, parametersIn, recordsOf } from "./exports.ts";
 import { type StatedSpread, warnOfSpread } from "./measures.ts";
@@ -11,7 +11,7 @@ const OWN = ["command", "mean", "stddev", "median", "user", "system", "min", "ma
 const HEADINGS = OWN.map((name) => new RegExp(`^${name}$`));
 const USED = ["command", "mean", "user", "system"];
 
-export const hyperfineCsv: AppendableTool = {
+export const hyperfineCsv: Tool = {
   name: "hyperfine-csv",
   splitRuns: exportedRuns,
   detect: (file) =>

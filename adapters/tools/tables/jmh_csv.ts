@@ -3,7 +3,7 @@ import { sortByCodePoint } from "../../../core/json/string.ts";
 import { laneName } from "../timings/lanes.ts";
 import { meanWithSpread } from "../timings/values.ts";
 import { cost, counterName, declareMachine, quantityOf } from "../timings/vocabulary.ts";
-import type { AppendableTool } from "../runs.ts";
+import type { Tool } from "../tool.ts";
 import { noteRoles } from "./columns.ts";
 import {
   exportedRuns,
@@ -18,7 +18,7 @@ const ERROR = /^Score Error \(99[.,]9%\)$/;
 const HEADINGS = [/^Benchmark$/, /^Mode$/, /^Threads$/, /^Samples$/, /^Score$/, ERROR, /^Unit$/];
 const PARAM = /^Param: /;
 
-export const jmhCsv: AppendableTool = {
+export const jmhCsv: Tool = {
   name: "jmh-csv",
   splitRuns: exportedRuns,
   detect: (file) => exportWith(file, HEADINGS) !== undefined,

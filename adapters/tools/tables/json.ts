@@ -7,10 +7,11 @@ import { readUnit } from "../../../core/measure/units.ts";
 import { NameMap } from "../../../core/name_map.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { few } from "../../../core/wording.ts";
-import { type AppendableTool, documentsOf } from "../runs.ts";
+import { documentsOf } from "../runs.ts";
 import { numberOf } from "../scores/shared.ts";
 import { numbering } from "../timings/lanes.ts";
 import { meanWithSpread, scalar } from "../timings/values.ts";
+import type { Tool } from "../tool.ts";
 import { splitUnit } from "./csv_layout.ts";
 import { readCell } from "./csv_number.ts";
 import { shown } from "./csv_series.ts";
@@ -254,7 +255,7 @@ class Walker {
   }
 }
 
-export const json: AppendableTool = {
+export const json: Tool = {
   name: "json",
   documentPerRun: true,
   onlyByName: true,
