@@ -10,13 +10,12 @@ import {
   type Run,
   withinSlack,
 } from "../../core/measure/run.ts";
-import type { ReadingHints } from "../../core/measure/run_builder.ts";
 import { mergeTallies } from "../../core/measure/tallies.ts";
 import { NameMap } from "../../core/name_map.ts";
 import { summarise } from "../../core/stats/noise.ts";
 import { count } from "../../core/wording.ts";
 import { append } from "./timings/lanes.ts";
-import type { Tool, ToolFile } from "./tool.ts";
+import type { ToolFile } from "./tool.ts";
 
 /** The parts of a text that begin at each of `starts`, which count its `lines` from 0. */
 export function cutAt(file: ToolFile, lines: string[], starts: number[]): ToolFile[] {

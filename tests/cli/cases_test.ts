@@ -1,21 +1,13 @@
-/** The small inputs in `tests/cases`, each with its right exit codes and words. */
-import assert from "node:assert/strict";
+/** The small inputs in `tests/cases` and `tests/faults`, each with its right exit codes and words. */
 import { join } from "node:path";
-import { cli, ROOT } from "../support/mod.ts";
+import { testCases } from "../support/cases.ts";
+import { ROOT } from "../support/mod.ts";
 
-/** The cases' patterns are Python's, in which `\A` is the start. */
-const pattern = (source) => new RegExp(source.replaceAll("\\A", "^"), "i");
+const folder = (name) => join(ROOT, "tests", name);
 
-Deno.test("every case gives its right result", async (t) => {
-  const cwd = join(ROOT, "tests/cases");
-  const lines = Deno.readTextFileSync(`${cwd}/cases.jsonl`).trim().split("\n");
-  assert.ok(lines.length >= 49);
-  for (const { id, args, exit, says, never, why } of lines.map((line) => JSON.parse(line))) {
-    await t.step(id, async () => {
-      const { code, stdout, stderr } = await cli(args, { cwd }), said = stdout + stderr;
-      assert.ok(exit.includes(code), `exit ${code}. ${why}\n${said}`);
-      if (says) assert.match(said, pattern(says));
-      if (never) assert.doesNotMatch(said, pattern(never));
-    });
-  }
-});
+Deno.test("every case gives its right result", (t) => testCases(t, folder("cases"), 49));
+
+Deno.test("no result is misread", (t) => testCases(t, folder("faults/results"), 18));
+
+Deno.test("no command passes what it did not check", (t) =>
+  testCases(t, folder("faults/commands"), 3, ["-A"]));

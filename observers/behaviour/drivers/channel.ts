@@ -3,7 +3,6 @@ import { Buffer } from "node:buffer";
 import { MIB } from "../../../core/limits.ts";
 import type { Ending, Started } from "../../../host/process.ts";
 import { MAX_OUTPUT_BYTES, residentBytes } from "./limits.ts";
-import { tether } from "./tether.ts";
 
 /** Why no line came. The child has been ended. */
 export type Silence = Ending | { kind: "out of memory" };
@@ -30,7 +29,6 @@ export class Channel {
   readonly #readers: ReadableStreamDefaultReader<Uint8Array>[];
   readonly #clock: ReturnType<typeof setInterval>;
   readonly #errors: Promise<void>;
-  readonly #tethered: Promise<void>;
   /** What the child held at each tick of the latest wait. */
   #held: Record<Resource, number>[] = [];
   #pending: Buffer = Buffer.alloc(0);
@@ -38,8 +36,7 @@ export class Channel {
   #left = Infinity;
   #stopped: Silence | undefined;
 
-  constructor(child: Started, memoryBytes: number, scratch: string) {
-    this.#tethered = tether(child, scratch);
+  constructor(child: Started, memoryBytes: number) {
     this.#child = child;
     this.#writer = child.stdin.getWriter();
     this.#readers = [child.stdout.getReader(), child.stderr.getReader()];
@@ -120,6 +117,6 @@ export class Channel {
     clearInterval(this.#clock);
     this.#stop({ kind: "aborted" });
     const closed = this.#writer.close().catch(() => {});
-    await Promise.all([this.#child.ended, this.#errors, this.#tethered, closed]);
+    await Promise.all([this.#child.ended, this.#errors, closed]);
   }
 }

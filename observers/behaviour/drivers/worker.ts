@@ -119,7 +119,7 @@ export class Worker {
       throw new Unusable("no runtime", error.message);
     }
     if (!child) throw new Unusable("no runtime", `${command[0]} is not installed`);
-    const channel = this.#channel = new Channel(child, memoryBytes, scratch);
+    const channel = this.#channel = new Channel(child, memoryBytes);
     await this.#exchange(async () => {
       const greeting = await this.#needed(channel, "no runtime", `${label} did not start`);
       const { mark, ...about } = readGreeting(greeting);
