@@ -102,5 +102,7 @@ Deno.test("what only edition 1 gives still verifies, with a warning of what toda
 
 Deno.test("a bundle of edition 2, with every member that it added to a policy, verifies", () => {
   const expect = "ecc9f6571041364abf7957cbb6584f7555f6fd877893896244c6ca410e7266a5";
-  assert.doesNotMatch(accepted(verify(frozen("edition-2-bundle"), { expect })).notes[0], /edition/);
+  // Its one row is so noisy that `regression` passes it only under edition 2.
+  const [warning] = accepted(verify(frozen("edition-2-bundle"), { expect })).notes;
+  assert.match(warning, /edition 2 .* Today its evidence gives INCOMPARABLE, which fails/);
 });

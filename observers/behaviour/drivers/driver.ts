@@ -74,7 +74,7 @@ async function workerSide(
       ? await builtInCommand(own.language, own.path, scratch, { ...options, root, memoryBytes })
       : shell(line),
     cwd: options.root,
-    ...{ label, memoryBytes, loadTimeoutMs, scratch, signal },
+    ...{ label, memoryBytes, loadTimeoutMs, signal },
     steady: steadyFor(root, scratch, options.origin !== undefined),
   });
   // A failure to start comes up again, and is reported, when a function is loaded.

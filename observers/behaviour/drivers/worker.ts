@@ -36,7 +36,6 @@ export interface WorkerSettings extends StartOptions {
   label: string;
   memoryBytes: number;
   loadTimeoutMs: number;
-  scratch: string;
   steady: Steady;
 }
 
@@ -109,7 +108,7 @@ export class Worker {
   /** Starts the process, unless it is running. */
   async open(): Promise<Channel> {
     if (this.#channel) return this.#channel;
-    const { command, label, memoryBytes, scratch, signal } = this.#settings;
+    const { command, label, memoryBytes, signal } = this.#settings;
     if (this.#closed) throw new Unusable("no runtime", `${label} was closed`);
     let child;
     try {
