@@ -40,6 +40,9 @@ function remark({ opening: { method }, rounds, closing }: SpeedRecording, remark
 /** So many equal rounds are no chance. */
 const EQUAL_ROUNDS = 8;
 
+/** Costs that are counted, and so may well repeat. */
+const COUNTED = /mem|alloc|byte|size|rss|heap|instr|cycle|count|cost|[kmg]i?b\b/i;
+
 const CACHED = "it is the same to the digit in every round, so it was not measured afresh";
 
 /**
@@ -48,8 +51,9 @@ const CACHED = "it is the same to the digit in every round, so it was not measur
  */
 function cachedTimings({ opening, rounds }: SpeedRecording): number[] {
   if (opening.method !== "read" || rounds.length < EQUAL_ROUNDS) return [];
-  const timings = opening.metrics.flatMap(({ kind, unit }, index) => {
-    if (kind !== "timing" || !/(^|\/)s$/.test(unit)) return [];
+  const timings = opening.metrics.flatMap(({ metric, kind, unit }, index) => {
+    const isClocked = unit === "" ? !COUNTED.test(metric) : /(^|\/)s$/.test(unit);
+    if (kind !== "timing" || !isClocked) return [];
     const [first = 0, ...rest] = rounds.map(({ values }) => toDouble(values[index] ?? NaN));
     // Twelve digits drop the rounding error of a change of unit.
     const digits = first.toExponential(11).replace(/0*e.*|\D/g, "").length;

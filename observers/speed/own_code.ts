@@ -4,7 +4,7 @@
  */
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { MIB } from "../../core/limits.ts";
 import { CannotRun } from "../../host/exit.ts";
 import { ifPossible } from "../../host/if_possible.ts";
@@ -13,13 +13,31 @@ import type { Tree } from "../../host/trees.ts";
 import { isInstalled } from "../behaviour/base/installed.ts";
 
 /** Variables that say where to find code. Such a folder may appear only with the build. */
-const SEARCH_PATH = /(PATH|LIB)$/;
+const SEARCH_PATH =
+  /^(|PYTHON|CLASS|C|(NODE|LEAN|GEM|PKG_CONFIG|\w*(LIBRARY|INCLUDE|LOAD|PREFIX))_|LUA_C?)PATH$|LIB$/;
 
 /** Folders that git ignores: those of a toolchain kept in the checkout, and those of a build. */
 const TOOLS = /^(\.(?!build\b)|[^/]*(conda|env)[^/]*\/)/;
 const BUILT = /(^|\/)(\.?_?build|cmake-build-\w+|dist|out|target|bin|lib)(\/|$)/;
 
-const CODE = /\.(py|[cm]?[jt]s|jar|class|so|dylib|dll|exe|wasm|sh)$/;
+const DATA = /\.(txt|[ct]sv|jsonl?|log|dat|parquet|np[yz])$/;
+const CODE = /\.(py|rb|pl|php|lua|[cm]?[jt]s|jar|class|so|dylib|dll|exe|wasm|sh|mk)$/;
+
+/** The files from which these tools take their commands. */
+const TASK_FILES: [tool: RegExp, files: string[]][] = [
+  [/^g?make$/, ["GNUmakefile", "Makefile", "makefile"]],
+  [/^(p?npm|yarn|bun|deno)$/, ["package.json", "deno.json", "deno.jsonc"]],
+  [/^just$/, ["justfile", "Justfile"]],
+];
+
+const wordsOf = (text: string): string[] => [...new Set(text.split(/[\s;|&<>()'"=,]+/))];
+const pathFolders = (): string[] => Deno.env.get("PATH")?.split(delimiter).filter(isAbsolute) ?? [];
+
+/** Empty for a large or a binary file. */
+function scriptText(path: string): string {
+  const text = ifPossible(() => Deno.statSync(path).size < MIB && Deno.readTextFileSync(path));
+  return text && !text.includes("\0") ? text : "";
+}
 
 function isProgram(path: string): boolean {
   const info = ifPossible(() => Deno.statSync(path));
@@ -45,23 +63,42 @@ export class OwnCode {
     const way = isAbsolute(path) ? wayFrom(this.#top, path) : undefined;
     if (way === undefined || isInstalled(this.#top, join(way, "x"))) return path;
     const isCode = this.#trees.some(({ root }) => existsSync(join(root, way))) ||
-      (!TOOLS.test(way) && (always || BUILT.test(way) || isProgram(path)));
+      (!TOOLS.test(way) && (always || (BUILT.test(way) && !DATA.test(way)) || isProgram(path)));
     return isCode ? join(this.#tree.root, way) + (way && path.endsWith("/") ? "/" : "") : path;
   }
 
-  /** Refuses a script of the tree that names the checkout, since its text is not ours to change. */
-  #checkScript(word: string): void {
-    const path = resolve(this.#tree.cwd, word);
-    if (!path.startsWith(this.#tree.root) || !/\.sh$|\//.test(word)) return;
-    const text = ifPossible(() => Deno.statSync(path).size < MIB && Deno.readTextFileSync(path));
-    if (!text || !text.startsWith("#!") && !word.endsWith(".sh")) return;
-    const named = text.match(this.#pathPattern)?.find((it) =>
-      existsSync(it) && this.path(it) !== it
-    );
-    if (named === undefined) return;
-    throw new CannotRun(
-      `${word} names ${named}, so both sides would run the checkout's code. Give it a relative path`,
-    );
+  /** The scripts that `line` names, itself or through a tool, wherever they are kept. */
+  #scriptsOf(line: string): string[] {
+    const { cwd } = this.#tree;
+    return wordsOf(line).flatMap((word) => {
+      const places = [resolve(cwd, word), ...pathFolders().map((folder) => join(folder, word))];
+      const tasks = TASK_FILES.find(([tool]) => tool.test(word))?.[1] ?? [];
+      const program = places.find(isProgram);
+      return [...tasks.map((name) => join(cwd, name)), ...program ? [this.path(program)] : []];
+    });
+  }
+
+  /** Refuses a script that names the checkout, since its text is not ours to change. */
+  #checkScripts(line: string): void {
+    const { root, cwd } = this.#tree, scripts = new Set(this.#scriptsOf(line));
+    for (const script of scripts) {
+      const text = scriptText(script), way = wayFrom(root, script);
+      const named = text.match(this.#pathPattern)?.find((it) =>
+        existsSync(it) && this.path(it) !== it
+      );
+      if (named !== undefined) {
+        throw new CannotRun(
+          `${way ?? script} names ${named}, so both sides would run the checkout's code. ` +
+            "Give it a relative path",
+        );
+      }
+      // The project's own scripts are followed to those that they name in turn.
+      for (const word of way === undefined ? [] : wordsOf(text)) {
+        if (isAbsolute(word) || !(CODE.test(word) || word.includes("/"))) continue;
+        const next = [resolve(dirname(script), word), resolve(cwd, word)].find(isProgram);
+        if (next !== undefined) scripts.add(next);
+      }
+    }
   }
 
   /** Absolute paths as a command spells them. The checkout's own may hold a space. */
@@ -72,7 +109,7 @@ export class OwnCode {
 
   /** `line`, with each path into the checkout moved into this side's tree. */
   command(line: string, always = false): string {
-    for (const word of line.split(/[\s;|&<>()'"]+/)) this.#checkScript(word);
+    this.#checkScripts(line);
     return line.replace(this.#pathPattern, (spelled) => {
       const path = spelled.replace(/^(~|\$HOME)/, homedir()), moved = this.path(path, always);
       return moved === path ? spelled : moved;
@@ -81,7 +118,7 @@ export class OwnCode {
 
   /** Links in `folder` the programs on the PATH that are links into the checkout, as of `npm link`. */
   #linkPrograms(folder: string): void {
-    for (const place of Deno.env.get("PATH")?.split(delimiter).filter(isAbsolute) ?? []) {
+    for (const place of pathFolders()) {
       for (const { name, isSymlink } of ifPossible(() => [...Deno.readDirSync(place)]) ?? []) {
         const path = join(place, name), moved = isSymlink ? this.path(path) : path;
         if (moved !== path) ifPossible(() => Deno.symlinkSync(moved, join(folder, name)));

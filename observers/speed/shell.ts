@@ -2,20 +2,28 @@
 import { type CommandLine, shell } from "../../host/process.ts";
 
 /**
- * Bash runs this before each command, and at the end. `pipefail` would do, but for two things: it
- * takes a stage that `head` cut off (141) for a failure, and it cannot see `a | b; c`.
+ * Bash runs this before each command, and at the end, in every subshell too. `pipefail` would do,
+ * but it takes a stage that `head` cut off (141) for a failure, and it cannot see `a | b; c`.
  */
 const CHECK_STAGES = `crosscheck_stages() {
+  if [ $BASH_SUBSHELL != "$crosscheck_depth" ]; then
+    crosscheck_depth=$BASH_SUBSHELL
+    trap 'crosscheck_stages "\${PIPESTATUS[@]}"' EXIT
+  fi
   while [ $# -gt 1 ]; do
     if [ "$1" != 0 ] && [ "$1" != 141 ]; then
       trap - DEBUG EXIT
-      echo "crosscheck: a stage before a pipe exited with code $1" >&2
+      echo "crosscheck: a stage before a pipe exited with code $1." \\
+        "If it may, write it as { STAGE || true; } | …" >&2
+      [ $BASH_SUBSHELL = 0 ] || kill -s USR1 $$
       exit "$1"
     fi
     shift
   done
 }
-trap 'crosscheck_stages "\${PIPESTATUS[@]}"' DEBUG EXIT
+trap 'exit 1' USR1
+set -T
+trap 'crosscheck_stages "\${PIPESTATUS[@]}"' DEBUG
 `;
 
 /** Whether any of `lines` has a pipe, for which they all get bash, so that each starts as quickly. */

@@ -18,16 +18,40 @@ Deno.test("a stage that fails before a pipe fails the side, unless head cut it o
     const reasonOf = async (line) =>
       row(await run(dir, ["true", line, "--rounds=1", "--format=json"])).reason;
     for (
-      const line of ["false | cat", "cat absent | wc -l; true", "true && (exit 7) | cat | cat"]
+      const line of [
+        "false | cat",
+        "cat absent | wc -l; true",
+        "true && (exit 7) | cat | cat",
+        "(false | cat)",
+        "x=$(false | cat); true",
+        "f() { false | cat; true; }; f",
+      ]
     ) {
       assert.match(await reasonOf(line), /failed in B: the command exited with code [17]/, line);
     }
     for (
-      const line of ["yes | head -1 && touch done", "false || true", "echo a | grep b || true"]
+      const line of [
+        "yes | head -1 && touch done",
+        "false || true",
+        "echo a | grep b || true",
+        "{ false || true; } | cat",
+        "test $(yes | head -1) = y",
+      ]
     ) {
       assert.equal(await reasonOf(line), "too few rounds to tell", line);
     }
     assert.ok(existsSync(join(dir, "done")));
+  }));
+
+Deno.test("a time or a rate that never moves was not measured, but memory may repeat", () =>
+  withTempDir(async (dir) => {
+    const codes = [];
+    for (const metric of ["time_ms", "ops_per_sec", "latency", "memory"]) {
+      write(dir, { "c.csv": `lane,metric,value\nx,${metric},12345.678\n` });
+      const ran = await run(dir, ["cat c.csv", "cat c.csv", "--read=stdout", "--rounds=15"]);
+      codes.push([ran.code, /not measured afresh/.test(ran.stdout)]);
+    }
+    assert.deepEqual(codes, [[4, true], [4, true], [4, true], [0, false]]);
   }));
 
 Deno.test("work in the background is timed, or else fails the side", () =>
@@ -88,11 +112,22 @@ Deno.test("a path, a link or a variable that leads to the checkout leads to each
     ];
     for (const way of ways) assert.deepEqual(await values(...way), [100, 200], way[0]);
     assert.deepEqual(await values(reads(`${repo}/data/ns`)), [300, 300]);
+    assert.deepEqual(await values(reads("$DATA_PATH/ns"), { DATA_PATH: `${repo}/data` }), [
+      300,
+      300,
+    ]);
   }));
 
 Deno.test("a script that names the checkout is refused, and a program that git ignores is not run", () =>
-  withProject(async ({ repo, compare }) => {
+  withProject(async ({ dir, repo, compare }) => {
     write(repo, { "bench.sh": reads(`${repo}/src/ns`), "made": PROGRAM(1) });
+    write(repo, { Makefile: "all:\n\tsh bench.sh\n", "a.js": `require("${repo}/src");` });
+    write(dir, { "bin/wrapper": `#!/bin/sh\nexec ${repo}/scripts/bench\n` });
+    Deno.chmodSync(join(dir, "bin/wrapper"), 0o755);
+    for (const line of ["make -s", "node a.js", "wrapper"]) {
+      const { stderr } = await compare(line, { PATH: `${dir}/bin:${Deno.env.get("PATH")}` });
+      assert.match(stderr, /(bench.sh|a.js|wrapper) names .*, so both sides would run/, line);
+    }
     Deno.chmodSync(join(repo, "made"), 0o755);
     const refused = await compare("sh bench.sh");
     assert.equal(refused.code, 2);
