@@ -34,7 +34,19 @@ const KEY_BEGINS = /-{4,5} ?BEGIN [A-Z\d ]{0,24}PRIVATE KEY[A-Z ]{0,8}-*|^Privat
 const LONGEST_GAP = 240;
 const SHORTEST_KEY_LINE = 20;
 
-const URL_PASSWORD = /:\/\/[^\s/:@"'`]{0,200}:([^\s/"'`\\]{1,400})@(?=[\w[${])/dg;
+/** Places that hold a password, whatever it looks like. */
+const PASSWORD_PLACES = [
+  // A URL, in which a number before a slash is a port, and Go's form of one for MySQL.
+  /:\/\/[^\s/:@"'`]{0,200}:([^\s/"'`\\]{1,400}|(?!\d*\/)[\w+/=]{8,200})@(?=[\w[${])/dg,
+  /(?<=\w):([^\s"'`\\:]{1,200})@(?:tcp|unix)\(/dg,
+  /(?:\bauth ?= ?|(?:Basic|Digest)Auth)\( ?["'][^"'\n]{1,80}["'], ?["']([^"'\n]{1,200})["']/dg,
+  /(?:(?<!["'\w])PASSWORD|\b(?:with|encrypted) password|IDENTIFIED (?:WITH \w+ )?BY|' identified by) '([^'\n]{1,200})'/dg,
+  /<(?:\w{0,40}P|p)assword>([^\s<]{1,200})<\//dg,
+  /^ENV \w{0,60}(?:PASSWORD|SECRET|API_KEY) +["']?([^\s"']+)/dgm,
+  /\b(?:mysql\w*|mariadb)(?: [^\n|;&]{0,200}?)? -p["']?([^\s"'\\]+)/dg,
+  /\b(?:sshpass|(?:docker|podman) login(?: [^\n|;&]{0,200}?)?) -p ?["']?([^\s"'\\]+)/dg,
+  /\bredis-(?:cli|benchmark)(?: [^\n|;&]{0,200}?)? -a ["']?([^\s"'\\]+)/dg,
+];
 const CREDENTIALS = new RegExp(
   String.raw`\b(?:[Bb]earer|Basic|(?<=[Aa]uthorization\W{1,4})[Tt]oken) +([\w+/=.~-]{8,})|` +
     String.raw`(?<!\S)(?:-u|--user)[ =]["']?[\w.@-]+:([^\s"'\\]+)|:\/\/([\w-]{20,})@`,
@@ -56,7 +68,8 @@ const ASSIGNMENT = new RegExp(
 /** In a file of settings, a value runs to the end of its line, and YAML's may start on the next. */
 const SETTING = new RegExp(
   String.raw`^[ \t#-]*(?:export |ENV )?([\w.-]{2,80})[ \t]*[=:][ \t]*(?:[|>][-+]?\r?\n[ \t]+)?` +
-    String.raw`([^\s"'$&*!|>[{#]\S*)(?=[ \t]*(?: #.*)?\r?$)`,
+    String
+      .raw`((?<= )\w+(?: [^\s#]+){1,12}|(?:[^\s"'$&*!|>[{#]|\$[a-z]+\d)\S*)(?=[ \t]*(?: #.*)?\r?$)`,
   "dgm",
 );
 /** A variable as Kubernetes and its like list them. */
@@ -102,7 +115,8 @@ function isBareLiteral({ before, name, joint, value }: Assignment, inCode: boole
   const isFlag = name.startsWith("--") && /^[ =]$/.test(joint);
   const isMember = /^[a-z_$][\w$]*(\??\.[a-z_$][\w$]*)+[.!:]?$/i.test(value) &&
     !value.split(".").some(looksRandom);
-  if (isMember || /^[$%!*-]/.test(value)) return false;
+  // After a slash, it is a parameter in a benchmark's name.
+  if (isMember || /^[$%!*-]/.test(value) || (before === "/" && !looksRandom(value))) return false;
   // It is part of a connection string or a query, or of a list of variables.
   if (joint === "=" && (/[;&?]/.test(before) || (!inCode && /^[A-Z_]+$/.test(name)))) return true;
   if (!isDistinctive(value) || !(isFlag || /^[ \t]*[=:>][ \t]*$/.test(joint))) return false;
@@ -138,8 +152,10 @@ export function* secretsIn(text: string, path = ""): Generator<SecretSpan> {
   // A recording holds very many single words.
   if (/^\w{0,19}$/.test(text)) return;
   yield* shapedSecrets(text);
-  for (const { 1: password, indices } of text.matchAll(URL_PASSWORD)) {
-    if (isLiteral(password!) && !/^[([]/.test(password!)) yield indices![1]!;
+  for (const place of PASSWORD_PLACES) {
+    for (const { 1: password, indices } of text.matchAll(place)) {
+      if (isLiteral(password!) && !/^([([]|\$\w+$)/.test(password!)) yield indices![1]!;
+    }
   }
   for (const match of text.matchAll(CREDENTIALS)) {
     const group = match.findLastIndex(Boolean);

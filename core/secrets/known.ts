@@ -29,7 +29,8 @@ export function secretsOfVariable(name: string, value: string): KnownSecret[] {
   const lines = value.split("\n").map((line) => line.trim());
   const whole = lines.filter((line) =>
     isSecretVariable(name, line) && !line.startsWith("-----") &&
-    (isDistinctive(line) || (lines.length <= 2 && line.length >= SHORTEST))
+    (isDistinctive(line) || (lines.length <= 2 && line.length >= SHORTEST) ||
+      (secrecyOf(name) === "password" && /^(?=.*[a-z])(?=.*\d).{6,}$/i.test(line)))
   );
   return [...whole.map((line) => ({ value: line })), ...secretsOfText(value, ".env")];
 }

@@ -15,11 +15,13 @@ const PASSWORD = new RegExp(
     String.raw`\b(api|access|auth|refresh|bearer|bot|session) token|` +
     String.raw`\b(db|database|smtp|mail|admin|user|root|redis|mysql|ftp|ssh|proxy) (pass|pw))$`,
 );
-const TOKEN = /(token|\b(pass|pw|pat|auth|authorization|credentials?|creds|cookie|secrets))$/;
+const TOKEN =
+  /(token|\b(pass|pw|pat|auth( header)?|authorization|credentials?|creds|cookie|secrets))$/;
 const KEY = /\b(keys?|salt|webhook|tokens?|passwords?|secrets?|apikey|credentials?)\b/;
 /** A name that speaks of a secret, or of a key that is none. */
 const ABOUT = new RegExp(
-  String.raw`\b(file|path|dir|name|id|env|var|type|label|field|header|prefix|pattern|regex|chars|` +
+  String
+    .raw`\b(file|path|dir|name|id|env|var|type|label|field|(?<!auth )header|prefix|pattern|regex|chars|` +
     String.raw`alphabet|hash|digest|fingerprint|sock|uri|endpoint)$|` +
     String.raw`\b(public|pub|sort|cache|primary|foreign|partition|page|idempotency) ?(key|token)`,
 );
@@ -28,7 +30,7 @@ const ABOUT = new RegExp(
 const STAND_IN = new RegExp(
   "^(true|false|null|none|nil|undefined|str|string|text|number|int|bool|boolean|object|function|" +
     "bytes|required|optional|include|omit|inherit|same-origin|hidden|read|write|yes|off|default|" +
-    "empty|unset|unused|not-needed|test|dummy|example|placeholder|redacted|changeme|postgres|" +
+    "auto|expired|invalid|missing|empty|unset|unused|not-needed|test|dummy|example|placeholder|redacted|changeme|postgres|" +
     "pass|password|passwd|secret|token|localhost|lm-studio|(your|insert|replace)[-_ ].*|" +
     String.raw`(.)\3*)$`,
   "i",
@@ -40,6 +42,8 @@ const TEMPLATE = new RegExp(
     .raw`\$\{\w|^\$\(|\{\{|\{[\w.[\]'"()]*\}|#\{\w|%\(\w+\)s|(?<![^\s:=-])%s\b|^\$[A-Za-z_]+$|` +
     String.raw`^%\w+%$|^<.*>$|\[masked|\.\.\.|…|\*\*\*`,
 );
+/** A measurement, such as the time for a token. */
+const AMOUNT = /^\d{1,9}(\.\d+)?(e[-+]\d+|[nuµm]?s)$/;
 const PLACE = /^([~.]*\/[\w.-]+\/[a-z\d._/-]*$|[~.]+\/|\/[a-z_-]+$|[A-Z]:\\|[a-z+]+:\/\/)/;
 const SENTENCE =
   /^\P{Ll}|\b(an?|the|is|are|be|to|of|in|for|or|and|not|no|your|must|de|pass\w*)\b|[.:!?]$/u;
@@ -103,9 +107,11 @@ export function isSecret(name: string, value: string): boolean {
   if (secrecy === "key") return looksRandom(value);
   if (secrecy === "token") {
     const isConstant = /^[A-Z\d_]+$/.test(name) && /\d/.test(value);
+    if (AMOUNT.test(value)) return false;
     return value.length >= 8 && isDistinctive(value) && (isConstant || !isWords(value));
   }
-  const isPhrase = /\s/.test(value);
+  // Words are mostly a label or a message, unless they end as `Blue Sky 42!` does.
+  const isPhrase = /\s/.test(value) && !/^(\S+ ){1,2}\S*\d[!#?*]+$/.test(value);
   if (isPhrase && (SENTENCE.test(value) || !/^\w+( \w+){2,}$/.test(value))) return false;
   return !/^\^.*\$$|\\[dsw][*+{]|\(\.[*+]/.test(value) &&
     !echoes(name.slice(-200), value.slice(0, 200));
