@@ -29,8 +29,8 @@ export function isGenerated(path: string, diff: string): boolean {
 /** Whether a file that was left out for `reason` may hold source, which a reviewer must see. */
 export function mayBeSource({ path, reason }: { path: string; reason: string }): boolean {
   if (reason === "budget") return true;
-  // direnv's file is a shell script.
-  if (isForSecrets(path)) return path.endsWith(".envrc");
+  // direnv's file is a shell script, and one with no extension may be.
+  if (isForSecrets(path)) return /(\.envrc|(^|(?<!\.aws)\/)(credentials|secrets?))$/.test(path);
   if (ASSET.test(path)) return false;
   return reason !== "untracked" || !(NOTES.test(path) || LEFT_BY_TOOLS.test(path));
 }

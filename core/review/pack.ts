@@ -16,7 +16,7 @@ export const OMISSIONS = {
   budget: "it does not fit the budget",
   secret: "it is a file for secrets",
   binary: "it is binary",
-  untracked: "git does not track it",
+  untracked: "git does not track it; `git add -N` includes it",
 } as const;
 
 const readFile = objectOf({

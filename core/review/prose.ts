@@ -13,18 +13,21 @@ const FAULT = new RegExp(
   String.raw`\b(bugs?|breaks?|broken?|incorrect(ly)?|wrong(ly)?|regress\w+|vulnerab\w+|injection|` +
     String.raw`crash\w*|leaks?|off.by.one|overflows?|deadlocks?|race condition|unsafe|defects?|` +
     String.raw`faults?|flaws?|problems?|issues?|concerns?|(will|would|now) (fail|throw|raise)s?|` +
-    String.raw`no longer (returns|handles|checks|works|validates))\b`,
+    String.raw`no longer (returns|handles|checks|works|validates)|div\w+ by zero|out of bounds|` +
+    String.raw`(it|this|that|which) (fails|throws|raises|drops|loses|skips|misses|ignores)|` +
+    String.raw`panics|hangs|corrupts?|segfaults?|infinite loop|unhandled|forgets|data loss)\b`,
   "i",
 );
 /** Before a fault, these say that there is none, that it was only sought, or that it is mended. */
 const DENIAL = new RegExp(
   String.raw`\b(no(?! longer)|not|none|nothing|never|neither|without|zero|0|free|for|any|whether|` +
-    String.raw`fix(es|ed|ing)|mends|resolves|addresses|prevents|avoids|corrects)\b|n['’]t\b`,
+    String
+      .raw`fix(es|ed|ing)|mends|resolves|addresses|prevents|avoids|corrects|closes|handles|rejects|guards)\b|n['’]t\b`,
   "i",
 );
 /** The same after it, or a word that makes it another thing, as in "regression test". */
 const LATE_DENIAL =
-  /^\W*(found\W*)?(none|nothing|no|0|free|fix|tests?|suite|tracker|risk)\b|\b(is|was) (now )?fixed/i;
+  /^\W*(found\W*)?(none|nothing|no|0|free|fix|tests?|suite|tracker|risk)\b|^ #\d|\b(is|was) (now )?(fixed|impossible)/i;
 const APPROVAL = new RegExp(
   String
     .raw`(?<!(not|n't|no longer) (the )?)\b(fine|ok|okay|good|correct(ly)?|safe|equivalent|same|` +
@@ -42,7 +45,11 @@ function namesFault(clause: string): boolean {
   if (found === null) return false;
   // In "the result for odd numbers is wrong", "for" seeks nothing.
   const before = clause.slice(0, found.index).replace(/\bfor\b(?=.* (is|are) )/, "");
-  return !DENIAL.test(before) && !LATE_DENIAL.test(clause.slice(found.index + found[0].length));
+  // In "not checking it causes a crash", "not" denies nothing.
+  const isCaused = /\b(causes|leads to|results in) (an? )?$/.test(before) &&
+    !/\b(never|nothing|none)\b/i.test(before);
+  return (isCaused || !DENIAL.test(before)) &&
+    !LATE_DENIAL.test(clause.slice(found.index + found[0].length));
 }
 
 function lineOf(sentence: string): string | undefined {

@@ -1,11 +1,10 @@
 /** Reads the files that git does not track yet. New source is part of a change before it is added. */
 import { isUtf8 } from "node:buffer";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { MIB } from "../../core/limits.ts";
 import { LEFT_BY_TOOLS, mayBeSource } from "../../core/review/files.ts";
 import type { Pack } from "../../core/review/pack.ts";
 import { isCode } from "../../core/secrets/files.ts";
-import { secrecyOf } from "../../core/secrets/names.ts";
 import { git, type Repository } from "../../host/git.ts";
 import { ifPossible } from "../../host/if_possible.ts";
 
@@ -27,7 +26,13 @@ function asAdded(text: string): string {
   return `@@ -0,0 +1,${lines.length} @@\n${lines.map((line) => `+${line}\n`).join("")}`;
 }
 
-/** What may be source, as added files. All else is only named, since nobody chose to share it. */
+/** A link counts, since only its target's name is packed. */
+function isProgram(path: string, text: string): boolean {
+  return isCode(path) || path.endsWith(".sh") || text.startsWith("#!") ||
+    Deno.lstatSync(path).isSymlink;
+}
+
+/** Programs, as added files. All else is only named, since nobody chose to share it. */
 export async function untrackedFiles(
   repository: Repository,
 ): Promise<Pick<Pack, "files" | "omitted">> {
@@ -37,15 +42,11 @@ export async function untrackedFiles(
   const found: Pick<Pack, "files" | "omitted"> = { files: [], omitted: [] };
   for (const path of new Set(paths)) {
     const left = { path, reason: "untracked" } as const;
-    // A file called `token` may hold one, with nothing in it to say so.
-    const isNamedSecret = !path.includes(".") && secrecyOf(basename(path)) !== undefined;
-    const text = mayBeSource(left) && !isNamedSecret
-      ? ifPossible(() => textOf(join(repository.top, path)))
-      : undefined;
-    if (text === undefined) found.omitted.push(left);
-    else if (isCode(path) || !OWN_DOCUMENT.test(text)) {
+    const place = join(repository.top, path);
+    const text = mayBeSource(left) ? ifPossible(() => textOf(place)) : undefined;
+    if (text !== undefined && isProgram(place, text)) {
       found.files.push({ path, status: "added", diff: asAdded(text) });
-    }
+    } else if (!OWN_DOCUMENT.test(text ?? "")) found.omitted.push(left);
   }
   return found;
 }

@@ -230,6 +230,10 @@ Deno.test("a finding in prose beside an empty list does not pass, and praise doe
     "On line 9 the result is not the same as before.",
     "## Findings\n\n- half gives a float where callers expect an integer",
     "I could not read the diff, as it was cut.",
+    "Not checking the length causes a crash.",
+    "There is no null check, so it throws on empty input.",
+    "The function now divides by zero when the list is empty.",
+    "Note: this drops the last element of the list.",
   ];
   const praise = [
     "Here is my review:",
@@ -246,6 +250,9 @@ Deno.test("a finding in prose beside an empty list does not pass, and praise doe
     "Confidence: high. Overall risk: **low**.",
     "No high-severity issues.",
     "Line 9 only renames a variable.",
+    "LGTM. Closes issue #12.",
+    "The change handles the overflow case properly.",
+    "The new guard rejects wrong input early.",
   ];
   for (const prose of [...faults, ...praise]) {
     const advisory = faults.includes(prose) ? "inconclusive" : "pass_candidate";

@@ -56,14 +56,14 @@ Deno.test("REV starts where the branches parted, A..B at A, and the index is tol
     const seen = ({ base, files }) => [base, files.map(({ path }) => path)];
     assert.deepEqual(seen(await committedChange(repository, "main")), [parted, ["b"]]);
     assert.deepEqual(seen(await committedChange(repository, "main..work")), [main, ["a", "b"]]);
-    write(dir, { a: "3\n", b: "3\n", c: "3\n", "c.log": "3\n" });
+    write(dir, { a: "3\n", b: "3\n", c: "#!/bin/sh\n", "c.json": "3\n", "c.log": "3\n" });
     git(dir, "add", "a");
     assert.deepEqual(seen(await uncommittedChange(repository, "staged"))[1], ["a"]);
     const unstaged = await uncommittedChange(repository, "unstaged");
-    assert.deepEqual([seen(unstaged)[1], unstaged.omitted], [["b", "c"], [{
-      path: "c.log",
-      reason: "untracked",
-    }]]);
+    assert.deepEqual([seen(unstaged)[1], unstaged.omitted], [
+      ["b", "c"],
+      ["c.json", "c.log"].map((path) => ({ path, reason: "untracked" })),
+    ]);
     git(dir, "commit", "-qam", "more");
     assert.throws(() => git(dir, "merge", "main"));
     for (const head of ["staged", "unstaged"]) {
