@@ -32,3 +32,16 @@ export async function withTemporaryFolder<T>(
     cancel();
   }
 }
+
+/** A temporary folder that outlasts one piece of work, and the way to remove it. */
+export async function temporaryFolder(
+  prefix: string,
+): Promise<[folder: string, remove: () => Promise<void>]> {
+  const made = Promise.withResolvers<string>(), released = Promise.withResolvers<void>();
+  const removed = withTemporaryFolder(prefix, (folder) => {
+    made.resolve(folder);
+    return released.promise;
+  });
+  await Promise.race([made.promise, removed]);
+  return [await made.promise, () => (released.resolve(), removed)];
+}

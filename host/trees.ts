@@ -134,6 +134,17 @@ async function copyWorkingTree(repository: Repository, root: string): Promise<st
     if (inner) empty.push(...(await copyWorkingTree(inner, to)).map((name) => join(path, name)));
     else if (Deno.readDirSync(from).next().done) empty.push(path);
   }
+  // A sparse checkout leaves these out of the folder, but not out of the project.
+  const skipped = (await git(repository, ["ls-files", "-t", "-z"])).split("\0")
+    .flatMap((entry) =>
+      entry.startsWith("S ") && !leaves.has(entry.slice(2)) ? entry.slice(2) : []
+    );
+  if (skipped.length > 0) {
+    const how = ["--ignore-skip-worktree-bits", "--force", `--prefix=${root}/`, "--stdin", "-z"];
+    await git(repository, ["checkout-index", ...how], {
+      input: new TextEncoder().encode(skipped.join("\0")),
+    });
+  }
   for (const path of links) keepInside(repository.top, root, path);
   return empty;
 }

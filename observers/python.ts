@@ -3,8 +3,7 @@ import { CannotRun } from "../host/exit.ts";
 import { ask } from "../host/probe.ts";
 
 /**
- * Refuses an interpreter that does not start. A change whose files it cannot read would be merely
- * unchecked, which `--gate regression` lets through.
+ * Refuses an interpreter that does not start, which is a mistake in the command and no finding.
  */
 export function checkPython(python: string | undefined): void {
   if (python === undefined) return;

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { CROSSCHECK, type CrosscheckOptions } from "../../api/crosscheck.ts";
 import { LABELS } from "../../core/measure/side.ts";
 import { seconds, wholeNumber } from "../../core/parameters.ts";
+import { acceptances } from "../../core/replay/accept.ts";
 import { maskedEntries, maskedRecording } from "../../core/replay/masked.ts";
 import type { Recording, Versions } from "../../core/replay/model.ts";
 import { recordingText } from "../../core/replay/recording.ts";
@@ -17,11 +18,12 @@ import { requirePermissions } from "../../host/probe.ts";
 import { secretsAtHand } from "../../host/secrets.ts";
 import { interruptible, NOTHING_WRITTEN } from "../../host/signals.ts";
 import { inform, print, showProgress } from "../../host/terminal.ts";
-import { replayChange } from "../../observers/behaviour/base/mod.ts";
+import { replayChange } from "../../observers/behaviour/mod.ts";
+import { writeAccepted } from "../../observers/behaviour/project/accepted.ts";
 import { changeEntries, witnessEntries } from "../../observers/behaviour/corpus/entries.ts";
 import { extendCorpus, readCorpus } from "../../observers/behaviour/corpus/file.ts";
-import { doctor, doctorText, parseSide } from "../../observers/behaviour/drivers/mod.ts";
-import type { Progress, ReplayOptions } from "../../observers/behaviour/job.ts";
+import { doctor, doctorText, parseSide } from "../../observers/behaviour/workers/mod.ts";
+import type { Progress, ReplayOptions } from "../../observers/behaviour/search/job.ts";
 import {
   type FunctionPlan,
   NO_PLAN,
@@ -30,8 +32,8 @@ import {
   readCases,
   readPlan,
 } from "../../observers/behaviour/plan.ts";
-import { DEFAULT_BUDGET_MS } from "../../observers/behaviour/replay.ts";
-import { DEFAULT_SWEEP } from "../../observers/behaviour/search.ts";
+import { DEFAULT_BUDGET_MS } from "../../observers/behaviour/search/function.ts";
+import { DEFAULT_SWEEP } from "../../observers/behaviour/search/search.ts";
 import { namesOf, replaySides } from "../../observers/behaviour/sides.ts";
 import { asUsage } from "../../observers/behaviour/usage.ts";
 import { checkPython } from "../../observers/python.ts";
@@ -57,6 +59,8 @@ interface Options
   base?: string;
   head?: string;
   tests?: string;
+  setup?: string;
+  accept?: boolean;
   doctor?: boolean;
 }
 
@@ -73,10 +77,15 @@ function outputsOf(operands: string[], { base, record, corpus }: Options): Outpu
 
 function checkUsage(operands: string[], options: Options): void {
   const sides = options.base === undefined ? operands.length : 2;
-  if (options.base === undefined && (options.head ?? options.tests) !== undefined) {
-    throw new BadUsage("--head and --tests need --base");
+  if (
+    options.base === undefined &&
+    (options.head ?? options.tests ?? options.setup ?? options.accept) !== undefined
+  ) {
+    throw new BadUsage("--head, --tests, --setup and --accept need --base");
   }
-  if (options.tests?.trim() === "") throw new CannotRun("--tests needs a command");
+  for (const name of ["tests", "setup"] as const) {
+    if (options[name]?.trim() === "") throw new CannotRun(`--${name} needs a command`);
+  }
   if (sides < (options.record === undefined ? 2 : 1)) {
     throw new BadUsage("replay takes at least 2 sides, such as a.py:f b.ts:f, or --base REV");
   }
@@ -122,14 +131,16 @@ function planOf(names: string[], options: Options): FunctionPlan {
 }
 
 function searchOf(options: Options): ReplayOptions {
-  const { seed = DEFAULT_SEED, sweep, budget, timeout, corpus, plan, python } = options;
+  const { seed = DEFAULT_SEED, sweep, budget, timeout, corpus, plan, python, setup, accept } =
+    options;
   return {
     seed,
     sweep,
+    exhaustive: accept,
     budgetMs: budget && 1000 * budget,
     timeoutMs: timeout && Math.ceil(1000 * timeout),
     corpus: corpus === undefined ? [] : readCorpus(corpus).entries,
-    flags: Object.entries({ plan, python, timeout })
+    flags: Object.entries({ plan, python, setup, timeout })
       .flatMap(([name, value]) => value === undefined ? [] : [`--${name}`, `${value}`]),
   };
 }
@@ -155,7 +166,7 @@ async function searching<T>(
   }
 }
 
-type Replayed = { recordings: Recording[]; versions?: Versions };
+type Replayed = { recordings: Recording[]; versions?: Versions; top?: string };
 
 type Learn = ReplayOptions["learn"];
 
@@ -173,7 +184,8 @@ async function ofChange(
   options: Options,
   learn: Learn,
 ): Promise<Replayed> {
-  const { head, tests, python, intended, out, bundle, cases } = options, plans = plansOf(options);
+  const { head, tests, setup, python, intended, out, bundle, cases } = options,
+    plans = plansOf(options);
   const { examples = [], ...settings } = givenBy(options);
   if (examples.length > 0 && (only.length !== 1 || !/\.\w+:[^/]+$/.test(only[0]!))) {
     throw new CannotRun(
@@ -194,6 +206,7 @@ async function ofChange(
     head,
     only,
     tests,
+    setup,
     python,
     intended,
     plan,
@@ -201,9 +214,18 @@ async function ofChange(
     ownFiles,
     learn,
   };
-  return {
-    recordings: await searching(options, (search) => replayChange({ ...search, ...request })),
-  };
+  return await searching(options, (search) => replayChange({ ...search, ...request }));
+}
+
+/** Writes down all that keeps the change from passing, and lets the `recordings` count it as accepted. */
+function accept(recordings: Recording[], top: string): void {
+  const entries = acceptances(recordings);
+  if (entries.length === 0) return inform("There is nothing to accept");
+  const path = writeAccepted(top, recordings[0]!.side.commit!, entries);
+  recordings[1]!.change!.accepted.push(...entries);
+  inform(
+    `Accepted ${count(entries.length, "entry", "entries")} in ${path}. Commit it with the change`,
+  );
 }
 
 async function run(operands: string[], options: Options): Promise<number> {
@@ -213,18 +235,26 @@ async function run(operands: string[], options: Options): Promise<number> {
     return EXIT.done;
   }
   checkUsage(operands, options);
-  const { base, corpus, record, tolerance, gate } = options;
-  let known = secretsAtHand(options.tests ?? "", ...operands);
+  const { base, corpus, record, tolerance, gate = options.accept ? "regression" : undefined } =
+    options;
+  let known = secretsAtHand(options.tests ?? "", options.setup ?? "", ...operands);
   const learn: Learn = (secrets) => void (known = known.concat(secrets));
-  const { recordings, versions } = base === undefined
+  const { recordings, versions, top } = base === undefined
     ? await ofSides(operands, options, learn)
     : await ofChange(operands, base, options, learn);
   const scrub = scrubberOf(known);
   const entriesOf = base === undefined ? witnessEntries : changeEntries;
   const found = corpus && recordings.length > 1 ? entriesOf(recordings, versions) : [];
-  // The recordings are large, so each is let go once it is text.
-  const texts = recordings.map(({ side }) => scrub(side.name))
-    .map((name) => ({ name, text: recordingText(maskedRecording(recordings.shift()!, scrub)) }));
+  // The recordings are large, so each is let go once it is masked, and again once it is text.
+  const masked = Array.from(
+    { length: recordings.length },
+    () => maskedRecording(recordings.shift()!, scrub),
+  );
+  if (options.accept) accept(masked, top!);
+  const texts = masked.map(({ side }) => side.name).map((name) => ({
+    name,
+    text: recordingText(masked.shift()!),
+  }));
   const files = recordFiles(record, texts.length, "jsonl");
   const code = await concludeRecordings(texts, files, { tolerance, gate }, options);
   if (corpus !== undefined) inform(extendCorpus(corpus, maskedEntries(found, scrub)));
@@ -240,7 +270,16 @@ export const command: Command<Options> = {
     tests: {
       kind: "text",
       value: "COMMAND",
-      help: "with --base: run the tests on both sides, and under Python reuse their arguments",
+      help: "with --base: run each side's tests on both sides' source",
+    },
+    setup: {
+      kind: "text",
+      value: "COMMAND",
+      help: "with --base: install or build, once in each side's tree",
+    },
+    accept: {
+      kind: "switch",
+      help: "with --base: write what differs or is unchecked to a file to commit",
     },
     cases: {
       kind: "text",
@@ -276,7 +315,7 @@ export const command: Command<Options> = {
     intended: { kind: "list", value: "NAME", help: "this function is meant to differ" },
     gate: {
       ...CROSSCHECK.parameters.gate,
-      help: "regression lets unchecked and intended functions through",
+      help: "regression lets through docs, new code, and what is accepted or intended",
     },
     ...REPORT,
     bundle: { kind: "text", help: "write the recordings and their receipt to FILE" },

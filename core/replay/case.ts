@@ -1,7 +1,9 @@
 /** Judges one case from its trial on each side. Both the search and the verdict use this. */
 import { type Edition, NEWEST } from "../edition.ts";
 import { isNumber, isObject } from "../json/value.ts";
-import { type Ladder, lostInTranslation, rungOf, sameButForType } from "./ladder.ts";
+import { same } from "../json/writer.ts";
+import { coarseOutcome } from "./coarse.ts";
+import { type Ladder, lostInTranslation, rungOf, sameButForType, tooNearZero } from "./ladder.ts";
 import { areForeign } from "./languages.ts";
 import {
   type Implementation,
@@ -14,7 +16,7 @@ import {
 } from "./model.ts";
 import { type CallAnswer, isAnswer, type Outcome } from "./outcome.ts";
 import { withoutPrivateState } from "./private_state.ts";
-import { parseCase, tagOf, type Value } from "./value.ts";
+import { isPartial, parseCase, tagOf, type Value } from "./value.ts";
 
 /** The kinds of difference, most telling first. */
 export const KINDS = [
@@ -28,6 +30,8 @@ export const KINDS = [
   "hangs",
   "accepts",
   "error",
+  "refuses",
+  "unsteady",
 ] as const;
 export type DifferenceKind = typeof KINDS[number];
 
@@ -73,11 +77,23 @@ const UNDEFINED_NAME = /^(NameError|UnboundLocalError|ReferenceError)$/;
 
 const OTHER_ERRORS = "the sides threw different exceptions on a generated input";
 const LAYOUT_CHANGED = "an object's fields are laid out otherwise at head";
+/** A worker says this of an argument whose class it lacks, or that takes other fields. */
+const NOT_GIVEN = "the arguments cannot be given";
 const TOO_DEEP = "base ran out of stack on a generated input";
+const NEAR_ZERO = "the numbers are too near zero to tell a difference from rounding";
+const PARTIAL = "the sides agree as far as can be seen, but a part was cut short or is no data";
 export const NO_RULING = "the invariant could not judge an answer";
 
 /** How the answers of two sides are compared. */
 type PairRules = Ladder & { edition: Edition };
+
+type Threw = Extract<CallAnswer, { kind: "threw" }>;
+
+/** Whether the runtime, and not the project, says that an argument is of the wrong type. */
+export function isTypeError(outcome: Outcome): boolean {
+  return outcome.kind === "threw" && !outcome.own &&
+    ["TypeError", "AttributeError"].includes(outcome.error);
+}
 
 function pairRules(
   { settings, edition = NEWEST }: CaseRules,
@@ -104,34 +120,47 @@ function compareEffects(a: CallAnswer, b: CallAnswer, input: string, ladder: Lad
   return (a.printed ?? "") === (b.printed ?? "") ? { rung } : { kind: "printed" };
 }
 
+function compareErrors(a: Threw, b: Threw, { input, origin }: Trial, ladder: PairRules): Pair {
+  if (areForeign(...ladder.languages)) return { rung: "exact" };
+  const alike = a.error === b.error && same(a.fields ?? {}, b.fields ?? {});
+  if (origin !== "generated") {
+    return alike ? compareEffects(a, b, input, ladder) : { kind: "error" };
+  }
+  if (a.error === b.error) return alike || !a.own || !b.own ? { rung: "exact" } : { kind: "error" };
+  const isBroken = UNDEFINED_NAME.test(a.error) !== UNDEFINED_NAME.test(b.error);
+  return ladder.edition >= 3 && isBroken ? { kind: "error" } : { reason: OTHER_ERRORS };
+}
+
 /** Two answers, with no invariant. */
 function compareAnswers(a: CallAnswer, b: CallAnswer, trial: Trial, ladder: PairRules): Pair {
-  const { input, origin } = trial;
-  if (a.kind === "threw" && b.kind === "threw") {
-    if (areForeign(...ladder.languages)) return { rung: "exact" };
-    if (origin === "generated") {
-      if (a.error === b.error) return { rung: "exact" };
-      const isBroken = UNDEFINED_NAME.test(a.error) !== UNDEFINED_NAME.test(b.error);
-      return ladder.edition >= 3 && isBroken ? { kind: "error" } : { reason: OTHER_ERRORS };
-    }
-    return a.error === b.error ? compareEffects(a, b, input, ladder) : { kind: "error" };
-  }
+  if (a.kind === "threw" && b.kind === "threw") return compareErrors(a, b, trial, ladder);
   if (a.kind === "threw" || b.kind === "threw") return { kind: "throws" };
   const rung = rungOf(a.value, b.value, ladder);
   if (rung === undefined) {
     if (lostInTranslation(a.value, b.value, ladder)) {
       return { reason: "the languages have no common form for what was returned" };
     }
-    return { kind: sameButForType(a.value, b.value) ? "type" : "value" };
+    if (tooNearZero(a.value, b.value, ladder)) return { reason: NEAR_ZERO };
+    // Maps that differ only in their order would pass for the same in another language.
+    const isReordered = ladder.edition >= 3 && rungOf(a.value, b.value, { ...ladder, edition: 2 });
+    return { kind: !isReordered && sameButForType(a.value, b.value) ? "type" : "value" };
   }
-  const effects = compareEffects(a, b, input, ladder);
-  return "rung" in effects ? { rung: looser(rung, effects.rung) } : effects;
+  const effects = compareEffects(a, b, trial.input, ladder);
+  if (!("rung" in effects)) return effects;
+  const isUnseen = ({ value, args = [] }: typeof a): boolean =>
+    isPartial(value) || ((value === null || tagOf(value) === "undefined") && args.some(isPartial));
+  return ladder.edition >= 3 && [a, b].some(isUnseen)
+    ? { reason: PARTIAL }
+    : { rung: looser(rung, effects.rung) };
 }
 
-/** Two revisions' answers, which may differ in how a class keeps its private state. */
+/** Base's answer and head's, which may differ in how a class keeps its private state. */
 function compareRevisions(a: CallAnswer, b: CallAnswer, trial: Trial, ladder: PairRules): Pair {
-  const plain = compareAnswers(a, b, trial, ladder);
-  const bare = "kind" in plain && withoutPrivateState(a as Value, b as Value, ladder.languages[0]);
+  const plain = compareAnswers(a, b, trial, ladder), { languages: [language], edition } = ladder;
+  if ("reason" in plain && plain.reason === OTHER_ERRORS) {
+    return ((a as Threw).own || (b as Threw).own) && !isTypeError(a) ? { kind: "error" } : plain;
+  }
+  const bare = "kind" in plain && withoutPrivateState(a as Value, b as Value, language, edition);
   if (!bare) return plain;
   const again = compareAnswers(...bare as [CallAnswer, CallAnswer], trial, ladder);
   return "kind" in again ? again : { reason: LAYOUT_CHANGED };
@@ -184,6 +213,14 @@ function comparePair(trials: readonly Trial[], i: number, j: number, rules: Case
   const { settings, sides } = rules, x = trials[i]!, y = trials[j]!;
   const a = settled(x), b = settled(y);
   if (!isAnswer(a) || !isAnswer(b)) {
+    const [before, after] = sides[j]!.role === "base" ? [b, a] : [a, b];
+    const isChange = sides.length === 2 && sides.every(({ role }) => role);
+    const isRefusal = after.kind === "refused" && !after.reason.startsWith(NOT_GIVEN);
+    if (
+      (rules.edition ?? NEWEST) >= 3 && isChange && before.kind === "returned" && isRefusal
+    ) {
+      return { kind: "refuses" };
+    }
     const [answer, { slow }, { kind }, { outcome }] = isAnswer(a) ? [a, x, b, y] : [b, y, a, x];
     if (!isAnswer(answer)) return {};
     // The input is too large for both, and one runtime merely says so sooner.
@@ -200,7 +237,12 @@ function comparePair(trials: readonly Trial[], i: number, j: number, rules: Case
   }
   const languages = [sides[i]!.language, sides[j]!.language] as const;
   const base = sides[i]!.role === "base" ? x : sides[j]!.role === "base" ? y : undefined;
-  const plain = (base ? compareRevisions : compareAnswers)(a, b, x, pairRules(rules, languages));
+  const ladder = pairRules(rules, languages);
+  const plain = !base
+    ? compareAnswers(a, b, x, ladder)
+    : base === x
+    ? compareRevisions(a, b, x, ladder)
+    : compareRevisions(b, a, x, ladder);
   if (settings.invariant === undefined || a.kind === "threw" || b.kind === "threw") {
     const accepts = "kind" in plain && plain.kind === "throws" && base &&
       settled(base).kind === "threw";
@@ -261,15 +303,38 @@ function unexpected(trials: readonly Trial[], rules: CaseRules): number[] {
   return [...trials.keys()].filter((side) => {
     const outcome = settled(trials[side]!);
     const compare = sides[side]!.role ? compareRevisions : compareAnswers;
-    return isAnswer(outcome) && "kind" in compare(expected, outcome, trials[side]!, ladder);
+    return isAnswer(outcome) &&
+      [outcome, coarseOutcome(outcome)].every((it) =>
+        "kind" in compare(expected, it, trials[side]!, ladder)
+      );
   });
+}
+
+/** Whether head keeps changing an answer that base repeats. One change may be a clock's tick. */
+function turnedUnsteady(trials: readonly Trial[], unstable: number[], rules: CaseRules): boolean {
+  const [head = 0] = unstable, base = trials[1 - head];
+  if (
+    (rules.edition ?? NEWEST) < 3 || unstable.length > 1 || trials.length > 2 ||
+    rules.sides[head]!.role !== "head"
+  ) {
+    return false;
+  }
+  const runs = runsOf(trials[head]!);
+  const changes = runs.slice(1).filter((next, at) =>
+    conflictingAnswers({ ...trials[head]!, outcome: runs[at]!, reruns: [next] }, head, rules)
+  );
+  return changes.length > 1 && base !== undefined && runsOf(base).filter(isAnswer).length > 2;
 }
 
 /** `trials` has one for each side. */
 export function judgeCase(trials: readonly Trial[], rules: CaseRules): Judgement {
   const all = [...trials.keys()], { settings } = rules;
   const unstable = all.filter((side) => conflictingAnswers(trials[side]!, side, rules));
-  if (unstable.length > 0) return { status: "unstable", sides: unstable };
+  if (unstable.length > 0) {
+    if (!turnedUnsteady(trials, unstable, rules)) return { status: "unstable", sides: unstable };
+    const kind = "unsteady", rank = KINDS.indexOf(kind), rung = settings.compare ?? "tolerance";
+    return { status: "differs", kind, rank, rung, confirmed: true, signature: kind, supported: [] };
+  }
 
   const pairs = all.map((j) => all.slice(0, j).map((i) => comparePair(trials, i, j, rules)));
   const found: { kind: DifferenceKind; confirmed: boolean }[] = [], agreeing = new Set<number>();

@@ -7,8 +7,18 @@ import { Refusal } from "../refusal.ts";
 import { asArray, asHex, asObject, asText, checkOwnHash, mustEqual } from "../shape.ts";
 import { readGate } from "../verdict/gate.ts";
 import { type CaseRules, judgeCase, KINDS } from "./case.ts";
+import { readChange } from "./change.ts";
 import { countOf, MAX_WITNESSES } from "./findings.ts";
-import { listOf, natural, objectOf, oneOf, optional, type Read, string } from "../members.ts";
+import {
+  boolean,
+  listOf,
+  natural,
+  objectOf,
+  oneOf,
+  optional,
+  type Read,
+  string,
+} from "../members.ts";
 import { RUNGS } from "./model.ts";
 import { receiptOf, type ReplayInput, type ReplayReceipt } from "./receipt.ts";
 import {
@@ -66,9 +76,14 @@ const readFindings = objectOf<Findings & { status?: never; verdict?: never; pass
   mismatch: optional(asText),
   absent: listOf((value, path) => value === null ? null : readAbsence(value, path)),
   reach: optional(readReach),
+  ran: optional(listOf(natural)),
+  dropped: optional(boolean),
   cases: natural,
   counts: objectOf<Counts>(
-    Object.fromEntries([...RUNGS, ...OTHER_COUNTS].map((key) => [key, natural])) as never,
+    {
+      ...Object.fromEntries([...RUNGS, ...OTHER_COUNTS].map((key) => [key, natural])),
+      accepted: optional(natural),
+    } as never,
   ),
   answered: listOf(natural),
   gaps: listOf(objectOf<Findings["gaps"][number]>({
@@ -125,7 +140,7 @@ function checkFindings(findings: Findings, rules: CaseRules, path: string): void
     "its gaps do not fit its counts",
   );
 
-  const status = statusOf(findings, sides), shown = status === "diverged" || status === "intended";
+  const status = statusOf(findings, rules), shown = status === "diverged" || status === "intended";
   const most = shown ? Math.min(counts.diverged, MAX_WITNESSES) : 0;
   must(
     witnesses.length <= most && witnesses.length >= Math.min(most, 1),
@@ -168,7 +183,8 @@ export function checkReplayReceipt(stated: JsonObject, edition: Edition): Replay
   }
   const gate = readGate(stated.gate ?? null, "gate");
   const unchecked = listOf(readUnchecked)(stated.unchecked, "unchecked");
-  const receipt = receiptOf({ gate, tolerance, inputs, functions, unchecked });
+  const change = optional(readChange)(stated.change, "change");
+  const receipt = receiptOf({ gate, tolerance, inputs, functions, unchecked, change }, edition);
   mustEqual({ ...stated, hash: "" }, "receipt", { ...receipt, hash: "" }, "the rest of it");
   return receipt;
 }

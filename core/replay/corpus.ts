@@ -53,7 +53,9 @@ export function additions(
   const keyOf = (entry: CorpusEntry): string =>
     canonicalText([entry.function, entry.input, entry.versions ?? {}]);
   const expectation = ({ expected }: CorpusEntry): string =>
-    canonicalText(expected?.kind === "threw" ? { ...expected, message: "" } : expected ?? null);
+    canonicalText(
+      expected?.kind === "threw" ? { ...expected, message: "", own: undefined } : expected ?? null,
+    );
   const known = new Map(entries.map((entry) => [keyOf(entry), expectation(entry)]));
   return found.filter((entry) => {
     const key = keyOf(entry), before = known.get(key);

@@ -1,20 +1,27 @@
 /** A replay's receipt for a reader: witnesses first, then each function, then all that was left out. */
 import { spellNumber } from "../json/number.ts";
-import { LABELS } from "../measure/side.ts";
 import { grouped } from "../name_map.ts";
 import {
   type Explanation,
   explanation,
   type Omission,
   type Section,
-  type SideSummary,
 } from "../verdict/explanation.ts";
 import { applicable, count, few, listed } from "../wording.ts";
-import { KINDS, NO_RULING } from "./case.ts";
-import { caseSections, clipped, labelOf, support, unstableSides } from "./explain_case.ts";
-import { RUNGS } from "./model.ts";
-import type { ReplayInput, ReplayReceipt } from "./receipt.ts";
-import { type Counts, type JudgedFunction, STATUSES } from "./status.ts";
+import { caseSections, support } from "./explain_case.ts";
+import { explainChange } from "./explain_change.ts";
+import {
+  agreeing,
+  CLAIM,
+  digits,
+  gapText,
+  sum,
+  summary,
+  why,
+  worstFirst,
+} from "./explain_function.ts";
+import type { ReplayReceipt } from "./receipt.ts";
+import type { Counts, JudgedFunction } from "./status.ts";
 import { judgeSuites, type SuiteFindings } from "./suite.ts";
 
 const COUNTED: Record<keyof Counts, string> = {
@@ -25,6 +32,7 @@ const COUNTED: Record<keyof Counts, string> = {
   invariant: "accepted by the invariant",
   threw: "threw the same exception",
   diverged: "diverged, and reproduced",
+  accepted: "differed as the change declares",
   unconfirmed: "differed, not rerun or not repeated",
   unstable: "changed when rerun",
   rejected: "rejected by the invariant",
@@ -33,94 +41,6 @@ const COUNTED: Record<keyof Counts, string> = {
   unavailable: "had a side unavailable",
   unmatched: "not in every recording",
 };
-
-function sum(functions: JudgedFunction[], ...keys: (keyof Counts)[]): number {
-  return functions.reduce((total, it) => keys.reduce((n, key) => n + it.counts[key], total), 0);
-}
-
-function agreeing(...functions: JudgedFunction[]): number {
-  return sum(functions, ...RUNGS, "threw");
-}
-
-function digits(amount: number): string {
-  return count(amount, "", "").trim();
-}
-
-function labelsOf(receipt: ReplayReceipt, sides: number[]): string {
-  return listed(sides.map((side) => labelOf(receipt, side)));
-}
-
-/** One reason, with the sides that it is given for. */
-function gapText(receipt: ReplayReceipt, ...gaps: JudgedFunction["gaps"]): string {
-  const sides = gaps.flatMap(({ side }) => side ?? []);
-  return `${labelsOf(receipt, sides)} ${gaps[0]!.reason}`.trimStart();
-}
-
-function absences(receipt: ReplayReceipt, { absent }: JudgedFunction): string {
-  const missing = [...absent.keys()].filter((side) => absent[side]);
-  return [...grouped(missing, (side) => absent[side]!.reason)].map(([reason, sides]) =>
-    `${labelsOf(receipt, sides)}: ${clipped(reason, 600)}`
-  ).join("; ").replace(/\.$/, "");
-}
-
-/** A function's status in words. */
-function why(receipt: ReplayReceipt, judged: JudgedFunction): string {
-  const { counts, cases, answered } = judged;
-  const commonest = (gaps: JudgedFunction["gaps"]): string => {
-    const [gap] = gaps.toSorted((a, b) => b.cases - a.cases);
-    return gap ? ` (${gapText(receipt, gap)})` : "";
-  };
-  const casesOf = (key: keyof Counts): string => count(counts[key], "case");
-  switch (judged.status) {
-    case "agreed":
-      return `${count(agreeing(judged), "case agrees", "cases agree")}`;
-    case "diverged":
-      return `differs on ${digits(counts.diverged + counts.unconfirmed)} of ${
-        count(cases, "case")
-      }`;
-    case "gone":
-      return `base has it and head does not (${absences(receipt, judged)})`;
-    case "no longer loads":
-      return `it loaded at base and no longer does (${absences(receipt, judged)})`;
-    case "new":
-      return "it is new, so there is nothing to compare it with";
-    case "absent":
-    case "uncallable":
-      return absences(receipt, judged) ||
-        `a side became unavailable${
-          commonest(judged.gaps.filter(({ reason }) => reason.startsWith("unavailable")))
-        }`;
-    case "unmatched":
-      return judged.mismatch ??
-        `the recordings are of different cases: ${digits(counts.unmatched)} not in all of them`;
-    case "unstable": {
-      const names = labelsOf(receipt, unstableSides(receipt, judged).map(([side]) => side));
-      return `${names} gave different answers to one input, as with a clock, randomness or state kept between calls`;
-    }
-    case "intended":
-      return "changed on purpose, with no invariant to judge the change";
-    case "rejected":
-      return `the invariant rejects an answer in ${
-        casesOf("rejected")
-      }, and no side has a better one`;
-    case "unconfirmed":
-      return `${casesOf("unconfirmed")} differed, but none was reproduced in fresh processes`;
-    case "unreached":
-      return "no case reached a changed line";
-    case "unanswered": {
-      if (cases === 0) return `no case was run${commonest(judged.gaps)}`;
-      if (counts.threw === cases) return "every case threw on every side";
-      if (counts.skipped === cases) return "every case is pinned to other versions";
-      if (judged.gaps.some(({ reason }) => reason === NO_RULING)) {
-        return "the sides answered, but the invariant could not judge their answers";
-      }
-      const silent = [...answered.keys()].filter((side) => answered[side] === 0);
-      const enough = answered.length > 2 ? "two sides" : "both sides";
-      const whom = silent.length < answered.length ? labelsOf(receipt, silent) : enough;
-      return `no case got an answer from ${whom}${commonest(judged.gaps)}`;
-    }
-  }
-}
 
 function omissions(receipt: ReplayReceipt, judged: JudgedFunction): Omission[] {
   const { name, counts, gaps, reach } = judged;
@@ -146,19 +66,6 @@ function omissions(receipt: ReplayReceipt, judged: JudgedFunction): Omission[] {
       reason: "changed, and reached by no case",
     }],
   ];
-}
-
-function summary(input: ReplayInput, side: number): SideSummary {
-  const { name, role, runtime, commit, versions = {}, hash } = input;
-  const facts = [
-    name,
-    role !== name && role && `as ${role}`,
-    runtime ?? input.language,
-    commit && `commit ${commit.slice(0, 12)}`,
-    ...Object.entries(versions).filter(([, version]) => !runtime?.includes(version))
-      .map((pair) => pair.join(" ")),
-  ];
-  return { label: LABELS[side]!, description: facts.filter(Boolean).join(", "), hash };
 }
 
 function suiteSection(
@@ -213,13 +120,9 @@ function causeOf(
 }
 
 export function explainReplay(receipt: ReplayReceipt): Explanation {
-  const { verdict, passed, inputs, hash, tolerance } = receipt, order = Object.keys(STATUSES);
-  const rank = ({ witnesses: [first] }: JudgedFunction): number =>
-    first ? KINDS.indexOf(first.kind) : 0;
-  const size = ({ witnesses: [first] }: JudgedFunction): number => first?.input.length ?? 0;
-  const functions = receipt.functions.toSorted((a, b) =>
-    order.indexOf(a.status) - order.indexOf(b.status) || rank(a) - rank(b) || size(a) - size(b)
-  );
+  if (receipt.change) return explainChange(receipt, receipt.change);
+  const { verdict, passed, inputs, hash, tolerance } = receipt,
+    functions = worstFirst(receipt.functions);
   const exhibits = functions.flatMap((judged) => caseSections(receipt, judged));
   const seeds = [...new Set(inputs.flatMap(({ seed }) => seed === undefined ? [] : [`${seed}`]))];
   const enclosed = sum(functions, "enclosure"), suite = judgeSuites(inputs);
@@ -275,7 +178,6 @@ export function explainReplay(receipt: ReplayReceipt): Explanation {
       tolerance !== undefined && `Numbers may differ by ${spellNumber(tolerance)}, relatively.`,
     ]),
     hash,
-    claim:
-      "Only the recorded cases were compared: agreement is not a proof, and sides that agree may all be wrong.",
+    claim: CLAIM,
   });
 }

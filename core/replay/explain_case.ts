@@ -36,6 +36,8 @@ const TITLES: Record<DifferenceKind, string> = {
   hangs: "no answer in time",
   accepts: "accepted where it used to throw",
   error: "another exception",
+  refuses: "refused where it used to answer",
+  unsteady: "an answer that now changes from run to run",
 };
 
 /** An outcome, and whose it is. */
@@ -68,7 +70,8 @@ function aspect(
     return ["left", all.length === 1 ? all[0]! : { $: "tuple", v: all }];
   }
   if (outcome.kind === "returned") return [outcome.kind, outcome.value];
-  return [outcome.kind, outcome.error + (outcome.message && `: ${outcome.message}`), true];
+  const fields = outcome.fields ? ` ${spell(outcome.fields, "javascript")}` : "";
+  return [outcome.kind, outcome.error + fields + (outcome.message && `: ${outcome.message}`), true];
 }
 
 function rowsOf(
@@ -182,6 +185,17 @@ export function witnessSection(
   const { kind, rung, pin, supported } = witness, lines = linesOf(receipt, witness, supported);
   if (kind === "unexpected") {
     lines.unshift({ label: "corpus", language: lines[0]!.language, outcome: pin!.expected! });
+  }
+  if (kind === "unsteady") {
+    const [first, next] =
+      conflictingAnswers(trialsOf(witness)[1]!, 1, rulesOf(findings, receipt.inputs)) ?? [];
+    if (first) {
+      lines.splice(1, 1, { ...lines[1]!, outcome: first }, {
+        ...lines[1]!,
+        label: "again",
+        outcome: next!,
+      });
+    }
   }
   const intended = findings.status === "intended";
   const decided = ["value", "type"].includes(kind)

@@ -5,6 +5,7 @@ import { canonicalText, same } from "../json/writer.ts";
 import { LABELS } from "../measure/side.ts";
 import { grouped } from "../name_map.ts";
 import { type CaseRules, type Differs, judgeCase, type Judgement, settled } from "./case.ts";
+import type { Excuses } from "./excuses.ts";
 import { type RecordedFunction, RUNGS, type Trial } from "./model.ts";
 import { isAnswer, type Outcome } from "./outcome.ts";
 import {
@@ -23,10 +24,17 @@ export const MAX_WITNESSES = 3;
 const MAX_GAPS = 20, LONGEST_REASON = 300;
 
 /** The count that a case goes under. */
-export function countOf(judgement: Judgement): keyof Counts {
+export function countOf(judgement: Judgement): Exclude<keyof Counts, "accepted"> {
   if (judgement.status === "agreed") return judgement.threw ? "threw" : judgement.rung;
   if (judgement.status === "differs") return judgement.confirmed ? "diverged" : "unconfirmed";
   return judgement.status;
+}
+
+/** Whether a case checks the lines that it executed. An error that the runtime raised checks none. */
+export function checksItsLines(judgement: Judgement, head: Trial): boolean {
+  if (judgement.status !== "agreed") return judgement.status === "differs";
+  const outcome = settled(head);
+  return outcome.kind !== "threw" || outcome.own === true;
 }
 
 /** Calls `visit` with each case that all sides have, and gives how many some side lacks. */
@@ -76,12 +84,13 @@ function mismatchOf(subjects: (RecordedFunction | undefined)[]): string | undefi
   return other < 0 ? undefined : `A and ${LABELS[other]} recorded it under different settings`;
 }
 
-/** `subjects` is the function as each side recorded it. `tolerance` replaces its own. */
+/** `subjects` is the function as each side recorded it. `tolerance` replaces its own. A change has `excuses`. */
 export function findingsOf(
   subjects: (RecordedFunction | undefined)[],
   sides: CaseRules["sides"],
   edition: Edition,
   tolerance?: JsonNumber,
+  excuses?: Excuses,
 ): Findings {
   const first = subjects.find(Boolean)!, head = rolesOf(sides)?.[1];
   const settings = { ...first.settings, tolerance: tolerance ?? first.settings.tolerance };
@@ -94,6 +103,7 @@ export function findingsOf(
     mismatch: mismatchOf(subjects),
     absent: subjects.map((subject) => subject?.absent ?? null),
     reach: (head === undefined ? subjects.findLast((it) => it?.reach) : subjects[head])?.reach,
+    dropped: excuses?.has("difference", first.name, "gone") || undefined,
     cases: 0,
     counts,
     answered: subjects.map(() => 0),
@@ -110,10 +120,29 @@ export function findingsOf(
   };
   const rules = rulesOf(findings, sides, edition);
   const smallest = new Map<string, [Trial[], Judgement]>();
+  /** For each class of exception, the first message, which stands for the rest. */
+  const messages = new Map<string, string>();
+  const agreeing = new Set<number>(), differingLines = new Set<number>();
   counts.unmatched = eachShared(subjects.map((subject) => subject!.trials), (trials) => {
     const judgement = judgeCase(trials, rules), outcomes = trials.map(settled);
     let under = countOf(judgement);
+    const own = trials[head ?? 0]!, [outcome] = outcomes;
+    for (const line of checksItsLines(judgement, own) ? own.ran ?? [] : []) {
+      (under === "unconfirmed" ? differingLines : agreeing).add(line);
+    }
+    if (
+      judgement.status === "differs" && !settings.intended &&
+      excuses?.excuses(first.name, judgement, own)
+    ) {
+      counts.accepted = (counts.accepted ?? 0) + 1;
+      return own.ran?.forEach((line) => agreeing.add(line));
+    }
     if (judgement.status === "agreed") {
+      if (excuses && outcome!.kind === "threw" && !checksItsLines(judgement, own)) {
+        const { error, message } = outcome!, known = messages.get(error) ?? message;
+        messages.set(error, known);
+        gap(`both sides threw ${error}: ${known}`.slice(0, LONGEST_REASON));
+      }
       for (const side of judgement.sides) findings.answered[side]! += +!judgement.threw;
     } else if (judgement.status === "undecided") {
       if (judgement.reason !== undefined) gap(judgement.reason);
@@ -146,7 +175,10 @@ export function findingsOf(
     })),
   ];
 
-  const status = statusOf(findings, sides), doubt = smallest.get(status);
+  const status = statusOf(findings, rules), doubt = smallest.get(status);
+  // Cases that differed and were not rerun count once one like them has been reproduced.
+  const ran = [...counts.diverged > 0 ? new Set([...agreeing, ...differingLines]) : agreeing];
+  findings.ran = ran.length > 0 ? ran.sort((a, b) => a - b) : undefined;
   findings.doubt = doubt && exhibitOf(doubt[0]);
   if (status !== "diverged" && status !== "intended") return findings;
   const differing = [...smallest.values()].filter(([, it]) => countOf(it) === "diverged")

@@ -2,6 +2,7 @@
  * Compares two values, from the strictest way to the loosest: exactly, within a tolerance, ignoring
  * order, and as a value inside an interval. Recordings call each way a rung.
  */
+import { type Edition, NEWEST } from "../edition.ts";
 import {
   emptyObject,
   isInteger,
@@ -20,6 +21,9 @@ import { type Language, tagOf, type Value } from "./value.ts";
 /** The relative difference that rounding may explain. */
 export const ROUNDING = 1e-9;
 
+/** What is left when everyday numbers cancel is no smaller than this, and varies by less than this factor. */
+const LEAST_RESIDUE = 1e-20, RESIDUE_RANGE = 1e6;
+
 /** Beyond this many items that differ, two collections are matched in sorted order alone. */
 const MAX_MATCHED = 300;
 
@@ -29,6 +33,8 @@ const LOCAL = ["date", "datetime", "time", "timedelta", "regex", "complex", "fra
 export interface Ladder {
   settings: Settings;
   languages: readonly [Language, Language];
+  /** The newest by default. */
+  edition?: Edition;
 }
 
 /** The differences that one way of comparing allows. */
@@ -44,6 +50,11 @@ interface Leeway {
   enclosure?: boolean;
   /** Whether to pass over what the two languages cannot both spell. */
   blind?: boolean;
+  /** Whether to pass over two tiny numbers that may both be rounding error. */
+  nearZero?: boolean;
+  /** Whether a map or a set has an order that its caller can see. */
+  isOrdered?(value: JsonObject): boolean;
+  edition: Edition;
 }
 
 /** `value` in the terms that all languages share, at its top level. */
@@ -91,7 +102,12 @@ function numbersAgree(a: JsonNumber, b: JsonNumber, leeway: Leeway): boolean {
   }
   // When terms cancel, the result is near zero and all its digits are rounding error.
   const floor = Math.min(tolerance / 1000, ROUNDING);
-  return Math.abs(x - y) <= Math.max(tolerance * Math.max(Math.abs(x), Math.abs(y)), floor);
+  const gap = Math.abs(x - y),
+    [small, large] = [Math.abs(x), Math.abs(y)].sort((m, n) => m - n) as [number, number];
+  if (gap <= tolerance * large) return true;
+  if (gap > floor || leeway.edition < 3 || large > 1000 * floor) return gap <= floor;
+  if (small === 0) return large >= LEAST_RESIDUE || leeway.nearZero === true;
+  return leeway.nearZero === true && large < RESIDUE_RANGE * small;
 }
 
 function realOf(value: Value): number {
@@ -197,8 +213,13 @@ function agree(a: Value, b: Value, leeway: Leeway): boolean {
   if (!isObject(a) || !isObject(b)) return a === b;
   if (a.$ !== b.$) return false;
   if (a.$ === undefined) return fieldsAgree(a, b, leeway);
-  if (a.class !== b.class || a.more !== b.more) return false;
-  if (a.$ === "object") return fieldsAgree(a.v as JsonObject, b.v as JsonObject, leeway);
+  if (a.$ === "object") {
+    // Nothing tells an object that shows no field from any other.
+    if ([a, b].some(({ more, v }) => more && Object.keys(v!).length === 0)) return true;
+    return a.class === b.class && fieldsAgree(a.v as JsonObject, b.v as JsonObject, leeway);
+  }
+  if (a.class !== b.class || a.more !== b.more || `${a.fields}` !== `${b.fields}`) return false;
+  if (isBag(a) && !leeway.unordered && leeway.isOrdered?.(a)) return agree(a.v!, b.v!, leeway);
   if (a.$ === "map") {
     const entries = ({ v }: JsonObject): Value[] =>
       (v as Value[][]).map(([key, value]) => ({ key, value }));
@@ -216,9 +237,12 @@ function agree(a: Value, b: Value, leeway: Leeway): boolean {
 }
 
 /** The ways of comparing that the settings allow, strictest first. */
-function rungsOf({ settings, languages: [a, b] }: Ladder): [Rung, Leeway][] {
+function rungsOf({ settings, languages: [a, b], edition = NEWEST }: Ladder): [Rung, Leeway][] {
   const { compare = "tolerance", tolerance } = settings;
-  const exact = { foreign: areForeign(a, b), untyped: a !== "python" };
+  const foreign = areForeign(a, b);
+  const isOrdered = (value: JsonObject): boolean =>
+    edition >= 3 && !foreign && (a === "javascript" || value.class === "OrderedDict");
+  const exact = { foreign, untyped: a !== "python", isOrdered, edition };
   if (compare === "exact") return [["exact", exact]];
   const asked = tolerance !== undefined;
   const near = { ...exact, asked, tolerance: asked ? toDouble(tolerance) : ROUNDING };
@@ -240,7 +264,12 @@ export function lostInTranslation(a: Value, b: Value, ladder: Ladder): boolean {
   return leeway.foreign && agree(a, b, { ...leeway, blind: true });
 }
 
+/** Whether two values differ only in numbers so near zero that both may be rounding error. */
+export function tooNearZero(a: Value, b: Value, ladder: Ladder): boolean {
+  return agree(a, b, { ...rungsOf(ladder).at(-1)![1], nearZero: true });
+}
+
 /** Whether two values differ only in their types, as `0` and `0.0` or a list and a tuple do. */
 export function sameButForType(a: Value, b: Value): boolean {
-  return agree(a, b, { foreign: true, untyped: true });
+  return agree(a, b, { foreign: true, untyped: true, edition: NEWEST });
 }

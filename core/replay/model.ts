@@ -4,6 +4,7 @@
  * recording holds, which is facts and no verdict.
  */
 import type { JsonNumber } from "../json/value.ts";
+import type { RecordedChange } from "./change.ts";
 import type { Outcome } from "./outcome.ts";
 import type { Language } from "./value.ts";
 
@@ -40,6 +41,8 @@ export type Implementation = {
   role?: "base" | "head";
   /** The versions of its packages, since a corpus entry may apply only to some. */
   versions?: Versions;
+  /** What kept its calls from writing and from the network. */
+  guard?: "kernel" | "hooks";
 };
 
 /** `given` is the user's own, or from a doctest or a test. A shrunk case is `generated`. */
@@ -66,6 +69,8 @@ export type Trial = {
   slow?: boolean;
   /** Whether the invariant accepts what it returned. Absent if the invariant could not say. */
   holds?: boolean;
+  /** At head: the changed lines that it executed, as places in the change's `lines`. */
+  ran?: number[];
 };
 
 /** `unavailable` is a missing runtime; `uncallable`, a function that no case can be made for. */
@@ -75,7 +80,7 @@ export type Absence = { kind: typeof ABSENCES[number]; reason: string };
 /** Something that was not compared, with how many cases it stands for. */
 export type Gap = { reason: string; cases: number };
 
-/** Of the `changed` lines that a function runs, those that no case reached: `path:line` if in another file. */
+/** Only in stored recordings: of the `changed` lines that a function runs, those that no case reached. */
 export type Reach = { changed: number; unreached: (number | string)[] };
 
 /** One function on one side. Every side has the same names and settings, in the same order. */
@@ -95,7 +100,14 @@ export type RecordedFunction = {
 };
 
 /** Something that should have been checked and was not, such as a file that cannot be run. */
-export type Unchecked = { subject: string; reason: string };
+export type Unchecked = {
+  subject: string;
+  reason: string;
+  /** A digest of what changed, if that can be accepted. */
+  key?: string;
+  /** Set if the project's tests can stand in, though they cannot show which of its lines ran. */
+  testable?: boolean;
+};
 
 /** One run of the repository's tests. `problem` says how it failed, if it did, and `failed` names tests. */
 export type SuiteRun = { problem?: string; failed: string[] };
@@ -108,6 +120,9 @@ export type Recording = {
   /** The options that rerunning one case needs, such as `["--plan", "plan.json"]`. */
   flags?: string[];
   unchecked?: Unchecked[];
+  /** Only stored recordings have these, in which each side ran its own tests. */
   tests?: Suite;
+  /** Head's recording has it. */
+  change?: RecordedChange;
   functions: RecordedFunction[];
 };

@@ -1,13 +1,30 @@
 /** What came of one call. Nothing in it depends on a temporary path, an address or a clock. */
 import { asObject } from "../shape.ts";
-import { listOf, objectOf, oneOf, optional, type Read, string, tableOf } from "../members.ts";
+import {
+  boolean,
+  listOf,
+  objectOf,
+  oneOf,
+  optional,
+  type Read,
+  string,
+  tableOf,
+} from "../members.ts";
 import { readValue, type Value } from "./value.ts";
 
 /** `args` and `kwargs` are the arguments afterwards, and are there only if the call changed them. */
 type Effects = { args?: Value[]; kwargs?: Record<string, Value>; printed?: string };
 
 type Returned = { kind: "returned"; value: Value } & Effects;
-type Threw = { kind: "threw"; error: string; message: string } & Effects;
+type Threw = {
+  kind: "threw";
+  error: string;
+  message: string;
+  /** Set if a statement of the project raised it, and not the runtime or a dependency. */
+  own?: boolean;
+  /** What callers test of it, such as its `code`. */
+  fields?: Record<string, Value>;
+} & Effects;
 type Failed = { kind: "refused" | "crashed" | "unavailable"; reason: string };
 
 /** The outcome of a call that ran to its end. */
@@ -24,7 +41,13 @@ const EFFECTS = {
 const shape = objectOf<Record<string, unknown>>, FAILED = shape({ kind, reason: string });
 const SHAPES = {
   returned: shape({ ...EFFECTS, value: readValue }),
-  threw: shape({ ...EFFECTS, error: string, message: string }),
+  threw: shape({
+    ...EFFECTS,
+    error: string,
+    message: string,
+    own: optional(boolean),
+    fields: optional(tableOf(readValue)),
+  }),
   refused: FAILED,
   "timed out": shape({ kind }),
   crashed: FAILED,

@@ -1,4 +1,5 @@
 /** Ignores private fields that were only renamed or restructured between two revisions of a class. */
+import type { Edition } from "../edition.ts";
 import { isObject, type JsonObject } from "../json/value.ts";
 import { type Language, partsOf, tagOf, type Value } from "./value.ts";
 
@@ -23,10 +24,10 @@ function layoutsIn(value: Value, found = new Map<string, Layout>()): Map<string,
   return found;
 }
 
-/** The fields that say nothing of behaviour. TypeScript's `private` leaves no mark on a field. */
-function ignoredFields(a: Layout, b: Layout, language: Language): string[] {
-  const all = [...a.keys(), ...b.keys()], marked = all.filter((key) => key.startsWith("_"));
-  const moved = (language === "javascript" ? all : marked).filter((key) =>
+/** The fields that say nothing of behaviour. With `unmarked`, any field may be a private one. */
+function ignoredFields(a: Layout, b: Layout, unmarked: boolean): string[] {
+  const all = [...a.keys(), ...b.keys()], marked = all.filter((key) => /^[_#]/.test(key));
+  const moved = (unmarked ? all : marked).filter((key) =>
     a.has(key) !== b.has(key) || (a.get(key) && b.get(key) && a.get(key) !== b.get(key))
   );
   return moved.length > 0 ? [...moved, ...marked] : [];
@@ -49,10 +50,15 @@ export function withoutPrivateState(
   a: Value,
   b: Value,
   language: Language,
+  edition: Edition,
 ): [Value, Value] | undefined {
   const theirs = layoutsIn(b), hidden = new Map<string, string[]>();
   for (const [name, own] of layoutsIn(a)) {
-    const fields = ignoredFields(own, theirs.get(name) ?? own, language);
+    const fields = ignoredFields(
+      own,
+      theirs.get(name) ?? own,
+      edition < 3 && language === "javascript",
+    );
     if (fields.length > 0) hidden.set(name, fields);
   }
   return hidden.size > 0 ? [stripped(a, hidden), stripped(b, hidden)] : undefined;

@@ -36,6 +36,7 @@ import {
   type Trial,
   type Unchecked,
 } from "./model.ts";
+import { readChange } from "./change.ts";
 import { readOutcome } from "./outcome.ts";
 import { LANGUAGES, readInput } from "./value.ts";
 
@@ -66,10 +67,16 @@ export const IMPLEMENTATION = {
   commit: optional(asText),
   role: optional(oneOf(["base", "head"])),
   versions: optional(tableOf(string)),
+  guard: optional(oneOf(["kernel", "hooks"])),
 };
 export const PIN = { expected: optional(readOutcome), versions: optional(tableOf(string)) };
 export const readAbsence = objectOf<Absence>({ kind: oneOf(ABSENCES), reason: string });
-export const readUnchecked = objectOf<Unchecked>({ subject: asText, reason: asText });
+export const readUnchecked = objectOf<Unchecked>({
+  subject: asText,
+  reason: asText,
+  key: optional(asText),
+  testable: optional(boolean),
+});
 export const readReach = objectOf<Reach>({
   changed: natural,
   unreached: listOf((line, path) => typeof line === "string" ? line : natural(line, path)),
@@ -88,6 +95,7 @@ const trialMembers = objectOf<Trial>({
   patience: optional(natural),
   slow: optional(boolean),
   holds: optional(boolean),
+  ran: optional(listOf(natural)),
 });
 
 export const readTrial: Read<Trial> = (value, path) => {
@@ -104,6 +112,7 @@ const readOpening = objectOf<Omit<Recording, "functions">>({
   flags: optional(listOf(string)),
   unchecked: optional(listOf(readUnchecked)),
   tests: optional(readSuite),
+  change: optional(readChange),
 });
 
 const readSubject = objectOf<Omit<RecordedFunction, "trials">>({

@@ -68,6 +68,11 @@ export function spell(value: Value, language: Language, path?: Path): string {
     case "bytes":
       return bytes(v as string, value.class, language);
     case "tuple":
+      if (Array.isArray(value.fields)) {
+        return `${bare(value.class)}(${
+          inner(items, (at) => `${bare((value.fields as Value[])[+at])}=`)
+        })`;
+      }
       return python ? `(${inner(items)}${items.length === 1 ? "," : ""})` : `[${inner(items)}]`;
     case "set":
     case "frozenset":
@@ -76,10 +81,12 @@ export function spell(value: Value, language: Language, path?: Path): string {
       return tag === "set" ? `{${inner(items)}}` : `${tag}({${inner(items)}})`;
     case "map":
       if (!python) return `new Map([${inner(items)}])`;
+      if (value.class) return `${bare(value.class)}(${spell({ $: tag, v }, language, path && [])})`;
       return `{${
         (v as Value[][]).map((pair) => pair.map((it) => spell(it, language)).join(": ")).join(", ")
       }}`;
     case "object":
+      if (value.more && Object.keys(v as JsonObject).length === 0) return `<${bare(value.class)}>`;
       return python
         ? `${bare(value.class)}(${inner(v as JsonObject, (key) => `${bare(key)}=`)})`
         : `${bare(value.class)} {${inner(v as JsonObject, named)}}`;

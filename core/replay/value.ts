@@ -52,7 +52,7 @@ const TAGS: Record<string, Read<unknown>> = {
   undefined: tagged({}),
   bigint: tagged({ v: matching(/^-?\d+$/, "decimal digits") }),
   bytes: tagged({ v: matching(/^[0-9a-f]*$/, "lowercase hex digits") }),
-  tuple: COLLECTION,
+  tuple: tagged({ v: values, fields: optional(listOf(string)) }),
   set: COLLECTION,
   frozenset: COLLECTION,
   map: tagged({ v: listOf(pair) }),
@@ -64,7 +64,7 @@ const TAGS: Record<string, Read<unknown>> = {
   time: SCALAR,
   timedelta: SCALAR,
   regex: SCALAR,
-  object: tagged({ class: string, v: tableOf(readValue) }),
+  object: tagged({ class: string, v: tableOf(readValue), more: optional(boolean) }),
   generator: tagged({ v: values, more: boolean }),
   cycle: tagged({ v: natural }),
 };
@@ -125,4 +125,11 @@ export function partsOf(value: Value): Value[] {
   if (value.$ === undefined) return Object.values(value) as Value[];
   if (value.$ === "object") return Object.values(value.v as JsonObject) as Value[];
   return Array.isArray(value.v) ? value.v : [];
+}
+
+/** Whether some of `value` was cut short or is out of sight, as a function's or a lock's state is. */
+export function isPartial(value: Value): boolean {
+  if (typeof value !== "object") return false;
+  return (tagOf(value) !== undefined && (value as JsonObject).more === true) ||
+    partsOf(value).some(isPartial);
 }

@@ -95,20 +95,16 @@ export function unseen({ coverage }: Facts): PackSummary["omitted"] {
 }
 
 /**
- * The probes that were sound and still showed nothing, as when head refuses the call or its module
- * does not load. One that names no function of both sides is only the reviewer's mistake.
+ * The probes that were sound and still showed nothing, as when both sides refuse the call or its
+ * module does not load. One that names no function of both sides is only the reviewer's mistake.
  */
 export function unanswered(facts: Facts, edition: Edition): ProbeRun[] {
   const unloaded = (facts.replay?.functions ?? []).filter(({ absent }) =>
     absent.some((it) => it?.kind === "not loading" || it?.kind === "unavailable")
   );
-  // Head may answer the probe itself, and refuse the cases that it seeded.
-  const refused = (facts.replay?.unchecked ?? []).filter(({ reason }) =>
-    reason.startsWith("head refused")
-  ).map(({ subject }) => subject);
   return (facts.runs ?? []).filter((run) =>
     run.sides
-      ? statusOf(run, facts, edition) === "not checked" || refused.includes(run.name!)
+      ? statusOf(run, facts, edition) === "not checked"
       : unloaded.some(({ name }) => `${run.function}:`.startsWith(`${name}:`))
   );
 }

@@ -2,11 +2,11 @@
 import type { Recording, Versions } from "../../core/replay/model.ts";
 import { CannotRun } from "../../host/exit.ts";
 import { secretsAround } from "../../host/secrets.ts";
-import { parseSide } from "./drivers/mod.ts";
-import { versionsFrom } from "./hooks.ts";
-import type { Job, ReplayOptions } from "./job.ts";
+import { parseSide } from "./workers/mod.ts";
+import { versionsFrom } from "./search/hooks.ts";
+import type { Job, ReplayOptions } from "./search/job.ts";
 import type { FunctionPlan } from "./plan.ts";
-import { replay } from "./replay.ts";
+import { replay } from "./search/function.ts";
 import { Session } from "./session.ts";
 
 /** The names by which a plan may know the sides' function. The recordings use the first. */

@@ -15,7 +15,7 @@ import { withTemporaryFolder } from "../../host/temporary.ts";
 import { commitOf, mergeBase, openRepository } from "../../host/git.ts";
 import { type Tree, withTrees, WORKING_TREE } from "../../host/trees.ts";
 import { SideLog } from "./log.ts";
-import { OwnCode } from "./own_code.ts";
+import { OwnCode } from "../own_code/mod.ts";
 import { ResultFile } from "./result_file.ts";
 import { type RoundLimits, rowsOf, runRounds } from "./rounds.ts";
 import {

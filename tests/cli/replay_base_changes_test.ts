@@ -33,12 +33,11 @@ testWithPython("changed lines that no case reached are named", () => {
     { "m.py": source(1, "return 2 * n") },
     { "m.py": source(2, "return n + n") },
     async ({ receipt }) => {
-      const { statuses, functions, code } = await receipt();
-      assert.deepEqual([code, statuses], [4, {
-        "m.py:never": "unreached",
-        "m.py:partly": "agreed",
-      }]);
-      assert.deepEqual(functions.flatMap(({ reach }) => reach.unreached).sort(), [4, 8]);
+      const { change: { lines }, code } = await receipt("--gate", "regression");
+      const unchecked = lines.filter(({ status }) => status === "unchecked").map(({ line }) =>
+        line
+      );
+      assert.deepEqual([code, unchecked], [4, [4, 8]]);
     },
   );
 });
@@ -52,10 +51,10 @@ testWithPython("a line that only a refused call ran is not reached", () => {
     files("a"),
     files("b"),
     async ({ receipt }) =>
-      assert.deepEqual((await receipt()).statuses, {
-        "m.py:save": "unreached",
-        "m.ts:save": "unreached",
-      }),
+      assert.deepEqual((await receipt()).change.lines.map(({ status }) => status), [
+        "unchecked",
+        "unchecked",
+      ]),
   );
 });
 
@@ -155,9 +154,9 @@ Deno.test("one changed entry of a table on one line is found, and the table's re
     { "a.js": 'const t = require("./t.json");\nexports.get = (k) => t[k];', "t.json": table(1) },
     { "t.json": table(2) },
     async ({ receipt }) => {
-      const { functions: [{ witnesses }], unchecked } = await receipt();
+      const { functions: [{ witnesses }], change } = await receipt();
       assert.equal(witnesses[0].input, '["k177x"]');
-      assert.match(unchecked[0].reason, /is read by a.js:t/);
+      assert.deepEqual(change.lines.map((line) => `${line.path}:${line.in}`), ["a.js:t"]);
     },
   );
 });
@@ -175,8 +174,7 @@ testWithPython("a head that refuses what base answered does not pass", () =>
     { "m.py": py("f", "return n") },
     { "m.py": py("f", "if n == 7: open('log', 'w')\n    return n") },
     async ({ receipt }) => {
-      const { code, unchecked } = await receipt();
-      assert.equal(code, 4);
-      assert.match(unchecked[0].reason, /head refused 1 case .* \[7\]: it tried to write a file/);
+      const { code, functions: [{ witnesses: [{ kind, input }] }] } = await receipt();
+      assert.deepEqual([code, kind, input], [3, "refuses", "[7]"]);
     },
   ));

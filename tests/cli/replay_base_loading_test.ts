@@ -28,9 +28,9 @@ sys.meta_path.append(Finder())`;
       for (const line of [join(dir, "lib"), "import finder"]) {
         write(site, { "installed.py": "", "finder.py": finder, "editable.pth": `${line}\n` });
         const tests = "python -c 'import app; assert app.run(1) == 2'";
-        const { statuses, inputs } = await receipt("app.py:run", "--tests", tests);
+        const { statuses, change } = await receipt("app.py:run", "--tests", tests);
         assert.equal(statuses["app.py:run"], "diverged", line);
-        assert.deepEqual(inputs.map(({ tests }) => "problem" in tests.runs[0]), [false, true]);
+        assert.equal(change.tests.tests[0].status, "now fails");
       }
     }),
 );

@@ -61,7 +61,7 @@ class T(unittest.TestCase):
     async ({ replay }) => {
       const { stdout, code } = await replay("--base", "main", "--sweep", "50", "--tests", UNITTEST);
       assert.equal(code, 3);
-      assert.match(stdout, /test_total .* now fails\n.*test_optional .* failed before too/);
+      assert.match(stdout, /test_total .* now fails.*\n.*test_optional .* fails on both sides/);
       assert.match(stdout, /base +returned +6\n[^]*head +returned +11/);
     },
   );
@@ -96,10 +96,12 @@ Deno.test("a change with nothing to run says so, and passes only the regression 
     async ({ dir, replay, receipt }) => {
       const { code, stdout } = await replay("--base", "main");
       assert.equal(code, 4);
-      assert.match(stdout, /^INCOMPARABLE.*no source changed/);
+      assert.match(stdout, /^INCOMPARABLE: No source changed/);
       assert.equal((await receipt("--gate", "regression")).code, 0);
       write(dir, { "m.go": "package b" });
       assert.deepEqual((await receipt()).unchecked.map(({ subject }) => subject), ["m.go"]);
+      assert.equal((await receipt("--gate", "regression")).code, 4);
+      assert.equal((await receipt("--gate", "regression", "--tests", "true")).code, 0);
     },
   ));
 

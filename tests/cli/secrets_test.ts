@@ -1,7 +1,7 @@
 /** Plants made-up secrets wherever a command can meet one, and looks for them in all that it leaves. */
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { Random } from "../../observers/behaviour/inputs/random.ts";
+import { Random } from "../../observers/behaviour/cases/random.ts";
 import { verify } from "../../mod.ts";
 import { commit, write } from "../support/git.ts";
 import { cli, testWithPython, withTempDir } from "../support/mod.ts";

@@ -1,23 +1,42 @@
 /**
- * Runs the fault scripts, each of which exits 0 when the product is right. They time real commands and
- * one mounts a file system, so they are a step of `.ci/run` and not among the README's tests.
+ * Runs the fault scripts and changes. They time real commands, install packages, and one mounts a
+ * file system, so they are a step of `.ci/run` and not among the README's tests.
  */
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { ROOT, testNeeding, withTempDir } from "../support/mod.ts";
+import { commit, git } from "../support/git.ts";
+import { cli, ROOT, testNeeding, withTempDir } from "../support/mod.ts";
 
-const FOLDER = join(import.meta.dirname!, "commands");
 const env = { CC: `${Deno.execPath()} run -A ${join(ROOT, "cli.ts")}`, NO_COLOR: "1" };
 for (const who of ["AUTHOR", "COMMITTER"]) {
   Object.assign(env, { [`GIT_${who}_NAME`]: "t", [`GIT_${who}_EMAIL`]: "t@example.org" });
 }
 
-for (const { name } of [...Deno.readDirSync(FOLDER)].filter((it) => it.name.endsWith(".sh"))) {
+const faults = ["commands", "projects"].map((group) => join(import.meta.dirname, group))
+  .flatMap((folder) => [...Deno.readDirSync(folder)].map(({ name }) => [name, join(folder, name)]));
+
+async function succeeds(cwd, ...args) {
+  const { code, stdout, stderr } = await new Deno.Command("sh", { args: ["-c", ...args], cwd, env }).output();
+  assert.equal(code, 0, [stdout, stderr].map((it) => new TextDecoder().decode(it)).join(""));
+}
+
+for (const [name, path] of faults.filter(([name]) => name.endsWith(".sh"))) {
   const mayRun = !name.startsWith("full-disk") || Deno.uid() === 0;
-  testNeeding("root", mayRun, name, () =>
+  const prelude = join(import.meta.dirname, "prelude.sh");
+  testNeeding("root", mayRun, name, () => withTempDir((cwd) => succeeds(cwd, '. "$0"; . "$1"', prelude, path)));
+}
+
+for (const [name, path] of faults.filter(([name]) => name.endsWith(".change.json"))) {
+  Deno.test(name, () =>
     withTempDir(async (cwd) => {
-      const args = ["-c", '. "$0"; . "$1"', join(FOLDER, "../prelude.sh"), join(FOLDER, name)];
-      const { code, stdout, stderr } = await new Deno.Command("sh", { args, cwd, env }).output();
-      assert.equal(code, 0, [stdout, stderr].map((it) => new TextDecoder().decode(it)).join(""));
+      const { base, head, prepare = "", args = [], exit, says = "", why } = JSON.parse(Deno.readTextFileSync(path));
+      commit(cwd, base);
+      git(cwd, "rm", "-rq", ".");
+      commit(cwd, head);
+      await succeeds(cwd, `printf 'node_modules\\npackage-lock.json\\n' >>.git/info/exclude; ${prepare}`);
+      const words = ["replay", "--base", "HEAD^", "--gate", "regression", ...args];
+      const { code, stdout, stderr } = await cli(words, { allow: ["-A"], cwd });
+      assert.ok(exit.includes(code), `exit ${code}. ${why}\n${stdout}${stderr}`);
+      assert.match(stdout, new RegExp(says, "i"));
     }));
 }

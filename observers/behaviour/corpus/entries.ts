@@ -7,7 +7,7 @@ import { witnessesOf } from "../../../core/replay/receipt.ts";
 import { rulesOf } from "../../../core/replay/status.ts";
 import { valueText } from "../../../core/replay/value.ts";
 import { listed } from "../../../core/wording.ts";
-import { STATE } from "../drivers/mod.ts";
+import { STATE } from "../workers/mod.ts";
 
 /** How many agreeing cases are kept of a function. */
 const AGREEING = 3;

@@ -33,7 +33,10 @@ for (
 ) {
   Deno.test(`tests that ${what} leave an agreeing change ${verdict}`, () => {
     assert.equal(receiptOf(["1", "1"], [base, head]).verdict, verdict);
-    assert.equal(receiptOf(["1", "1"], [base, head], "regression").passed, verdict !== "DIVERGENT");
+    assert.equal(
+      receiptOf(["1", "1"], [base, head], "regression").passed,
+      verdict === "CONSISTENT",
+    );
   });
 }
 

@@ -72,7 +72,9 @@ Deno.test("CONSISTENT says how many cases, and that it is no proof", () => {
 });
 
 Deno.test("JUnit fails no function that the gate lets through", () => {
-  const sides = ["a.py", "b.py"].map((name) => recording(name, []));
+  const sides = ["a.py", "b.py"].map((name) =>
+    recording(name, [], { subject: { settings: { intended: true } } })
+  );
   assert.match(render(crosscheck(sides), "junit"), /errors="2"/);
   assert.match(render(crosscheck(sides, { gate: "regression" }), "junit"), /errors="0"/);
 });

@@ -38,22 +38,23 @@ for (const [name, kind, hash] of SAMPLES) {
   });
 }
 
-Deno.test("the frozen recordings still give the frozen receipt", () => {
-  const { text } = crosscheck(a, b, { gate: "regression" });
-  assert.equal(text, receipt);
-  assert.deepEqual(
-    JSON.parse(text).functions.map(({ status }) => status),
-    ["diverged", "agreed", "agreed", "unstable", "intended", "gone"],
-  );
+Deno.test("the frozen receipt is edition 2's, and today its recordings give the same statuses", () => {
+  assert.match(verify(receipt).notes.join(), /edition 2/);
+  for (const text of [receipt, crosscheck(a, b, { gate: "regression" }).text]) {
+    assert.deepEqual(
+      JSON.parse(text).functions.map(({ status }) => status),
+      ["diverged", "agreed", "agreed", "unstable", "intended", "gone"],
+    );
+  }
 });
 
-Deno.test("the server gives that receipt too", () =>
+Deno.test("the server gives the library's receipt for them", () =>
   withServer({}, async (server) => {
     const { status, text } = await server.post(
       "/v1/crosscheck",
       form({ a, b }, { gate: "regression" }),
     );
-    assert.deepEqual([status, text], [200, receipt]);
+    assert.deepEqual([status, text], [200, crosscheck(a, b, { gate: "regression" }).text]);
   }));
 
 Deno.test("the frozen corpus still reads", () => {

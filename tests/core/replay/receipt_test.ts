@@ -29,15 +29,21 @@ const STATUSES = [
   ["diverged", [side([ONE]), side([TWO])], "DIVERGENT", false],
   ["unconfirmed", [side([ONE]), side([{ ...TWO, reruns: undefined }])], "INCOMPARABLE", false],
   [
-    "unstable",
+    "diverged",
     [side([ONE, ONE]), side([TWO, { ...ONE, reruns: [TWO.outcome] }])],
-    "INCOMPARABLE",
-    true,
+    "DIVERGENT",
+    false,
   ],
-  ["unanswered", both([]), "INCOMPARABLE", true],
-  ["unanswered", both([trial("[1]", threw("TypeError"))]), "INCOMPARABLE", true],
-  ["unanswered", [...both([ONE]), side([trial("[1]", refused("no"))])], "INCOMPARABLE", true],
-  ["unreached", both([ONE], { reach: { changed: 1, unreached: [4] } }), "INCOMPARABLE", true],
+  [
+    "unstable",
+    [side([ONE, ONE]), side([ONE, { ...ONE, reruns: [TWO.outcome] }])],
+    "INCOMPARABLE",
+    false,
+  ],
+  ["unanswered", both([]), "INCOMPARABLE", false],
+  ["unanswered", both([trial("[1]", threw("TypeError"))]), "INCOMPARABLE", false],
+  ["unanswered", [...both([ONE]), side([trial("[1]", refused("no"))])], "INCOMPARABLE", false],
+  ["unreached", both([ONE], { reach: { changed: 2, unreached: [4] } }), "INCOMPARABLE", false],
   [
     "intended",
     [ONE, TWO].map((it) => side([it], { settings: { intended: true } })),
@@ -80,14 +86,14 @@ Deno.test("each status has its verdict and its gate, in a receipt and a bundle t
   }
 });
 
-Deno.test("what was left unchecked, or a change with no function, passes only the loose gate", () => {
+Deno.test("what was left unchecked passes no gate, and a change with no function only the loose one", () => {
   const unchecked = [{ subject: "lib.rs", reason: "it cannot be run" }];
   const empty = (side) => recording("a.py", [], { side, functions: [] });
   const outcome = (sides) =>
     [crosscheck(sides).verdict, crosscheck(sides, { gate: "regression" }).passed].join();
   assert.equal(
     outcome([side([ONE]), recording("a.py", [ONE], { unchecked })]),
-    "INCOMPARABLE,true",
+    "INCOMPARABLE,false",
   );
   assert.equal(outcome([empty(BASE), empty(HEAD)]), "INCOMPARABLE,true");
   assert.equal(outcome([empty(), empty()]), "INCOMPARABLE,false");

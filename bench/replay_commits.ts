@@ -1,0 +1,72 @@
+/**
+ * Replays public commits with known answers, with their tests, under `--gate regression`.
+ *
+ *     deno run -A bench/replay_commits.ts LIST FOLDER [PATTERN]
+ *
+ * LIST is JSON Lines of `repo`, `commit` and whether behaviour `differs`. FOLDER holds a clone of each
+ * repository under its own name, with its dependencies installed, and `commands.json`, which gives
+ * for each name the arguments to add. In those, `{tests}` stands for the row's `tests`, or else the
+ * folders that the commit changes. PATTERN picks rows by `name commit`.
+ */
+import { dirname, join } from "node:path";
+import type { ReplayReceipt } from "../core/replay/receipt.ts";
+import { git } from "../host/git.ts";
+import { run } from "../host/process.ts";
+import { CLI, figure, heading, row } from "./measure.ts";
+
+interface Commit {
+  repo: string;
+  commit: string;
+  differs: boolean;
+  tests?: string;
+}
+
+const [list, folder, pattern = ""] = Deno.args as [string, string, string?];
+const commands: Record<string, string[]> = JSON.parse(
+  Deno.readTextFileSync(join(folder, "commands.json")),
+);
+const commits: Commit[] = Deno.readTextFileSync(list).trim().split("\n").map((line) =>
+  JSON.parse(line)
+);
+
+/** What the verdict rests on: the functions that diverged, and the tests and lines that are not in order. */
+function grounds({ functions, change, unchecked }: ReplayReceipt): string {
+  const statuses = [
+    ...functions.filter(({ passed }) => !passed).map(({ status }) => `function ${status}`),
+    ...(change!.tests?.tests ?? []).filter(({ status }) => status !== "passes").map(({ status }) =>
+      `test ${status}`
+    ),
+    ...change!.lines.filter(({ status }) => status !== "checked").map(({ status }) =>
+      `line ${status}`
+    ),
+    ...unchecked.map(({ subject }) => `${subject} unchecked`),
+  ];
+  return [...Map.groupBy(statuses, (status) => status)].map(([status, all]) =>
+    `${all.length} ${status}`
+  ).join(", ");
+}
+
+/** A file's folder, or where that is the whole source, the start of its name. */
+function nearOf(path: string): string {
+  return dirname(path).includes("/") ? `${dirname(path)}/` : path.replace(/\..*/, ".");
+}
+
+heading("Commit", "Differs", "Verdict", "Exit", "Time", "Grounds");
+for (const { repo, commit, differs, tests } of commits) {
+  const name = repo.split("/")[1]!,
+    top = join(folder, name),
+    label = `${name} ${commit.slice(0, 7)}`;
+  if (!new RegExp(pattern).test(label)) continue;
+  const changed = (await git({ top }, ["diff", "--name-only", `${commit}^`, commit])).split("\n");
+  const near = tests ?? [...new Set(changed.map(nearOf))].join(" ");
+  const { ending, stdout, stderr, elapsedMs } = await run([
+    ...[Deno.execPath(), "run", "-A", CLI, "replay", "--gate=regression", "--format=json"] as const,
+    ...[`--base=${commit}^`, `--head=${commit}`],
+    ...commands[name]!.map((word) => word.replace("{tests}", near)),
+  ], { cwd: top });
+  if (stdout.length === 0) throw new Error(`${label}: ${new TextDecoder().decode(stderr)}`);
+  Deno.writeFileSync(join(folder, `${label.replace(" ", "-")}.json`), stdout);
+  const receipt: ReplayReceipt = JSON.parse(new TextDecoder().decode(stdout));
+  const code = "code" in ending ? ending.code : ending.kind;
+  row(label, `${differs}`, receipt.verdict, code, figure(elapsedMs / 1000, "s"), grounds(receipt));
+}

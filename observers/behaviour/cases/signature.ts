@@ -1,0 +1,132 @@
+/** The arguments that a function takes, as far as its sides and its examples show. */
+import type { Case, Value } from "../../../core/replay/value.ts";
+import type { Description, FunctionParameter, Identity, Shape } from "../workers/mod.ts";
+import { canMake, edgesOf } from "./edges.ts";
+import { ANY, merged, optionsOf, shapeOf } from "./shapes.ts";
+
+export interface Slot {
+  /** Its place among the arguments, or its name if it can be passed only so. */
+  at: number | string;
+  name?: string;
+  shape: Shape;
+  optional: boolean;
+  default?: Value;
+}
+
+export interface Described extends Description {
+  language: Identity["language"];
+}
+
+/** How many of `*args` get a slot. */
+const REST = 3;
+
+/** The first side's hint, unless the other's says more. Between languages, `number` may mean `int`. */
+function narrower(a: Shape, b: Shape): Shape {
+  if (a.kind === "any" || (a.kind === "float" && b.kind === "int")) return b;
+  return a.kind === "list" && b.kind === "list" ? { ...a, of: narrower(a.of, b.of) } : a;
+}
+
+/** JavaScript's `number` holds integers too. */
+function withIntegers(shape: Shape): Shape {
+  if (shape.kind === "float") return { kind: "union", of: [{ kind: "int" }, shape] };
+  if (shape.kind === "union") return merged(optionsOf(shape).map(withIntegers));
+  if ("of" in shape) return { ...shape, of: withIntegers(shape.of) };
+  if ("key" in shape) return { ...shape, value: withIntegers(shape.value) };
+  if (shape.kind === "tuple") return { ...shape, items: shape.items.map(withIntegers) };
+  if (shape.kind !== "record") return shape;
+  const fields = shape.fields.map((field) => ({ ...field, shape: withIntegers(field.shape) }));
+  return { ...shape, fields };
+}
+
+function declaredSlots(parameters: FunctionParameter[]): Slot[] {
+  let place = 0;
+  return parameters.flatMap(({ kind, ...parameter }): Slot[] => {
+    if (kind === "keywords") return [];
+    if (kind === "keyword") return [{ ...parameter, at: parameter.name }];
+    if (kind !== "rest") return [{ ...parameter, at: place++ }];
+    const { shape } = parameter;
+    return Array.from({ length: REST }, () => ({ shape, optional: true, at: place++ }));
+  });
+}
+
+export function valueAt({ args, kwargs }: Case, { at, name }: Slot): Value | undefined {
+  const named = name !== undefined && kwargs && Object.hasOwn(kwargs, name);
+  return named ? kwargs[name] : typeof at === "number" ? args[at] : undefined;
+}
+
+/** Slots for what the examples pass and no parameter declares. */
+function shownSlots(declared: Slot[], examples: Case[]): Slot[] {
+  const places = new Set(examples.flatMap(({ args, kwargs = {} }) => [
+    ...args.keys(),
+    ...Object.keys(kwargs),
+  ]));
+  return [...places].filter((at) => !declared.some((slot) => slot.at === at || slot.name === at))
+    .map((at) => {
+      const slot = {
+        at,
+        name: typeof at === "string" ? at : undefined,
+        shape: ANY,
+        optional: true,
+      };
+      return { ...slot, optional: examples.some((shown) => valueAt(shown, slot) === undefined) };
+    });
+}
+
+export function slotsOf(sides: Described[], examples: Case[], names: ReadonlySet<string>): Slot[] {
+  const [first, ...others] = sides.flatMap(({ parameters }) =>
+    parameters ? [declaredSlots(parameters)] : []
+  );
+  if (!first && examples.length === 0) return [{ at: 0, shape: ANY, optional: false }];
+  const languages = new Set(sides.map(({ language }) => language));
+  return [...first ?? [], ...shownSlots(first ?? [], examples)].flatMap((slot) => {
+    const twins = others.map((slots) => slots.find(({ at }) => at === slot.at));
+    const shown = examples.map((example) => valueAt(example, slot));
+    const unshown = shown.every((value) => value === undefined);
+    // A port need not have every option of its original.
+    if (slot.optional && unshown && languages.size > 1 && twins.includes(undefined)) return [];
+    let hint = twins.reduce((shape, twin) => narrower(shape, twin?.shape ?? ANY), slot.shape);
+    if (!languages.has("python")) hint = withIntegers(hint);
+    const values = [...shown, slot.default].filter((value) => value !== undefined);
+    const optional = slot.optional
+      ? twins.every((twin) => twin?.optional ?? true) || languages.size === 1
+      : shown.includes(undefined) && !languages.has("python");
+    const shape = merged([hint, ...values.map((value) => shapeOf(value, names))]);
+    return [{ ...slot, optional, shape }];
+  });
+}
+
+/** `base` with `value` in `slot`. Earlier places that were empty get their default. */
+export function withValue(base: Case, slots: Slot[], slot: Slot, value: Value): Case {
+  const args = [...base.args], kwargs = { ...base.kwargs }, { at, name } = slot;
+  if (typeof at === "string" || (name !== undefined && Object.hasOwn(kwargs, name))) {
+    return { args, kwargs: { ...kwargs, [name!]: value } };
+  }
+  for (const earlier of slots) {
+    if (typeof earlier.at === "string" || earlier.at < args.length || earlier.at >= at) continue;
+    const filler = [valueAt(base, earlier), earlier.default, edgesOf(earlier.shape)[0]]
+      .find((known) => known !== undefined);
+    if (filler === undefined) return base;
+    args.push(filler);
+    if (earlier.name !== undefined) delete kwargs[earlier.name];
+  }
+  args[at] = value;
+  return caseOf(args, kwargs);
+}
+
+function caseOf(args: Value[], kwargs: Case["kwargs"] = {}): Case {
+  return Object.keys(kwargs).length > 0 ? { args, kwargs } : { args };
+}
+
+/** `base` without the optional `slot`, if no later argument depends on its place. */
+export function withoutValue(base: Case, { at, name }: Slot): Case {
+  const kwargs = { ...base.kwargs };
+  if (name !== undefined) delete kwargs[name];
+  return caseOf(at === base.args.length - 1 ? base.args.slice(0, -1) : base.args, kwargs);
+}
+
+/** A case of the required slots, or nothing if one cannot be made from data. */
+export function requiredCase(slots: Slot[], make: (slot: Slot) => Value): Case | undefined {
+  const required = slots.filter(({ optional }) => !optional);
+  if (!required.every(({ shape }) => canMake(shape))) return undefined;
+  return required.reduce((made, slot) => withValue(made, slots, slot, make(slot)), caseOf([]));
+}

@@ -1,0 +1,81 @@
+/** What the sources and the examples suggest: numbers, boundaries, words and patterns. */
+import { isNumber, toDouble } from "../../../core/json/value.ts";
+import type { Case, Value } from "../../../core/replay/value.ts";
+import type { Description } from "../workers/mod.ts";
+import { atomsOf } from "./parts.ts";
+import { samplerOf, wordsIn } from "./patterns.ts";
+import type { Random } from "./random.ts";
+
+export interface Vocabulary {
+  /** Each list starts with the likeliest: what only some of the sources hold. */
+  numbers: number[];
+  words: string[];
+  /** The numbers at which behaviour may turn: the literals' powers and products, and the usual limits. */
+  boundaries: number[];
+  /** The characters of the examples. */
+  alphabet: string[];
+  /** The strings of the sources that could be the keys of an options object. */
+  names: Set<string>;
+  patterns: ((random: Random) => string)[];
+}
+
+/** All that drawing or mutating a value depends on. */
+export interface Supply {
+  random: Random;
+  vocabulary: Vocabulary;
+  /** From 0 to 1 as the sweep goes on. Small inputs come first, since they are quick and read well. */
+  reach: number;
+  /** The atoms and the lengths in the case at hand, as arguments often have to match each other. */
+  nearby: Value[];
+}
+
+const MOST_WORDS = 400, LONGEST_WORD = 80, MOST_FACTORS = 12;
+const USUAL_LIMITS = [
+  ...Array.from({ length: 18 }, (_, power) => Number(`1e${power + 1}`)),
+  ...[7, 8, 16, 31, 32, 53, 63, 64].map((bits) => Number(1n << BigInt(bits))),
+];
+
+function differingFirst<T>(lists: T[][]): T[] {
+  const sets = lists.map((list) => new Set(list)), all = [...new Set(lists.flat())];
+  const shared = (item: T): number => +sets.every((set) => set.has(item));
+  return all.sort((a, b) => shared(a) - shared(b));
+}
+
+function boundariesOf(numbers: number[]): number[] {
+  const factors = numbers.filter((number) => Number.isInteger(number) && number > 2)
+    .slice(0, MOST_FACTORS);
+  const powers = factors.filter((base) => base >= 8).flatMap((base) => {
+    const found = [base];
+    while (found.length < 11 && found.at(-1)! * base < 1e34) found.push(found.at(-1)! * base);
+    return found;
+  });
+  const products = factors.flatMap((a, at) => factors.slice(0, at).map((b) => a * b));
+  return [...new Set([...powers, ...USUAL_LIMITS, ...products])].filter(Number.isFinite);
+}
+
+export function vocabularyOf(descriptions: Description[], examples: Case[]): Vocabulary {
+  const literals = differingFirst(
+    descriptions.map(({ literals }) =>
+      literals.flatMap(atomsOf).map((atom) => isNumber(atom) ? toDouble(atom) : atom)
+    ),
+  );
+  const patterns = differingFirst(descriptions.map(({ patterns }) => patterns));
+  const shown = examples.flatMap(({ args, kwargs = {} }) => [...args, ...Object.values(kwargs)])
+    .flatMap((value) => atomsOf(value ?? null));
+  const texts = (values: Value[]): string[] => values.filter((value) => typeof value === "string");
+  const numbers = literals.filter((value) => Number.isFinite(value)) as number[];
+  const words = [
+    ...texts(literals),
+    ...patterns.flatMap(wordsIn),
+    ...texts(shown).flatMap((text) => [text, ...text.split(/\s+/)]),
+  ];
+  return {
+    numbers,
+    words: [...new Set(words)].filter(({ length }) => length > 0 && length <= LONGEST_WORD)
+      .slice(0, MOST_WORDS),
+    boundaries: boundariesOf(numbers),
+    alphabet: [...new Set(texts(shown).join(""))],
+    names: new Set(texts(literals).filter((text) => /^[a-z_]\w*$/i.test(text))),
+    patterns: patterns.map(samplerOf),
+  };
+}

@@ -1,0 +1,1 @@
+"""Reads, runs and records Python for replay. The host copies this package to a temporary folder."""

@@ -1,0 +1,97 @@
+"""Speaks the worker protocol for Python functions."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import platform
+import sys
+import time
+import traceback
+from typing import Any, cast
+
+from . import guards
+from .cache import Cache
+from .calling import outcome_of
+from .describing import describe
+from .lines import Lines
+from .loading import Function, NoFunction, import_file
+from .probes import Probes, load_through
+from .values import dumps
+
+
+class Worker:
+    def __init__(self, settings: dict[str, Any]) -> None:
+        self.root, self.mark = settings["root"], settings["mark"]
+        # Copies, so that a function may do as it likes with descriptors 0 and 1.
+        self.requests, self.replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        self.stdout = sys.stdout
+        self.functions: dict[tuple[str, str], tuple[Function, Lines]] = {}
+        # The probes that ran in the case at hand, and those that ran while modules were loaded.
+        self.ran: set[int] = set()
+        self.on_import: set[int] = set()
+        probes = Probes(self.root, settings["probes"], self.ran.add)
+        load_through(Cache(self.root, settings["scratch"], probes).code_of)
+
+    def say(self, reply: dict[str, Any], mark: str) -> None:
+        self.replies.write((mark + dumps(reply) + "\n").encode())
+        self.replies.flush()
+
+    def load(self, request: dict[str, Any]) -> dict[str, Any]:
+        path, name = request["path"], request["function"]
+        self.ran.clear()
+        try:
+            module = import_file(path, self.root)
+            self.on_import |= self.ran
+            function = Function(module, name, self.root)
+        except NoFunction:
+            return {"problem": "no function"}
+        except BaseException as error:  # noqa: BLE001 (the user's code may raise anything)
+            last = traceback.format_exception_only(type(error), error)[-1].strip()
+            if isinstance(error, SyntaxError):
+                last += f" (line {error.lineno})"
+            return {"problem": "does not load", "reason": last}
+        self.functions[path, name] = function, Lines(self.root)
+        description = {}
+        # A function whose source defeats the description can still be called.
+        with contextlib.suppress(Exception):
+            description = describe(function) if request["describe"] else {}
+        return {"description": description, "ran": sorted(self.on_import)}
+
+    def call(self, request: dict[str, Any]) -> dict[str, Any]:
+        function, lines = self.functions[request["path"], request["function"]]
+        tracer = lines if request["coverage"] else None
+        reached: dict[str, int] = {}
+        now = time.perf_counter()
+        stop = now + request["budgetMs"] / 1000
+        for at, case in enumerate(request["cases"]):
+            sys.stdout, began = self.stdout, time.perf_counter()
+            self.ran.clear()
+            outcome = outcome_of(function, case, request["timeoutMs"] / 1000, tracer)
+            now = time.perf_counter()
+            reply = {"outcome": outcome, "ms": round((now - began) * 1000, 3)}
+            self.say({**reply, "ran": list(self.ran)} if self.ran else reply, self.mark)
+            if outcome["kind"] == "refused":
+                lines.forget()
+            if lines.new:
+                reached.update(dict.fromkeys(lines.take(), at))
+            if outcome["kind"] in ("timed out", "crashed") or now > stop:
+                break
+        return {"done": True, "reached": reached}
+
+
+def main() -> None:
+    with open(sys.argv.pop(), encoding="utf-8") as file:
+        settings = json.load(file)
+    del sys.path[0]
+    cast(Any, sys.stdout).reconfigure(newline="\n")
+    worker, guard = Worker(settings), os.environ.pop("CROSSCHECK_GUARD", "hooks")
+    guards.install(settings["memoryBytes"], settings["scratch"], guard == "kernel")
+    runtime = {"runtime": platform.python_implementation(), "version": platform.python_version()}
+    worker.say({"protocol": 1, "mark": worker.mark, "guard": guard, **runtime}, "")
+    for line in worker.requests:
+        request = json.loads(line)
+        worker.say((worker.load if request["op"] == "load" else worker.call)(request), worker.mark)
+    # A thread that a function left running must not keep the process.
+    os._exit(0)

@@ -1,0 +1,169 @@
+/** The phases of one function's replay: load, given cases, types, sweep, and settling. */
+import { entriesInForce } from "../../../core/replay/corpus.ts";
+import { clipped } from "../../../core/replay/explain_case.ts";
+import { whyNotSent } from "../../../core/replay/languages.ts";
+import type {
+  Absence,
+  RecordedFunction,
+  Recording,
+  Trial,
+  Unchecked,
+} from "../../../core/replay/model.ts";
+import { type Case, caseText, parseCase } from "../../../core/replay/value.ts";
+import { count } from "../../../core/wording.ts";
+import type { Loaded, LoadProblem } from "../workers/mod.ts";
+import type { Job, ReplayOptions, RunningSide } from "./job.ts";
+import { type Question, Runner } from "./runner.ts";
+import { Search } from "./search.ts";
+import type { Settling } from "./settle.ts";
+
+/** Without `--sweep` or `--budget`, generated cases stop after this long. */
+export const DEFAULT_BUDGET_MS = 20_000;
+/** The share of a function's time that is kept for shrinking and confirming. */
+const RESERVE = 0.2;
+
+const ABSENCE: Record<LoadProblem, Absence["kind"]> = {
+  "no runtime": "unavailable",
+  "no file": "missing",
+  "no function": "missing",
+  "does not load": "not loading",
+  "protocol": "not loading",
+};
+
+const UNCALLABLE: Absence = {
+  kind: "uncallable",
+  reason: "no case can be made for its arguments. Give one with --example",
+};
+
+interface Replayed {
+  /** One for each side. */
+  subjects: RecordedFunction[];
+  unchecked: Unchecked[];
+  /** Whether a difference that the change does not declare was reproduced. */
+  diverged: boolean;
+}
+
+export function absenceOf(loaded: Loaded): Absence | undefined {
+  return loaded.ok ? undefined : { kind: ABSENCE[loaded.problem], reason: loaded.reason };
+}
+
+function distinctCases(cases: Case[]): Case[] {
+  return [...new Map(cases.map((call) => [caseText(call), call])).values()];
+}
+
+/** An invariant that fails has not checked an answer that it should have. Shows the shortest such case. */
+function unjudged({ failures }: Runner, trials: Trial[]): string[] {
+  const failed = trials.filter((trial) => failures.has(trial));
+  const [first] = failed.sort((a, b) => a.input.length - b.input.length);
+  if (!first) return [];
+  const [input, how] = [first.input, failures.get(first)!].map((text) => clipped(text, 300));
+  return [`the invariant failed on ${count(failed.length, "answer")}. For ${input}, ${how}`];
+}
+
+export async function replayFunction(
+  sides: RunningSide[],
+  job: Job,
+  options: ReplayOptions,
+  shareMs: number,
+  later?: Settling["later"],
+): Promise<Replayed> {
+  const { name, settings, targets, aim, insisted } = job;
+  const runner = new Runner(sides, job, options.signal), search = new Search(runner, options);
+  const { ledger } = search, implementations = sides.map((side) => side.implementation);
+  const result = (absences: (Absence | undefined)[], unchecked: Unchecked[] = []): Replayed => ({
+    subjects: targets.map(({ words }, side) => ({
+      name,
+      settings,
+      target: words,
+      absent: absences[side],
+      unsent: ledger.unsent,
+      trials: ledger.trials[side]!,
+    })),
+    unchecked,
+    diverged: !settings.intended &&
+      ledger.differing.values().some((row) => runner.differenceOf(row)?.confirmed),
+  });
+
+  const loaded = await Promise.all(
+    sides.map(({ driver }, side) => driver.load(targets[side]!.target)),
+  );
+  const described = loaded.flatMap((each, side) =>
+    each.ok ? [{ ...each.description, language: implementations[side]!.language }] : []
+  );
+  if (described.length < sides.length) return result(loaded.map(absenceOf));
+  aim?.loaded(loaded.flatMap((each) => each.ok ? each.ran : []));
+  for (const side of aim ? described : []) {
+    side.literals = [...aim!.literals, ...side.literals];
+    side.patterns = [...side.patterns, ...aim!.patterns];
+  }
+
+  // The corpus, then the user's cases. Only a budget that the user set can cut these short.
+  const start = performance.now();
+  const cutOff = options.budgetMs === undefined || insisted?.length ? Infinity : start + shareMs;
+  const pinned = entriesInForce(options.corpus ?? [], name, implementations)
+    .map(({ input, expected, versions }): Question => (
+      { call: parseCase(input), origin: "corpus", pin: { expected, versions } }
+    ));
+  const held = await search.runGiven(pinned, false, cutOff);
+  // With no sweep, one given case is asked alone: that is how a witness is rerun.
+  const documented = options.sweep === 0 && job.examples.length > 0
+    ? []
+    : aim?.examples(described) ?? described.flatMap((side) => side.examples);
+  const examples = distinctCases([...job.examples, ...documented]);
+  const given = await search.runGiven(
+    examples.map((call) => ({ call, origin: "given" })),
+    true,
+    cutOff,
+  );
+  const languages = implementations.map(({ language }) => language);
+  const sendable = [...pinned.map(({ call }) => call), ...examples].filter((call) =>
+    !whyNotSent(call, languages)
+  );
+  const unrun = sendable.length - held.length - given.length;
+
+  if (options.sweep !== 0) {
+    // A case that the sides reject, as documentation often shows one, says nothing of the types.
+    const accepted = [...given, ...held.filter(({ judgement }) => judgement.status === "agreed")]
+      .filter(({ trials }) => trials.some(({ outcome }) => outcome.kind !== "threw"));
+    const seeds = (accepted.length > 0 ? accepted : given).map(({ call }) => call);
+    const vocabulary = await search.prepare(described, seeds);
+    if (vocabulary) await search.sweep(vocabulary, seeds, start + (1 - RESERVE) * shareMs);
+    else if (ledger.cases === 0) return result(sides.map(() => UNCALLABLE));
+  }
+  for (const { input, outcome } of aim?.variants ? [...ledger.trials[0]!] : []) {
+    const calls = outcome.kind === "returned" ? aim!.variants!(parseCase(input), described) : [];
+    if (calls.length === 0) continue;
+    await search.runGiven(calls.map((call) => ({ call, origin: "given" })), false, Infinity);
+    break;
+  }
+  await search.settle(Math.max(start + shareMs, performance.now() + RESERVE * shareMs), later);
+
+  const reasons = [
+    ...unrun > 0 ? [`the budget ran out before ${count(unrun, "given case")}`] : [],
+    ...unjudged(runner, ledger.trials.flat()),
+  ];
+  return result([], reasons.map((reason) => ({ subject: name, reason })));
+}
+
+/** Replays `jobs` in turn. Time that one does not need goes to the rest. The caller closes the drivers. */
+export async function replay(
+  sides: RunningSide[],
+  jobs: Job[],
+  options: ReplayOptions,
+): Promise<Recording[]> {
+  const { seed, flags, sweep, budgetMs = sweep === undefined ? DEFAULT_BUDGET_MS : Infinity } =
+    options;
+  const deadline = performance.now() + budgetMs, replayed: Replayed[] = [];
+  for (const [turn, job] of jobs.entries()) {
+    const shareMs = Math.max(0, deadline - performance.now()) / (jobs.length - turn);
+    replayed.push(await replayFunction(sides, job, options, shareMs));
+  }
+  const unchecked = replayed.flatMap((each) => each.unchecked);
+  return sides.map(({ implementation }, side) => ({
+    side: implementation,
+    seed,
+    flags,
+    unchecked,
+    functions: replayed.map(({ subjects }) => subjects[side]!),
+  }));
+}

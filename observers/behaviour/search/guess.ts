@@ -1,0 +1,146 @@
+/** Where no hint, default or example shows a type: tries the catalogue, and keeps what the first side accepts. */
+import { canonicalText } from "../../../core/json/writer.ts";
+import { isTypeError } from "../../../core/replay/case.ts";
+import type { Outcome } from "../../../core/replay/outcome.ts";
+import { type Case, tagOf } from "../../../core/replay/value.ts";
+import type { Shape } from "../workers/mod.ts";
+import { edgesOf, GUESSES } from "../cases/edges.ts";
+import { ordinaryCase } from "../cases/catalogue.ts";
+import { isUnknown, merged, optionsOf } from "../cases/shapes.ts";
+import { type Slot, withValue } from "../cases/signature.ts";
+import { generatedQuestion, type Runner } from "./runner.ts";
+
+const TRIES = 6, MOST_COMBINATIONS = 64, MOST_COVERED = 6;
+/** A guess that is this near the best wins if it is the more usual type. */
+const NEAR = 0.9;
+const PLURAL = /[^su]s$|list|lst|arr/i;
+
+/** JavaScript accepts anything, and answers nonsense with `NaN` or `undefined`. */
+function sense(outcomes: Outcome[]): number {
+  const values = outcomes.flatMap((outcome) => outcome.kind === "returned" ? [outcome] : []);
+  const sound = values.filter(({ value }) => !["float", "undefined"].includes(tagOf(value)!));
+  const different = new Set(sound.map((outcome) => canonicalText(outcome))).size;
+  const mistyped = outcomes.filter(isTypeError).length;
+  return values.length && Math.max(1, values.length + sound.length + different - 3 * mistyped);
+}
+
+/** Whether the type is unknown, or that of its items is, as when the only example is `[]`. */
+function hasHole(shape: Shape): boolean {
+  return optionsOf(shape).some((option) =>
+    (option.kind === "any" && isUnknown(shape)) || (option.kind === "list" && hasHole(option.of))
+  );
+}
+
+function filled(shape: Shape, guess: Shape): Shape {
+  const open = optionsOf(shape).find(hasHole);
+  return open?.kind === "list" ? { ...open, of: filled(open.of, guess) } : guess;
+}
+
+/** The same guess for all of `count` arguments, then one of them apart. */
+function combinations(count: number): Shape[][] {
+  const alike = GUESSES.map((shape) => Array<Shape>(count).fill(shape));
+  const mixed = alike.slice(0, count > 1 ? 5 : 0).flatMap((shapes) =>
+    GUESSES.slice(0, 5).filter((other) => other !== shapes[0])
+      .flatMap((other) => shapes.map((_, at) => shapes.with(at, other)))
+  );
+  return [...alike, ...mixed].slice(0, MOST_COMBINATIONS);
+}
+
+interface Guess {
+  shapes: Shape[];
+  cases: Case[];
+  score: number;
+  /** Set if head takes no value of these types. */
+  mistyped: boolean;
+}
+
+async function scored(
+  runner: Runner,
+  casesOf: (shapes: Shape[]) => Case[],
+  open: Slot[],
+  timeoutMs: number,
+): Promise<Guess[]> {
+  const guesses: Guess[] = [];
+  let stalls = 0;
+  for (const shapes of combinations(open.length)) {
+    const all = casesOf(shapes), obstacles = await runner.obstacles(all.map(generatedQuestion));
+    const asked = all.filter((_, at) => !obstacles[at]);
+    const [answers = [], ...others] = await Promise.all(
+      runner.sides.slice(0, runner.job.aim ? 2 : 1).map((_, side) =>
+        runner.call(side, asked, { timeoutMs, maxStalls: 1 })
+      ),
+    );
+    const mistyped = others.some((all) =>
+      all.length > 0 && all.every(({ outcome }) => outcome.kind !== "returned") &&
+      all.some(({ outcome }) => isTypeError(outcome))
+    );
+    const cases = asked.filter((_, at) => answers[at]?.outcome.kind === "returned");
+    guesses.push({ shapes, cases, mistyped, score: sense(answers.map(({ outcome }) => outcome)) });
+    if (answers.length < asked.length && ++stalls === GUESSES.length) break;
+  }
+  // A string can be walked and indexed as a list can, so the name breaks the tie.
+  const named = ({ shapes }: Guess): number =>
+    open.filter(({ name = "" }, at) => PLURAL.test(name) && shapes[at]!.kind === "list").length;
+  // A type that base merely puts up with is one that no caller passes, if head takes another.
+  const taken = guesses.filter(({ score }) => score > 0),
+    both = taken.filter(({ mistyped }) => !mistyped);
+  const likely = both.length > 0 ? both : taken,
+    best = NEAR * Math.max(...likely.map(({ score }) => score));
+  return likely
+    .sort((a, b) => Math.min(b.score, best) - Math.min(a.score, best) || named(b) - named(a));
+}
+
+/** The best guess, and any other that the function has lines of its own for. `a + b` is not tried on strings. */
+async function worthKeeping(
+  runner: Runner,
+  guesses: Guess[],
+  tried: number,
+  timeoutMs: number,
+): Promise<Guess[]> {
+  const kept: Guess[] = [];
+  // Python objects to a wrong type, so a function that took every one is meant for them all.
+  const generic = runner.sides[0]!.implementation.language === "python" &&
+    guesses.every(({ cases }) => cases.length === TRIES) && guesses.length === tried;
+  for (const guess of guesses.slice(0, MOST_COVERED)) {
+    const answers = await runner.call(0, guess.cases, { timeoutMs, maxStalls: 1, coverage: true });
+    const cases = guess.cases.filter((_, at) => answers[at]?.reached?.length);
+    if (generic || kept.length === 0 || cases.length > 0) kept.push({ ...guess, cases });
+  }
+  return kept;
+}
+
+/** `given` with a guess for each type that is unknown, and the tries that reached new lines. */
+export async function withGuesses(
+  runner: Runner,
+  given: Slot[],
+  examples: Case[],
+  timeoutMs: number,
+): Promise<{ slots: Slot[]; novel: Case[] }> {
+  const unknown = given.filter(({ shape }) => hasHole(shape)), novel: Case[] = [];
+  const required = unknown.filter(({ optional }) => !optional);
+  // A function that looks its argument up answers no string but those that its source names.
+  const words = (runner.job.aim?.literals ?? []).filter((literal) => typeof literal === "string")
+    .slice(0, TRIES / 2);
+  let slots = given;
+  for (const open of [required, ...unknown.filter((slot) => slot.optional).map((slot) => [slot])]) {
+    const base = ordinaryCase(slots, examples);
+    if (open.length === 0 || base === undefined) continue;
+    const casesOf = (shapes: Shape[]): Case[] =>
+      Array.from({ length: TRIES }, (_, turn) =>
+        open.reduce((call, slot, at) => {
+          const shape = filled(slot.shape, shapes[at]!);
+          const edges = [...shape.kind === "string" ? words : [], ...edgesOf(shape)];
+          return withValue(call, slots, slot, edges[(turn + turn * at % 5) % edges.length]!);
+        }, base));
+    const guesses = await scored(runner, casesOf, open, timeoutMs);
+    const kept = await worthKeeping(runner, guesses, combinations(open.length).length, timeoutMs);
+    novel.push(...kept.flatMap(({ cases }) => cases));
+    slots = slots.map((slot) => {
+      const at = open.indexOf(slot);
+      if (at < 0) return slot;
+      const shapes = kept.map((guess) => filled(slot.shape, guess.shapes[at]!));
+      return { ...slot, shape: merged([...shapes, slot.shape]) };
+    });
+  }
+  return { slots, novel };
+}

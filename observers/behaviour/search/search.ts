@@ -1,0 +1,266 @@
+/** The search for inputs on which the sides of one function differ. */
+import { isTypeError, settled } from "../../../core/replay/case.ts";
+import { checksItsLines } from "../../../core/replay/findings.ts";
+import { whyNotSent } from "../../../core/replay/languages.ts";
+import { isAnswer } from "../../../core/replay/outcome.ts";
+import type { Case } from "../../../core/replay/value.ts";
+import { extendTimeout } from "./confirm.ts";
+import { Costs } from "./costs.ts";
+import { withGuesses } from "./guess.ts";
+import { generated } from "./hooks.ts";
+import { ordinaryCase } from "../cases/catalogue.ts";
+import { Random } from "../cases/random.ts";
+import { type Described, type Slot, slotsOf } from "../cases/signature.ts";
+import { simplestFirst } from "../cases/smaller.ts";
+import { Sweep } from "../cases/sweep.ts";
+import { type Vocabulary, vocabularyOf } from "../cases/vocabulary.ts";
+import type { ReplayOptions } from "./job.ts";
+import { Ledger, outputBulk } from "./ledger.ts";
+import {
+  generatedQuestion,
+  hasTimedOut,
+  isStalled,
+  type Question,
+  type Row,
+  type Runner,
+} from "./runner.ts";
+import { settle, type Settling } from "./settle.ts";
+import { shrink } from "./shrink.ts";
+
+export const DEFAULT_SWEEP = 5000;
+
+/** The limits for one call, where the user set none. */
+const GIVEN_MS = 1000, GENERATED_MS = 100, LONGEST_MS = 10_000;
+/** Rounds grow from the first size to the last. What a round finds, the next builds on. */
+const FIRST_ROUND = 16, LAST_ROUND = 512;
+/** Without `--sweep`: how many more cases look for other kinds of difference, after another value. */
+const AFTERWARDS = 300;
+/** Stalls with no answer at all, after which more would show nothing. */
+const MAX_STALLS_UNANSWERED = 8;
+/** Without `--sweep`: as many cases with no answer at all. */
+const MAX_CASES_UNANSWERED = 1000;
+const BULKY = 20_000, MOST_BULK = 48_000_000;
+/** A case that reached a changed line is this many times as likely a parent. While one is unreached, the sweep is this many times as long. */
+const AIMED = 4;
+const MOST_PATIENT = 4;
+/** A mere caller gets this share of the cases. */
+const CALLER_SHARE = 0.2;
+
+function parentsOf({ call, aimed }: Row): Case[] {
+  return Array(aimed ? AIMED : 1).fill(call);
+}
+
+export class Search {
+  readonly ledger: Ledger;
+  readonly #runner: Runner;
+  readonly #options: ReplayOptions;
+  readonly #costs = new Costs();
+  /** The cases that reached new lines before the sweep. */
+  readonly #novel: Case[] = [];
+  #slots: Slot[] = [];
+  #guessed = false;
+  #limitMs: number;
+  /** The simplest case that timed out and then answered when given longer. */
+  #merelySlow: Case | undefined;
+  #patientRuns = 0;
+  #stalls = 0;
+  /** The number of cases at which there is enough to report. */
+  #enough = Infinity;
+
+  constructor(runner: Runner, options: ReplayOptions) {
+    this.ledger = new Ledger(runner.sides.length);
+    this.#runner = runner;
+    this.#options = options;
+    this.#limitMs = options.timeoutMs ?? GENERATED_MS;
+  }
+
+  /** Runs the user's cases as they are, and gives the rows of those that ran before `deadline`. */
+  async runGiven(questions: Question[], coverage: boolean, deadline: number): Promise<Row[]> {
+    const timeoutMs = this.#options.timeoutMs ?? GIVEN_MS, rows: Row[] = [];
+    const inTime = (): boolean => performance.now() < deadline;
+    for (let at = 0; at < questions.length; at += LAST_ROUND) {
+      const open = await this.#sendable(questions.slice(at, at + LAST_ROUND));
+      for await (const row of this.#runner.rows(open, () => ({ timeoutMs, coverage }), inTime)) {
+        if (hasTimedOut(row) && this.#mayBePatient()) await extendTimeout(this.#runner, row);
+        if (row.novel && row.trials[0]!.outcome.kind === "returned") {
+          this.#novel.push(...parentsOf(row));
+        }
+        rows.push(this.#record(row));
+      }
+    }
+    this.#allowFor(rows);
+    return rows;
+  }
+
+  /** Works out the arguments' types. Gives nothing if no case can be made of them. */
+  async prepare(described: Described[], examples: Case[]): Promise<Vocabulary | undefined> {
+    const vocabulary = vocabularyOf(described, examples);
+    const slots = this.#slots = slotsOf(described, examples, vocabulary.names);
+    if (this.#runner.job.hooks.generate) return vocabulary;
+    const guessed = await withGuesses(this.#runner, slots, examples, this.#limitMs);
+    this.#slots = guessed.slots;
+    this.#novel.push(...guessed.novel);
+    this.#guessed = this.#slots.some((slot, at) => slot !== slots[at]);
+    return ordinaryCase(this.#slots, examples) && vocabulary;
+  }
+
+  async sweep(
+    vocabulary: Vocabulary,
+    examples: Case[],
+    deadline: number,
+  ): Promise<void> {
+    const { ledger } = this,
+      { seed, sweep: asked, most = DEFAULT_SWEEP } = this.#options,
+      size = asked ?? most;
+    const { name, aim, hooks: { generate } } = this.#runner.job, random = new Random(seed, name);
+    const sweep = new Sweep(this.#slots, examples, vocabulary, random, size);
+    for (const call of this.#novel) sweep.keep(call);
+    const why = (): string | undefined =>
+      performance.now() > deadline
+        ? "the budget ran out"
+        : ledger.bulk > MOST_BULK
+        ? "the recording had reached its greatest size"
+        : ledger.answered === 0 && this.#stalls >= MAX_STALLS_UNANSWERED
+        ? "call after call had timed out or crashed"
+        : undefined;
+    const isOver = (): boolean =>
+      why() !== undefined || ledger.cases >= this.#enough ||
+      (asked === undefined && ledger.compared === 0 &&
+        ledger.cases >= (aim?.isCaller ? CALLER_SHARE : 1) * MAX_CASES_UNANSWERED);
+    // What the first side's own language cannot hold is no case at all, and so no gap.
+    const own = [this.#runner.sides[0]!.implementation.language];
+    const fits = (call: Case): boolean => own[0] === "python" || !whyNotSent(call, own);
+    let made = 0, unrun = 0;
+    const goal = (): number => {
+      if (asked !== undefined || !aim) return size;
+      return (aim.isMet() ? 1 : AIMED) * (aim.isCaller ? CALLER_SHARE : 1) * size;
+    };
+    while (made < goal() && !isOver()) {
+      // A slow function gets its cases from `generate` a few at a time, as those do not build on each other.
+      const longest = generate && this.#limitMs > GENERATED_MS ? FIRST_ROUND : LAST_ROUND;
+      const count = Math.min(goal() - made, Math.max(FIRST_ROUND, Math.min(made >> 1, longest)));
+      const cases = generate
+        ? await sweep.nextFrom(count, (seeds) => generated(generate, seeds))
+        : sweep.next(count, fits);
+      if (cases.length === 0) break;
+      made += cases.length;
+      unrun += await this.#runRound(cases, sweep, isOver, deadline);
+    }
+    const reason = why();
+    if (reason && asked !== undefined) ledger.skip(reason, size - made + unrun);
+  }
+
+  /** Shrinks the first few kinds of difference, and runs them again in fresh processes. */
+  settle(deadline: number, later?: Settling["later"]): Promise<void> {
+    const { ledger } = this, { exhaustive } = this.#options;
+    return settle({
+      runner: this.#runner,
+      ledger,
+      exhaustive,
+      later,
+      shrunk: (row) => this.#shrunk(row, deadline),
+    });
+  }
+
+  /** Gives how many of `cases` were left when the search was over. */
+  async #runRound(
+    cases: Case[],
+    sweep: Sweep,
+    isOver: () => boolean,
+    deadline: number,
+  ): Promise<number> {
+    const adaptive = this.#options.sweep === undefined, { ledger } = this;
+    const open = await this.#sendable(cases.map(generatedQuestion)), rejected = new Set<Case>();
+    let left = open.length;
+    const wanted = ({ call }: Question): boolean => {
+      if (isOver()) return false;
+      if (this.#costs.affords(call)) return true;
+      ledger.skip("inputs of that size had been too slow or too bulky");
+      left--;
+      return false;
+    };
+    const limits = () => ({ timeoutMs: this.#limitMs, coverage: true });
+    for await (const row of this.#runner.rows(open, limits, wanted)) {
+      const { call, trials } = row;
+      left--;
+      if (trials.some(({ outcome }) => outcome.kind === "threw")) rejected.add(call);
+      if (this.#guessed && isTypeError(trials[0]!.outcome)) {
+        ledger.skip("its types were guessed, and the first side does not take them");
+        continue;
+      }
+      for (const parent of row.novel ? parentsOf(row) : []) sweep.keep(parent);
+      if (adaptive) {
+        const costly = isStalled(row) || row.ms > row.limitMs / 4 || outputBulk(row) > BULKY;
+        this.#costs.note(call, costly);
+      }
+      this.#record(row);
+      if (hasTimedOut(row)) await this.#examineTimeOut(row, deadline);
+    }
+    // A case that timed out counts as accepted, so that later cases do not depend on the machine's speed.
+    for (const { call } of open) if (!rejected.has(call)) sweep.accept(call);
+    return left;
+  }
+
+  /** A slow side differs from one that hangs: its smallest late case answers when given longer. */
+  async #examineTimeOut(row: Row, deadline: number): Promise<void> {
+    const oneSided = row.trials.some(({ outcome, slow }) => isAnswer(outcome) && !slow);
+    const isFirst = this.ledger.answered === 0 && this.#patientRuns === 0;
+    const explained = this.#merelySlow && simplestFirst(row.call, this.#merelySlow) >= 0;
+    if (!(oneSided || isFirst) || explained || !this.#mayBePatient()) return;
+    const smallest = oneSided ? this.ledger.add(await this.#shrunk(row, deadline)) : row;
+    await extendTimeout(this.#runner, smallest);
+    if (this.#runner.differenceOf(smallest)?.confirmed) this.#haveEnough(0);
+    if (!smallest.trials.every((trial) => isAnswer(settled(trial)))) {
+      this.#patientRuns = MOST_PATIENT;
+    } else if (isFirst) this.#allowFor([smallest]);
+    else this.#merelySlow = smallest.call;
+  }
+
+  #mayBePatient(): boolean {
+    return this.#patientRuns++ < MOST_PATIENT;
+  }
+
+  /** Gives generated cases ten times as long as most of `rows` took. */
+  #allowFor(rows: Row[]): void {
+    const times = rows.filter(({ trials }) => trials.every((trial) => isAnswer(settled(trial))))
+      .map(({ ms }) => ms).sort((a, b) => a - b);
+    if (this.#options.timeoutMs !== undefined || times.length === 0) return;
+    const usual = times[(times.length - 1) >> 1]!;
+    this.#limitMs = Math.max(this.#limitMs, Math.min(Math.ceil(10 * usual), LONGEST_MS));
+  }
+
+  async #shrunk(row: Row, deadline: number): Promise<Row> {
+    const { generate, valid } = this.#runner.job.hooks;
+    // Only `valid` can say whether a part of what `generate` made is still a fair input.
+    if (this.#options.sweep === 0 || (generate && !valid)) return row;
+    const limits = { timeoutMs: this.#limitMs, deadline, sameLines: this.#options.exhaustive };
+    return await shrink(this.#runner, row, this.#slots, limits);
+  }
+
+  async #sendable(questions: Question[]): Promise<Question[]> {
+    const obstacles = await this.#runner.obstacles(questions);
+    for (const reason of obstacles) if (reason) this.ledger.skip(reason);
+    return questions.filter((_, at) => !obstacles[at]);
+  }
+
+  #haveEnough(more: number): void {
+    if (this.#options.sweep !== undefined || this.#options.exhaustive) return;
+    this.#enough = Math.min(this.#enough, this.ledger.cases + more);
+  }
+
+  #record(row: Row): Row {
+    const { ledger } = this, difference = this.#runner.differenceOf(row), head = row.trials.at(-1)!;
+    ledger.add(row);
+    if (head.ran && checksItsLines(row.judgement, head)) this.#runner.job.aim?.check(head.ran);
+    if (isStalled(row)) this.#stalls++;
+    // A witness that the corpus already holds must not end the search for new ones.
+    if (difference && row.trials[0]!.origin !== "corpus") {
+      const more = difference.kind === "value" ? AFTERWARDS : 4 * AFTERWARDS;
+      if (difference.kind !== "hangs") this.#haveEnough(isStalled(row) ? 0 : more);
+      else if (difference.confirmed) this.#haveEnough(0);
+    } else if (isStalled(row) && this.#enough < Infinity) this.#enough -= AFTERWARDS / 3;
+    const { name } = this.#runner.job;
+    this.#options.progress?.({ name, cases: ledger.cases, differences: ledger.differing.size });
+    return row;
+  }
+}

@@ -1,0 +1,35 @@
+/** Works out the command that runs a project's tests, to suggest it. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { ifPossible } from "../../../host/if_possible.ts";
+
+const MANAGERS = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun run" };
+const BY_FILE = { "Cargo.toml": "cargo test", "go.mod": "go test ./...", "pom.xml": "mvn test" };
+
+/** With `python`, Python's comes first where the project has several. */
+export function testCommandOf(folder: string, python: boolean): string | undefined {
+  const text = (name: string): string =>
+    ifPossible(() => Deno.readTextFileSync(join(folder, name))) ?? "";
+  const has = (name: string): boolean => existsSync(join(folder, name));
+  const namesIn = (name: string): string[] =>
+    ifPossible(() => [...Deno.readDirSync(join(folder, name))].map((it) => it.name)) ?? [];
+  const firstOf = (table: Record<string, string>): string | undefined =>
+    Object.entries(table).find(([name]) => has(name))?.[1];
+  const script = ifPossible(() => JSON.parse(text("package.json")).scripts.test);
+  const deno = text("deno.json") + text("deno.jsonc");
+  const forScripts = typeof script === "string" && !script.includes("no test specified")
+    ? `${firstOf(MANAGERS) ?? "npm"} test`
+    : deno && (/"test"\s*:\s*"/.test(deno) ? "deno task test" : "deno test");
+  const tests = [".", "tests", "test"].flatMap((name) => namesIn(name).map((it) => join(name, it)))
+    .filter((path) => /(^|[\\/])test_.*\.py$|_test\.py$/.test(path));
+  const usesPytest = has("conftest.py") || has("pytest.ini") ||
+    ["pyproject.toml", "setup.cfg", "tox.ini"].some((name) => text(name).includes("pytest")) ||
+    tests.some((path) => !text(path).includes("unittest"));
+  const forPython = has("manage.py") && !usesPytest
+    ? "python3 manage.py test"
+    : usesPytest
+    ? "python3 -m pytest"
+    : tests.length > 0 && "python3 -m unittest";
+  const all = [...python ? [forPython, forScripts] : [forScripts, forPython], firstOf(BY_FILE)];
+  return all.find(Boolean) || (/^test:/m.test(text("Makefile")) ? "make test" : undefined);
+}

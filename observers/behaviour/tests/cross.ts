@@ -1,0 +1,141 @@
+/** Runs each side's tests on both sides' source, and runs again whatever a finding rests on. */
+import { join } from "node:path";
+import type { CrossedTests, Pairing } from "../../../core/replay/change.ts";
+import { findingOf } from "../../../core/replay/crossed.ts";
+import type { Case } from "../../../core/replay/value.ts";
+import { CannotRun } from "../../../host/exit.ts";
+import { ifPossible } from "../../../host/if_possible.ts";
+import { scrubber } from "../../../host/secrets.ts";
+import { type Compiler, orReason } from "../languages/javascript/compiler.ts";
+import type { Changes, Replayable } from "../project/changes/mod.ts";
+import type { Watch } from "../project/watch.ts";
+import { type Checkout, ROLES } from "../request.ts";
+import { sharedCases } from "./captured.ts";
+import { type Contents, contentsOf, overlay } from "./overlay.ts";
+import { type PairedRuns, TestResults } from "./results.ts";
+import { type Recorded, runTests } from "./run.ts";
+
+/** A witness from a command that is this quick is run three times, which fewer flaky tests survive. */
+const QUICK_MS = 5000;
+
+/** For each pairing, whose source and whose tests it has. */
+const PARTS: Record<Pairing, [source: number, tests: number]> = {
+  head: [1, 1],
+  baseOnHead: [1, 0],
+  base: [0, 0],
+  headOnBase: [0, 1],
+};
+
+/** The words that only head's changed source has, its files' names included. */
+function newNames({ trees }: Checkout, { files }: Changes): Set<string> {
+  return new Set(
+    files.filter(({ role }) => role === "source").flatMap((file) => {
+      const [before, after] = ROLES.map((role, side) => {
+        const text = file[role] &&
+          ifPossible(() => Deno.readTextFileSync(join(trees[side]!.root, file[role]!)));
+        // An export of what was private is new as well.
+        const exported = text?.match(/(?<=\bexport (?:\w+ ){1,2})[\w$]+/g) ?? [];
+        return new Set([
+          ...`${file[role]?.split("/").at(-1)} ${text}`.match(/[\w$]+/g)!,
+          ...exported.map((it) => ` ${it}`),
+        ]);
+      });
+      return [...after!.difference(before!)].map((word) => word.trim());
+    }).filter((word) => !PROSE.test(word)),
+  );
+}
+
+/** Words of the runtimes' own messages, which a new comment may happen to hold. */
+const PROSE =
+  /^(\d+|an?|is|not|no|of|has|have|the|does|got|from|name[d]?|module|object|type|import|export|function|attribute|keyword|argument|unexpected|cannot|defined|exist|\w*Error|None\w*)$/i;
+
+/**
+ * Writes the probes into head's JavaScript, where no runner can be asked to put them. Python gets
+ * its own as it is imported. Gives the function that takes them out again.
+ */
+export async function addProbes(
+  { trees }: Checkout,
+  { probes }: Watch,
+  compiler: Compiler,
+): Promise<() => void> {
+  const { root } = trees[1]!, contents: Contents = new Map();
+  const places = probes.map((place, number) => ({
+    number,
+    parts: /^(.*[jt]sx?):(\d+:\d+)$/s.exec(place),
+  }));
+  for (
+    const [path, own] of Map.groupBy(places.filter(({ parts }) => parts), ({ parts }) => parts![1]!)
+  ) {
+    const numbers = Object.fromEntries(own.map(({ parts, number }) => [parts![2], number]));
+    const text = await compiler.ask("forTests", join(root, path), numbers).catch(
+      orReason(() => undefined),
+    );
+    const { mode } = contentsOf(root, [path]).get(path)!;
+    if (text !== undefined) contents.set(path, { bytes: new TextEncoder().encode(text), mode });
+  }
+  return overlay(root, contents);
+}
+
+export interface Crossing {
+  command: string;
+  changes: Changes;
+  watch: Watch;
+  /** From {@link addProbes}. The runs that confirm a failure are of the source as it is. */
+  removeProbes(): void;
+}
+
+/** The runs take turns, as tests may share a port or a file. */
+export async function crossTests(
+  checkout: Checkout,
+  { command, changes, watch, removeProbes }: Crossing,
+): Promise<{ tests: CrossedTests; captured: Map<Replayable, Case[]> }> {
+  const { trees } = checkout,
+    watched = changes.functions.filter(({ language }) => language === "python");
+  const paths = changes.tests, versions = trees.map(({ root }) => contentsOf(root, paths));
+  const base: PairedRuns["base"] = [], head: PairedRuns["head"] = [];
+  const runs = {
+    base,
+    head,
+    baseOnHead: paths.length > 0 ? [] : head,
+    headOnBase: paths.length > 0 ? [] : base,
+  };
+  const run = async (pairing: Pairing, recorded?: Recorded): Promise<void> => {
+    const [source, tests] = PARTS[pairing], tree = trees[source]!;
+    const restore = source === tests ? undefined : overlay(tree.root, versions[tests]!);
+    runs[pairing].push(await runTests(checkout, tree, command, recorded).finally(restore));
+  };
+  const functions = (side: number): Recorded["functions"] =>
+    watched.map((each) => each[ROLES[side]!]).map((
+      { path, name },
+    ) => [join(trees[side]!.root, path), name]);
+
+  await run("head", { probes: watch.probes, functions: functions(1) });
+  if (runs.baseOnHead.length === 0) await run("baseOnHead", { probes: watch.probes });
+  removeProbes();
+  await run("base", { functions: functions(0) });
+  if (runs.headOnBase.length === 0) await run("headOnBase");
+  if (base[0]!.failure?.notFound && head[0]!.failure?.notFound) {
+    throw new CannotRun(`--tests cannot be run: ${base[0]!.failure.summary}`);
+  }
+
+  const results = new TestResults(runs, newNames(checkout, changes));
+  for (let round = 2; round <= (head[0]!.ms < QUICK_MS ? 3 : 2); round++) {
+    const wanted = new Set(results.tests.flatMap((test): Pairing[] => {
+      // What it would show, if each of its results so far came again.
+      const twice = { ...test };
+      for (const pairing of Object.keys(PARTS) as Pairing[]) {
+        twice[pairing] = [...test[pairing], ...test[pairing]];
+      }
+      const finding = findingOf(twice);
+      if (finding === "now fails") return ["head", "base"];
+      if (finding === "no longer holds") return ["baseOnHead", "base"];
+      return finding === "announced" && round === 2 ? ["headOnBase"] : [];
+    }));
+    for (const pairing of wanted) if (runs[pairing].length < round) await run(pairing);
+  }
+  const cases = sharedCases(base[0]!.cases, head[0]!.cases);
+  return {
+    tests: results.record(command, watch, scrubber(command)),
+    captured: new Map(watched.map((each, at) => [each, cases[at]!])),
+  };
+}

@@ -1,0 +1,127 @@
+/** What a driver offers to the search, whatever the language of its side. */
+import type { Outcome } from "../../../core/replay/outcome.ts";
+import type { Case, Value } from "../../../core/replay/value.ts";
+
+/** Where a side's code is. One driver may call functions of other files in the same tree. */
+export type SideSpec =
+  | { kind: "python" | "javascript"; path: string }
+  | { kind: "filter" | "worker"; command: string };
+
+export interface Target {
+  /** The side's own file by default. */
+  path?: string;
+  /** `function`, `Class.method`, or `default`. Empty for a command that serves one function. */
+  name: string;
+}
+
+export interface DriverOptions {
+  /** `python3` by default. */
+  python?: string;
+  /** The tree whose lines count as coverage: by default the file's package, or else its folder. */
+  root?: string;
+  /** The working tree that `root` is a copy of. Nothing is imported from it, but what is installed. */
+  origin?: string;
+  /** Steps whose running is to be reported, each as `path:probe` from the root. */
+  probes?: string[];
+  /** JavaScript files to compile although no import is seen to reach them, from the root. */
+  alsoBuild?: string[];
+  /** The longest wait for a start or an import. */
+  loadTimeoutMs?: number;
+  memoryBytes?: number;
+  signal?: AbortSignal;
+}
+
+export interface Identity {
+  language: "python" | "javascript" | "other";
+  runtime: string;
+  /** Absent if the runtime is missing, or a command does not say. */
+  version?: string;
+  /** The SHA-256 of the side's file, or of its command. Absent if the file cannot be read. */
+  digest?: string;
+  guard?: "kernel" | "hooks";
+}
+
+/** A hinted type. `float` also stands for JavaScript's `number`, and `none` for `null`. */
+export type Shape =
+  | { kind: "any" | "none" | "undefined" | "bool" | "int" | "float" | "bigint" | "string" }
+  | { kind: "bytes" | "decimal" | "fraction" | "complex" }
+  | { kind: "date" | "datetime" | "time" | "timedelta" | "regex" }
+  | { kind: "list" | "set" | "frozenset"; of: Shape }
+  /** `rest` is the type of any further items. */
+  | { kind: "tuple"; items: Shape[]; rest?: Shape }
+  /** A dict or a plain object, and a JavaScript `Map`. */
+  | { kind: "dict" | "map"; key: Shape; value: Shape }
+  /** Known keys. With a `class`, it is sent as an object of that class. */
+  | { kind: "record"; fields: ShapeField[]; class?: string }
+  | { kind: "literal"; values: Value[] }
+  | { kind: "union"; of: Shape[] }
+  /** What cannot be made from data, such as a callback. */
+  | { kind: "opaque"; name: string };
+
+export interface ShapeField {
+  name: string;
+  shape: Shape;
+  optional: boolean;
+}
+
+export interface FunctionParameter extends ShapeField {
+  /** `either` may be passed by place or by name. `rest` and `keywords` are `*args` and `**kwargs`. */
+  kind: "positional" | "either" | "keyword" | "rest" | "keywords";
+  /** Absent if there is none, or if it is not data. */
+  default?: Value;
+}
+
+export interface Description {
+  /** Absent if unknown. An instance's method takes the instance first. */
+  parameters?: FunctionParameter[];
+  /** The calls in its documentation. */
+  examples: Case[];
+  /** The numbers and strings in its file, its own first. */
+  literals: Value[];
+  /** The regular expressions in its file. */
+  patterns: string[];
+}
+
+export type LoadProblem = "no runtime" | "no file" | "no function" | "does not load" | "protocol";
+
+/** `reason` is one line, which ends with the child's last output if there was any. */
+export type Loaded =
+  /** `ran` are the probes that ran while modules were loaded. */
+  | { ok: true; description: Description; ran: number[] }
+  | { ok: false; problem: LoadProblem; reason: string };
+
+export interface CallOptions {
+  /** For each case. */
+  timeoutMs: number;
+  coverage?: boolean;
+  /** Gives up after this many cases have timed out or crashed, so that fewer answers come back. */
+  maxStalls?: number;
+  /** Starts no case after this long, so that fewer answers come back. The first always runs. */
+  budgetMs?: number;
+}
+
+export interface Answer {
+  /** Of a call that timed out: what it was still using more of. */
+  growing?: "memory" | "output";
+  outcome: Outcome;
+  /**
+   * With `coverage`: the lines that no earlier case reached, if any, as `path:line` from the root.
+   * In JavaScript they are steps, as `path:line:column`.
+   */
+  reached?: string[];
+  /** The probes that it ran, as places in the driver's `probes`. */
+  ran?: number[];
+  /** How long the call took. */
+  ms: number;
+}
+
+export interface Driver {
+  readonly identity: Identity;
+  load(target: Target): Promise<Loaded>;
+  /** Answers in the order of `cases`. A crash or a hang costs one case. Calls take turns. */
+  call(target: Target, cases: readonly Case[], options: CallOptions): Promise<Answer[]>;
+  /** Makes the next call run in a new process. */
+  fresh(): Promise<void>;
+  /** Ends the process and removes its files. */
+  close(): Promise<void>;
+}
