@@ -12,6 +12,8 @@ export type ChangedLine = {
   code: string;
   /** A digest of what it does, which outlasts a move within its file. */
   key: string;
+  /** Set for a line of base that was deleted with nothing in its place. It has to run at base. */
+  removed?: boolean;
   /** Set if nothing that base has can reach it. */
   new?: boolean;
   /** Set if it belongs to a function that the user named as intended. */
@@ -71,6 +73,7 @@ const CHANGED_LINE = {
   in: asText,
   code: string,
   key: asText,
+  removed: optional(boolean),
   new: optional(boolean),
   intended: optional(boolean),
   tried: optional(asText),

@@ -26,7 +26,7 @@ export function findingOf({ base, head, baseOnHead, headOnBase }: CrossedTest): 
   const isMixed = (results: TestResult[]): boolean =>
     results.includes("passed") && !passes(results);
   if ([base, head, baseOnHead, headOnBase].some(isMixed)) return "unstable";
-  const failedBefore = base.length > 0 ? !passes(base) : headOnBase.includes("failed");
+  const failedBefore = base.length > 0 && !passes(base);
   if (fails(head) && !failedBefore) return "now fails";
   if (passes(base) && fails(baseOnHead)) return "no longer holds";
   if (passes(head) && fails(headOnBase) && headOnBase.includes("failed")) return "announced";

@@ -34,6 +34,8 @@ const TEST_WORDS: Record<JudgedTest["status"], string> = {
 };
 
 const shortName = (name: string): string => name.replace(/^.*:/s, "");
+const numberOf = ({ line, removed }: JudgedLine): string =>
+  removed ? `${line} (deleted)` : `${line}`;
 const homeOf = (line: JudgedLine): string => `${line.path}:${line.in}`;
 
 /** The functions with witnesses, each with the callers that differ only through it. */
@@ -70,7 +72,7 @@ function exhibits(
     judged.witnesses.slice(0, led.size > 1 ? 1 : 2).map((witness, at) => {
       const section = witnessSection(receipt, judged, witness);
       const ran = (witness.sides[1]!.ran ?? []).flatMap((line) => change.lines[line] ?? []);
-      const places = [...new Set(ran.map(({ path, line }) => `${path}:${line}`))];
+      const places = [...new Set(ran.map((line) => `${line.path}:${numberOf(line)}`))];
       const footer = applicable([
         section.footer,
         places.length > 0 && `It runs ${few(places, MAX_NAMES)}.`,
@@ -156,7 +158,7 @@ function omissions(
 ): Omission[] {
   return [...grouped(change.lines.filter((line) => line.status === status), homeOf)].map(
     ([home, lines]) => {
-      const numbers = [...new Set(lines.map(({ line }) => line))].sort((a, b) => a - b).map(String);
+      const numbers = [...new Set(lines.toSorted((a, b) => a.line - b.line).map(numberOf))];
       return {
         subject: `${home}, ${numbers.length > 1 ? "lines" : "line"} ${few(numbers, 6)}`,
         reason: status === "unchecked"

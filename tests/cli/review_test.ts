@@ -300,8 +300,8 @@ testWithPython(
         const [probes, rule] of [
           [[], "unprobed"],
           [[["a.py:absent"]], "unprobed"],
-          [[sound, ["a.py:f", 7]], "unprobed"],
-          [[sound, ["a.py:f", 1]], "unprobed"],
+          [[sound, ["a.py:f", 7]], "reproduced"],
+          [[sound, ["a.py:f", 1]], "reproduced"],
           [[sound, ["b.py:h", 1]], "unprobed"],
           [[sound, ["a.py:absent"]], "findings"],
         ]
@@ -309,7 +309,7 @@ testWithPython(
         const result = await probed(dir, ["--diff", "HEAD~1"], probes);
         assert.deepEqual(
           [result.code, result.rule],
-          [rule === "findings" ? 0 : 4, rule],
+          [{ findings: 0, reproduced: 3, unprobed: 4 }[rule], rule],
           `${probes}`,
         );
       }

@@ -2,7 +2,6 @@
 import { join } from "node:path";
 import type { Absence, Implementation } from "../../../core/replay/model.ts";
 import type { SourceLanguage } from "./changes/mod.ts";
-import type { DriverOptions } from "../workers/mod.ts";
 import { existsSync } from "node:fs";
 import { rootOf } from "../workers/launch.ts";
 import type { RunningSide } from "../search/job.ts";
@@ -32,21 +31,24 @@ function advised({ kind, reason }: Absence, language: SourceLanguage): Absence {
   return { kind, reason: reason.replace(/\.$/, "") + advice };
 }
 
+/** The probes of each side, and the changed JavaScript files. */
+export type Watched = { probes: string[][]; alsoBuild: string[] };
+
 export class Revisions {
   readonly #session: Session;
   readonly #checkout: Checkout;
   readonly #names: string[];
-  readonly #watched: Pick<DriverOptions, "probes" | "alsoBuild">;
+  readonly #watched: Watched;
   /** By language and project. Only the latest has processes, so that many projects need few. */
   readonly #opened = new Map<string, RunningSide[]>();
   #latest: RunningSide[] = [];
 
-  /** `watched` says what head's workers are to report. */
+  /** `watched` says what the workers are to report. */
   constructor(
     session: Session,
     checkout: Checkout,
     { base, head, staged }: Request,
-    watched: Pick<DriverOptions, "probes" | "alsoBuild">,
+    watched: Watched,
   ) {
     this.#watched = watched;
     this.#session = session;
@@ -61,13 +63,13 @@ export class Revisions {
     const key = `${language} ${rootOf(language, files[0]!)}`;
     const sides = this.#opened.get(key) ??
       await Promise.all(trees.map(async ({ root, python = this.#checkout.python }, side) => {
-        const alsoBuild = this.#watched.alsoBuild?.filter((path) => existsSync(join(root, path)));
+        const alsoBuild = this.#watched.alsoBuild.filter((path) => existsSync(join(root, path)));
         const options = {
           root,
           origin,
           python,
           alsoBuild,
-          probes: side === 1 ? this.#watched.probes : [],
+          probes: this.#watched.probes[side],
         };
         const spec = { kind: language, path: files[side]! };
         const opened = await this.#session.side(this.#names[side]!, spec, options);

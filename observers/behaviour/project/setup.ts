@@ -3,6 +3,7 @@ import { Buffer } from "node:buffer";
 import { delimiter, dirname, join, sep } from "node:path";
 import { MIB } from "../../../core/limits.ts";
 import { CannotRun } from "../../../host/exit.ts";
+import { git } from "../../../host/git.ts";
 import { run, shell } from "../../../host/process.ts";
 import { otherPaths } from "../../../host/trees.ts";
 import { OwnCode } from "../../own_code/mod.ts";
@@ -10,8 +11,6 @@ import { type Checkout, type ProjectTree, ROLES } from "../request.ts";
 import { pythonOf } from "../workers/launch.ts";
 import { howItEnded, withLastOutput } from "../workers/limits.ts";
 import { INTERPRETER, lend, pythonIn } from "./installed.ts";
-
-const PYTHON_PROJECT = /^(pyproject\.toml|setup\.(py|cfg)|Pipfile|requirements.*)$/;
 
 /** Makes an empty virtual environment that also sees this interpreter's packages, and prints its own folder for them. */
 const LAYER = `import os, site, sys, sysconfig, venv
@@ -38,6 +37,8 @@ export async function environmentOf(
     delimiter,
   );
   if (tree.python) env.VIRTUAL_ENV = dirname(dirname(tree.python));
+  // `uv run` would point a lent environment at this tree, which is about to be removed.
+  else env.UV_NO_SYNC = "1";
   // A program such as pytest may belong to the outer environment, and has to see this side's packages.
   if (tree.packages) env.PYTHONPATH += delimiter + tree.packages;
   return { env, commandOf: (line) => own.command(line) };
@@ -45,8 +46,15 @@ export async function environmentOf(
 
 /** `pip install` in a set-up must neither change the user's environment nor reach the other side. */
 async function layerPython(checkout: Checkout, tree: ProjectTree): Promise<void> {
-  const names = [tree.cwd, tree.root].flatMap((folder) => [...Deno.readDirSync(folder)]);
-  if (!names.some(({ name }) => PYTHON_PROJECT.test(name))) return;
+  if (
+    await git(checkout.repository, [
+      "ls-files",
+      "--cached",
+      "--others",
+      "--exclude-standard",
+      "*.py",
+    ]) === ""
+  ) return;
   const folder = `${tree.root}.venv`, { signal } = checkout.repository;
   const { ending, stdout, stderr } = await run([pythonOf(checkout), "-c", LAYER, folder], {
     cwd: dirname(folder),

@@ -80,13 +80,13 @@ export class Aims {
       variants: narrowed === undefined ? undefined : byOldNames,
       // What ran on import, such as a decorator, has shaped each case of a function that reaches it.
       loaded: (probes) => {
-        atImport = watch.linesOf(probes).filter((at) => {
+        atImport = watch.linesOf([], probes).filter((at) => {
           const line = watch.lines[at]!;
           return own.includes(at) &&
             (line.onImport || !this.#replayed.has(`${line.path}:${line.in}`));
         });
       },
-      linesOf: (probes) => [...new Set([...atImport, ...watch.linesOf(probes)])],
+      linesOf: (base, head) => [...new Set([...atImport, ...watch.linesOf(base, head)])],
       check: (ran) => ran.forEach((at) => this.#checked.add(at)),
       isMet: () => own.every((at) => this.#checked.has(at)),
       excuses: (judgement, trial) => this.#excuses.excuses(nameOf(head), judgement, trial),

@@ -91,7 +91,7 @@ export async function replayFunction(
     each.ok ? [{ ...each.description, language: implementations[side]!.language }] : []
   );
   if (described.length < sides.length) return result(loaded.map(absenceOf));
-  aim?.loaded(loaded.flatMap((each) => each.ok ? each.ran : []));
+  aim?.loaded(loaded.slice(1).flatMap((each) => each.ok ? each.ran : []));
   for (const side of aim ? described : []) {
     side.literals = [...aim!.literals, ...side.literals];
     side.patterns = [...side.patterns, ...aim!.patterns];

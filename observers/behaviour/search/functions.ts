@@ -17,10 +17,9 @@ import type { Aims } from "./aim.ts";
 import { confirmTogether } from "./confirm.ts";
 import { DEFAULT_SWEEP } from "./search.ts";
 import type { Settling } from "./settle.ts";
-import type { DriverOptions } from "../workers/mod.ts";
 import { type Checkout, type Request, ROLES } from "../request.ts";
 import { nameOf, namesOf } from "../project/selection.ts";
-import { Revisions } from "../project/revisions.ts";
+import { Revisions, type Watched } from "../project/revisions.ts";
 
 /** Without `--budget`: the time for each function and for a mere caller, and the least and the most for them all. */
 const EACH_MS = 2000, CALLER_MS = 1000, LEAST_MS = 12_000, MOST_MS = 120_000;
@@ -56,7 +55,7 @@ export class Functions {
     session: Session,
     checkout: Checkout,
     request: Request,
-    watched: Pick<DriverOptions, "probes" | "alsoBuild">,
+    watched: Watched,
   ) {
     const lanes = Math.min(MOST_LANES, Math.max(2, navigator.hardwareConcurrency >> 1));
     this.#lanes = Array.from(
@@ -93,7 +92,7 @@ export class Functions {
         subject = nameOf(head);
       if (!await this.loads(language, paths)) {
         const reason = "it seems to be gone, but its module does not load";
-        this.unchecked.push({ subject, reason, key: "gone", testable: true });
+        this.unchecked.push({ subject, reason, key: "gone" });
         continue;
       }
       const sides = await this.#lanes[0]!.of(language, paths),

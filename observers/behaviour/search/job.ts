@@ -38,8 +38,8 @@ export interface Aim {
   variants?(call: Case, described: Description[]): Case[];
   /** Is given the probes that ran while head's module was loaded. */
   loaded(probes: number[]): void;
-  /** The changed lines of a case that ran these probes at head. */
-  linesOf(probes: number[]): number[];
+  /** The changed lines of a case that ran these probes on each side. */
+  linesOf(base: number[], head: number[]): number[];
   /** Notes changed lines that a case has checked. */
   check(lines: number[]): void;
   /** Whether every changed line that the function can reach has been checked. */

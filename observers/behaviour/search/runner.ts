@@ -71,9 +71,11 @@ export class Runner {
 
   /** The difference that a row shows, unless the change has declared it. */
   differenceOf({ judgement, trials }: Row): Differs | undefined {
-    return judgement.status === "differs" && !this.job.aim?.excuses(judgement, trials.at(-1)!)
-      ? judgement
-      : undefined;
+    if (judgement.status !== "differs") return undefined;
+    // An intended function keeps its witnesses, which the report shows.
+    return !this.job.settings.intended && this.job.aim?.excuses(judgement, trials.at(-1)!)
+      ? undefined
+      : judgement;
   }
 
   /** For each question, why it must not be asked, if there is a reason. The user's own need not be `valid`. */
@@ -155,7 +157,7 @@ export class Runner {
         ...pin && { pin: unmaskedPin(pin, answers.map((answer) => answer.outcome)) },
         ...someHang && isAnswer(outcome) && ms > QUICK * limitMs && { slow: true },
       }));
-      const ran = this.job.aim?.linesOf(answers.at(-1)!.ran ?? []) ?? [],
+      const ran = this.job.aim?.linesOf(answers[0]!.ran ?? [], answers.at(-1)!.ran ?? []) ?? [],
         before = this.#linesRun.size;
       if (ran.length > 0) trials.at(-1)!.ran = ran;
       for (const line of isAnswer(trials.at(-1)!.outcome) ? ran : []) this.#linesRun.add(line);

@@ -61,6 +61,7 @@ export async function settle(
   }
   for (const row of open) if (wanted.has(row.trials[0]!.input)) witnesses.add(row);
   const others = [
+    ...differing.filter((row) => !runner.differenceOf(row)).slice(0, 1),
     ...differing.filter((row) => row.trials[0]!.origin === "corpus" && !witnesses.has(row)),
     ...ledger.sample.filter(({ ms, trials }, at) =>
       at === 0 || trials.length === 1 || ms < QUICK_MS

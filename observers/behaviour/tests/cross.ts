@@ -50,7 +50,7 @@ const PROSE =
   /^(\d+|an?|is|not|no|of|has|have|the|does|got|from|name[d]?|module|object|type|import|export|function|attribute|keyword|argument|unexpected|cannot|defined|exist|\w*Error|None\w*)$/i;
 
 /**
- * Writes the probes into head's JavaScript, where no runner can be asked to put them. Python gets
+ * Writes the probes into the trees' JavaScript, where no runner can be asked to put them. Python gets
  * its own as it is imported. Gives the function that takes them out again.
  */
 export async function addProbes(
@@ -58,7 +58,18 @@ export async function addProbes(
   { probes }: Watch,
   compiler: Compiler,
 ): Promise<() => void> {
-  const { root } = trees[1]!, contents: Contents = new Map();
+  const undo = await Promise.all(
+    trees.map(({ root }, side) => addProbesTo(root, probes[side]!, compiler)),
+  );
+  return () => undo.forEach((restore) => restore());
+}
+
+async function addProbesTo(
+  root: string,
+  probes: string[],
+  compiler: Compiler,
+): Promise<() => void> {
+  const contents: Contents = new Map();
   const places = probes.map((place, number) => ({
     number,
     parts: /^(.*[jt]sx?):(\d+:\d+)$/s.exec(place),
@@ -109,10 +120,10 @@ export async function crossTests(
       { path, name },
     ) => [join(trees[side]!.root, path), name]);
 
-  await run("head", { probes: watch.probes, functions: functions(1) });
-  if (runs.baseOnHead.length === 0) await run("baseOnHead", { probes: watch.probes });
+  await run("head", { probes: watch.probes[1], functions: functions(1) });
+  if (runs.baseOnHead.length === 0) await run("baseOnHead", { probes: watch.probes[1] });
+  await run("base", { probes: watch.probes[0], functions: functions(0) });
   removeProbes();
-  await run("base", { functions: functions(0) });
   if (runs.headOnBase.length === 0) await run("headOnBase");
   if (base[0]!.failure?.notFound && head[0]!.failure?.notFound) {
     throw new CannotRun(`--tests cannot be run: ${base[0]!.failure.summary}`);

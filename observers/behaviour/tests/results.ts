@@ -108,7 +108,12 @@ export class TestResults {
       passing = pairings.filter((it) => passes(test[it]));
     const name = test.name === OUTSIDE ? "" : test.name;
     const runs = (passing.length > 0 ? passing : pairings).flatMap((it) => this.#runs[it]);
-    return watch.linesOf(runs.flatMap(({ probes }) => [...probes.get(name) ?? []]));
+    const probesIn = (all: TestRun[]): number[] =>
+      all.flatMap(({ probes }) => [...probes.get(name) ?? []]);
+    return watch.linesOf(
+      passes(test.base) && test.baseOnHead.length > 0 ? probesIn(this.#runs.base) : [],
+      probesIn(runs),
+    );
   }
 
   /** What a recording keeps: every test that shows something, and a few that check each line. */

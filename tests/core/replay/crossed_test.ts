@@ -21,7 +21,7 @@ Deno.test("a test's four pairings decide what it shows", () => {
     "pp ff p ff": "no longer holds",
     "- - p ff": "announced",
     "- - p l": "passes",
-    "- - f f": "fails on both",
+    "- - ff f": "now fails",
     "f f f f": "fails on both",
     "pf ff ff pf": "unstable",
     "p f f p": "unstable",

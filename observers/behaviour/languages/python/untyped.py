@@ -4,21 +4,30 @@ import ast
 
 from .syntax import FUNCTIONS, Node, dotted, last_name
 
-TYPING = {"TypeVar", "ParamSpec", "TypeVarTuple", "NewType", "Union", "Optional", "Literal", "Callable"}
+TYPING = {
+    "TypeVar",
+    "ParamSpec",
+    "TypeVarTuple",
+    "NewType",
+    "Union",
+    "Optional",
+    "Literal",
+    "Callable",
+}
 TYPING |= {
-        "Annotated",
-        "List",
-        "Dict",
-        "Tuple",
-        "Set",
-        "Type",
-        "Sequence",
-        "Mapping",
-        "Iterable",
-        "list",
-        "dict",
-        "tuple",
-    }
+    "Annotated",
+    "List",
+    "Dict",
+    "Tuple",
+    "Set",
+    "Type",
+    "Sequence",
+    "Mapping",
+    "Iterable",
+    "list",
+    "dict",
+    "tuple",
+}
 
 
 class Untyped(ast.NodeTransformer):

@@ -32,6 +32,7 @@ function inJson(text: string): Pins {
 }
 
 const SPECIFIER = String.raw`([\w.-]+)(?:\[[^\]\n]*\])? *((?:[<>=!~]=?|@)[^"'#;\\\n]*)`;
+const BARE_NAME = /(?:^|["'])([\w.-]+)()(?=["'\s[;]|$)/gm;
 
 /** Each kind of manifest and lock file, and how to read the versions in it. */
 const MANIFESTS: [RegExp, SourceLanguage, (text: string) => Pins][] = [
@@ -92,7 +93,10 @@ export async function upgradesOf(
     const [, language, read] = MANIFESTS.find(([name]) => name.test(posix.basename(file.path))) ??
       [];
     if (!language) continue;
-    const before = versionsOf(read!(base.folder.text(file.base!) ?? ""));
+    const text = base.folder.text(file.base!) ?? "";
+    // Python lets a dependency be named with no version, so its first pin is a change too.
+    const unpinned = language === "python" ? matching(BARE_NAME)(text) : [];
+    const before = new Map([...unpinned, ...versionsOf(read!(text))]);
     const changed = [...versionsOf(read!(head.folder.text(file.head!) ?? ""))]
       .filter(([name, versions]) =>
         name && (before.get(name) ?? versions) !== versions && !found.has(name)

@@ -10,6 +10,9 @@ import { EXTENSIONS, languageOf, roleOf } from "./roles.ts";
 import { type Node, ProjectFiles } from "./tree.ts";
 import type { ChangedFile, ChangedPath } from "./types.ts";
 
+/** A document that source may read, as it does a prompt. README.md and its like are only mentioned. */
+const TEMPLATE = /(^|\/)(?!readme|change)[a-z_][^/]*\.(md|mdx|rst|svg)$/;
+
 /** The file that an import of base's `path` finds in head, as when a module becomes a package. */
 function successor(base: ProjectFiles, head: ProjectFiles, path: string): string | undefined {
   if (languageOf(path) === "python") {
@@ -163,7 +166,8 @@ export class Difference {
   /** A statement that names a changed data file has changed with it. */
   async #readersOfData(): Promise<void> {
     const data = this.files.filter(({ role, path }) =>
-      role === "data" || (role === "test" && path.endsWith(".json"))
+      role === "data" || (role === "test" && path.endsWith(".json")) ||
+      (role === "other" && TEMPLATE.test(path))
     );
     const names = data.map(({ path }) => posix.basename(path));
     const found = await this.head.folder.grep(
@@ -179,7 +183,7 @@ export class Difference {
       for (const node of nodes) {
         const { to, steps: all } = node.definition;
         const steps = all.filter(({ literals }) =>
-          isNamed(to?.module) || (file.role === "data" && literals.some(isNamed))
+          isNamed(to?.module) || (file.role !== "test" && literals.some(isNamed))
         );
         if (steps.length === 0) continue;
         const texts = [

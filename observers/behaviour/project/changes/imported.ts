@@ -15,23 +15,35 @@ function importsOf(tree: ProjectFiles, path: string): (string | undefined)[] {
   ];
 }
 
-/** Those of `paths` that source imports, directly or through one another. */
-export async function importedBySource(tree: ProjectFiles, paths: string[]): Promise<string[]> {
-  const found: string[] = [], importers = new Map<string, string[]>();
+/** For each of `paths`, the files that seem to import it. */
+async function importersOf(tree: ProjectFiles, paths: string[]): Promise<[string, string[]][]> {
+  const found: [string, string[]][] = [];
   for (const [language, group] of Map.groupBy(paths, (path) => languageOf(path)!)) {
     const patterns = group.flatMap((path) => tree.modules.importPatterns(path));
-    const files = (await tree.folder.grep(patterns, EXTENSIONS[language]))
-      .filter((path) => roleOf(path).role === "source" || paths.includes(path));
+    const files = await tree.folder.grep(patterns, EXTENSIONS[language]);
     for (const path of group) {
-      // Source is in no folder of tests, so it has to name the folder to import from one.
-      const folder = posix.dirname(path), isApart = roleOf(`${folder}/a.py`).role !== "source";
-      const word = isApart ? posix.basename(folder) : posix.parse(path).name;
-      const pattern = new RegExp(`(import|from|require).*\\b${RegExp.escape(word)}\\b`);
-      importers.set(
-        path,
-        files.filter((it) => it !== path && pattern.test(tree.folder.text(it) ?? "")),
-      );
+      // A file outside a folder of tests or docs has to name that folder to import from it.
+      const { dir, name } = posix.parse(path), isApart = roleOf(`${dir}/a.py`).role !== "source";
+      const names = (word: string, file: string): boolean =>
+        new RegExp(`(import|from|require).*\\b${RegExp.escape(word)}\\b`).test(
+          tree.folder.text(file) ?? "",
+        );
+      const isImporter = (file: string): boolean =>
+        names(isApart && !file.startsWith(`${dir}/`) ? posix.basename(dir) : name, file);
+      found.push([path, files.filter((file) => file !== path && isImporter(file))]);
     }
+  }
+  return found;
+}
+
+/** Those of `paths` that source imports, directly or through other such files. */
+export async function importedBySource(tree: ProjectFiles, paths: string[]): Promise<string[]> {
+  const found: string[] = [], importers = new Map<string, string[]>();
+  for (let next = paths; next.length > 0;) {
+    for (const [path, all] of await importersOf(tree, next)) importers.set(path, all);
+    // Tests import one another at length, and none of that is source.
+    next = [...new Set([...importers.values()].flat())]
+      .filter((path) => !importers.has(path) && roleOf(path).role === "other");
   }
   for (let before = -1; found.length > before;) {
     before = found.length;
@@ -42,5 +54,5 @@ export async function importedBySource(tree: ProjectFiles, paths: string[]): Pro
       if (sources.some((it) => importsOf(tree, it).includes(path))) found.push(path);
     }
   }
-  return found;
+  return found.filter((path) => paths.includes(path));
 }

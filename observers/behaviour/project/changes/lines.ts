@@ -13,6 +13,15 @@ const LONGEST_CODE = 80;
 const keyOf = ({ path, definition }: Node): string => `${path}\0${definition.name}`;
 const placeAt = ({ path }: Node, { probe }: Step): string => `${path}:${probe}`;
 
+function lineAt(
+  node: Node,
+  { line }: Step,
+  text: string[],
+): Pick<WatchedLine, "path" | "line" | "in" | "code"> {
+  const code = (text[line - 1] ?? "").trim().slice(0, LONGEST_CODE).toWellFormed();
+  return { path: node.path, line, in: placeOf(node).name, code };
+}
+
 export class ChangedLines {
   readonly all: WatchedLine[] = [];
   readonly #difference: Difference;
@@ -47,7 +56,7 @@ export class ChangedLines {
       for (const node of nodes) {
         const runsAtOnce = node.definition.kind === "code" &&
           base.folder.hasFile(difference.inBase(path));
-        const lines = this.#linesOf(node, text).map((it) =>
+        const lines = [...this.#linesOf(node, text), ...this.#deletedFrom(node)].map((it) =>
           known.has(keyOf(node)) || runsAtOnce ? it : { ...it, new: true }
         );
         this.#byNode.set(keyOf(node), lines);
@@ -87,6 +96,26 @@ export class ChangedLines {
     return [...own, ...members.flatMap((member) => this.#signsOfUse(member, seen)), ...readers];
   }
 
+  /** What follows a deleted guard runs on every call, so the guard itself has to be seen to run at base. */
+  #deletedFrom(node: Node): WatchedLine[] {
+    const { base } = this.#difference, { steps, removed } = this.#difference.editOf(node)!;
+    const old = base.nodes(this.#difference.inBase(node.path)).find((it) =>
+      it.definition.name === node.definition.name
+    );
+    const before = old?.definition.steps ?? [], forms = new Set(before.map(({ form }) => form));
+    if (!old || steps.some(({ form }) => !forms.has(form))) return [];
+    const text = base.folder.text(old.path)!.split("\n");
+    return removed.filter((step) => step.runs && !step.branch && before.includes(step)).map((
+      step,
+    ) => ({
+      ...lineAt(old, step, text),
+      key: sha256(`removed ${step.form}`).slice(0, 8),
+      removed: true,
+      probes: [placeAt(old, step)],
+      onImport: false,
+    }));
+  }
+
   #linesOf(node: Node, text: string[]): WatchedLine[] {
     const { steps: changed, removed, nearby } = this.#difference.editOf(node)!;
     const { kind, name, steps } = node.definition;
@@ -106,10 +135,7 @@ export class ChangedLines {
     return (shown.length > 0 ? shown : steps.slice(0, 1)).map((step) => {
       const onImport = !step.runs && (signs.length === 0 || kind === "made");
       return {
-        path: node.path,
-        line: step.line,
-        in: placeOf(node).name,
-        code: (text[step.line - 1] ?? "").trim().slice(0, LONGEST_CODE).toWellFormed(),
+        ...lineAt(node, step, text),
         // What only follows a removed statement, or reads changed data, is known by that too.
         key: sha256(
           [step, ...before.has(step.form) || before.size === 0 ? removed : []].map(({ form }) =>

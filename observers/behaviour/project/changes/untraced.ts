@@ -12,11 +12,17 @@ import type { ChangedFile } from "./types.ts";
 /** The settings that decide how a project's files are found and compiled. */
 const PACKAGE_KEYS = ["type", "main", "module", "exports", "imports", "bin"];
 const COMPILER_OPTIONS =
-  /"(extends|target|module|jsx\w*|baseUrl|\w*[dD]ecorator\w*|useDefineForClassFields|esModuleInterop)"\s*:\s*[^,\n}]*/g;
+  /"(extends|target|module|jsx\w*|baseUrl|\w*[dD]ecorator\w*|useDefineForClassFields|esModuleInterop)":[^,\n}]*|"paths":\{[^}]*/g;
+/** An entry of an import map that leads to a file of the project. */
+const OWN_IMPORTS = /"[^"]*":"\.\.?\/[^"]*"/g;
 
 function settingsIn(path: string, text = ""): string {
+  const tight = text.replace(/[ \t\r]/g, ""), options = tight.match(COMPILER_OPTIONS) ?? [];
   if (/(^|\/)[jt]sconfig[\w.-]*\.json$/.test(path)) {
-    return `${text.replaceAll(" ", "").match(COMPILER_OPTIONS)?.sort()}`;
+    return options.sort().join().replaceAll("\n", "");
+  }
+  if (/(^|\/)deno\.jsonc?$/.test(path)) {
+    return [...options, ...tight.match(OWN_IMPORTS) ?? []].sort().join();
   }
   const settings = /(^|\/)package\.json$/.test(path) && ifPossible(() => JSON.parse(text));
   return JSON.stringify(PACKAGE_KEYS.map((key) => Object(settings)[key]));
@@ -56,7 +62,11 @@ function reasonFor(
   }
   if (role !== "source") return undefined;
   const lost = lostConstants(difference, file);
-  if (lost.length > 0) return testable(`it no longer offers ${few(lost, 4)}`);
+  if (lost.length > 0) {
+    return {
+      reason: `it no longer offers ${few(lost, 4)}. If that is meant, run again with --accept`,
+    };
+  }
   const lostCode = base.node(file.base, MODULE_CODE) &&
     !(file.head && head.node(file.head, MODULE_CODE));
   return lostCode ? testable("the statements that ran when it was loaded are gone") : undefined;

@@ -49,7 +49,8 @@ test("a deleted, dedented or re-defaulted statement gives a line to reach", asyn
   const edits = [["    x *= 2\n", "", 5], ["    x *= 2", "  x *= 2", 5], ["b=1", "b=2", 2]];
   for (const [from, to, line] of edits) {
     const { functions } = await changed(files, { "m.py": [from, to] });
-    assert.deepEqual(lines(functions[0]), [`m.py:${line}`]);
+    // A statement that is gone is also watched at base.
+    assert.deepEqual(lines(functions[0]), Array(to === "" ? 2 : 1).fill(`m.py:${line}`));
   }
 });
 
