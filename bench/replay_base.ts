@@ -6,22 +6,14 @@
  *     deno run -A bench/replay_base.ts scale
  */
 import { join } from "node:path";
+import { parse } from "../core/json/encoding.ts";
+import type { ReplayReceipt } from "../core/replay/receipt.ts";
 import { openRepository } from "../host/git.ts";
 import { withTrees } from "../host/trees.ts";
-import { heading, inFolder, inTurn, median, replay, ROOT, row } from "./measure.ts";
+import { heading, inFolder, inTurn, median, replay, row } from "./measure.ts";
+import { reproduced } from "./replay_witness.ts";
 
-interface Found {
-  name: string;
-  status: string;
-  witnesses: { input: string; kind: string }[];
-}
-interface Result {
-  verdict: string;
-  functions: Found[];
-  unchecked: { subject: string; reason: string }[];
-  seconds: number;
-  cpu: number;
-}
+type Result = ReplayReceipt & { seconds: number; cpu: number };
 
 /** Each with the file and function that its commit changes, or that it only refactors. */
 const KNOWN = `humanize 823ad60 src/humanize/filesize.py naturalsize
@@ -45,43 +37,7 @@ async function output(cwd: string, program: string, ...args: string[]): Promise<
 
 async function replayIn(cwd: string, ...args: string[]): Promise<Result> {
   const { output, seconds, cpu } = await replay(args, cwd);
-  return { ...JSON.parse(output), seconds, cpu };
-}
-
-/** Copies the files of `revision` into the new `folder`, with git alone, and returns the folder. */
-async function copyOf(clone: string, revision: string, folder: string): Promise<string> {
-  await output(
-    clone,
-    "sh",
-    "-c",
-    'mkdir "$1" && git archive "$0" | tar -xC "$1"',
-    revision,
-    folder,
-  );
-  return folder;
-}
-
-/** How many witnesses differ under a script that shares no code with the product, of how many. */
-async function checked(clone: string, commit: string, { functions }: Result): Promise<string> {
-  const all = functions.flatMap(({ name, witnesses }) => witnesses.map((it) => ({ name, ...it })));
-  if (all.length === 0) return "";
-  return await inFolder(async (parent) => {
-    const before = await copyOf(clone, `${commit}^`, join(parent, "before"));
-    const after = await copyOf(clone, commit, join(parent, "after"));
-    let real = 0;
-    for (const { name, input } of all) {
-      const script = name.includes(".py:")
-        ? ["python3", "-B", `${ROOT}/bench/replay_base_plain.py`]
-        : [Deno.execPath(), "run", "-qA", "--no-config", "--unstable-sloppy-imports"]
-          .concat("--unstable-detect-cjs", `${ROOT}/bench/replay_base_plain.ts`);
-      const [a, b] = await Promise.all(
-        [before, after].map((cwd) => output(cwd, ...script as [string], ...name.split(":"), input)),
-      );
-      if (a && b && a !== b) real++;
-      console.error(`  ${name} ${input.slice(0, 100)}: ${a!.slice(0, 90)} | ${b!.slice(0, 90)}`);
-    }
-    return `${real} of ${all.length}`;
-  });
+  return { ...parse(output) as ReplayReceipt, seconds, cpu };
 }
 
 function causes({ functions, unchecked }: Result): string {
@@ -94,7 +50,8 @@ function causes({ functions, unchecked }: Result): string {
 
 async function measure(clone: string, commit: string, ...more: string[]): Promise<Result> {
   const result = await replayIn(clone, "--base", `${commit}^`, "--head", commit);
-  const { verdict, seconds, cpu } = result, real = await checked(clone, commit, result);
+  const { verdict, seconds, cpu } = result,
+    real = await reproduced(clone, [`${commit}^`, commit], result);
   row(commit, verdict, seconds.toFixed(1), cpu.toFixed(1), real, causes(result), ...more);
   return result;
 }

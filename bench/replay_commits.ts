@@ -1,18 +1,23 @@
 /**
  * Replays public commits with known answers, with their tests, under `--gate regression`.
  *
- *     deno run -A bench/replay_commits.ts LIST FOLDER [PATTERN]
+ *     deno run -A bench/replay_commits.ts LIST FOLDER [PATTERN] [--withheld]
  *
  * LIST is JSON Lines of `repo`, `commit` and whether behaviour `differs`. FOLDER holds a clone of each
  * repository under its own name, with its dependencies installed, and `commands.json`, which gives
  * for each name the arguments to add. In those, `{tests}` stands for the row's `tests`, or else the
- * folders that the commit changes. PATTERN picks rows by `name commit`.
+ * folders that the commit changes. PATTERN picks rows by `name commit`. With `--withheld`, head is the
+ * parent with only the commit's source, and none of its tests or docs.
  */
 import { dirname, join } from "node:path";
+import { parse } from "../core/json/encoding.ts";
 import type { ReplayReceipt } from "../core/replay/receipt.ts";
+import { shellWord } from "../core/shell.ts";
 import { git } from "../host/git.ts";
-import { run } from "../host/process.ts";
-import { CLI, figure, heading, row } from "./measure.ts";
+import { run, shell } from "../host/process.ts";
+import { roleOf } from "../observers/behaviour/project/changes/roles.ts";
+import { CLI, figure, heading, inFolder, row } from "./measure.ts";
+import { reproduced } from "./replay_witness.ts";
 
 interface Commit {
   repo: string;
@@ -21,7 +26,12 @@ interface Commit {
   tests?: string;
 }
 
-const [list, folder, pattern = ""] = Deno.args as [string, string, string?];
+const withheld = Deno.args.includes("--withheld");
+const [list, folder, pattern = ""] = Deno.args.filter((it) => it !== "--withheld") as [
+  string,
+  string,
+  string?,
+];
 const commands: Record<string, string[]> = JSON.parse(
   Deno.readTextFileSync(join(folder, "commands.json")),
 );
@@ -51,7 +61,22 @@ function nearOf(path: string): string {
   return dirname(path).includes("/") ? `${dirname(path)}/` : path.replace(/\..*/, ".");
 }
 
-heading("Commit", "Differs", "Verdict", "Exit", "Time", "Grounds");
+/** A new commit that has only the source of `commit`, on top of its parent. */
+function sourceOf(top: string, commit: string, changed: string[]): Promise<string> {
+  return inFolder(async (scratch) => {
+    const paths = changed.filter((path) => roleOf(path).role === "source").map(shellWord).join(" ");
+    const script =
+      `git read-tree ${commit}^ && git diff ${commit}^ ${commit} -- ${paths} | git apply --cached &&
+      git -c user.name=a -c user.email=a commit-tree $(git write-tree) -p ${commit}^ -m a`;
+    const { stdout } = await run(shell(script), {
+      cwd: top,
+      env: { GIT_INDEX_FILE: join(scratch, "index") },
+    });
+    return new TextDecoder().decode(stdout).trim();
+  });
+}
+
+heading("Commit", "Differs", "Verdict", "Exit", "Time", "Witnesses that reproduce", "Grounds");
 for (const { repo, commit, differs, tests } of commits) {
   const name = repo.split("/")[1]!,
     top = join(folder, name),
@@ -59,14 +84,25 @@ for (const { repo, commit, differs, tests } of commits) {
   if (!new RegExp(pattern).test(label)) continue;
   const changed = (await git({ top }, ["diff", "--name-only", `${commit}^`, commit])).split("\n");
   const near = tests ?? [...new Set(changed.map(nearOf))].join(" ");
+  const head = withheld ? await sourceOf(top, commit, changed) : commit;
   const { ending, stdout, stderr, elapsedMs } = await run([
     ...[Deno.execPath(), "run", "-A", CLI, "replay", "--gate=regression", "--format=json"] as const,
-    ...[`--base=${commit}^`, `--head=${commit}`],
+    ...[`--base=${commit}^`, `--head=${head}`],
     ...commands[name]!.map((word) => word.replace("{tests}", near)),
   ], { cwd: top });
   if (stdout.length === 0) throw new Error(`${label}: ${new TextDecoder().decode(stderr)}`);
   Deno.writeFileSync(join(folder, `${label.replace(" ", "-")}.json`), stdout);
-  const receipt: ReplayReceipt = JSON.parse(new TextDecoder().decode(stdout));
+  const receipt = parse(stdout) as ReplayReceipt;
+  const python = commands[name]!.find((it) => it.startsWith("--python="))?.split("=")[1];
+  const real = await reproduced(top, [`${commit}^`, head], receipt, python);
   const code = "code" in ending ? ending.code : ending.kind;
-  row(label, `${differs}`, receipt.verdict, code, figure(elapsedMs / 1000, "s"), grounds(receipt));
+  row(
+    label,
+    `${differs}`,
+    receipt.verdict,
+    code,
+    figure(elapsedMs / 1000, "s"),
+    real,
+    grounds(receipt),
+  );
 }

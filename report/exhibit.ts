@@ -16,7 +16,7 @@ export function exhibitLines({ code, columns, rows }: Section): string[] {
       : width(padded(body[at]!.slice(0, marked)) + visible(cells[marked]!.slice(0, mark)))
   );
   return [
-    visible(code!),
+    ...code!.split("\n").map(visible),
     ...body.flatMap((cells, at) => [
       // Joined cells could make a command for CI that none of them is alone.
       `  ${visible(padded(cells).trimEnd())}`,

@@ -1,12 +1,12 @@
 /** The chains that our own observers record, by the `schema` of their first receipt. */
 import type { Json } from "../../core/json/value.ts";
 import type { Recorder } from "../../core/measure/side.ts";
-import { RECORDING_SCHEMA, ReplayRecorder } from "../../core/replay/recording.ts";
+import { RECORDING_SCHEMAS, ReplayRecorder } from "../../core/replay/recording.ts";
 import { SpeedRecorder } from "../../core/speed/recorder.ts";
 import { SPEED_SCHEMA } from "../../core/speed/recording.ts";
 
 const RECORDERS: Record<string, () => Recorder> = {
-  [RECORDING_SCHEMA]: () => new ReplayRecorder(),
+  ...Object.fromEntries(RECORDING_SCHEMAS.map((schema) => [schema, () => new ReplayRecorder()])),
   [SPEED_SCHEMA]: () => new SpeedRecorder(),
 };
 

@@ -7,7 +7,7 @@ import { acceptances } from "../../core/replay/accept.ts";
 import { maskedEntries, maskedRecording } from "../../core/replay/masked.ts";
 import type { Recording, Versions } from "../../core/replay/model.ts";
 import { recordingText } from "../../core/replay/recording.ts";
-import { parseCase } from "../../core/replay/value.ts";
+import { parseCase } from "../../core/replay/steps.ts";
 import { scrubberOf } from "../../core/secrets/scrub.ts";
 import { readTolerance } from "../../core/verdict/tolerance.ts";
 import { count, listed } from "../../core/wording.ts";

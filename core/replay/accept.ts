@@ -7,16 +7,19 @@ import { clipped } from "./explain_case.ts";
 import { excuseFor, isWitness, labelOfFile } from "./judge_change.ts";
 import type { Recording, Trial } from "./model.ts";
 import { judgeRecordings } from "./receipt.ts";
-import { spell, spellCall } from "./spell.ts";
+import { programOf } from "./program.ts";
+import { spell } from "./spell.ts";
 import { rulesOf } from "./status.ts";
-import { type Language, parseCase } from "./value.ts";
+import { parseCase } from "./steps.ts";
+import type { Language } from "./value.ts";
 
 function exampleOf(name: string, trials: Trial[], language: Language): string {
   const [before, after] = trials.map(settled).map((outcome) => {
     if (outcome.kind === "returned") return clipped(spell(outcome.value, language), 100);
     return outcome.kind === "threw" ? `throws ${outcome.error}` : outcome.kind;
   });
-  const call = spellCall(name.replace(/^.*:/s, ""), parseCase(trials[0]!.input), language);
+  const call = programOf(name, parseCase(trials[0]!.input), language)
+    .filter((line) => !/^(import|from) /.test(line)).join("; ").replace(/;(?=;|$)/g, "");
   return `${clipped(call, 200)}: ${before} → ${after}`;
 }
 

@@ -2,7 +2,7 @@
 import { type Edition, NEWEST } from "../edition.ts";
 import { isNumber, isObject } from "../json/value.ts";
 import { same } from "../json/writer.ts";
-import { coarseOutcome } from "./coarse.ts";
+import { coarsePair } from "./coarse.ts";
 import { type Ladder, lostInTranslation, rungOf, sameButForType, tooNearZero } from "./ladder.ts";
 import { areForeign } from "./languages.ts";
 import {
@@ -15,14 +15,19 @@ import {
   type Trial,
 } from "./model.ts";
 import { type CallAnswer, isAnswer, type Outcome } from "./outcome.ts";
+import { atParting, withSharedMembers } from "./parting.ts";
 import { withoutPrivateState } from "./private_state.ts";
-import { isPartial, parseCase, tagOf, type Value } from "./value.ts";
+import { parseCase } from "./steps.ts";
+import { isPartial, tagOf, type Value } from "./value.ts";
+import { satisfies } from "./versions.ts";
 
 /** The kinds of difference, most telling first. */
 export const KINDS = [
   "value",
   "unexpected",
   "arguments",
+  "effects",
+  "state",
   "printed",
   "type",
   "throws",
@@ -82,6 +87,7 @@ const NOT_GIVEN = "the arguments cannot be given";
 const TOO_DEEP = "base ran out of stack on a generated input";
 const NEAR_ZERO = "the numbers are too near zero to tell a difference from rounding";
 const PARTIAL = "the sides agree as far as can be seen, but a part was cut short or is no data";
+const OTHER_DRAWS = "the sides draw random numbers in different ways";
 export const NO_RULING = "the invariant could not judge an answer";
 
 /** How the answers of two sides are compared. */
@@ -109,7 +115,7 @@ function looser(a: Rung, b: Rung): Rung {
 function compareEffects(a: CallAnswer, b: CallAnswer, input: string, ladder: Ladder): Pair {
   let rung: Rung | undefined = "exact";
   if (a.args || b.args || a.kwargs || b.kwargs) {
-    const before = parseCase(input);
+    const before = parseCase(input).at(-1)!;
     const after = ({ args = before.args, kwargs = before.kwargs ?? {} }: typeof a): Value => ({
       args: { ...args } as Value,
       kwargs: { $: "object", class: "", v: kwargs },
@@ -117,7 +123,23 @@ function compareEffects(a: CallAnswer, b: CallAnswer, input: string, ladder: Lad
     rung = rungOf(after(a), after(b), ladder);
     if (rung === undefined) return { kind: "arguments" };
   }
+  if (a.effects || b.effects || a.results) {
+    const earlier = rungOf(a.results ?? [], b.results ?? [], ladder)!;
+    const effects = rungOfEffects(a, b, ladder);
+    const state = rungOf(a.objects ?? {}, b.objects ?? {}, ladder);
+    if (!effects || !state) return { kind: effects ? "state" : "effects" };
+    rung = [earlier, effects, state].reduce(looser, rung);
+  }
   return (a.printed ?? "") === (b.printed ?? "") ? { rung } : { kind: "printed" };
+}
+
+/** No two languages log alike. The order of effects counts even where that of items does not. */
+function rungOfEffects(a: CallAnswer, b: CallAnswer, ladder: Ladder): Rung | undefined {
+  const isForeign = areForeign(...ladder.languages);
+  const [x, y] = [a, b].map(({ effects = [] }) => ({
+    ...effects.filter((it) => !isForeign || !Object.hasOwn(Object(it), "logged")),
+  }));
+  return rungOf(x as Value, y as Value, ladder);
 }
 
 function compareErrors(a: Threw, b: Threw, { input, origin }: Trial, ladder: PairRules): Pair {
@@ -126,6 +148,7 @@ function compareErrors(a: Threw, b: Threw, { input, origin }: Trial, ladder: Pai
   if (origin !== "generated") {
     return alike ? compareEffects(a, b, input, ladder) : { kind: "error" };
   }
+  if (alike && (a.own || b.own) && !rungOfEffects(a, b, ladder)) return { kind: "effects" };
   if (a.error === b.error) return alike || !a.own || !b.own ? { rung: "exact" } : { kind: "error" };
   const isBroken = UNDEFINED_NAME.test(a.error) !== UNDEFINED_NAME.test(b.error);
   return ladder.edition >= 3 && isBroken ? { kind: "error" } : { reason: OTHER_ERRORS };
@@ -133,6 +156,18 @@ function compareErrors(a: Threw, b: Threw, { input, origin }: Trial, ladder: Pai
 
 /** Two answers, with no invariant. */
 function compareAnswers(a: CallAnswer, b: CallAnswer, trial: Trial, ladder: PairRules): Pair {
+  const isForeign = areForeign(...ladder.languages);
+  // A port keeps its state in fields of its own.
+  if (isForeign && (a.results || a.constructed || b.constructed)) {
+    [a, b] = [withSharedMembers(a, b), withSharedMembers(b, a)];
+  }
+  const pair = compareLastStep(...atParting(a, b, ladder), trial, ladder);
+  const drewApart = a.drew !== undefined && b.drew !== undefined &&
+    (isForeign || a.drew !== b.drew);
+  return "kind" in pair && drewApart ? { reason: OTHER_DRAWS } : pair;
+}
+
+function compareLastStep(a: CallAnswer, b: CallAnswer, trial: Trial, ladder: PairRules): Pair {
   if (a.kind === "threw" && b.kind === "threw") return compareErrors(a, b, trial, ladder);
   if (a.kind === "threw" || b.kind === "threw") return { kind: "throws" };
   const rung = rungOf(a.value, b.value, ladder);
@@ -154,13 +189,16 @@ function compareAnswers(a: CallAnswer, b: CallAnswer, trial: Trial, ladder: Pair
     : { rung: looser(rung, effects.rung) };
 }
 
-/** Base's answer and head's, which may differ in how a class keeps its private state. */
+/** Base's answer and head's. A member that head adds to a class is new code, and no difference. */
 function compareRevisions(a: CallAnswer, b: CallAnswer, trial: Trial, ladder: PairRules): Pair {
-  const plain = compareAnswers(a, b, trial, ladder), { languages: [language], edition } = ladder;
+  const { languages: [language], edition } = ladder, whole = compareAnswers(a, b, trial, ladder);
+  const plain = edition >= 3 && "kind" in whole
+    ? compareAnswers(a, withSharedMembers(b, a), trial, ladder)
+    : whole;
   if ("reason" in plain && plain.reason === OTHER_ERRORS) {
     return ((a as Threw).own || (b as Threw).own) && !isTypeError(a) ? { kind: "error" } : plain;
   }
-  const bare = "kind" in plain && withoutPrivateState(a as Value, b as Value, language, edition);
+  const bare = "kind" in whole && withoutPrivateState(a as Value, b as Value, language, edition);
   if (!bare) return plain;
   const again = compareAnswers(...bare as [CallAnswer, CallAnswer], trial, ladder);
   return "kind" in again ? again : { reason: LAYOUT_CHANGED };
@@ -245,7 +283,7 @@ function comparePair(trials: readonly Trial[], i: number, j: number, rules: Case
     : compareRevisions(b, a, x, ladder);
   if (settings.invariant === undefined || a.kind === "threw" || b.kind === "threw") {
     const accepts = "kind" in plain && plain.kind === "throws" && base &&
-      settled(base).kind === "threw";
+      atParting(a, b, ladder)[+(base === y)]!.kind === "threw";
     if (!accepts) return plain;
     // That is the runtime's limit, and nothing that base meant to reject.
     if (x.origin === "generated" && ranOutOfStack(settled(base))) return { reason: TOO_DEEP };
@@ -268,7 +306,7 @@ function comparePair(trials: readonly Trial[], i: number, j: number, rules: Case
 /** Whether the sides have the versions that a case of the corpus holds for. */
 export function holdsFor({ versions = {} }: Pin, sides: CaseRules["sides"]): boolean {
   return Object.entries(versions).every(([name, version]) =>
-    sides.some((side) => side.versions?.[name] === version)
+    sides.some((side) => satisfies(side.versions?.[name], version))
   );
 }
 
@@ -303,10 +341,9 @@ function unexpected(trials: readonly Trial[], rules: CaseRules): number[] {
   return [...trials.keys()].filter((side) => {
     const outcome = settled(trials[side]!);
     const compare = sides[side]!.role ? compareRevisions : compareAnswers;
-    return isAnswer(outcome) &&
-      [outcome, coarseOutcome(outcome)].every((it) =>
-        "kind" in compare(expected, it, trials[side]!, ladder)
-      );
+    if (!isAnswer(outcome)) return false;
+    const pairs = [[expected, outcome], ...pin.coarse ? [coarsePair(expected, outcome)] : []];
+    return pairs.every(([old, now]) => "kind" in compare(old!, now!, trials[side]!, ladder));
   });
 }
 
@@ -362,7 +399,9 @@ export function judgeCase(trials: readonly Trial[], rules: CaseRules): Judgement
       rank: KINDS.indexOf(kind),
       rung: settings.invariant === undefined ? settings.compare ?? "tolerance" : "invariant",
       confirmed,
-      signature: `${kind}: ${trials.map((trial) => shapeOf(settled(trial))).join(", ")}`,
+      signature: kind === "effects" || kind === "state"
+        ? kind
+        : `${kind}: ${trials.map((trial) => shapeOf(settled(trial))).join(", ")}`,
       supported: kind === "unexpected" ? [] : supportedOf(trials, pairs, rules),
     };
   }

@@ -1,7 +1,8 @@
-/** An outcome as release `1d97e14` would have recorded it, which is what its corpora expect. */
+/** What an entry of a version 1 corpus can be compared with, as it recorded other things of a value. */
 import { isObject, type JsonObject } from "../json/value.ts";
 import type { CallAnswer } from "./outcome.ts";
-import type { Value } from "./value.ts";
+import { withSharedMembers } from "./parting.ts";
+import { taggedIn, type Value } from "./value.ts";
 
 function coarse(value: Value): Value {
   if (Array.isArray(value)) return value.map(coarse);
@@ -22,6 +23,11 @@ function coarse(value: Value): Value {
   return { ...value, v: each(fields.map(([key, part]) => [key.replace(/^#/, ""), part])) };
 }
 
-export function coarseOutcome(outcome: CallAnswer): CallAnswer {
-  return coarse({ ...outcome, fields: undefined } as Value) as CallAnswer;
+/** Such an entry has an object's private fields, and none of its getters or of a call's effects. */
+export function coarsePair(expected: CallAnswer, outcome: CallAnswer): CallAnswer[] {
+  const holdsObject = taggedIn([expected.args ?? [], expected.kwargs ?? {}], "object").length > 0;
+  const unknown = holdsObject ? { args: undefined, kwargs: undefined } : {};
+  const [old, now] = [expected, { ...outcome, fields: undefined, effects: undefined }]
+    .map((it) => coarse({ ...it, ...unknown } as Value) as CallAnswer);
+  return [withSharedMembers(old!, now!), withSharedMembers(now!, old!)];
 }

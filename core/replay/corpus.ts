@@ -1,18 +1,21 @@
 /**
- * The corpus, `crosscheck.replay-corpus.v1`: an envelope chain that only grows. Each receipt is one
+ * The corpus, `crosscheck.replay-corpus.v2`: an envelope chain that only grows. Each receipt is one
  * entry. Of several for one case and the same versions, the last is in force.
  */
 import { LINK, RULES } from "../chain/kinds.ts";
 import { type JsonObject, without } from "../json/value.ts";
 import { canonicalText } from "../json/writer.ts";
 import { grouped } from "../name_map.ts";
-import { asText, mustEqual } from "../shape.ts";
+import { asText } from "../shape.ts";
 import { type CaseRules, holdsFor } from "./case.ts";
-import { objectOf } from "../members.ts";
+import { objectOf, oneOf } from "../members.ts";
+import type { Pin } from "./model.ts";
 import { PIN } from "./recording.ts";
-import { readInput } from "./value.ts";
+import { readInput } from "./steps.ts";
 
-export const CORPUS_SCHEMA = "crosscheck.replay-corpus.v1";
+const CORPUS_SCHEMA = "crosscheck.replay-corpus.v2";
+/** Each entry names its own version, so one file can hold both. */
+const readSchema = oneOf(["crosscheck.replay-corpus.v1", CORPUS_SCHEMA]);
 
 const entryMembers = objectOf({
   function: asText,
@@ -25,12 +28,13 @@ const entryMembers = objectOf({
   ...PIN,
 });
 
-export type CorpusEntry = ReturnType<typeof entryMembers>;
+export type CorpusEntry = ReturnType<typeof entryMembers> & Pick<Pin, "coarse">;
 
 /** The entry in a verified receipt. */
 export function readEntry(receipt: JsonObject): CorpusEntry {
-  mustEqual(receipt.schema, "schema", CORPUS_SCHEMA);
-  return entryMembers(without(receipt, "schema", LINK, RULES.envelope.member), "");
+  const coarse = readSchema(receipt.schema, "schema") !== CORPUS_SCHEMA;
+  const entry = entryMembers(without(receipt, "schema", LINK, RULES.envelope.member), "");
+  return coarse ? { ...entry, coarse } : entry;
 }
 
 /** One entry for each case of a function: the last that holds for these sides, or else the last. */

@@ -1,5 +1,5 @@
 /** One case for a reader: the call, what each side did, and the command that runs it again. */
-import { toDouble } from "../json/value.ts";
+import { type JsonObject, toDouble } from "../json/value.ts";
 import { spellNumber } from "../json/number.ts";
 import { LABELS } from "../measure/side.ts";
 import { shellWord } from "../shell.ts";
@@ -7,10 +7,12 @@ import { visible } from "../text.ts";
 import type { Section, TableRow } from "../verdict/explanation.ts";
 import { listed } from "../wording.ts";
 import { conflictingAnswers, type DifferenceKind, holdsFor, settled } from "./case.ts";
-import { type Ladder, ROUNDING } from "./ladder.ts";
+import { type Ladder, ROUNDING, rungOf } from "./ladder.ts";
 import { type CallAnswer, isAnswer, type Outcome } from "./outcome.ts";
 import type { ReplayReceipt } from "./receipt.ts";
-import { firstDifference, MARK, type Path, spell, spellCall } from "./spell.ts";
+import { endingAt, partingStep, withSharedMembers } from "./parting.ts";
+import { programOf } from "./program.ts";
+import { firstDifference, MARK, spell } from "./spell.ts";
 import {
   type Exhibit,
   type Findings,
@@ -20,15 +22,19 @@ import {
   trialsOf,
   type Witness,
 } from "./status.ts";
-import { type Case, type Language, parseCase, type Value } from "./value.ts";
+import { type Arguments, parseCase } from "./steps.ts";
+import { type Language, type Path, tagOf, type Value } from "./value.ts";
 
 /** How much of a value is shown before its mark, and in all. */
 const BEFORE = 40, WIDTH = 80;
+const LONGEST_LINE = 400;
 
 const TITLES: Record<DifferenceKind, string> = {
   value: "another value",
   unexpected: "not what the corpus expects",
   arguments: "the arguments are left different",
+  effects: "other effects",
+  state: "an object is left different",
   printed: "other printed output",
   type: "another type",
   throws: "an exception instead of a value",
@@ -56,14 +62,70 @@ export function clipped(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1).toWellFormed()}…` : text;
 }
 
+/** Where a difference lies: its kind, and the way to it among the effects or the objects. */
+interface Focus {
+  kind?: DifferenceKind;
+  path?: Path;
+}
+
+function effectOf(effect: Value | undefined, language: Language): [string, Value, boolean?] {
+  if (effect === undefined) return ["did", "nothing more", true];
+  const { called, args, kwargs, logged, waited, file, text = null } = effect as JsonObject;
+  if (waited !== undefined) return ["waited", `${waited} ms`, true];
+  if (file !== undefined) return [text === null ? "removed" : `left in ${file}`, text ?? file];
+  if (called === undefined) return [`logged ${logged}`, text];
+  const named = Object.entries(kwargs ?? {}).map(([key, it]) => `${key}=${spell(it, language)}`);
+  const all = [spell(args ?? [], language).slice(1, -1) || [], named].flat();
+  return ["called", `${called}(${all.join(", ")})`, true];
+}
+
+/** The named object that the sides leave different, and the fields that lead to where. */
+function pathToState([a, b]: CallAnswer[], ladder: Ladder): Path {
+  const path = firstDifference(a!.objects ?? {}, b!.objects ?? {}, ladder);
+  const isField = (key: number | string, at: number): boolean =>
+    /^\w+$/.test(`${key}`) && tagOf(partAt(a!, path.slice(0, at))) === "object";
+  const end = path.findIndex((key, at) => at > 0 && !isField(key, at));
+  return end < 0 ? path : path.slice(0, end);
+}
+
+function partAt({ objects = {} }: CallAnswer, [name, ...fields]: Path): Value {
+  const part = fields.reduce((it, key) => Object(it).v?.[key], objects[name!] as Value | undefined);
+  return part === undefined ? { $: "undefined" } : part;
+}
+
+/** The lines as they are at the step where the sides part, and what to show of them. */
+function parted(
+  lines: Line[],
+  receipt: ReplayReceipt,
+  { settings }: Findings,
+  kind?: DifferenceKind,
+): Focus & { lines: Line[]; step: number } {
+  const given = lines.map(({ outcome }) => outcome).filter(isAnswer);
+  if (given.length < lines.length) return { lines, kind, step: Infinity };
+  const ladder: Ladder = { settings, languages: [lines[0]!.language, lines.at(-1)!.language] };
+  const all = given.map((it) => rolesOf(receipt.inputs) ? withSharedMembers(it, given[0]!) : it);
+  const step = partingStep(all, ladder), answers = all.map((it) => endingAt(it, step));
+  const effects = answers.map(({ effects = [] }) => effects);
+  const differs = (_: Value, at: number): boolean =>
+    effects.some((list) => rungOf(list[at] ?? null, effects[0]![at] ?? null, ladder) === undefined);
+  const path = kind === "state"
+    ? pathToState([answers[0]!, answers.at(-1)!], ladder)
+    : kind === "effects"
+    ? [effects.flat().findIndex(differs)]
+    : undefined;
+  return { lines: lines.map((line, at) => ({ ...line, outcome: answers[at]! })), kind, path, step };
+}
+
 /** What is shown of an outcome: a verb, and a value or plain text. */
 function aspect(
-  outcome: Outcome,
-  kind: DifferenceKind | undefined,
-  call: Case,
+  { outcome, language }: Line,
+  { kind, path }: Focus,
+  call: Arguments,
 ): [string, Value, boolean?] {
   if (!isAnswer(outcome)) return [outcome.kind, "reason" in outcome ? outcome.reason : "", true];
   if (kind === "printed") return ["printed", outcome.printed ?? ""];
+  if (kind === "effects" && path) return effectOf(outcome.effects?.[path[0] as number], language);
+  if (kind === "state" && path) return ["left", partAt(outcome, path)];
   if (kind === "arguments") {
     const { args = call.args, kwargs = call.kwargs } = outcome;
     const all = [...args, ...Object.values(kwargs ?? {})];
@@ -76,11 +138,11 @@ function aspect(
 
 function rowsOf(
   lines: Line[],
-  call: Case,
+  call: Arguments,
   { settings }: Findings,
-  kind?: DifferenceKind,
+  focus: Focus,
 ): TableRow[] {
-  const shown = lines.map(({ outcome }) => aspect(outcome, kind, call));
+  const shown = lines.map((line) => aspect(line, focus, call));
   const values = [...shown.keys()].filter((at) => !shown[at]![2]);
   const texts = shown.map(([, value, plain], at) => {
     if (plain) return (value as string).replaceAll(MARK, " ");
@@ -131,16 +193,24 @@ function sectionOf(
   lines: Line[],
   kind?: DifferenceKind,
 ): Section {
-  const call = parseCase(input);
-  lines = lines.map((line) => ({ ...line, language: findings.language ?? line.language }));
-  const code = spellCall(findings.name.replace(/^.*:/s, ""), call, lines[0]!.language);
+  const own = lines.map((line) => ({ ...line, language: findings.language ?? line.language }));
+  const { lines: shown, step, ...focus } = parted(own, receipt, findings, kind);
+  const steps = parseCase(input).slice(0, step + 1);
+  const answers = own.map(({ outcome }) => outcome).filter(isAnswer);
+  const code = programOf(findings.name, steps, own[0]!.language, {
+    awaited: answers.flatMap(({ awaited = [] }) => awaited),
+    constructed: answers.flatMap(({ constructed = [] }) => constructed),
+    drew: answers.find(({ drew }) => drew !== undefined)?.drew,
+    mocks: kind === "effects",
+    last: kind === "state" ? focus.path : undefined,
+  });
   return {
     title: `${findings.name}: ${title}`,
-    code: clipped(code, 5 * WIDTH),
+    code: code.map((line) => clipped(line, LONGEST_LINE)).join("\n"),
     columns: ["side", "outcome", "value", "note"].map((title) =>
       title === "value" ? { title, code: true } : { title }
     ),
-    rows: rowsOf(lines, call, findings, kind),
+    rows: rowsOf(shown, steps.at(-1)!, findings, focus),
     command: rerun(receipt, findings, input),
   };
 }

@@ -215,8 +215,9 @@ function causeOf(
   }
   if (doubtful) return named(doubtful);
   if (receipt.verdict === "CONSISTENT") {
+    const cases = agreeing(...worst) || agreeing(...receipt.functions);
     const by = applicable([
-      agreeing(...worst) > 0 && `${count(agreeing(...worst), "case agrees", "cases agree")}`,
+      cases > 0 && count(cases, "case agrees", "cases agree"),
       change.tests && count(change.tests.passed, "test passes", "tests pass"),
     ]);
     const all = lines.length > 0 ? "Every changed line was checked: " : "";

@@ -1,6 +1,7 @@
 /** Which values can be compared between two different languages. */
 import { isObject, type JsonObject } from "../json/value.ts";
-import { type Case, type Language, partsOf, tagOf, type Value } from "./value.ts";
+import { type Case, isSingleCall, STAGED_TAGS, valuesOf } from "./steps.ts";
+import { type Language, partsOf, tagOf, type Value } from "./value.ts";
 
 /** Whether the rules between languages apply. Two workers may be in any two. */
 export function areForeign(a: Language, b: Language): boolean {
@@ -8,7 +9,7 @@ export function areForeign(a: Language, b: Language): boolean {
 }
 
 /** The tags that mean the same to every language. A tuple arrives as a list. */
-const SHARED = ["float", "tuple", "set", "bytes"];
+const SHARED = ["float", "tuple", "set", "bytes", "result", "function"];
 const NOT_IN: Record<Language, string[]> = {
   python: ["undefined", "bigint"],
   javascript: ["frozenset", "decimal", "fraction", "complex", "time", "timedelta"],
@@ -22,6 +23,7 @@ function obstacle(value: Value, languages: readonly Language[]): string | undefi
   if (!Array.isArray(value) && !isObject(value)) return undefined;
   const tag = tagOf(value), first = languages[0]!;
   if (tag !== undefined) {
+    if (languages.includes("other") && STAGED_TAGS.includes(tag)) return `a value tagged ${tag}`;
     const mixed = languages.some((language) => language !== first);
     if (mixed ? !SHARED.includes(tag) : NOT_IN[first].includes(tag)) {
       return `a value tagged ${tag}`;
@@ -39,10 +41,12 @@ function obstacle(value: Value, languages: readonly Language[]): string | undefi
 }
 
 /** Why sides in these languages cannot all be asked this case, or `undefined` if they can. */
-export function whyNotSent(call: Case, languages: readonly Language[]): string | undefined {
-  const named = Object.values(call.kwargs ?? {});
-  const found = named.length > 0 && languages.includes("javascript")
+export function whyNotSent(steps: Case, languages: readonly Language[]): string | undefined {
+  const found = languages.includes("other") && !isSingleCall(steps)
+    ? "steps"
+    : languages.includes("javascript") &&
+        steps.some(({ kwargs = {} }) => Object.keys(kwargs).length)
     ? "keyword arguments"
-    : obstacle([...call.args, ...named], languages);
+    : obstacle(steps.flatMap(valuesOf), languages);
   return found && `a side cannot receive ${found}`;
 }

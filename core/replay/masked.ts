@@ -7,7 +7,8 @@ import { maskOf, type Scrub, scrubberOf } from "../secrets/scrub.ts";
 import type { CorpusEntry } from "./corpus.ts";
 import type { Pin, Recording, Trial } from "./model.ts";
 import type { Outcome } from "./outcome.ts";
-import { caseText, parseCase, type Value } from "./value.ts";
+import { caseText, parseCase } from "./steps.ts";
+import type { Value } from "./value.ts";
 
 /** The same shape with each string masked. `name` is the key that `value` stands under. */
 function masked<T>(given: T, scrub: Scrub, name = ""): T {

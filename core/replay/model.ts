@@ -49,14 +49,20 @@ export type Implementation = {
 export const ORIGINS = ["given", "corpus", "generated"] as const;
 
 /** The outcome that the corpus expects of a case, and the versions for which it does. */
-export type Pin = { expected?: Outcome; versions?: Versions };
+export type Pin = {
+  expected?: Outcome;
+  /** Each a version, or a range such as `>=1.12,<2`. */
+  versions?: Versions;
+  /** Set if it comes from a version 1 entry. */
+  coarse?: boolean;
+};
 
 /** A time-out is confirmed by a rerun with this many times the usual time limit. */
 export const PATIENCE = 5;
 
 /** One case on one side. Every side has the same `input`, `origin` and `pin`, in the same order. */
 export type Trial = {
-  /** The arguments, as canonical JSON. */
+  /** The case's text. */
   input: string;
   origin: typeof ORIGINS[number];
   pin?: Pin;

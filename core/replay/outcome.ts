@@ -1,8 +1,9 @@
-/** What came of one call. Nothing in it depends on a temporary path, an address or a clock. */
+/** What came of one case. Nothing in it depends on a temporary path, an address or a clock. */
 import { asObject } from "../shape.ts";
 import {
   boolean,
   listOf,
+  natural,
   objectOf,
   oneOf,
   optional,
@@ -12,8 +13,24 @@ import {
 } from "../members.ts";
 import { readValue, type Value } from "./value.ts";
 
-/** `args` and `kwargs` are the arguments afterwards, and are there only if the call changed them. */
-type Effects = { args?: Value[]; kwargs?: Record<string, Value>; printed?: string };
+/** What a case did, besides what its last step returned or threw. */
+type Effects = {
+  /** The last step's arguments afterwards, if it changed them. */
+  args?: Value[];
+  kwargs?: Record<string, Value>;
+  printed?: string;
+  /** What each earlier step gave. A case ends at the first step that throws. */
+  results?: Value[];
+  /** The results that have a name, as they are at the end. */
+  objects?: Record<string, Value>;
+  /** In order: calls of stand-ins, logs and warnings, the time waited, and the files that changed. */
+  effects?: Value[];
+  /** The steps that gave a promise or a coroutine, and those that JavaScript ran with `new`. */
+  awaited?: number[];
+  constructed?: number[];
+  /** Set if it drew random numbers. It is equal for cases that drew equally many. */
+  drew?: number;
+};
 
 type Returned = { kind: "returned"; value: Value } & Effects;
 type Threw = {
@@ -37,6 +54,12 @@ const EFFECTS = {
   args: optional(listOf(readValue)),
   kwargs: optional(tableOf(readValue)),
   printed: optional(string),
+  results: optional(listOf(readValue)),
+  objects: optional(tableOf(readValue)),
+  effects: optional(listOf(readValue)),
+  awaited: optional(listOf(natural)),
+  constructed: optional(listOf(natural)),
+  drew: optional(natural),
 };
 const shape = objectOf<Record<string, unknown>>, FAILED = shape({ kind, reason: string });
 const SHAPES = {

@@ -1,4 +1,4 @@
-/** Ignores private fields that were only renamed or restructured between two revisions of a class. */
+/** For version 1 recordings, which hold private fields: ignores those that were only renamed or restructured. */
 import type { Edition } from "../edition.ts";
 import { isObject, type JsonObject } from "../json/value.ts";
 import { type Language, partsOf, tagOf, type Value } from "./value.ts";

@@ -1,5 +1,5 @@
 /**
- * A recording, `crosscheck.replay-recording.v1`: one side's envelope chain. It opens with what the
+ * A recording, `crosscheck.replay-recording.v2`: one side's envelope chain. It opens with what the
  * side is. Each `function` is followed by its `trials`, in batches. `end` counts both.
  */
 import { GENESIS, LINK, RULES } from "../chain/kinds.ts";
@@ -38,9 +38,12 @@ import {
 } from "./model.ts";
 import { readChange } from "./change.ts";
 import { readOutcome } from "./outcome.ts";
-import { LANGUAGES, readInput } from "./value.ts";
+import { readInput } from "./steps.ts";
+import { LANGUAGES } from "./value.ts";
 
-export const RECORDING_SCHEMA = "crosscheck.replay-recording.v1";
+const RECORDING_SCHEMA = "crosscheck.replay-recording.v2";
+/** Version 2 only adds members, so one reader serves. */
+export const RECORDING_SCHEMAS = ["crosscheck.replay-recording.v1", RECORDING_SCHEMA];
 
 const HASH = RULES.envelope.member;
 
@@ -89,7 +92,7 @@ export const readSuite = objectOf<Suite>({
 const trialMembers = objectOf<Trial>({
   input: readInput,
   origin: oneOf(ORIGINS),
-  pin: optional(objectOf<Pin>(PIN)),
+  pin: optional(objectOf<Pin>({ ...PIN, coarse: optional(boolean) })),
   outcome: readOutcome,
   reruns: optional(listOf(readOutcome)),
   patience: optional(natural),

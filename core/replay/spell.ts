@@ -1,13 +1,11 @@
-/** Values and calls as a side's own language would spell them, for reports. */
+/** Values as a side's own language would spell them, for reports. */
 import { spellNumber } from "../json/number.ts";
 import { isNumber, isObject, type JsonObject, toDouble } from "../json/value.ts";
 import { type Ladder, rungOf } from "./ladder.ts";
-import { type Case, type Language, tagOf, type Value } from "./value.ts";
+import { type Language, type Path, tagOf, type Value } from "./value.ts";
 
 /** Stands in a spelling where a path leads. No spelling has one otherwise. */
 export const MARK = "\0";
-
-export type Path = (number | string)[];
 
 const PYTHON_WORDS: Record<string, string> = { null: "None", true: "True", false: "False" };
 const FLOATS: Record<string, string> = { "nan": "NaN", "inf": "Infinity", "-inf": "-Infinity" };
@@ -85,7 +83,11 @@ export function spell(value: Value, language: Language, path?: Path): string {
       return `{${
         (v as Value[][]).map((pair) => pair.map((it) => spell(it, language)).join(": ")).join(", ")
       }}`;
+    case "result":
+    case "code":
+      return `${v}`;
     case "object":
+      if (value.enum) return `${bare(value.class)}.${bare((v as JsonObject).name)}`;
       if (value.more && Object.keys(v as JsonObject).length === 0) return `<${bare(value.class)}>`;
       return python
         ? `${bare(value.class)}(${inner(v as JsonObject, (key) => `${bare(key)}=`)})`
@@ -97,11 +99,6 @@ export function spell(value: Value, language: Language, path?: Path): string {
   }
   const maker = python ? PYTHON_CLASSES[tag] : tag.startsWith("date") ? "new Date" : undefined;
   return `${maker ?? tag}(${Array.isArray(v) ? inner(v) : spell(v, language)})`;
-}
-
-export function spellCall(name: string, { args, kwargs = {} }: Case, language: Language): string {
-  const named = Object.entries(kwargs).map(([key, value]) => `${key}=${spell(value, language)}`);
-  return `${name}(${[...args.map((value) => spell(value, language)), ...named].join(", ")})`;
 }
 
 /** The parts of `value` that have a place, by index or by name. */

@@ -2,10 +2,8 @@
  * What a function takes and gives: JSON, in which `1`, `1.0` and `-0.0` differ, and an object with
  * the tag `$` for whatever JSON would hide. docs/reference/replay-format.md lists the tags.
  */
-import { parse } from "../json/encoding.ts";
-import { isObject, type Json, type JsonObject } from "../json/value.ts";
+import { emptyObject, isObject, type Json, type JsonObject } from "../json/value.ts";
 import { canonicalText } from "../json/writer.ts";
-import { within } from "../refusal.ts";
 import { mustBe } from "../shape.ts";
 import {
   boolean,
@@ -21,8 +19,8 @@ import {
 
 export type Value = Json;
 
-/** The arguments of one call. */
-export type Case = { args: Value[]; kwargs?: Record<string, Value> };
+/** The way into a value, by index and by name. */
+export type Path = (number | string)[];
 
 export const LANGUAGES = ["python", "javascript", "other"] as const;
 export type Language = typeof LANGUAGES[number];
@@ -31,10 +29,12 @@ export function tagOf(value: Value | undefined): string | undefined {
   return isObject(value) ? value.$ as string | undefined : undefined;
 }
 
-function matching(pattern: RegExp, wanted: string): Read<string> {
+export function matching(pattern: RegExp, wanted: string): Read<string> {
   return (value, path) =>
     typeof value === "string" && pattern.test(value) ? value : mustBe(wanted, value, path);
 }
+
+export const readName = matching(/^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u, "a name");
 
 const values = listOf(readValue);
 const pair: Read<Value[]> = (value, path) =>
@@ -64,9 +64,18 @@ const TAGS: Record<string, Read<unknown>> = {
   time: SCALAR,
   timedelta: SCALAR,
   regex: SCALAR,
-  object: tagged({ class: string, v: tableOf(readValue), more: optional(boolean) }),
+  object: tagged({
+    class: string,
+    v: tableOf(readValue),
+    more: optional(boolean),
+    enum: optional(boolean),
+  }),
   generator: tagged({ v: values, more: boolean }),
   cycle: tagged({ v: natural }),
+  result: tagged({ v: readName }),
+  function: tagged({ v: values, async: optional(boolean), names: optional(listOf(string)) }),
+  error: tagged({ v: readName }),
+  path: tagged({ v: matching(/^\w[\w.-]*$/, "a file's name"), text: optional(string) }),
 };
 const readTag = oneOf(Object.keys(TAGS));
 
@@ -82,19 +91,6 @@ export function readValue(value: Json | undefined, path: string): Value {
   return value;
 }
 
-const namedCase = objectOf<Partial<Case>>({
-  args: optional(values),
-  kwargs: optional(tableOf(readValue)),
-});
-
-/** A case as users write it: an array of arguments, or `{"args": […], "kwargs": {…}}`. */
-export function readCase(value: Json | undefined, path: string): Case {
-  if (Array.isArray(value)) return { args: values(value, path) };
-  if (!isObject(value)) mustBe("an array of arguments, or an object with args", value, path);
-  const { args = [], kwargs = {} } = namedCase(value, path);
-  return Object.keys(kwargs).length === 0 ? { args } : { args, kwargs };
-}
-
 /** Compact JSON with keys in their own order, which a function can see and canonical text loses. */
 export function valueText(value: Value): string {
   if (Array.isArray(value)) return `[${value.map(valueText).join(",")}]`;
@@ -103,21 +99,6 @@ export function valueText(value: Value): string {
   return `{${keys.map((key) => `${canonicalText(key)}:${valueText(value[key]!)}`).join(",")}}`;
 }
 
-/** What identifies a case in recordings and the corpus, and what `--example` takes. */
-export function caseText({ args, kwargs = {} }: Case): string {
-  return valueText(Object.keys(kwargs).length === 0 ? args : { args, kwargs });
-}
-
-export function parseCase(text: string, path = "input"): Case {
-  return readCase(within(path, () => parse(text)), path);
-}
-
-/** The text of a case, if it is one. */
-export const readInput: Read<string> = (value, path) => {
-  parseCase(string(value, path), path);
-  return value as string;
-};
-
 /** The values directly inside `value`. */
 export function partsOf(value: Value): Value[] {
   if (Array.isArray(value)) return value;
@@ -125,6 +106,26 @@ export function partsOf(value: Value): Value[] {
   if (value.$ === undefined) return Object.values(value) as Value[];
   if (value.$ === "object") return Object.values(value.v as JsonObject) as Value[];
   return Array.isArray(value.v) ? value.v : [];
+}
+
+/** The values with one of these tags inside `value`, itself included. */
+export function taggedIn(value: Value, ...tags: string[]): JsonObject[] {
+  if (typeof value !== "object") return [];
+  const inner = partsOf(value).flatMap((part) => taggedIn(part, ...tags));
+  return tags.includes(tagOf(value)!) ? [value as JsonObject, ...inner] : inner;
+}
+
+/** `value` with each part for which `replace` gives another. */
+export function replaced(value: Value, replace: (part: JsonObject) => Value | undefined): Value {
+  if (Array.isArray(value)) return value.map((item) => replaced(item, replace));
+  if (!isObject(value)) return value;
+  const other = replace(value);
+  if (other !== undefined) return other;
+  const copy = emptyObject();
+  for (const [key, part] of Object.entries(value)) {
+    if (part !== undefined) copy[key] = replaced(part, replace);
+  }
+  return copy;
 }
 
 /** Whether some of `value` was cut short or is out of sight, as a function's or a lock's state is. */

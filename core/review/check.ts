@@ -5,7 +5,7 @@ import { within } from "../refusal.ts";
 import { checkReplayReceipt } from "../replay/check.ts";
 import { listOf, objectOf, oneOf, optional, type Read, string } from "../members.ts";
 import { readTrial } from "../replay/recording.ts";
-import { readInput } from "../replay/value.ts";
+import { readInput } from "../replay/steps.ts";
 import { asHex, asObject, checkOwnHash, mustBe, mustEqual } from "../shape.ts";
 import { coverageOf, isCommitted, type Pack, readCoverage } from "./pack.ts";
 import { type ProbeRun, readReviewer, type Review, reviewOf } from "./result.ts";

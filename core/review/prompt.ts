@@ -2,7 +2,7 @@
 import { Refusal } from "../refusal.ts";
 import { numbered, OMISSIONS, type Pack, type PackedFile } from "./pack.ts";
 
-/** Changes whenever {@link TEMPLATE} does. */
+/** Changes whenever a release's {@link TEMPLATE} differs from the one before. */
 export const PROMPT_VERSION = "crosscheck.review-prompt.v2";
 
 /** Tells the form that the prompt shows from a reply. */
@@ -91,6 +91,11 @@ Reply with one JSON object of this form, and nothing else:
   "path:name" or "path:Class.method", and its arguments as JSON. Python's keyword arguments go in
   "kwargs". Write a tuple as {"$": "tuple", "v": [1, 2]}, a set as {"$": "set", "v": [1]}, and NaN as
   {"$": "float", "v": "nan"}. Use only inputs that the function is meant to take.
+- Where one call cannot show it, give "steps" in place of "args", with the classes and methods of the
+  function's file: [{"call": "Cache", "args": [1], "as": "c"}, {"on": "c", "method": "set", "args":
+  ["a", 1]}, {"on": "c", "method": "get", "args": ["a"]}]. A step with only "args" calls the function.
+  Pass an earlier result as {"$": "result", "v": "c"}, and a callback that returns 7 as
+  {"$": "function", "v": [7]}.
 - Give a claim for each changed function: whether its behaviour is meant to be preserved or changed,
   and up to five probes that are most likely to tell the two versions apart. State no outcomes.
 - If evidence failed and a finding explains why, name that evidence's path in the finding's "detail".

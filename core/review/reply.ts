@@ -6,8 +6,9 @@ import type { Edition } from "../edition.ts";
 import { toBytes } from "../json/encoding.ts";
 import { Reader } from "../json/reader.ts";
 import { isObject, type Json, type JsonObject, without } from "../json/value.ts";
-import { attempt } from "../refusal.ts";
-import { caseText, readCase } from "../replay/value.ts";
+import { attempt, Refusal } from "../refusal.ts";
+import { caseText, readCase, STAGED_TAGS, valuesOf } from "../replay/steps.ts";
+import { taggedIn } from "../replay/value.ts";
 import { asText } from "../shape.ts";
 import type { Proposed, ProposedCall } from "./findings.ts";
 import { fenceOf, SAMPLE_SUMMARY } from "./prompt.ts";
@@ -107,11 +108,22 @@ function isSample({ findings }: JsonObject): boolean {
     textOf(first.severity).includes("|");
 }
 
-function probesOf(given: Json | undefined, remarks: Remark[], name?: Json): ProposedCall[] {
+function probesOf(
+  given: Json | undefined,
+  remarks: Remark[],
+  edition: Edition,
+  name?: Json,
+): ProposedCall[] {
   return listOf(given).flatMap((probe) => {
     const read = attempt((): ProposedCall => {
-      const { function: own = name, args, kwargs } = isObject(probe) ? probe : { args: probe };
-      const call = readCase({ args: args ?? (kwargs ? [] : null), kwargs: kwargs ?? {} }, "probe");
+      const { function: own = name, args, kwargs, steps } = isObject(probe)
+        ? probe
+        : { args: probe };
+      const single = { args: args ?? (kwargs ? [] : null), kwargs: kwargs ?? {} };
+      const call = readCase(steps && edition >= 3 ? { steps } : single, "probe");
+      if (edition < 3 && taggedIn(valuesOf(call[0]!), ...STAGED_TAGS).length > 0) {
+        throw new Refusal("it is not data");
+      }
       const named = asText(own, "probe.function").trim().replace(/^\.\//, "");
       return { function: named, input: caseText(call) };
     });
@@ -121,7 +133,7 @@ function probesOf(given: Json | undefined, remarks: Remark[], name?: Json): Prop
   });
 }
 
-function readObject(object: JsonObject, reading: ParsedReply): void {
+function readObject(object: JsonObject, reading: ParsedReply, edition: Edition): void {
   const { findings, claims, remarks } = reading;
   if (!Array.isArray(object.findings)) reading.problem ??= "malformed";
   if (alarms(without(object, "findings", "claims"))) reading.problem ??= "partly_read";
@@ -139,7 +151,7 @@ function readObject(object: JsonObject, reading: ParsedReply): void {
         confidence: textOf(item.confidence),
         file: textOf(item.file) || undefined,
         line: Number.isSafeInteger(line) && line > 0 ? line : undefined,
-        probes: probesOf([...listOf(item.probe), ...listOf(item.probes)], remarks),
+        probes: probesOf([...listOf(item.probe), ...listOf(item.probes)], remarks, edition),
       });
     }
   }
@@ -148,7 +160,7 @@ function readObject(object: JsonObject, reading: ParsedReply): void {
     if (!isObject(claim) || name === "") remarks.push("bad_claim");
     else {
       const behaviour = /^chang/i.test(textOf(claim.behaviour)) ? "changed" : "preserved";
-      const probes = probesOf(claim.probes, remarks, name);
+      const probes = probesOf(claim.probes, remarks, edition, name);
       claims.push({ function: name, behaviour, probes });
     }
   }
@@ -190,7 +202,7 @@ export function readReply(reply: string, hash: string, edition: Edition): Parsed
   const reviews = objects.filter(({ findings }) => findings !== undefined);
   const ours = reviews.filter(({ pack }) => textOf(pack).toLowerCase() === hash);
   if (ours.length > 0) {
-    for (const object of ours) readObject(object, reading);
+    for (const object of ours) readObject(object, reading, edition);
     const findings = [...reading.findings, ...inText?.findings ?? []];
     const beside = [...prose, ...ours.flatMap((it) => wordsIn(without(it, "findings", "claims")))];
     const stray = objects.some((it) => !ours.includes(it) && alarms(it)) ||

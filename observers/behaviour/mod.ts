@@ -26,6 +26,7 @@ import { Functions } from "./search/functions.ts";
 import { Session } from "./session.ts";
 import { testCommandOf } from "./tests/command.ts";
 import { addProbes, crossTests } from "./tests/cross.ts";
+import { makeAlike } from "./tests/overlay.ts";
 
 export type { Request } from "./request.ts";
 
@@ -82,12 +83,14 @@ async function pipeline(
   // The probes go in before the set-up, since the tests may run what it builds.
   const removeProbes = command === undefined
     ? undefined
-    : await addProbes(checkout, watch, compiler);
+    : await addProbes(checkout, changes, watch, compiler);
   await install(checkout, setup);
   await compiler.forget();
   request.learn?.(secretsOf(checkout, [...functions, ...held].map((it) => it.head.path)));
   const crossed = removeProbes &&
     await crossTests(checkout, { command: command!, changes, watch, removeProbes });
+  // A case may name a fixture, whose edit is no change of behaviour.
+  makeAlike([base!.root, head!.root], changes.tests);
 
   const alsoBuild = changes.modules.flatMap((it) =>
     it.language === "javascript" ? [it.base, it.head] : []

@@ -3,10 +3,19 @@ import { parse, toUtf8 } from "../../core/json/encoding.ts";
 import { Reader } from "../../core/json/reader.ts";
 import { without } from "../../core/json/value.ts";
 import { Refusal } from "../../core/refusal.ts";
-import { boolean, listOf, objectOf, oneOf, optional } from "../../core/members.ts";
-import type { Settings } from "../../core/replay/model.ts";
+import {
+  boolean,
+  listOf,
+  objectOf,
+  oneOf,
+  optional,
+  satisfying,
+  tableOf,
+} from "../../core/members.ts";
+import type { Settings, Versions } from "../../core/replay/model.ts";
+import { isRange } from "../../core/replay/versions.ts";
 import { readShare } from "../../core/replay/recording.ts";
-import { type Case, readCase } from "../../core/replay/value.ts";
+import { type Case, readCase } from "../../core/replay/steps.ts";
 import { asObject, asText } from "../../core/shape.ts";
 import { asUsage } from "./usage.ts";
 
@@ -17,6 +26,8 @@ export interface FunctionPlan extends Settings {
   generate?: string;
   /** Functions that give the versions of the libraries behind the sides. */
   versions?: string[];
+  /** For some of those, the range that the corpus's new entries are to hold for. */
+  ranges?: Versions;
 }
 
 export interface Plan {
@@ -36,6 +47,14 @@ const readFunctionPlan = objectOf<FunctionPlan>({
   generate: optional(asText),
   invariant: optional(asText),
   versions: optional(listOf(asText)),
+  ranges: optional(
+    tableOf(
+      satisfying<string>(
+        'a range such as ">=1.12,<2"',
+        (it) => typeof it === "string" && isRange(it),
+      ),
+    ),
+  ),
 });
 
 export function readPlan(bytes: Uint8Array, name: string): Plan {

@@ -3,7 +3,7 @@ import { judgeCase, type Judgement, settled } from "../../core/replay/case.ts";
 import type { Recording, Trial } from "../../core/replay/model.ts";
 import type { Outcome } from "../../core/replay/outcome.ts";
 import { rulesOf } from "../../core/replay/status.ts";
-import { type Case, caseText } from "../../core/replay/value.ts";
+import { type Case, caseText } from "../../core/replay/steps.ts";
 import { withCheckout } from "./project/checkout.ts";
 import { record } from "./mod.ts";
 import { type Request, ROLES } from "./request.ts";

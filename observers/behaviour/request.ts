@@ -1,5 +1,5 @@
 /** What `replay --base` is asked to do, and where it does it. */
-import type { Case } from "../../core/replay/value.ts";
+import type { Case } from "../../core/replay/steps.ts";
 import type { Repository } from "../../host/git.ts";
 import type { Tree } from "../../host/trees.ts";
 import type { ChangedPath } from "./project/changes/mod.ts";

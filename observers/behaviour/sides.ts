@@ -1,5 +1,6 @@
 /** `replay A B`: starts the sides that the user named, and searches their one function. */
 import type { Recording, Versions } from "../../core/replay/model.ts";
+import { satisfies } from "../../core/replay/versions.ts";
 import { CannotRun } from "../../host/exit.ts";
 import { secretsAround } from "../../host/secrets.ts";
 import { parseSide } from "./workers/mod.ts";
@@ -14,7 +15,7 @@ export function namesOf(operands: string[]): string[] {
   return [...operands.map((side) => parseSide(side).target.name).filter(Boolean), "default"];
 }
 
-/** The plan's functions are found from its `folder`. `versions` are those that they gave. */
+/** The plan's functions are found from its `folder`. `versions` are what new corpus entries hold for. */
 export async function replaySides(
   operands: string[],
   plan: FunctionPlan & { folder: string },
@@ -51,6 +52,13 @@ export async function replaySides(
       ) ?? sides[0]!;
       owner.versions = { ...owner.versions, ...found };
       versions = { ...versions, ...found };
+    }
+    for (const [name, range] of Object.entries(plan.ranges ?? {})) {
+      const version = versions?.[name] ?? "not among its versions";
+      if (!satisfies(version, range)) {
+        throw new CannotRun(`the plan's range for ${name} is ${range}, but ${name} is ${version}`);
+      }
+      versions![name] = range;
     }
     const recordings = await replay(sides, [job], { ...search, sweep });
     return { recordings, versions };

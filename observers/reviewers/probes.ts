@@ -1,8 +1,8 @@
 /** Runs a reviewer's probes on the two sides of a pack's change. */
-import { isObject } from "../../core/json/value.ts";
 
 import type { Recording } from "../../core/replay/model.ts";
-import { parseCase, partsOf, type Value } from "../../core/replay/value.ts";
+import { parseCase, valuesOf, WEB_CLASSES } from "../../core/replay/steps.ts";
+import { taggedIn } from "../../core/replay/value.ts";
 import { defines } from "../../core/review/defined.ts";
 import type { ProposedCall } from "../../core/review/findings.ts";
 import { isMaskedFrom } from "../../core/review/masked.ts";
@@ -52,12 +52,6 @@ export async function checkProbeable(repository: Repository, pack: Pack): Promis
   );
 }
 
-/** The classes whose constructors are called to make `value`. */
-function classesIn(value: Value): string[] {
-  const own = isObject(value) && value.$ === "object" ? [`${value.class}`] : [];
-  return [...own, ...partsOf(value).flatMap(classesIn)];
-}
-
 /**
  * Why each probe that would call what its file does not define is not run. Through imports,
  * `a.py:os.getenv` or an argument's class would reach code that is not the repository's.
@@ -74,11 +68,16 @@ async function foreign(
     const source = path && await textAt(repository, base, before);
     const lacks = (wanted: string): boolean => !defines(path, source, wanted);
     for (const probe of own) {
-      const { args, kwargs = {} } = parseCase(probe.input);
-      const classes = new Set([...args, ...Object.values(kwargs) as Value[]].flatMap(classesIn));
+      const steps = parseCase(probe.input);
+      const classes = taggedIn(steps.flatMap(valuesOf), "object").map((it) => `${it.class}`);
+      const named = steps.flatMap(({ call, at = [], method, get }) =>
+        [call ?? [], at.filter((key) => typeof key === "string"), method ?? [], get ?? []].flat()
+      ).filter((it) => path.endsWith(".py") || !WEB_CLASSES.includes(it));
       if (lacks(name)) reasons.set(probe, "base does not define it there");
-      else if ([...classes].some(lacks)) {
+      else if (classes.some(lacks)) {
         reasons.set(probe, "base does not define an argument's class there");
+      } else if (named.some(lacks)) {
+        reasons.set(probe, `base does not define ${named.find(lacks)} there`);
       }
     }
   }

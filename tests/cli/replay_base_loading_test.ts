@@ -75,7 +75,7 @@ testWithPython("TypeScript's aliases load, and its private fields may be renamed
     const { statuses } = await receipt("--sweep", "20");
     assert.deepEqual([statuses["src/a.ts:run"], statuses["src/c.ts:C"]], [
       "diverged",
-      "unanswered",
+      "agreed",
     ]);
   });
 });

@@ -34,6 +34,18 @@ const CHANGES = [
   ["a removed constant", 4, { "m.py": `DEBUG = True\n${py("f", "return n")}` }, {
     "m.py": py("f", "return n"),
   }],
+  ["another member of the JSON that the source imports", 0, {
+    "package.json": '{"version": "1.0.0"}',
+    "m.js": 'const { version } = require("./package.json");\nconsole.log(version);\n',
+  }, { "package.json": '{"version": "1.0.0", "private": true}' }],
+  ["a fixture that a case names", 0, {
+    "m.py": "def size(name: str):\n    return len(open(name).read())\n",
+    "tests/a.txt": "one",
+    "tests/test_m.py": 'from m import size\n\ndef test():\n    size("tests/a.txt")\n',
+  }, {
+    "m.py": "def size(name: str):\n    return len(open(name, 'rt').read())\n",
+    "tests/a.txt": "three",
+  }],
   ["paperwork", 0, { "m.py": py("f", "return n") }, {
     "NEWS": "A\n",
     "CITATION.cff": "title: A\n",

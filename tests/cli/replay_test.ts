@@ -106,17 +106,21 @@ Deno.test("sides that were recorded apart are compared by crosscheck", () =>
     assert.equal((await cli(["crosscheck", "a/a.jsonl", "b/a.jsonl"], { cwd: dir })).code, 3);
   }));
 
-Deno.test("randomness, the clock and leaked state are INCOMPARABLE, never DIVERGENT", () =>
+Deno.test("randomness and the clock are fixed, and leaked state is INCOMPARABLE, never DIVERGENT", () =>
   withFiles({
     "m.js": `let calls = 0;
-export const coin = (n) => Math.random() < 0.5, clock = (n) => Date.now() + n, count = (n) => calls++;`,
+export const coin = (n) => Math.random() < 0.5, clock = (n) => Date.now() + n, count = (n) => calls++;
+export const second = (n) => (Math.random(), Math.random() < 0.5), age = (n) => Deno.pid;`,
   }, async ({ receipt }) => {
-    for (const name of ["coin", "clock", "count"]) {
-      assert.equal(
-        (await receipt(`m.js:${name} m.js:${name} --example [1]`)).verdict,
-        "INCOMPARABLE",
-        name,
-      );
+    const pairs = {
+      "coin m.js:coin": "CONSISTENT",
+      "clock m.js:clock": "CONSISTENT",
+      "coin m.js:second": "INCOMPARABLE",
+      "count m.js:count": "INCOMPARABLE",
+      "age m.js:age": "INCOMPARABLE",
+    };
+    for (const [pair, verdict] of Object.entries(pairs)) {
+      assert.equal((await receipt(`m.js:${pair} --example [1]`)).verdict, verdict, pair);
     }
   }));
 
@@ -159,14 +163,39 @@ def small(n):
     assert.equal((await receipt("m.py:fast m.py:slow --plan plan.json")).verdict, "CONSISTENT");
   }));
 
+/** Timers do not really wait, and this does. */
+const PAUSE =
+  "const pause = (ms) => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);";
+
 Deno.test("a budget that cuts the given cases short is not a pass", () =>
   withFiles({
-    "m.js": "export const f = (n) => new Promise((go) => setTimeout(() => go(n), 50));",
+    "m.js": `${PAUSE} export const f = (n) => (pause(50), n);`,
     "cases.jsonl": Array.from({ length: 400 }, (_, n) => `[${n}]\n`).join(""),
   }, async ({ replay }) => {
     const { code, stdout } = await replay("m.js:f m.js:f --cases cases.jsonl --budget 2");
     assert.equal(code, 4);
     assert.match(stdout, /the budget ran out before \d+ given cases/);
+  }));
+
+Deno.test("an entry of the corpus can hold for a range of versions", () =>
+  withFiles({
+    ...SUMS,
+    "plan.json":
+      '{"invariant": "m.js:isSum", "versions": ["m.js:versions"], "ranges": {"sums": ">=1,<2"}}',
+  }, async ({ dir, replay, receipt }) => {
+    await replay(`m.js:all m.js:once ${EXAMPLE} --plan plan.json --corpus corpus.jsonl`);
+    put(dir, "plan.json", '{"versions": ["m.js:versions"]}');
+    for (const [version, status] of [["1.7", "diverged"], ["2.0", "unanswered"]]) {
+      put(
+        dir,
+        "m.js",
+        SUMS["m.js"].replace('"1.0"', `"${version}"`).replace("sum + item, 0", "sum + item, 1"),
+      );
+      const found = await receipt(
+        "m.js:all m.js:all --plan plan.json --corpus corpus.jsonl --sweep 0",
+      );
+      assert.equal(found.status, status, version);
+    }
   }));
 
 Deno.test("each mistake gets one line that names it", () =>
@@ -273,9 +302,9 @@ Deno.test({
   ignore: Deno.build.os !== "linux",
   fn: () =>
     withFiles({
-      "m.js": `const pause = () => new Promise((resolve) => setTimeout(resolve, 20));
-export async function grow() { for (const held = [];; await pause()) held.push(Buffer.alloc(3e6, 1)); }
-export async function talk() { for (;; await pause()) console.log("x".repeat(2000)); }`,
+      "m.js": `${PAUSE}
+export async function grow() { for (const held = [];; await pause(20)) held.push(Buffer.alloc(3e6, 1)); }
+export async function talk() { for (;; await pause(20)) console.log("x".repeat(2000)); }`,
     }, async ({ replay }) => {
       const { stdout } = await replay("m.js:grow m.js:talk --example [] --sweep 0 --timeout 0.1");
       assert.match(stdout, /A crashed: its memory was still growing/);

@@ -142,7 +142,7 @@ const source = (dir, half, save) =>
 /** Has a command reply with one finding for each of `probes`, and gives the result. */
 async function probed(dir, change, probes, ...flags) {
   const findings = probes.map(([name, ...args], line) =>
-    finding({ line, probe: { function: name, args } })
+    finding({ line, probe: { function: name, ...args[0]?.steps ? args[0] : { args } } })
   );
   put(dir, ".git/reply", reply(findings, { hash: "HASH" }));
   const reviewer = `sed "s/HASH/$(grep -oE '[0-9a-f]{64}')/" ${dir}/.git/reply`;
@@ -313,6 +313,24 @@ testWithPython(
           `${probes}`,
         );
       }
+    }),
+);
+
+testWithPython(
+  "a probe can hold steps, which name only what the function's file defines",
+  () =>
+    withTempDir(async (dir) => {
+      const code = (step) =>
+        `import os\nclass C:\n    n = 0\n    def add(self):\n        self.n += ${step}\n    def read(self):\n        return self.n\n`;
+      commit(dir, { "a.py": code(1) });
+      commit(dir, { "a.py": code(2) });
+      const { code: exit, statuses } = await probed(dir, ["--diff", "HEAD~1"], [
+        ["a.py:C.add", {
+          steps: [{ call: "C", as: "c" }, { on: "c", method: "add" }, { on: "c", method: "read" }],
+        }],
+        ["a.py:C.add", { steps: [{ call: "os.getcwd" }] }],
+      ]);
+      assert.deepEqual([exit, statuses], [3, ["reproduced", "not checked"]]);
     }),
 );
 

@@ -12,7 +12,7 @@ for (const who of ["AUTHOR", "COMMITTER"]) {
   Object.assign(env, { [`GIT_${who}_NAME`]: "t", [`GIT_${who}_EMAIL`]: "t@example.org" });
 }
 
-const faults = ["commands", "projects"].map((group) => join(import.meta.dirname, group))
+const faults = ["commands", "projects", "scenarios"].map((group) => join(import.meta.dirname, group))
   .flatMap((folder) => [...Deno.readDirSync(folder)].map(({ name }) => [name, join(folder, name)]));
 
 async function succeeds(cwd, ...args) {
@@ -29,7 +29,7 @@ for (const [name, path] of faults.filter(([name]) => name.endsWith(".sh"))) {
 for (const [name, path] of faults.filter(([name]) => name.endsWith(".change.json"))) {
   Deno.test(name, () =>
     withTempDir(async (cwd) => {
-      const { base, head, prepare = "", args = [], exit, says = "", why } = JSON.parse(Deno.readTextFileSync(path));
+      const { base, head, prepare = "", args = [], exit, says = "", never = "$^x", why } = JSON.parse(Deno.readTextFileSync(path));
       commit(cwd, base);
       git(cwd, "rm", "-rq", ".");
       commit(cwd, head);
@@ -38,5 +38,6 @@ for (const [name, path] of faults.filter(([name]) => name.endsWith(".change.json
       const { code, stdout, stderr } = await cli(words, { allow: ["-A"], cwd });
       assert.ok(exit.includes(code), `exit ${code}. ${why}\n${stdout}${stderr}`);
       assert.match(stdout, new RegExp(says, "i"));
+      assert.doesNotMatch(stdout, new RegExp(never, "i"));
     }));
 }

@@ -1,29 +1,33 @@
 /** The cases that are too important to leave to chance: one argument at an edge, the others ordinary. */
 import { float } from "../../../core/json/value.ts";
-import type { Case, Value } from "../../../core/replay/value.ts";
+import type { Arguments, Case } from "../../../core/replay/steps.ts";
+import type { Value } from "../../../core/replay/value.ts";
 import type { Shape } from "../workers/mod.ts";
 import { edgesOf } from "./edges.ts";
+import type { Menu } from "./menu.ts";
 import { integer } from "./numbers.ts";
 import { optionsOf } from "./shapes.ts";
-import { requiredCase, type Slot, valueAt, withValue } from "./signature.ts";
+import { requiredArguments, type Slot, valueAt, withValue } from "./signature.ts";
 import type { Supply } from "./vocabulary.ts";
 
 const MOST_LITERALS = 60, MATCHES = 100, LONGEST = 20_000;
 
-function varied(base: Case, slots: Slot[], valuesFor: (slot: Slot) => Value[]): Case[] {
+function varied(base: Arguments, slots: Slot[], valuesFor: (slot: Slot) => Value[]): Arguments[] {
   return slots
     .flatMap((slot) => valuesFor(slot).map((value, turn) => ({ slot, value, turn })))
     .sort((a, b) => a.turn - b.turn)
     .map(({ slot, value }) => withValue(base, slots, slot, value));
 }
 
-export function ordinaryCase(slots: Slot[], examples: Case[]): Case | undefined {
-  return examples[0] ?? requiredCase(slots, ({ shape }) => edgesOf(shape)[0]!);
+/** The first example that calls the function itself, or else a call with the first edge of each type. */
+export function ordinaryCase(menu: Menu, examples: Case[]): Case | undefined {
+  const given = requiredArguments(menu.slots, ({ shape }) => edgesOf(shape)[0]!);
+  return examples.find((it) => menu.openMain(it)) ?? (given && menu.caseOf(given));
 }
 
-export function edgeCases(slots: Slot[], base: Case): Case[] {
+export function edgeCases(slots: Slot[], base: Arguments): Arguments[] {
   const allAtEdge = [1, 2, 3].flatMap((turn) =>
-    requiredCase(slots, ({ shape }) => edgesOf(shape)[turn] ?? edgesOf(shape)[0]!) ?? []
+    requiredArguments(slots, ({ shape }) => edgesOf(shape)[turn] ?? edgesOf(shape)[0]!) ?? []
   );
   return [base, ...varied(base, slots, ({ shape }) => edgesOf(shape)), ...allAtEdge];
 }
@@ -63,7 +67,7 @@ function landmarks(
 }
 
 /** Each literal and boundary of the sources with its neighbours, as a value and as a length. Small ones come first. */
-export function landmarkCases(slots: Slot[], base: Case, supply: Supply): Case[] {
+export function landmarkCases(slots: Slot[], base: Arguments, supply: Supply): Arguments[] {
   return varied(base, slots, (slot) =>
     optionsOf(slot.shape)
       .flatMap((shape) =>

@@ -2,6 +2,7 @@
 import { float } from "../../../core/json/value.ts";
 import type { Value } from "../../../core/replay/value.ts";
 import type { Shape } from "../workers/mod.ts";
+import { allowed, errorsOf, file, making, standIn } from "./objects.ts";
 import { collection, type Entry, keyed } from "./parts.ts";
 import { optionsOf } from "./shapes.ts";
 
@@ -40,8 +41,16 @@ export const GUESSES: Shape[] = [
   { kind: "dict", key: STRING, value: INT },
 ];
 
+export const FEW_OPTIONS = 4;
+
+const EDGES = new WeakMap<Shape, Value[]>();
+
 /** None, if no value of `shape` can be made. */
 export function edgesOf(shape: Shape): Value[] {
+  return EDGES.get(shape) ?? EDGES.set(shape, edgesFor(shape)).get(shape)!;
+}
+
+function edgesFor(shape: Shape): Value[] {
   switch (shape.kind) {
     case "any":
       return [3, "ab", 0, "", true, 1.5];
@@ -49,6 +58,22 @@ export function edgesOf(shape: Shape): Value[] {
       return optionsOf(shape).flatMap(edgesOf);
     case "literal":
       return shape.values;
+    case "string":
+      return shape.starts ?? SIMPLE.string!.map((text) => allowed(text as string, shape));
+    case "function": {
+      const answers = edgesOf(shape.returns).slice(0, 3), [usual] = answers;
+      if (usual === undefined) return [standIn(shape, [])];
+      const failing = errorsOf(shape).flatMap((error) => [[error], [error, usual]]);
+      return [...answers.map((it) => [it]), ...failing].map((it) => standIn(shape, it));
+    }
+    case "path":
+      return ["one\ntwo\n", undefined, ""].map((text) => file(shape, "a.txt", text));
+    case "made": {
+      const needed = [...shape.args, ...shape.kwargs.map((it) => it.shape)];
+      if (!needed.every(canMake)) return [];
+      const edge = (turn: number) => (of: Shape): Value => edgesOf(of)[turn] ?? edgesOf(of)[0]!;
+      return (needed.length > 0 ? [0, 1, 2] : [0]).map((turn) => making(shape, edge(turn)));
+    }
     case "list":
     case "set":
     case "frozenset": {
@@ -74,9 +99,11 @@ export function edgesOf(shape: Shape): Value[] {
     case "record": {
       const fields = shape.fields.map((field) => ({ ...field, edges: edgesOf(field.shape) }));
       if (fields.some(({ optional, edges }) => !optional && edges.length === 0)) return [];
+      // Many options at once seldom go together.
+      const bare = fields.filter(({ optional }) => optional).length > FEW_OPTIONS ? 0 : 2;
       return [0, 1, 2].map((turn) =>
         keyed(
-          fields.filter(({ optional, edges }) => !optional || (turn < 2 && edges.length > 0))
+          fields.filter(({ optional, edges }) => !optional || (turn !== bare && edges.length > 0))
             .map(({ name, edges }) => [name, edges[turn % edges.length]!]),
           shape,
         )
@@ -92,9 +119,6 @@ export function keyShape({ key }: { key: Shape }): Shape {
   return key.kind === "any" ? STRING : key;
 }
 
-const MAKEABLE = new WeakMap<Shape, boolean>();
-
 export function canMake(shape: Shape): boolean {
-  if (!MAKEABLE.has(shape)) MAKEABLE.set(shape, edgesOf(shape).length > 0);
-  return MAKEABLE.get(shape)!;
+  return edgesOf(shape).length > 0;
 }

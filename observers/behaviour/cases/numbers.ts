@@ -47,7 +47,7 @@ export function drawInteger(supply: Supply): number | bigint {
 
 export function drawFloat(supply: Supply): Value {
   const { random, reach } = supply, roll = random.share();
-  if (roll < 0.25) return float(toDouble(drawInteger(supply)));
+  if (roll < 0.25) return anyFloat(toDouble(drawInteger(supply)));
   if (roll < 0.4) return float(random.between(-20, 40) / random.pick([2, 4]));
   if (roll < 0.6) return float(random.between(-300, 1500) / tenTo(random.between(1, 3)));
   if (roll < 0.66) return float(Number(`${random.between(1, 9999)}e${random.between(-12, 1)}`));

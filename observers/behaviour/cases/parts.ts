@@ -45,5 +45,8 @@ export function keyed(entries: Entry[], as: { map?: boolean; class?: string } = 
 
 /** Every value inside `value` that holds no other, keys included. */
 export function atomsOf(value: Value): Value[] {
+  const tag = tagOf(value);
+  if (tag === "function") return (payloadOf(value) as Value[]).flatMap(atomsOf);
+  if (tag === "path") return [(value as JsonObject).text ?? null];
   return (itemsOf(value) ?? entriesOf(value)?.flat())?.flatMap(atomsOf) ?? [value];
 }

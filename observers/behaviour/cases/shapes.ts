@@ -1,8 +1,8 @@
 /** The types that hints, defaults and examples show together. */
 import { isInteger, isNumber, type JsonObject } from "../../../core/json/value.ts";
 import { same } from "../../../core/json/writer.ts";
-import { tagOf, type Value } from "../../../core/replay/value.ts";
-import { type Shape, type ShapeField, STATE } from "../workers/mod.ts";
+import { partsOf, tagOf, type Value } from "../../../core/replay/value.ts";
+import type { Shape, ShapeField } from "../workers/mod.ts";
 import { distinct, entriesOf, itemsOf } from "./parts.ts";
 
 export const ANY: Shape = { kind: "any" };
@@ -45,11 +45,16 @@ export function shapeOf(value: Value, names: ReadonlySet<string>): Shape {
   if (items && tag === "tuple") return { kind: "tuple", items: shapes(items) };
   if (items) return { kind: (tag ?? "list") as "list", of: merged(shapes(items)) };
   if (entries === undefined) {
+    if (tag === "result") return { kind: "opaque", name: tag };
+    if (tag === "path") return { kind: tag, class: (value as JsonObject).class as "str" };
+    if (tag === "function") {
+      const answers = partsOf(value).filter((answer) => answer !== null && !tagOf(answer));
+      return { kind: tag, returns: merged(shapes(answers)) };
+    }
     const kind = TAGGED_KINDS.find((known) => known === tag);
     return kind ? { kind } : { kind: "literal", values: [value] };
   }
-  // Other values in its fields could be a state that its methods never leave it in.
-  if (entries[0]?.[0] === STATE) return { kind: "literal", values: [value] };
+  if ((value as JsonObject).enum) return { kind: "literal", values: [value] };
   if (tag === "object" || (!tag && entries.some(([key]) => names.has(key as string)))) {
     const fields = entries.map(([name, field]) => (
       { name: name as string, shape: shapeOf(field, names), optional: false }
@@ -83,6 +88,8 @@ function joined(a: Shape, b: Shape): Shape | undefined {
     return a;
   }
   if (a.kind !== b.kind) return undefined;
+  if (a.kind === "instance") return a.type === (b as typeof a).type ? a : undefined;
+  if (a.kind === "made") return a.call === (b as typeof a).call ? a : undefined;
   if (a.kind === "literal") return { ...a, values: distinct([a, b as typeof a].flatMap(valuesOf)) };
   if ("key" in a && "key" in b) {
     return { ...a, key: merged([a.key, b.key]), value: merged([a.value, b.value]) };
@@ -120,12 +127,38 @@ export function merged(shapes: Shape[]): Shape {
   return of.length > 1 ? { kind: "union", of } : of[0] ?? ANY;
 }
 
+/** A hint with the shapes of its examples. Its own options stay apart, as a mixture is of neither type. */
+export function widened(hint: Shape, shown: Shape[]): Shape {
+  const rivals = (shape: Shape): number => optionsOf(hint).filter((it) => joined(it, shape)).length;
+  const apart = optionsOf(hint).filter((it) => /tuple|record/.test(it.kind) && rivals(it) > 1);
+  if (apart.length === 0) return merged([hint, ...shown]);
+  const rest = [...optionsOf(hint), ...shown].filter((it) => !apart.some((one) => joined(one, it)));
+  return { kind: "union", of: [...apart, ...rest.length > 0 ? optionsOf(merged(rest)) : []] };
+}
+
+/** Of several tuples or records, whether `value` is of this one. */
+function isOf(value: Value, option: Shape): boolean {
+  if (option.kind === "tuple") return itemsOf(value)?.length === option.items.length;
+  const entries = new Map(entriesOf(value));
+  return option.kind === "record" &&
+    option.fields.every(({ name, shape, optional }) =>
+      entries.has(name)
+        ? shape.kind !== "literal" || shape.values.some((it) => same(it, entries.get(name)))
+        : optional
+    );
+}
+
 /** The option of `shape` that `value` is, or else the shape of the value itself. */
 export function optionFor(value: Value, shape: Shape): Shape {
   if (shape.kind === "list" && Array.isArray(value)) return shape;
   const own = shapeOf(value, NO_NAMES), options = optionsOf(shape);
   const isKeyed = (option: Shape): boolean => ["dict", "map", "record"].includes(option.kind);
-  return options.find((option) => option.kind === own.kind && own.kind !== "literal") ??
+  return (options.length > 1 && isKeyed(own) || own.kind === "tuple"
+    ? options.find((option) =>
+      isOf(value, option) && (option.kind === "tuple") === (own.kind === "tuple")
+    )
+    : undefined) ??
+    options.find((option) => option.kind === own.kind && own.kind !== "literal") ??
     options.find((option) =>
       option.kind === "literal"
         ? option.values.some((known) => same(known, value))

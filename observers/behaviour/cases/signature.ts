@@ -1,8 +1,10 @@
 /** The arguments that a function takes, as far as its sides and its examples show. */
-import type { Case, Value } from "../../../core/replay/value.ts";
+import type { Arguments } from "../../../core/replay/steps.ts";
+import type { Value } from "../../../core/replay/value.ts";
 import type { Description, FunctionParameter, Identity, Shape } from "../workers/mod.ts";
 import { canMake, edgesOf } from "./edges.ts";
-import { ANY, merged, optionsOf, shapeOf } from "./shapes.ts";
+import { distinct } from "./parts.ts";
+import { ANY, shapeOf, widened } from "./shapes.ts";
 
 export interface Slot {
   /** Its place among the arguments, or its name if it can be passed only so. */
@@ -11,6 +13,8 @@ export interface Slot {
   shape: Shape;
   optional: boolean;
   default?: Value;
+  /** The strings that examples pass in it. */
+  shown?: string[];
 }
 
 export interface Described extends Description {
@@ -19,17 +23,26 @@ export interface Described extends Description {
 
 /** How many of `*args` get a slot. */
 const REST = 3;
+/** The class of an object that stands in for a Python protocol. */
+const STAND_IN = "SimpleNamespace";
 
 /** The first side's hint, unless the other's says more. Between languages, `number` may mean `int`. */
 function narrower(a: Shape, b: Shape): Shape {
   if (a.kind === "any" || (a.kind === "float" && b.kind === "int")) return b;
+  if (a.kind === "record" && b.kind === "record" && a.class === STAND_IN) {
+    // A stand-in has to answer what either side asks of it.
+    return { ...a, fields: distinct([...b.fields, ...a.fields], ({ name }) => name) };
+  }
+  if (a.kind === "instance" && b.kind === "instance" && a.otherwise && b.otherwise) {
+    return { ...a, otherwise: narrower(a.otherwise, b.otherwise) };
+  }
   return a.kind === "list" && b.kind === "list" ? { ...a, of: narrower(a.of, b.of) } : a;
 }
 
 /** JavaScript's `number` holds integers too. */
 function withIntegers(shape: Shape): Shape {
   if (shape.kind === "float") return { kind: "union", of: [{ kind: "int" }, shape] };
-  if (shape.kind === "union") return merged(optionsOf(shape).map(withIntegers));
+  if (shape.kind === "union") return { ...shape, of: shape.of.map(withIntegers) };
   if ("of" in shape) return { ...shape, of: withIntegers(shape.of) };
   if ("key" in shape) return { ...shape, value: withIntegers(shape.value) };
   if (shape.kind === "tuple") return { ...shape, items: shape.items.map(withIntegers) };
@@ -49,13 +62,13 @@ function declaredSlots(parameters: FunctionParameter[]): Slot[] {
   });
 }
 
-export function valueAt({ args, kwargs }: Case, { at, name }: Slot): Value | undefined {
+export function valueAt({ args, kwargs }: Arguments, { at, name }: Slot): Value | undefined {
   const named = name !== undefined && kwargs && Object.hasOwn(kwargs, name);
   return named ? kwargs[name] : typeof at === "number" ? args[at] : undefined;
 }
 
 /** Slots for what the examples pass and no parameter declares. */
-function shownSlots(declared: Slot[], examples: Case[]): Slot[] {
+function shownSlots(declared: Slot[], examples: Arguments[]): Slot[] {
   const places = new Set(examples.flatMap(({ args, kwargs = {} }) => [
     ...args.keys(),
     ...Object.keys(kwargs),
@@ -72,7 +85,11 @@ function shownSlots(declared: Slot[], examples: Case[]): Slot[] {
     });
 }
 
-export function slotsOf(sides: Described[], examples: Case[], names: ReadonlySet<string>): Slot[] {
+export function slotsOf(
+  sides: Pick<Described, "parameters" | "language">[],
+  examples: Arguments[],
+  names: ReadonlySet<string>,
+): Slot[] {
   const [first, ...others] = sides.flatMap(({ parameters }) =>
     parameters ? [declaredSlots(parameters)] : []
   );
@@ -90,13 +107,14 @@ export function slotsOf(sides: Described[], examples: Case[], names: ReadonlySet
     const optional = slot.optional
       ? twins.every((twin) => twin?.optional ?? true) || languages.size === 1
       : shown.includes(undefined) && !languages.has("python");
-    const shape = merged([hint, ...values.map((value) => shapeOf(value, names))]);
-    return [{ ...slot, optional, shape }];
+    const shape = widened(hint, values.map((value) => shapeOf(value, names)));
+    const texts = [...new Set(shown.filter((value) => typeof value === "string"))];
+    return [{ ...slot, optional, shape, ...texts.length > 0 && { shown: texts } }];
   });
 }
 
 /** `base` with `value` in `slot`. Earlier places that were empty get their default. */
-export function withValue(base: Case, slots: Slot[], slot: Slot, value: Value): Case {
+export function withValue(base: Arguments, slots: Slot[], slot: Slot, value: Value): Arguments {
   const args = [...base.args], kwargs = { ...base.kwargs }, { at, name } = slot;
   if (typeof at === "string" || (name !== undefined && Object.hasOwn(kwargs, name))) {
     return { args, kwargs: { ...kwargs, [name!]: value } };
@@ -110,23 +128,26 @@ export function withValue(base: Case, slots: Slot[], slot: Slot, value: Value): 
     if (earlier.name !== undefined) delete kwargs[earlier.name];
   }
   args[at] = value;
-  return caseOf(args, kwargs);
+  return argumentsOf(args, kwargs);
 }
 
-function caseOf(args: Value[], kwargs: Case["kwargs"] = {}): Case {
+function argumentsOf(args: Value[], kwargs: Arguments["kwargs"] = {}): Arguments {
   return Object.keys(kwargs).length > 0 ? { args, kwargs } : { args };
 }
 
 /** `base` without the optional `slot`, if no later argument depends on its place. */
-export function withoutValue(base: Case, { at, name }: Slot): Case {
+export function withoutValue(base: Arguments, { at, name }: Slot): Arguments {
   const kwargs = { ...base.kwargs };
   if (name !== undefined) delete kwargs[name];
-  return caseOf(at === base.args.length - 1 ? base.args.slice(0, -1) : base.args, kwargs);
+  return argumentsOf(at === base.args.length - 1 ? base.args.slice(0, -1) : base.args, kwargs);
 }
 
-/** A case of the required slots, or nothing if one cannot be made from data. */
-export function requiredCase(slots: Slot[], make: (slot: Slot) => Value): Case | undefined {
+/** Arguments for the required slots, or nothing if one cannot be made. */
+export function requiredArguments(
+  slots: Slot[],
+  make: (slot: Slot) => Value,
+): Arguments | undefined {
   const required = slots.filter(({ optional }) => !optional);
   if (!required.every(({ shape }) => canMake(shape))) return undefined;
-  return required.reduce((made, slot) => withValue(made, slots, slot, make(slot)), caseOf([]));
+  return required.reduce((made, slot) => withValue(made, slots, slot, make(slot)), argumentsOf([]));
 }

@@ -1,13 +1,16 @@
 /** Simpler values of the same type, boldest first, and the order in which simple is measured. */
-import { float, isNumber, toDouble } from "../../../core/json/value.ts";
+import { float, isNumber, type JsonObject, toDouble } from "../../../core/json/value.ts";
 import { canonicalText } from "../../../core/json/writer.ts";
-import { type Case, tagOf, type Value } from "../../../core/replay/value.ts";
+import type { Case } from "../../../core/replay/steps.ts";
+import { partsOf, tagOf, type Value } from "../../../core/replay/value.ts";
 import type { Shape } from "../workers/mod.ts";
 import { integer } from "./numbers.ts";
+import { allowed } from "./objects.ts";
 import { atomsOf, collection, entriesOf, type Entry, itemsOf, keyed } from "./parts.ts";
 import { ANY, itemShape, optionFor } from "./shapes.ts";
+import { tokensOf } from "./texts.ts";
 
-const MOST_TWINS = 8;
+const MOST_TWINS = 8, MOST_TOKENS = 40;
 
 /** `items` without a run of them: all, then halves, quarters and so on. */
 export function* shorter<T>(items: T[], keep = 0): Generator<T[]> {
@@ -30,9 +33,31 @@ function* smallerFloats(value: number): Generator<number> {
 
 function* smallerTexts(text: string): Generator<string> {
   const characters = [...text];
+  if (text === "") yield* "ab";
   for (const rest of shorter(characters)) yield rest.join("");
   for (const character of new Set(characters)) {
     for (const plain of /\d/.test(character) ? "01" : "aA") yield text.replaceAll(character, plain);
+  }
+}
+
+/** How many characters lie between what two texts start and end with alike. */
+export function distance(a: string, b: string): number {
+  const most = Math.min(a.length, b.length);
+  let start = 0, end = 0;
+  while (start < most && a[start] === b[start]) start++;
+  while (start + end < most && a.at(-1 - end) === b.at(-1 - end)) end++;
+  return a.length + b.length - 2 * (start + end);
+}
+
+/** Texts that are partly `text`, and partly a real `example`. */
+export function* blends(text: string, example: string): Generator<string> {
+  const own = tokensOf(text).slice(0, MOST_TOKENS), real = tokensOf(example).slice(0, MOST_TOKENS);
+  yield example;
+  for (let keep = 1; keep <= own.length; keep++) {
+    for (const cut of new Set([keep, 1, 0])) {
+      yield [...real.slice(0, Math.max(0, real.length - cut)), ...own.slice(-keep)].join("");
+      yield [...own.slice(0, keep), ...real.slice(cut)].join("");
+    }
   }
 }
 
@@ -53,8 +78,19 @@ function* smallerEntries(entries: Entry[], shape: Shape): Generator<Entry[]> {
 export function* smaller(value: Value, declared: Shape): Generator<Value> {
   const shape = optionFor(value, declared), { kind } = shape;
   if (kind === "literal") return;
+  if (kind === "function") {
+    const answers = partsOf(value);
+    for (const v of smaller(answers, { kind: "list", of: shape.returns })) {
+      if ((v as Value[]).length > 0) yield { ...value as JsonObject, v };
+    }
+  }
+  if (kind === "path") {
+    const { text = "" } = value as { text?: string };
+    yield* smallerTexts(text).map((text) => ({ ...value as JsonObject, text }));
+  }
   if (value === true) yield false;
-  if (typeof value === "string") yield* smallerTexts(value);
+  if (typeof value === "boolean" && declared.kind === "any") yield* [0, 1, 2];
+  if (kind === "string") yield* smallerTexts(value as string).map((text) => allowed(text, shape));
   if (kind === "int") yield* smallerIntegers(BigInt(value as number)).map(integer);
   if (kind === "float") {
     const finite = isNumber(value) ? toDouble(value) : 0;
@@ -82,19 +118,22 @@ export function* smaller(value: Value, declared: Shape): Generator<Value> {
   }
 }
 
-function weights({ args, kwargs = {} }: Case): number[] {
-  const atoms = atomsOf([args, kwargs]);
+function weights(steps: Case): number[] {
+  const all = steps.map(({ args, kwargs = {}, wait = 0 }) => [args, kwargs, wait]);
+  const atoms = atomsOf(all), text = canonicalText(all, "compact-utf8").replaceAll("false", "true");
   const sum = (weigh: (atom: Value) => number): number =>
     atoms.reduce((total: number, atom) => total + weigh(atom), 0);
   return [
-    canonicalText([args, kwargs], "compact-utf8").replaceAll("false", "true").length,
+    steps.length,
+    // In a scenario, an empty key would look like the cause.
+    text.length + (steps.length > 1 ? 2 * atoms.filter((atom) => atom === "").length : 0),
     sum((atom) => isNumber(atom) ? Math.abs(toDouble(atom)) : +(atom === true)),
     sum((atom) => typeof atom === "string" ? atom.replace(/[a0]/g, "").length : 0),
     sum((atom) => typeof atom === "string" ? atom.replace(/[aA01]/g, "").length : 0),
   ];
 }
 
-/** Shorter as text, then with smaller numbers, then with plainer characters. */
+/** With fewer steps, then shorter as text, then with smaller numbers, then with plainer characters. */
 export function simplestFirst(a: Case, b: Case): number {
   const others = weights(b);
   return weights(a).map((weight, at) => weight - others[at]!).find(Boolean) ?? 0;

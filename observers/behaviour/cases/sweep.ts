@@ -1,20 +1,29 @@
 /** The generated cases of one function. They depend on the seed, the count, and which cases were kept. */
 import { isNumber } from "../../../core/json/value.ts";
 import { canonicalText } from "../../../core/json/writer.ts";
-import { type Case, caseText, type Value } from "../../../core/replay/value.ts";
+import { type Arguments, type Case, caseText } from "../../../core/replay/steps.ts";
+import type { Value } from "../../../core/replay/value.ts";
 import { edgeCases, landmarkCases, ordinaryCase } from "./catalogue.ts";
-import { canMake } from "./edges.ts";
+import { canMake, edgesOf } from "./edges.ts";
+import type { Menu, OpenStep } from "./menu.ts";
 import { atomsOf, itemsOf } from "./parts.ts";
 import type { Random } from "./random.ts";
-import { requiredCase, type Slot, valueAt, withoutValue, withValue } from "./signature.ts";
+import { type Holdings, Scenarios } from "./scenarios.ts";
+import { requiredArguments, valueAt, withoutValue, withValue } from "./signature.ts";
 import { draw, mutate } from "./values.ts";
-import type { Supply, Vocabulary } from "./vocabulary.ts";
+import { favoured, type Supply, type Vocabulary } from "./vocabulary.ts";
 
 /** The cases after which inputs are at their full size. */
 const RAMP = 1500;
-const MOST_ACCEPTED = 64, LONGEST_PARENT = 400, MOST_REPEATS = 500;
+const MOST_ACCEPTED = 64, MOST_REPEATS = 500, MOST_STEPS = 40;
+/** The characters, for each step, of the longest case that is worth building on. */
+const LONGEST_PARENT = 400;
+/** Every member of a type is tried on this many of its values. */
+const TOURS = 2;
+const MOST_KEYS = 30, FOR_EACH_KEY = 40, FOR_EACH_LINE = 32;
 
-function nearbyIn({ args }: Case): Value[] {
+function nearbyIn(steps: Case): Value[] {
+  const args = steps.flatMap((step) => step.args);
   const lengths = args.flatMap((value) =>
     typeof value === "string" ? value.length : itemsOf(value)?.length ?? []
   );
@@ -22,8 +31,18 @@ function nearbyIn({ args }: Case): Value[] {
   return [...lengths, ...atoms.slice(0, 30)];
 }
 
+function isHandy(steps: Case): boolean {
+  return caseText(steps).length <= LONGEST_PARENT * steps.length;
+}
+
+/** Whether a case ends by giving a function or an object, which has shown little of itself so far. */
+function endsUnused(steps: Case, { handles }: Holdings): boolean {
+  return handles.some(({ step, at }) => step === steps.length - 1 && at.length === 0);
+}
+
 export class Sweep {
-  readonly #slots: Slot[];
+  readonly #menu: Menu;
+  readonly #scenarios: Scenarios;
   readonly #supply: Supply;
   readonly #ramp: number;
   /** The examples, and each case that was the first to reach a line. */
@@ -33,23 +52,27 @@ export class Sweep {
   readonly #seen: Set<string>;
   readonly #edges: Case[];
   readonly #landmarks: Case[];
+  /** Each member of a new type, and the landmarks with each new key. */
+  readonly #tours: Case[] = [];
+  readonly #toured = new Map<string, number>();
+  readonly #keys = new Set<string>();
+  /** For each changed line, some of the cases that executed it and that no side rejected. */
+  readonly #byLine = new Map<number, Case[]>();
+  readonly #holdings = new WeakMap<Case, Holdings>();
   #made = 0;
 
-  constructor(
-    slots: Slot[],
-    examples: Case[],
-    vocabulary: Vocabulary,
-    random: Random,
-    size: number,
-  ) {
-    const base = ordinaryCase(slots, examples);
-    this.#slots = slots;
+  constructor(menu: Menu, examples: Case[], vocabulary: Vocabulary, random: Random, size: number) {
+    const base = ordinaryCase(menu, examples), main = base && menu.openMain(base);
+    const placed = (all: Arguments[]): Case[] =>
+      all.map((given) => main!.with(given)).filter((it) => it !== undefined).reverse();
+    this.#menu = menu;
     this.#supply = { random, vocabulary, reach: 0, nearby: [] };
+    this.#scenarios = new Scenarios(menu, this.#supply);
     this.#ramp = Math.min(RAMP, size / 2);
     this.#kept = examples.length > 0 || !base ? [...examples] : [base];
     this.#seen = new Set(examples.map(caseText));
-    this.#edges = base ? edgeCases(slots, base).reverse() : [];
-    this.#landmarks = base ? landmarkCases(slots, base, this.#supply).reverse() : [];
+    this.#edges = main ? placed(edgeCases(menu.slots, main.given)) : [];
+    this.#landmarks = main ? placed(landmarkCases(menu.slots, main.given, this.#supply)) : [];
   }
 
   /** Up to `count` cases that have not been given before. Fewer means that it knows no more. */
@@ -58,7 +81,7 @@ export class Sweep {
     for (let repeats = 0; cases.length < count && repeats < MOST_REPEATS; repeats++) {
       const made = this.#candidate();
       if (made === undefined) break;
-      if (!fits(made) || !this.#isNew(made)) continue;
+      if (made.length > MOST_STEPS || !fits(made) || !this.#isNew(made)) continue;
       cases.push(made);
       this.#supply.reach = Math.min(1, ++this.#made / this.#ramp);
       repeats = 0;
@@ -87,42 +110,110 @@ export class Sweep {
     this.#kept.push(found);
   }
 
+  /** Notes what a case was seen to hold, so that later ones can go on from it. */
+  learn(found: Case, holdings: Holdings): void {
+    this.#holdings.set(found, holdings);
+    const isNew = this.#kept.at(-1) === found && !found.some(({ wait }) => wait);
+    if (holdings.timed && isNew) this.#tours.push(...this.#scenarios.everyPause(found));
+    for (const handle of holdings.handles) {
+      const tours = this.#toured.get(handle.type) ?? 0;
+      if (tours === TOURS || (handle.at.length > 0 && handle.step < found.length - 1)) continue;
+      this.#toured.set(handle.type, tours + 1);
+      this.#tours.push(...this.#scenarios.everyUse(found, handle));
+    }
+  }
+
+  /** Makes a case a parent for the changed `lines` that it executed. The first few stay for good. */
+  aim(found: Case, lines: number[]): void {
+    for (const line of isHandy(found) ? lines : []) {
+      const cases = this.#byLine.get(line) ?? this.#byLine.set(line, []).get(line)!;
+      if (cases.push(found) > FOR_EACH_LINE) cases.splice(FOR_EACH_LINE >> 1, 1);
+      if (cases.length === 1) this.#tours.unshift(...this.#mentionedEdges(found));
+    }
+  }
+
+  /** `steps` with each argument that the change mentions at its edges, where the catalogue does not come. */
+  #mentionedEdges(steps: Case): Case[] {
+    return (steps.length > 1 ? steps : []).flatMap((_, at) => {
+      const { given, slots, with: placed } = this.#menu.open(steps, at);
+      return slots.filter(({ name }) => this.#supply.vocabulary.mentioned.has(name))
+        .flatMap((slot) =>
+          edgesOf(slot.shape).slice(0, 3).map((it) => withValue(given, slots, slot, it))
+        )
+        .map(placed).filter((it) => it !== undefined);
+    });
+  }
+
   /** Lets a case that no side rejected be a parent for a while. */
   accept(found: Case): void {
-    if (caseText(found).length > LONGEST_PARENT) return;
+    if (!isHandy(found)) return;
     this.#accepted.push(found);
     if (this.#accepted.length > MOST_ACCEPTED) this.#accepted.shift();
+    if (this.#supply.vocabulary.patterns.length > 0) this.#noteKeys(found);
+  }
+
+  /** A name from the source may pick a row of a table, which is a branch that no line shows. */
+  #noteKeys(found: Case): void {
+    const main = this.#menu.openMain(found), { slots } = this.#menu;
+    for (const slot of main && slots.length > 1 && this.#keys.size < MOST_KEYS ? slots : []) {
+      const word = valueAt(main!.given, slot) as string;
+      if (!this.#supply.vocabulary.names.has(word) || this.#keys.has(`${slot.at} ${word}`)) {
+        continue;
+      }
+      this.#keys.add(`${slot.at} ${word}`);
+      const others = landmarkCases(slots, main!.given, this.#supply)
+        .filter((given) => valueAt(given, slot) === word).slice(0, FOR_EACH_KEY);
+      this.#tours.push(...others.map(main!.with).filter((it) => it !== undefined));
+    }
   }
 
   #candidate(): Case | undefined {
-    const supply = this.#supply, { random, reach } = supply, slots = this.#slots;
+    const supply = this.#supply, { random, reach } = supply, menu = this.#menu;
     if (this.#kept.length === 0) return undefined;
+    if (this.#tours.length > 0 && random.chance(0.3)) return this.#tours.shift();
     if (this.#edges.length > 0 && (this.#made === 0 || random.chance(0.7))) {
       return this.#edges.pop();
     }
     if (this.#landmarks.length > 0 && random.chance(0.6 * reach)) return this.#landmarks.pop();
     const pool = this.#accepted.length > 0 && random.chance(0.3) ? this.#accepted : this.#kept;
-    let made = random.pick(pool);
+    const isAimed = this.#byLine.size > 0 && random.chance(0.4);
+    let made = random.pick(isAimed ? random.pick([...this.#byLine.values()]) : pool);
     supply.nearby = nearbyIn(made);
-    if (random.chance(0.15)) made = requiredCase(slots, ({ shape }) => draw(shape, supply)) ?? made;
-    for (let changes = 1 + random.low(4); changes > 0; changes--) made = this.#mutated(made);
+    const holdings = this.#holdings.get(made),
+      grows = holdings && random.chance(endsUnused(made, holdings) ? 0.9 : 0.3);
+    if (grows) made = this.#scenarios.changed(made, holdings);
+    else if (random.chance(0.15)) {
+      const given = requiredArguments(menu.slots, ({ shape }) => draw(shape, supply));
+      made = given && (menu.openMain(made)?.with(given) ?? menu.caseOf(given)) || made;
+    }
+    for (let changes = grows ? random.low(2) : 1 + random.low(4); changes > 0; changes--) {
+      const opening = made.length === 1
+        ? menu.open(made, 0)
+        : random.chance(0.4) && menu.openMain(made) ||
+          menu.open(made, random.between(0, made.length - 1));
+      made = opening.with(this.#mutated(opening)) ?? made;
+    }
     return made;
   }
 
-  #mutated(parent: Case): Case {
-    const supply = this.#supply, { random } = supply, slots = this.#slots;
+  #mutated({ given, slots }: OpenStep): Arguments {
+    const supply = this.#supply, { random } = supply, menu = this.#menu;
     const required = slots.filter(({ optional }) => !optional);
-    const slot = random.pick(required.length > 0 && random.chance(0.5) ? required : slots);
-    if (slot === undefined) return parent;
-    const old = valueAt(parent, slot), { shape } = slot;
+    const some = required.length > 0 && random.chance(0.5) ? required : slots;
+    const slot = favoured(some, ({ name }) => name, supply);
+    if (slot === undefined) return given;
+    const old = valueAt(given, slot), { shape } = slot;
     if (old === undefined) {
-      return canMake(shape) ? withValue(parent, slots, slot, draw(shape, supply)) : parent;
+      return canMake(shape) ? withValue(given, slots, slot, draw(shape, supply)) : given;
     }
-    if (slot.optional && random.chance(0.15)) return withoutValue(parent, slot);
-    const twin = random.pick(slots),
-      borrowed = valueAt(random.pick([parent, random.pick(this.#kept)]), twin);
+    if (slot.optional && random.chance(0.15)) return withoutValue(given, slot);
+    const twin = random.pick(slots), other = menu.openMain(random.pick(this.#kept));
+    const borrowed = valueAt(
+      random.pick([given, other?.slots === slots ? other.given : given]),
+      twin,
+    );
     const fits = borrowed !== undefined && random.chance(0.15) &&
-      canonicalText(twin.shape) === canonicalText(shape);
-    return withValue(parent, slots, slot, fits ? borrowed : mutate(old, shape, supply));
+      (twin === slot || canonicalText(twin.shape) === canonicalText(shape));
+    return withValue(given, slots, slot, fits ? borrowed : mutate(old, shape, supply));
   }
 }

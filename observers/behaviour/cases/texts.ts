@@ -7,6 +7,7 @@ import type { Supply } from "./vocabulary.ts";
 
 const COMMON = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789    aeiouzZ.,-_!?";
 const RARE = [..."\n\t\"#$%&'()*+/:;<=>@[\\]^`{|}~éßİ٣中\u00a0😀"];
+const NEAR_MISSES = [..."\n 0-A٣"];
 
 function drawCharacter({ random, vocabulary: { alphabet, words }, reach }: Supply): string {
   const roll = random.share();
@@ -20,6 +21,10 @@ function numeral(supply: Supply): string {
   return isNumber(value) ? spellNumber(value) : "0";
 }
 
+function drawLetters(supply: Supply): string {
+  return supply.random.several(1 + supply.random.low(7), () => drawCharacter(supply)).join("");
+}
+
 function drawWord(supply: Supply): string {
   const { random, vocabulary: { words }, nearby } = supply, roll = random.share();
   const known = roll < 0.45
@@ -27,12 +32,37 @@ function drawWord(supply: Supply): string {
     : roll < 0.6 && random.pick(nearby.filter((value) => typeof value === "string"));
   if (typeof known === "string") return known;
   if (roll > 0.88) return numeral(supply);
-  return random.several(1 + random.low(7), () => drawCharacter(supply)).join("");
+  return drawLetters(supply);
+}
+
+export function tokensOf(text: string): string[] {
+  return text.match(/\d+|\p{L}+|[^]/gu) ?? [];
+}
+
+/** `text` with a character that patterns often get wrong, at the end or between two of its parts. */
+function withNearMiss(text: string, { random }: Supply): string {
+  const tokens = tokensOf(text);
+  return tokens.toSpliced(random.between(0, tokens.length), 0, random.early(NEAR_MISSES)).join("");
+}
+
+function drawMatch(supply: Supply): string {
+  const { random, vocabulary: { patterns } } = supply, match = random.early(patterns)(random);
+  return random.chance(0.2) ? withNearMiss(match, supply) : match;
+}
+
+/** A few of the source's own strings, as the marks between fields. */
+function drawFields(supply: Supply): string {
+  const { random, vocabulary: { words, patterns } } = supply;
+  const field = (): string =>
+    random.pick([patterns.length > 0 ? drawMatch : drawLetters, numeral, drawLetters])(supply);
+  const marked = random.several(random.between(1, 3), () => field() + random.early(words));
+  return marked.join("") + (random.chance(0.5) ? field() : "");
 }
 
 export function drawText(supply: Supply): string {
-  const { random, vocabulary: { patterns } } = supply;
-  if (patterns.length > 0 && random.chance(0.4)) return random.early(patterns)(random);
+  const { random, vocabulary: { patterns, words } } = supply;
+  if (words.length > 0 && random.chance(0.2)) return drawFields(supply);
+  if (patterns.length > 0 && random.chance(0.4)) return drawMatch(supply);
   if (random.chance(0.6)) return drawWord(supply);
   return random.several(random.low(6), () => drawWord(supply)).join(random.pick([" ", " ", ""]));
 }
@@ -54,6 +84,7 @@ function mutateCharacters(text: string, supply: Supply): string {
 
 export function mutateText(text: string, supply: Supply): string {
   const { random } = supply, roll = random.share();
+  if (roll < 0.08 && supply.vocabulary.patterns.length > 0) return withNearMiss(text, supply);
   if (roll < 0.5) return mutateCharacters(text, supply);
   if (roll < 0.6) return drawText(supply);
   if (roll < 0.63) return otherCase(text);
@@ -62,10 +93,10 @@ export function mutateText(text: string, supply: Supply): string {
     return mutateSequence(text.split(" "), supply, () => drawWord(supply), change).join(" ");
   }
   // One run of digits or letters gives way to another, and what is between them stays.
-  const tokens = text.match(/\d+|\p{L}+|[^]/gu) ?? [], at = random.between(0, tokens.length);
+  const tokens = tokensOf(text), at = random.between(0, tokens.length);
   if (roll < 0.86) return tokens.toSpliced(at, 0, drawWord(supply)).join("");
   const next = /^\d{1,30}$/.test(tokens[at] ?? "")
     ? `${mutateInteger(BigInt(tokens[at]!), supply)}`
-    : drawWord(supply);
+    : random.pick([drawWord, drawWord, numeral])(supply);
   return tokens.toSpliced(at, 1, next).join("");
 }

@@ -2,18 +2,21 @@
 import { isNumber } from "../../../core/json/value.ts";
 import { tagOf, type Value } from "../../../core/replay/value.ts";
 import type { Shape } from "../workers/mod.ts";
-import { canMake, edgesOf, GUESSES, keyShape } from "./edges.ts";
+import { canMake, edgesOf, FEW_OPTIONS, GUESSES, keyShape } from "./edges.ts";
 import { drawFloat, drawInteger, mutateFloat, mutateInteger } from "./numbers.ts";
+import { allowed, errorsOf, file, making, standIn } from "./objects.ts";
 import { collection, entriesOf, type Entry, itemsOf, keyed } from "./parts.ts";
 import { mutateSequence } from "./sequences.ts";
 import { itemShape, optionFor, optionsOf } from "./shapes.ts";
 import { drawText, mutateText } from "./texts.ts";
-import type { Supply } from "./vocabulary.ts";
+import { favoured, type Supply } from "./vocabulary.ts";
 
 type Table = Extract<Shape, { key: Shape }>;
+type StandIn = Extract<Shape, { kind: "function" }>;
 type Record = Extract<Shape, { kind: "record" }>;
 
 const DAY_MS = 86_400_000;
+const FILES = ["a.txt", "b.txt", "a.json", "a.csv"];
 
 function drawItems(shape: Shape, supply: Supply): Value[] {
   const { random, reach } = supply;
@@ -29,6 +32,17 @@ function drawEntry(shape: Table, supply: Supply): Entry {
     return [random.early([...names]), random.chance(0.5) || draw(shape.value, supply)];
   }
   return [draw(key, supply), draw(shape.value, supply)];
+}
+
+/** One answer of a stand-in, or none if it can give nothing. */
+function drawAnswers(shape: StandIn, supply: Supply): Value[] {
+  const { random } = supply, errors = errorsOf(shape);
+  if (errors.length > 0 && random.chance(0.25)) return [random.pick(errors)];
+  return canMake(shape.returns) ? [draw(shape.returns, supply)] : [];
+}
+
+function drawLines(supply: Supply): string {
+  return supply.random.several(supply.random.low(4), () => `${drawText(supply)}\n`).join("");
 }
 
 function drawMoment({ random }: Supply): string {
@@ -48,7 +62,18 @@ export function draw(shape: Shape, supply: Supply): Value {
     case "float":
       return drawFloat(supply);
     case "string":
-      return drawText(supply);
+      return shape.starts
+        ? allowed(random.chance(0.5) ? "" : drawText(supply), shape, random.low(3))
+        : allowed(drawText(supply), shape);
+    case "function":
+      return standIn(
+        shape,
+        random.several(1 + random.low(3), () => drawAnswers(shape, supply)).flat(),
+      );
+    case "path":
+      return file(shape, random.early(FILES), random.chance(0.8) ? drawLines(supply) : undefined);
+    case "made":
+      return making(shape, (of) => draw(of, supply));
     case "bigint":
       return { $: kind, v: `${drawInteger(supply)}` };
     case "decimal":
@@ -75,8 +100,10 @@ export function draw(shape: Shape, supply: Supply): Value {
       return keyed(random.several(size, () => drawEntry(shape, supply)), { map: kind === "map" });
     }
     case "record": {
+      const options = shape.fields.filter(({ optional }) => optional).length;
+      const share = Math.min(1, FEW_OPTIONS / options) / 2;
       const present = shape.fields
-        .filter((field) => !field.optional || (canMake(field.shape) && random.chance(0.5)));
+        .filter((field) => !field.optional || (canMake(field.shape) && random.chance(share)));
       return keyed(present.map((field) => [field.name, draw(field.shape, supply)]), shape);
     }
     default:
@@ -116,7 +143,7 @@ function mutateTable(entries: Entry[], shape: Table, supply: Supply): Entry[] {
 }
 
 function mutateRecord(entries: Entry[], { fields }: Record, supply: Supply): Entry[] {
-  const { random } = supply, field = random.pick(fields);
+  const { random } = supply, field = favoured(fields, ({ name }) => name, supply);
   if (field === undefined) return entries;
   const at = entries.findIndex(([key]) => key === field.name), { name, shape, optional } = field;
   if (at < 0) return canMake(shape) ? [...entries, [name, draw(shape, supply)]] : entries;
@@ -131,7 +158,14 @@ export function mutate(value: Value, declared: Shape, supply: Supply): Value {
     return draw(declared, supply);
   }
   if (shape.kind === "bool") return !value;
-  if (shape.kind === "string") return mutateText(value as string, supply);
+  if (shape.kind === "path" && random.chance(0.6)) {
+    const { v, text = "" } = value as { v: string; text?: string };
+    return file(shape, v, mutateText(text, supply));
+  }
+  if (shape.kind === "string") {
+    const start = shape.starts?.find((it) => (value as string).startsWith(it)) ?? "";
+    return allowed(start + mutateText((value as string).slice(start.length), supply), shape);
+  }
   if (shape.kind === "int" && isNumber(value)) return mutateInteger(value, supply);
   if (shape.kind === "float" && isNumber(value)) return mutateFloat(value, supply);
   const items = shape.kind === "literal" ? undefined : itemsOf(value);

@@ -1,6 +1,7 @@
 /** What the sources and the examples suggest: numbers, boundaries, words and patterns. */
 import { isNumber, toDouble } from "../../../core/json/value.ts";
-import type { Case, Value } from "../../../core/replay/value.ts";
+import { type Case, valuesOf } from "../../../core/replay/steps.ts";
+import type { Value } from "../../../core/replay/value.ts";
 import type { Description } from "../workers/mod.ts";
 import { atomsOf } from "./parts.ts";
 import { samplerOf, wordsIn } from "./patterns.ts";
@@ -16,6 +17,8 @@ export interface Vocabulary {
   alphabet: string[];
   /** The strings of the sources that could be the keys of an options object. */
   names: Set<string>;
+  /** The arguments, fields and methods that the change or the examples use, which are tried more. */
+  mentioned: Set<string | undefined>;
   patterns: ((random: Random) => string)[];
 }
 
@@ -27,6 +30,17 @@ export interface Supply {
   reach: number;
   /** The atoms and the lengths in the case at hand, as arguments often have to match each other. */
   nearby: Value[];
+}
+
+/** One of `items`, and half the time one that is mentioned, if any is. */
+export function favoured<T>(
+  items: T[],
+  nameOf: (item: T) => string | undefined,
+  supply: Supply,
+): T {
+  const { random, vocabulary: { mentioned } } = supply;
+  const likely = items.filter((item) => mentioned.has(nameOf(item)));
+  return random.pick(likely.length > 0 && random.chance(0.5) ? likely : items);
 }
 
 const MOST_WORDS = 400, LONGEST_WORD = 80, MOST_FACTORS = 12;
@@ -53,19 +67,23 @@ function boundariesOf(numbers: number[]): number[] {
   return [...new Set([...powers, ...USUAL_LIMITS, ...products])].filter(Number.isFinite);
 }
 
-export function vocabularyOf(descriptions: Description[], examples: Case[]): Vocabulary {
+export function vocabularyOf(
+  descriptions: Description[],
+  examples: Case[],
+  mentions: string[] = [],
+): Vocabulary {
   const literals = differingFirst(
     descriptions.map(({ literals }) =>
       literals.flatMap(atomsOf).map((atom) => isNumber(atom) ? toDouble(atom) : atom)
     ),
   );
   const patterns = differingFirst(descriptions.map(({ patterns }) => patterns));
-  const shown = examples.flatMap(({ args, kwargs = {} }) => [...args, ...Object.values(kwargs)])
+  const shown = examples.flat().flatMap(valuesOf)
     .flatMap((value) => atomsOf(value ?? null));
   const texts = (values: Value[]): string[] => values.filter((value) => typeof value === "string");
   const numbers = literals.filter((value) => Number.isFinite(value)) as number[];
   const words = [
-    ...texts(literals),
+    ...texts(literals).filter((text) => !patterns.includes(text)),
     ...patterns.flatMap(wordsIn),
     ...texts(shown).flatMap((text) => [text, ...text.split(/\s+/)]),
   ];
@@ -76,6 +94,7 @@ export function vocabularyOf(descriptions: Description[], examples: Case[]): Voc
     boundaries: boundariesOf(numbers),
     alphabet: [...new Set(texts(shown).join(""))],
     names: new Set(texts(literals).filter((text) => /^[a-z_]\w*$/i.test(text))),
+    mentioned: new Set([...mentions, ...examples.flat().flatMap(({ method }) => method ?? [])]),
     patterns: patterns.map(samplerOf),
   };
 }

@@ -7,7 +7,6 @@ import { witnessesOf } from "../../../core/replay/receipt.ts";
 import { rulesOf } from "../../../core/replay/status.ts";
 import { valueText } from "../../../core/replay/value.ts";
 import { listed } from "../../../core/wording.ts";
-import { STATE } from "../workers/mod.ts";
 
 /** How many agreeing cases are kept of a function. */
 const AGREEING = 3;
@@ -69,6 +68,5 @@ export function changeEntries(recordings: Recording[]): CorpusEntry[] {
       answers.set(valueText(outcome.value), entryOf(trial, "what base and head agreed on"));
     }
     return [...settings.intended ? meant : own, ...[...answers.values()].slice(0, AGREEING)];
-    // An object's captured state would not outlive a change to its class.
-  }).filter(({ input }) => !input.includes(`"${STATE}":`));
+  });
 }

@@ -13,20 +13,21 @@ const PROGRAMS = {
   python: inFolder(
     "python",
     "py",
-    `__init__ analyser cache calling calls capturing describing guards hints
-    lines literals loading outline probes recorder steps syntax untyped values worker`,
+    `__init__ analyser arguments cache calling calls clock describing effects guards handles hints
+    kinds lines literals loading outline own probes recorder seeds steps syntax untyped usage values
+    views worker`,
   ),
   analyser: inFolder(
     "javascript/analyser",
     "ts",
-    "build calls describe literals main outline probes project shapes sources steps syntax",
+    "build calls describe kinds literals main outline probes project seeds shapes sources steps syntax usage",
   ),
   worker: inFolder(
     "javascript/worker",
     "ts",
-    "built calling guards hooks loading main probes values",
+    "arguments built calling clock effects guards hooks loading main probes values views",
   ),
-  recorder: ["javascript/recorder.ts"],
+  recorder: inFolder("javascript", "ts", "recorder seeds"),
   confine: ["../project/confine.ts"],
 };
 
@@ -41,14 +42,14 @@ async function textOf(name: string): Promise<string> {
     : stripTypeScriptTypes(text).replace(/(from "\.[^"]*)\.ts"/g, '$1.mjs"');
 }
 
-/** Python becomes {@link PACKAGE}. TypeScript becomes `.mjs`, but for the recorder, which is `.cjs`. */
+/** Python becomes {@link PACKAGE}. TypeScript becomes `.mjs`, but for the recorder's, which is `.cjs`. */
 export async function unpack(
   folder: string,
   ...programs: (keyof typeof PROGRAMS)[]
 ): Promise<void> {
   for (const name of programs.flatMap((program) => PROGRAMS[program])) {
     const own = name.replace(/^python/, PACKAGE).replace(/^(javascript|\.\.\/project)\//, "")
-      .replace(/\.ts$/, name.endsWith("recorder.ts") ? ".cjs" : ".mjs");
+      .replace(/\.ts$/, PROGRAMS.recorder.includes(name) ? ".cjs" : ".mjs");
     if (!texts.has(name)) texts.set(name, textOf(name));
     Deno.mkdirSync(dirname(join(folder, own)), { recursive: true });
     Deno.writeTextFileSync(join(folder, own), await texts.get(name)!);

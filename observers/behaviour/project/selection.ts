@@ -44,7 +44,15 @@ export function unaffected(item: string, checkout: Checkout): Replayable | undef
   const [, path, name] = NAMED.exec(item) ?? [];
   if (!path || !isIn(checkout, path)) return undefined;
   const place = { path, name: name! }, language = parseSide(item).spec.kind as "python";
-  const nothing = { aliases: [], reaches: [], lines: [], examples: [], literals: [], patterns: [] };
+  const nothing = {
+    aliases: [],
+    reaches: [],
+    lines: [],
+    examples: [],
+    literals: [],
+    patterns: [],
+    mentions: [],
+  };
   return { language, base: place, head: place, kind: "function", distance: Infinity, ...nothing };
 }
 

@@ -3,14 +3,13 @@ import type { Acceptance } from "../../../core/replay/change.ts";
 import { Excuses } from "../../../core/replay/excuses.ts";
 import { nameOf, namesOf } from "../project/selection.ts";
 import type { Watch } from "../project/watch.ts";
-import type { Case } from "../../../core/replay/value.ts";
+import { type Arguments, callsTarget, type Case } from "../../../core/replay/steps.ts";
 import type { Replayable, WatchedLine } from "../project/changes/mod.ts";
 import type { Description, FunctionParameter } from "../workers/mod.ts";
 import type { Aim } from "./job.ts";
-import { sharedCases } from "../tests/captured.ts";
 
 /** Whether a caller could have made this call. One that uses a new parameter had no old behaviour. */
-function fits({ args, kwargs = {} }: Case, parameters?: FunctionParameter[]): boolean {
+function fits({ args, kwargs = {} }: Arguments, parameters?: FunctionParameter[]): boolean {
   if (parameters === undefined) return true;
   const of = (...kinds: FunctionParameter["kind"][]): FunctionParameter[] =>
     parameters.filter(({ kind }) => kinds.includes(kind));
@@ -21,7 +20,7 @@ function fits({ args, kwargs = {} }: Case, parameters?: FunctionParameter[]): bo
 }
 
 /** `call` with its arguments by name from the first that head no longer takes by that name. */
-function byOldNames(call: Case, [base, head]: Description[]): Case[] {
+function byOldNames(call: Arguments, [base, head]: Description[]): Arguments[] {
   const old = base!.parameters?.filter(({ kind }) => ["positional", "either"].includes(kind)) ?? [];
   const from = old.findIndex(({ kind, name }) =>
     kind === "either" && !name.startsWith("_") &&
@@ -67,16 +66,22 @@ export class Aims {
   }
 
   /** `found` are the calls of the function in tests and docs. */
-  at({ lines, literals, patterns, narrowed, head, distance }: Replayable, found: Case[]): Aim {
+  at(
+    { lines, literals, patterns, mentions, narrowed, head, distance }: Replayable,
+    found: Case[],
+  ): Aim {
     const own = lines.map((line) => this.#places.get(line)!), watch = this.#watch;
     let atImport: number[] = [];
     return {
       literals,
       patterns,
+      mentions,
       isCaller: distance > 0 && lines.some((line) => line.tried !== nameOf(head)),
+      files: [head.path, ...lines.map(({ path }) => path)],
       examples: (described) =>
-        [...found, ...sharedCases([described[0]!.examples], [described[1]!.examples])[0]!]
-          .filter((call) => fits(call, described[0]!.parameters)),
+        [...found, ...described.flatMap(({ examples }) => examples)].filter((steps) =>
+          steps.every((step) => !callsTarget(step) || fits(step, described[0]!.parameters))
+        ),
       variants: narrowed === undefined ? undefined : byOldNames,
       // What ran on import, such as a decorator, has shaped each case of a function that reaches it.
       loaded: (probes) => {

@@ -1,6 +1,7 @@
 /** Learns which sizes of argument make calls too slow, so that a budget is not spent on waiting. */
 import { isNumber, isObject, toDouble } from "../../../core/json/value.ts";
-import { type Case, partsOf, type Value } from "../../../core/replay/value.ts";
+import type { Case } from "../../../core/replay/steps.ts";
+import { partsOf, type Value } from "../../../core/replay/value.ts";
 import { atomsOf } from "../cases/parts.ts";
 
 /** Roughly the characters that `value` takes in a recording. */
@@ -14,8 +15,8 @@ export function bulkOf(value: Value): number {
 type Measure = [scale: string, bits: number];
 
 /** For each argument: its length, and how far its numbers go above and below zero. */
-function measuresOf({ args }: Case): Measure[] {
-  return args.flatMap((value, at) => {
+function measuresOf(steps: Case): Measure[] {
+  return steps.flatMap(({ args }) => args).flatMap((value, at) => {
     const numbers = atomsOf(value).filter(isNumber).map(toDouble);
     const length = typeof value === "string" ? value.length : partsOf(value).length;
     const sizes = {

@@ -9,9 +9,13 @@ import type {
   Trial,
   Unchecked,
 } from "../../../core/replay/model.ts";
-import { type Case, caseText, parseCase } from "../../../core/replay/value.ts";
+import { type Case, caseText, parseCase } from "../../../core/replay/steps.ts";
 import { count } from "../../../core/wording.ts";
 import type { Loaded, LoadProblem } from "../workers/mod.ts";
+import { vocabularyOf } from "../cases/vocabulary.ts";
+import { fitted } from "./examples.ts";
+import { Explorer } from "./explore.ts";
+import { Ledger } from "./ledger.ts";
 import type { Job, ReplayOptions, RunningSide } from "./job.ts";
 import { type Question, Runner } from "./runner.ts";
 import { Search } from "./search.ts";
@@ -68,8 +72,8 @@ export async function replayFunction(
   later?: Settling["later"],
 ): Promise<Replayed> {
   const { name, settings, targets, aim, insisted } = job;
-  const runner = new Runner(sides, job, options.signal), search = new Search(runner, options);
-  const { ledger } = search, implementations = sides.map((side) => side.implementation);
+  const runner = new Runner(sides, job, options.signal), ledger = new Ledger(sides.length);
+  const implementations = sides.map((side) => side.implementation);
   const result = (absences: (Absence | undefined)[], unchecked: Unchecked[] = []): Replayed => ({
     subjects: targets.map(({ words }, side) => ({
       name,
@@ -92,24 +96,36 @@ export async function replayFunction(
   );
   if (described.length < sides.length) return result(loaded.map(absenceOf));
   aim?.loaded(loaded.slice(1).flatMap((each) => each.ok ? each.ran : []));
+  // A pattern that only one side has is tried first, so it must not be given to the other.
+  const others = aim?.patterns.filter((it) =>
+    !described.some((side) => side.patterns.includes(it))
+  );
   for (const side of aim ? described : []) {
     side.literals = [...aim!.literals, ...side.literals];
-    side.patterns = [...side.patterns, ...aim!.patterns];
+    side.patterns = [...side.patterns, ...others!];
   }
+
+  const explorer = new Explorer(runner, described, vocabularyOf(described, []).names);
+  const search = new Search(runner, explorer, ledger, options), { menu } = explorer;
+  await explorer.start([]);
 
   // The corpus, then the user's cases. Only a budget that the user set can cut these short.
   const start = performance.now();
   const cutOff = options.budgetMs === undefined || insisted?.length ? Infinity : start + shareMs;
   const pinned = entriesInForce(options.corpus ?? [], name, implementations)
-    .map(({ input, expected, versions }): Question => (
-      { call: parseCase(input), origin: "corpus", pin: { expected, versions } }
+    .map(({ input, expected, versions, coarse }): Question => (
+      { call: parseCase(input), origin: "corpus", pin: { expected, versions, coarse } }
     ));
   const held = await search.runGiven(pinned, false, cutOff);
   // With no sweep, one given case is asked alone: that is how a witness is rerun.
   const documented = options.sweep === 0 && job.examples.length > 0
     ? []
     : aim?.examples(described) ?? described.flatMap((side) => side.examples);
-  const examples = distinctCases([...job.examples, ...documented]);
+  const examples = distinctCases(
+    [...job.examples, ...documented].map((steps) => fitted(steps, menu)).filter((it) =>
+      it !== undefined
+    ),
+  );
   const given = await search.runGiven(
     examples.map((call) => ({ call, origin: "given" })),
     true,
@@ -126,12 +142,14 @@ export async function replayFunction(
     const accepted = [...given, ...held.filter(({ judgement }) => judgement.status === "agreed")]
       .filter(({ trials }) => trials.some(({ outcome }) => outcome.kind !== "threw"));
     const seeds = (accepted.length > 0 ? accepted : given).map(({ call }) => call);
-    const vocabulary = await search.prepare(described, seeds);
-    if (vocabulary) await search.sweep(vocabulary, seeds, start + (1 - RESERVE) * shareMs);
-    else if (ledger.cases === 0) return result(sides.map(() => UNCALLABLE));
+    const deadline = start + (1 - RESERVE) * shareMs;
+    if (await search.prepare(seeds)) {
+      await search.sweep(vocabularyOf(described, seeds, aim?.mentions), seeds, deadline);
+    } else if (ledger.cases === 0) return result(sides.map(() => UNCALLABLE));
   }
   for (const { input, outcome } of aim?.variants ? [...ledger.trials[0]!] : []) {
-    const calls = outcome.kind === "returned" ? aim!.variants!(parseCase(input), described) : [];
+    const main = outcome.kind === "returned" && menu.openMain(parseCase(input));
+    const calls = main ? aim!.variants!(main.given, described).map((it) => main.with(it)!) : [];
     if (calls.length === 0) continue;
     await search.runGiven(calls.map((call) => ({ call, origin: "given" })), false, Infinity);
     break;

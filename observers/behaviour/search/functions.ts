@@ -6,7 +6,7 @@ import type {
   RecordedFunction,
   Unchecked,
 } from "../../../core/replay/model.ts";
-import type { Case } from "../../../core/replay/value.ts";
+import type { Case } from "../../../core/replay/steps.ts";
 import { count } from "../../../core/wording.ts";
 import type { Changes, Replayable, SourceLanguage } from "../project/changes/mod.ts";
 import type { Aim, Job, ReplayOptions } from "./job.ts";

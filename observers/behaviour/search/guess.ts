@@ -2,10 +2,12 @@
 import { canonicalText } from "../../../core/json/writer.ts";
 import { isTypeError } from "../../../core/replay/case.ts";
 import type { Outcome } from "../../../core/replay/outcome.ts";
-import { type Case, tagOf } from "../../../core/replay/value.ts";
+import type { Case } from "../../../core/replay/steps.ts";
+import { tagOf } from "../../../core/replay/value.ts";
 import type { Shape } from "../workers/mod.ts";
 import { edgesOf, GUESSES } from "../cases/edges.ts";
 import { ordinaryCase } from "../cases/catalogue.ts";
+import type { Menu } from "../cases/menu.ts";
 import { isUnknown, merged, optionsOf } from "../cases/shapes.ts";
 import { type Slot, withValue } from "../cases/signature.ts";
 import { generatedQuestion, type Runner } from "./runner.ts";
@@ -13,7 +15,8 @@ import { generatedQuestion, type Runner } from "./runner.ts";
 const TRIES = 6, MOST_COMBINATIONS = 64, MOST_COVERED = 6;
 /** A guess that is this near the best wins if it is the more usual type. */
 const NEAR = 0.9;
-const PLURAL = /[^su]s$|list|lst|arr/i;
+const PLURAL = /[^su]s$|list|lst|arr/i,
+  FILE = /path|file|^(src|dst|dest|source|target|out(put)?)$/i;
 
 /** JavaScript accepts anything, and answers nonsense with `NaN` or `undefined`. */
 function sense(outcomes: Outcome[]): number {
@@ -109,38 +112,63 @@ async function worthKeeping(
   return kept;
 }
 
-/** `given` with a guess for each type that is unknown, and the tries that reached new lines. */
-export async function withGuesses(
+/** Lets each string that is named like a file be one, if the ordinary case looks for a file. */
+export async function guessFiles(
   runner: Runner,
-  given: Slot[],
+  menu: Menu,
   examples: Case[],
   timeoutMs: number,
-): Promise<{ slots: Slot[]; novel: Case[] }> {
-  const unknown = given.filter(({ shape }) => hasHole(shape)), novel: Case[] = [];
+): Promise<void> {
+  const mayBeFile = ({ name = "", shape }: Slot): boolean =>
+    FILE.test(name) && optionsOf(shape).some(({ kind }) => kind === "string" || kind === "any");
+  const base = menu.slots.some(mayBeFile) && ordinaryCase(menu, examples),
+    main = base && menu.openMain(base);
+  const named = main && main.with(
+    menu.slots.filter(mayBeFile).reduce(
+      (so, it) => withValue(so, menu.slots, it, "ab"),
+      main.given,
+    ),
+  );
+  if (!named || (await runner.obstacles([generatedQuestion(named)]))[0]) return;
+  const [answer] = await runner.call(0, [named], { timeoutMs });
+  if (
+    !/FileNotFoundError|ENOENT|NotFound|tried to write a file/.test(canonicalText(answer!.outcome))
+  ) return;
+  const shape: Shape = { kind: "path", class: "str" };
+  menu.slots = menu.slots.map((slot) => mayBeFile(slot) ? { ...slot, shape } : slot);
+}
+
+/** Gives the menu a guess for each type that is unknown. Gives the tries that reached new lines. */
+export async function guessTypes(
+  runner: Runner,
+  menu: Menu,
+  examples: Case[],
+  timeoutMs: number,
+): Promise<Case[]> {
+  const unknown = menu.slots.filter(({ shape }) => hasHole(shape)), novel: Case[] = [];
   const required = unknown.filter(({ optional }) => !optional);
   // A function that looks its argument up answers no string but those that its source names.
   const words = (runner.job.aim?.literals ?? []).filter((literal) => typeof literal === "string")
     .slice(0, TRIES / 2);
-  let slots = given;
   for (const open of [required, ...unknown.filter((slot) => slot.optional).map((slot) => [slot])]) {
-    const base = ordinaryCase(slots, examples);
-    if (open.length === 0 || base === undefined) continue;
+    const { slots } = menu, base = ordinaryCase(menu, examples), main = base && menu.openMain(base);
+    if (open.length === 0 || main === undefined) continue;
     const casesOf = (shapes: Shape[]): Case[] =>
       Array.from({ length: TRIES }, (_, turn) =>
         open.reduce((call, slot, at) => {
           const shape = filled(slot.shape, shapes[at]!);
           const edges = [...shape.kind === "string" ? words : [], ...edgesOf(shape)];
           return withValue(call, slots, slot, edges[(turn + turn * at % 5) % edges.length]!);
-        }, base));
+        }, main.given)).map((given) => main.with(given)!);
     const guesses = await scored(runner, casesOf, open, timeoutMs);
     const kept = await worthKeeping(runner, guesses, combinations(open.length).length, timeoutMs);
     novel.push(...kept.flatMap(({ cases }) => cases));
-    slots = slots.map((slot) => {
+    menu.slots = slots.map((slot) => {
       const at = open.indexOf(slot);
       if (at < 0) return slot;
       const shapes = kept.map((guess) => filled(slot.shape, guess.shapes[at]!));
       return { ...slot, shape: merged([...shapes, slot.shape]) };
     });
   }
-  return { slots, novel };
+  return novel;
 }

@@ -4,7 +4,8 @@ import { brief } from "../../../core/json/writer.ts";
 import { string, tableOf } from "../../../core/members.ts";
 import type { Versions } from "../../../core/replay/model.ts";
 import type { Outcome } from "../../../core/replay/outcome.ts";
-import { type Case, readCase, tagOf, type Value } from "../../../core/replay/value.ts";
+import { callsTarget, type Case, readCase } from "../../../core/replay/steps.ts";
+import { tagOf, type Value } from "../../../core/replay/value.ts";
 import { CannotRun } from "../../../host/exit.ts";
 import { itemsOf } from "../cases/parts.ts";
 import type { Hook } from "./job.ts";
@@ -48,7 +49,7 @@ export async function areValid(hook: Hook | undefined, cases: Case[]): Promise<b
 }
 
 export async function generated(hook: Hook, seeds: number[]): Promise<Case[]> {
-  const outcomes = await ask(hook, seeds.map((seed) => ({ args: [seed] })));
+  const outcomes = await ask(hook, seeds.map((seed) => [{ args: [seed] }]));
   return outcomes.map((outcome) => {
     const value = valueOf(hook, outcome);
     const plain = isObject(value) && value.args ? { ...value, args: itemsOf(value.args) } : value;
@@ -61,8 +62,11 @@ export async function accepted(
   hook: Hook,
   answers: { call: Case; value: Value }[],
 ): Promise<{ holds?: boolean; failure?: string }[]> {
-  const cases = answers.map(({ call, value }) => ({ ...call, args: [value, ...call.args] }));
-  return (await ask(hook, cases)).map((outcome) => {
+  const cases = answers.map(({ call, value }) =>
+    call.with(-1, { ...call.at(-1)!, args: [value, ...call.at(-1)!.args] })
+  );
+  return (await ask(hook, cases)).map((outcome, at) => {
+    if (!callsTarget(cases[at]!.at(-1)!)) return {};
     if (outcome.kind === "returned") {
       const { value } = outcome;
       if (typeof value === "boolean") return { holds: value };
@@ -73,6 +77,6 @@ export async function accepted(
 }
 
 export async function versionsFrom(hook: Hook): Promise<Versions> {
-  const value = valueOf(hook, (await ask(hook, [{ args: [] }]))[0]!);
+  const value = valueOf(hook, (await ask(hook, [[{ args: [] }]]))[0]!);
   return asUsage(hook.name, () => tableOf(string)(value, "what it returned"));
 }

@@ -2,7 +2,8 @@
 import type { CorpusEntry } from "../../../core/replay/corpus.ts";
 import type { Differs } from "../../../core/replay/case.ts";
 import type { Implementation, Settings, Trial } from "../../../core/replay/model.ts";
-import type { Case, Value } from "../../../core/replay/value.ts";
+import type { Arguments, Case } from "../../../core/replay/steps.ts";
+import type { Value } from "../../../core/replay/value.ts";
 import type { KnownSecret } from "../../../core/secrets/known.ts";
 import type { Description, Driver, Target } from "../workers/mod.ts";
 
@@ -32,10 +33,14 @@ export interface Aim {
   /** Those of the changed code and of all that the function reaches. */
   literals: Value[];
   patterns: string[];
+  /** The members and names that the changed definitions use. */
+  mentions: string[];
+  /** The files of the function and of its changed lines. */
+  files: string[];
   /** The calls to start from, in place of those in the descriptions. */
   examples(described: Description[]): Case[];
   /** Other ways to make a call that base accepts, and that head may not. */
-  variants?(call: Case, described: Description[]): Case[];
+  variants?(call: Arguments, described: Description[]): Arguments[];
   /** Is given the probes that ran while head's module was loaded. */
   loaded(probes: number[]): void;
   /** The changed lines of a case that ran these probes on each side. */

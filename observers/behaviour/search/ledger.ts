@@ -7,8 +7,16 @@ import type { Row } from "./runner.ts";
 export function outputBulk({ trials }: Row): number {
   return trials.reduce((sum, { outcome }) => {
     if (!isAnswer(outcome)) return sum;
-    const { args = [], printed = "" } = outcome;
-    return sum + bulkOf(["value" in outcome ? outcome.value : outcome.message, args, printed]);
+    const { args = [], printed = "", results = [], objects = {}, effects = [] } = outcome;
+    return sum +
+      bulkOf([
+        "value" in outcome ? outcome.value : outcome.message,
+        args,
+        printed,
+        results,
+        objects,
+        effects,
+      ]);
   }, 0);
 }
 

@@ -9,7 +9,8 @@ import { whyNotSent } from "../../../core/replay/languages.ts";
 import { unmaskedPin } from "../../../core/replay/masked.ts";
 import type { Trial } from "../../../core/replay/model.ts";
 import { isAnswer } from "../../../core/replay/outcome.ts";
-import { type Case, caseText } from "../../../core/replay/value.ts";
+import { type Case, caseText } from "../../../core/replay/steps.ts";
+import type { Holdings } from "../cases/scenarios.ts";
 import type { Answer, CallOptions } from "../workers/mod.ts";
 import { accepted, areValid } from "./hooks.ts";
 import type { Job, RunningSide } from "./job.ts";
@@ -21,10 +22,12 @@ export interface Row {
   call: Case;
   trials: Trial[];
   judgement: Judgement;
-  /** Whether it was the first to reach a line on some side. */
-  novel: boolean;
   /** Whether it was the first of its function to execute some changed line. */
   aimed?: boolean;
+  /** The files in which it was the first to reach a line. */
+  reached: string[];
+  /** What the first side says that it holds, if later steps could go on from there. */
+  holdings?: Holdings;
   /** The time limit that it had, and how long its slowest side took. */
   limitMs: number;
   ms: number;
@@ -161,9 +164,15 @@ export class Runner {
         before = this.#linesRun.size;
       if (ran.length > 0) trials.at(-1)!.ran = ran;
       for (const line of isAnswer(trials.at(-1)!.outcome) ? ran : []) this.#linesRun.add(line);
-      const aimed = this.#linesRun.size > before,
-        novel = aimed || answers.some(({ reached }) => reached?.length);
-      return { call, trials, novel, aimed, limitMs, ms: Math.max(...answers.map(({ ms }) => ms)) };
+      const { handles = [], timed } = answers[0]!;
+      return {
+        ...{ call, trials, limitMs, aimed: this.#linesRun.size > before },
+        reached: answers.flatMap(({ reached = [] }) => reached).map((it) =>
+          it.replace(/(:\d+)+$/, "")
+        ),
+        holdings: handles.length > 0 || timed ? { handles, timed } : undefined,
+        ms: Math.max(...answers.map(({ ms }) => ms)),
+      };
     });
     await this.applyInvariant(rows);
     return rows.map((row) => ({ ...row, judgement: this.judge(row.trials) }));

@@ -3,19 +3,20 @@ import { isTypeError, settled } from "../../../core/replay/case.ts";
 import { checksItsLines } from "../../../core/replay/findings.ts";
 import { whyNotSent } from "../../../core/replay/languages.ts";
 import { isAnswer } from "../../../core/replay/outcome.ts";
-import type { Case } from "../../../core/replay/value.ts";
+import { type Case, valuesOf } from "../../../core/replay/steps.ts";
+import { taggedIn } from "../../../core/replay/value.ts";
 import { extendTimeout } from "./confirm.ts";
 import { Costs } from "./costs.ts";
-import { withGuesses } from "./guess.ts";
+import type { Explorer } from "./explore.ts";
+import { guessFiles, guessTypes } from "./guess.ts";
 import { generated } from "./hooks.ts";
 import { ordinaryCase } from "../cases/catalogue.ts";
 import { Random } from "../cases/random.ts";
-import { type Described, type Slot, slotsOf } from "../cases/signature.ts";
 import { simplestFirst } from "../cases/smaller.ts";
 import { Sweep } from "../cases/sweep.ts";
-import { type Vocabulary, vocabularyOf } from "../cases/vocabulary.ts";
+import type { Vocabulary } from "../cases/vocabulary.ts";
 import type { ReplayOptions } from "./job.ts";
-import { Ledger, outputBulk } from "./ledger.ts";
+import { type Ledger, outputBulk } from "./ledger.ts";
 import {
   generatedQuestion,
   hasTimedOut,
@@ -37,7 +38,7 @@ const FIRST_ROUND = 16, LAST_ROUND = 512;
 const AFTERWARDS = 300;
 /** Stalls with no answer at all, after which more would show nothing. */
 const MAX_STALLS_UNANSWERED = 8;
-/** Without `--sweep`: as many cases with no answer at all. */
+/** Without `--sweep`: as many cases with no answer at all, and no new line. */
 const MAX_CASES_UNANSWERED = 1000;
 const BULKY = 20_000, MOST_BULK = 48_000_000;
 /** A case that reached a changed line is this many times as likely a parent. While one is unreached, the sweep is this many times as long. */
@@ -46,10 +47,6 @@ const MOST_PATIENT = 4;
 /** A mere caller gets this share of the cases. */
 const CALLER_SHARE = 0.2;
 
-function parentsOf({ call, aimed }: Row): Case[] {
-  return Array(aimed ? AIMED : 1).fill(call);
-}
-
 export class Search {
   readonly ledger: Ledger;
   readonly #runner: Runner;
@@ -57,18 +54,22 @@ export class Search {
   readonly #costs = new Costs();
   /** The cases that reached new lines before the sweep. */
   readonly #novel: Case[] = [];
-  #slots: Slot[] = [];
+  readonly #given: Row[] = [];
+  readonly #explorer: Explorer;
   #guessed = false;
   #limitMs: number;
   /** The simplest case that timed out and then answered when given longer. */
   #merelySlow: Case | undefined;
   #patientRuns = 0;
   #stalls = 0;
+  /** The number of cases at which a line was last reached for the first time. */
+  #lastNew = 0;
   /** The number of cases at which there is enough to report. */
   #enough = Infinity;
 
-  constructor(runner: Runner, options: ReplayOptions) {
-    this.ledger = new Ledger(runner.sides.length);
+  constructor(runner: Runner, explorer: Explorer, ledger: Ledger, options: ReplayOptions) {
+    this.#explorer = explorer;
+    this.ledger = ledger;
     this.#runner = runner;
     this.#options = options;
     this.#limitMs = options.timeoutMs ?? GENERATED_MS;
@@ -82,9 +83,8 @@ export class Search {
       const open = await this.#sendable(questions.slice(at, at + LAST_ROUND));
       for await (const row of this.#runner.rows(open, () => ({ timeoutMs, coverage }), inTime)) {
         if (hasTimedOut(row) && this.#mayBePatient()) await extendTimeout(this.#runner, row);
-        if (row.novel && row.trials[0]!.outcome.kind === "returned") {
-          this.#novel.push(...parentsOf(row));
-        }
+        if (row.trials[0]!.outcome.kind === "returned") this.#novel.push(...this.#parentsOf(row));
+        this.#given.push(row);
         rows.push(this.#record(row));
       }
     }
@@ -92,16 +92,16 @@ export class Search {
     return rows;
   }
 
-  /** Works out the arguments' types. Gives nothing if no case can be made of them. */
-  async prepare(described: Described[], examples: Case[]): Promise<Vocabulary | undefined> {
-    const vocabulary = vocabularyOf(described, examples);
-    const slots = this.#slots = slotsOf(described, examples, vocabulary.names);
-    if (this.#runner.job.hooks.generate) return vocabulary;
-    const guessed = await withGuesses(this.#runner, slots, examples, this.#limitMs);
-    this.#slots = guessed.slots;
-    this.#novel.push(...guessed.novel);
-    this.#guessed = this.#slots.some((slot, at) => slot !== slots[at]);
-    return ordinaryCase(this.#slots, examples) && vocabulary;
+  /** Works out the arguments' types, and says whether any case can be made of them. */
+  async prepare(examples: Case[]): Promise<boolean> {
+    const runner = this.#runner, { menu } = this.#explorer;
+    await this.#explorer.start(examples);
+    if (runner.job.hooks.generate) return true;
+    await guessFiles(runner, menu, examples, this.#limitMs);
+    const known = menu.slots;
+    this.#novel.push(...await guessTypes(runner, menu, examples, this.#limitMs));
+    this.#guessed = menu.slots.some((slot, at) => slot !== known[at]);
+    return examples.length > 0 || ordinaryCase(menu, examples) !== undefined;
   }
 
   async sweep(
@@ -113,8 +113,9 @@ export class Search {
       { seed, sweep: asked, most = DEFAULT_SWEEP } = this.#options,
       size = asked ?? most;
     const { name, aim, hooks: { generate } } = this.#runner.job, random = new Random(seed, name);
-    const sweep = new Sweep(this.#slots, examples, vocabulary, random, size);
+    const sweep = new Sweep(this.#explorer.menu, examples, vocabulary, random, size);
     for (const call of this.#novel) sweep.keep(call);
+    for (const row of this.#given) await this.#goOnFrom(row, sweep);
     const why = (): string | undefined =>
       performance.now() > deadline
         ? "the budget ran out"
@@ -125,8 +126,8 @@ export class Search {
         : undefined;
     const isOver = (): boolean =>
       why() !== undefined || ledger.cases >= this.#enough ||
-      (asked === undefined && ledger.compared === 0 &&
-        ledger.cases >= (aim?.isCaller ? CALLER_SHARE : 1) * MAX_CASES_UNANSWERED);
+      (asked === undefined && ledger.compared === 0 && !(aim?.isMet() && !aim.isCaller) &&
+        ledger.cases - this.#lastNew >= (aim?.isCaller ? CALLER_SHARE : 1) * MAX_CASES_UNANSWERED);
     // What the first side's own language cannot hold is no case at all, and so no gap.
     const own = [this.#runner.sides[0]!.implementation.language];
     const fits = (call: Case): boolean => own[0] === "python" || !whyNotSent(call, own);
@@ -156,6 +157,7 @@ export class Search {
     return settle({
       runner: this.#runner,
       ledger,
+      menu: this.#explorer.menu,
       exhaustive,
       later,
       shrunk: (row) => this.#shrunk(row, deadline),
@@ -184,11 +186,13 @@ export class Search {
       const { call, trials } = row;
       left--;
       if (trials.some(({ outcome }) => outcome.kind === "threw")) rejected.add(call);
-      if (this.#guessed && isTypeError(trials[0]!.outcome)) {
+      if (this.#isMistyped(row)) {
         ledger.skip("its types were guessed, and the first side does not take them");
         continue;
       }
-      for (const parent of row.novel ? parentsOf(row) : []) sweep.keep(parent);
+      for (const parent of this.#parentsOf(row)) sweep.keep(parent);
+      await this.#goOnFrom(row, sweep);
+      if (row.reached.length > 0) this.#lastNew = ledger.cases;
       if (adaptive) {
         const costly = isStalled(row) || row.ms > row.limitMs / 4 || outputBulk(row) > BULKY;
         this.#costs.note(call, costly);
@@ -199,6 +203,35 @@ export class Search {
     // A case that timed out counts as accepted, so that later cases do not depend on the machine's speed.
     for (const { call } of open) if (!rejected.has(call)) sweep.accept(call);
     return left;
+  }
+
+  /** Whether a side's error only says that the case has a value of a type that no caller passes. */
+  #isMistyped({ call, trials }: Row): boolean {
+    const [first, ...others] = trials.map(({ outcome }) => isTypeError(outcome));
+    if (!first && !others.includes(true)) return false;
+    const hasStandIn = taggedIn(call.flatMap(valuesOf), "function").length > 0;
+    if (hasStandIn && this.#explorer.answersBlindly) return true;
+    // Where the sides agree on such an error, it is the best account of why nothing was checked.
+    return first! && (this.#guessed || (call.length > 1 && others.includes(false)));
+  }
+
+  /** A case that reached new lines, as often as it is to be built on. */
+  #parentsOf({ call, aimed, reached }: Row): Case[] {
+    const { aim } = this.#runner.job;
+    // The methods of other files lead to many new lines, and away from the change.
+    const isNew = reached.some((file) => call.length === 1 || !aim || aim.files.includes(file));
+    return Array(aimed ? AIMED : +isNew).fill(call);
+  }
+
+  /** Lets later cases start from this one, and use what it holds. */
+  async #goOnFrom({ call, trials, holdings }: Row, sweep: Sweep): Promise<void> {
+    // The plan's functions can judge only a call of the function.
+    if (holdings && Object.keys(this.#runner.job.hooks).length === 0) {
+      await this.#explorer.follow(call, holdings.handles);
+      sweep.learn(call, holdings);
+    }
+    const { ran, outcome } = trials.at(-1)!;
+    if (ran && outcome.kind === "returned") sweep.aim(call, ran);
   }
 
   /** A slow side differs from one that hangs: its smallest late case answers when given longer. */
@@ -234,7 +267,7 @@ export class Search {
     // Only `valid` can say whether a part of what `generate` made is still a fair input.
     if (this.#options.sweep === 0 || (generate && !valid)) return row;
     const limits = { timeoutMs: this.#limitMs, deadline, sameLines: this.#options.exhaustive };
-    return await shrink(this.#runner, row, this.#slots, limits);
+    return await shrink(this.#runner, row, this.#explorer.menu, limits);
   }
 
   async #sendable(questions: Question[]): Promise<Question[]> {

@@ -1,17 +1,21 @@
 /** The last phase: picks the differences worth reporting, shrinks them, and runs them again. */
 import type { Differs } from "../../../core/replay/case.ts";
 import { sortOf } from "../../../core/replay/excuses.ts";
-import { caseText } from "../../../core/replay/value.ts";
+import { caseText } from "../../../core/replay/steps.ts";
+import type { Menu } from "../cases/menu.ts";
 import { confirm, confirmTogether } from "./confirm.ts";
 import type { Ledger } from "./ledger.ts";
 import { hasTimedOut, type Row, type Runner } from "./runner.ts";
-import { isAtCapacity, signatureOf } from "./shrink.ts";
+import { isAtCapacity, isRealExample, signatureOf, strangeness } from "./shrink.ts";
 
 const MOST_WITNESSES = 3, MOST_ACCEPTED = 40, MOST_SIFTED = 48, QUICK_MS = 10;
+/** A character that no example has counts as this many. */
+const STRANGE = 4;
 
 export interface Settling {
   runner: Runner;
   ledger: Ledger;
+  menu: Menu;
   shrunk(row: Row): Promise<Row>;
   /** Set to confirm every kind of difference, for `--accept`. */
   exhaustive?: boolean;
@@ -44,16 +48,25 @@ async function sift(runner: Runner, open: Row[]): Promise<void> {
 }
 
 export async function settle(
-  { runner, ledger, shrunk, exhaustive, later }: Settling,
+  { runner, ledger, menu, shrunk, exhaustive, later }: Settling,
 ): Promise<void> {
+  const sizeOf = (row: Row): number => {
+    const { length } = row.trials[0]!.input;
+    if (!runner.job.aim) return length;
+    return isRealExample(row) ? -1 / length : length + STRANGE * strangeness(row.call, menu);
+  };
   const differing = [...ledger.differing.values()]
     .filter((row) => row.judgement.status === "differs" && !hasTimedOut(row))
-    .sort((a, b) => rankOf(a) - rankOf(b) || a.trials[0]!.input.length - b.trials[0]!.input.length);
+    .map((row) => ({ row, size: sizeOf(row) }))
+    .sort((a, b) => rankOf(a.row) - rankOf(b.row) || a.size - b.size).map(({ row }) => row);
   const open = differing.filter((row) => runner.differenceOf(row)),
     { aim, insisted = [] } = runner.job;
   const kinds = exhaustive
     ? covering(open)
-    : [...Map.groupBy(open, signatureOf).values()].slice(0, aim?.isCaller ? 1 : MOST_WITNESSES);
+    : [...Map.groupBy(open, signatureOf).values()].filter(([first], at) =>
+      // A second witness of many steps seldom shows more than the first.
+      at === 0 || first!.call.length === 1
+    ).slice(0, aim?.isCaller ? 1 : MOST_WITNESSES);
   const witnesses = new Set<Row>(), wanted = new Set(insisted.map(caseText));
   for (const rows of kinds) {
     const smallest = await shrunk(rows[0]!);

@@ -1,32 +1,95 @@
 /** Makes a witness as simple as it can be while the sides still differ in the same way. */
 import { isNumber, toDouble } from "../../../core/json/value.ts";
-import { type Case, caseText } from "../../../core/replay/value.ts";
+import { type Case, caseText } from "../../../core/replay/steps.ts";
 import { atomsOf } from "../cases/parts.ts";
-import { type Slot, valueAt, withoutValue, withValue } from "../cases/signature.ts";
-import { simplestFirst, smaller } from "../cases/smaller.ts";
+import { type Menu, withoutOrphans } from "../cases/menu.ts";
+import { valueAt, withoutValue, withValue } from "../cases/signature.ts";
+import { blends, distance, shorter, simplestFirst, smaller } from "../cases/smaller.ts";
 import { generatedQuestion, isStalled, type Row, type Runner } from "./runner.ts";
 
 const MOST_TRIES = 3000, MOST_STALLS = 20, BATCH = 24;
 const EXHAUSTION = /RecursionError|MemoryError|call stack|memory/i, LARGE = 200;
+/** An example that is shorter says nothing of the form that its strings have. */
+const TELLING = 4;
+/** The characters of one step. */
+const READABLE = 120;
 
-export function signatureOf({ judgement }: Row): string | undefined {
-  return judgement.status === "differs" ? judgement.signature : undefined;
+/** The steps of a longer case can show one difference in many ways, so only its kind counts. */
+export function signatureOf({ judgement, call }: Row): string | undefined {
+  if (judgement.status !== "differs") return undefined;
+  return call.length > 1 ? judgement.kind : judgement.signature;
 }
 
-function* candidates(call: Case, slots: Slot[]): Generator<Case> {
-  for (const slot of slots.toReversed()) if (slot.optional) yield withoutValue(call, slot);
-  for (const slot of slots) {
-    const value = valueAt(call, slot);
-    if (value === undefined) continue;
-    if (slot.default !== undefined) yield withValue(call, slots, slot, slot.default);
-    for (const next of smaller(value, slot.shape)) yield withValue(call, slots, slot, next);
+/** Each string that a case passes where examples pass others, with the nearest of those. */
+function nearestExamples(steps: Case, menu: Menu): [text: string, example: string][] {
+  return steps.flatMap((_, at) => {
+    const { given, slots } = menu.open(steps, at);
+    return slots.flatMap((slot): [string, string][] => {
+      const text = valueAt(given, slot), real = slot.shown?.filter((it) => it.length >= TELLING);
+      if (typeof text !== "string" || !real?.length) return [];
+      const far = (example: string): number => distance(text, example);
+      return [[text, real.reduce((best, it) => far(it) < far(best) ? it : best)]];
+    });
+  });
+}
+
+/** How far the strings of a case are from real examples. A witness near one convinces more. */
+export function strangeness(steps: Case, menu: Menu): number {
+  return nearestExamples(steps, menu).reduce((sum, pair) => sum + distance(...pair), 0);
+}
+
+/** Whether a row is a call that someone wrote, and short enough to be read as it is. */
+export function isRealExample({ trials: [first], call }: Row): boolean {
+  return first!.origin === "given" && first!.input.length <= READABLE * call.length;
+}
+
+function* fewerSteps(steps: Case): Generator<Case> {
+  for (let length = 1; length < steps.length; length++) yield steps.slice(0, length);
+  for (const rest of steps.length > 1 ? shorter(steps) : []) yield withoutOrphans(rest);
+}
+
+function* candidates(steps: Case, menu: Menu, nearExamples: boolean): Generator<Case | undefined> {
+  yield* fewerSteps(steps);
+  const examples = new Map(nearExamples ? nearestExamples(steps, menu) : []);
+  for (const [at, { wait }] of steps.entries()) {
+    for (const less of wait ? smaller(wait, { kind: "int" }) : []) {
+      if (typeof less === "number" && less > 0) yield steps.with(at, { wait: less, args: [] });
+    }
+    const { given, slots, with: placed } = menu.open(steps, at);
+    for (const slot of slots.toReversed()) {
+      if (slot.optional) yield placed(withoutValue(given, slot));
+    }
+    for (const slot of slots) {
+      const value = valueAt(given, slot), example = examples.get(value as string);
+      if (value === undefined) continue;
+      const others = [
+        slot.default === undefined ? [] : [slot.default],
+        example === undefined ? [] : blends(value as string, example),
+        smaller(value, slot.shape),
+      ];
+      for (const some of others) {
+        for (const next of some) yield placed(withValue(given, slots, slot, next));
+      }
+    }
+  }
+  // A key that one step stores and another asks for has to stay the same.
+  const passed = steps.length > 1 ? steps.flatMap(({ args }) => args) : [];
+  for (const twin of new Set(passed.filter((value, at) => passed.indexOf(value) < at))) {
+    for (const next of smaller(twin, { kind: "any" })) {
+      yield steps.map((step) => ({
+        ...step,
+        args: step.args.map((it) => it === twin ? next : it),
+      }));
+    }
   }
 }
 
 /** Whether a side just ran out of stack or memory, at a size that would differ in another process. */
 export function isAtCapacity({ call, trials }: Row): boolean {
   const large = caseText(call).length > LARGE ||
-    atomsOf(call.args).some((atom) => isNumber(atom) && Math.abs(toDouble(atom)) > LARGE);
+    atomsOf(call.flatMap(({ args }) => args)).some((atom) =>
+      isNumber(atom) && Math.abs(toDouble(atom)) > LARGE
+    );
   return large && trials.some(({ outcome }) =>
     outcome.kind === "crashed" ||
     (outcome.kind === "threw" && EXHAUSTION.test(`${outcome.error} ${outcome.message}`))
@@ -36,20 +99,38 @@ export function isAtCapacity({ call, trials }: Row): boolean {
 export async function shrink(
   runner: Runner,
   witness: Row,
-  slots: Slot[],
+  menu: Menu,
   { timeoutMs, deadline, sameLines }: { timeoutMs: number; deadline: number; sameLines?: boolean },
 ): Promise<Row> {
   // A witness must not shrink into a difference that the change has declared.
-  const kindOf = (row: Row): string =>
-    `${signatureOf(row)} ${!runner.differenceOf(row)} ${sameLines && row.trials.at(-1)!.ran}`;
-  const tried = new Set<string>(), signature = kindOf(witness);
+  const traits = (row: Row): string =>
+    `${!runner.differenceOf(row)} ${sameLines && row.trials.at(-1)!.ran}`;
+  const isAlike = (row: Row): boolean => {
+    const [found, known] = [row.judgement, witness.judgement];
+    if (found.status !== "differs" || known.status !== "differs") return false;
+    if (traits(row) !== traits(witness)) return false;
+    if (witness.call.length === 1) return found.signature === known.signature;
+    return found.kind === known.kind || (found.kind === "value" && !sameLines);
+  };
+  // Only a change has examples from the project's tests and docs.
+  const nearExamples = runner.job.aim !== undefined;
+  const isBetter = (a: Case, b: Case): boolean =>
+    (a.length - b.length || (nearExamples && strangeness(a, menu) - strangeness(b, menu)) ||
+      simplestFirst(a, b)) < 0;
+  const tried = new Set<string>();
   let best = witness, stalls = 0;
   const mayGoOn = (): boolean =>
     tried.size < MOST_TRIES && stalls < MOST_STALLS && performance.now() < deadline;
 
   async function improved(): Promise<Row | undefined> {
-    const simpler = candidates(best.call, slots)
-      .filter((call) => !tried.has(caseText(call)) && simplestFirst(call, best.call) < 0);
+    const keepsValues = nearExamples && isRealExample(witness);
+    const simpler =
+      (keepsValues ? fewerSteps(best.call) : candidates(best.call, menu, nearExamples)).filter((
+        call,
+      ) => call !== undefined)
+        .filter((call) =>
+          call.length > 0 && !tried.has(caseText(call)) && isBetter(call, best.call)
+        );
     while (mayGoOn()) {
       const questions = [];
       for (let next; questions.length < BATCH && !(next = simpler.next()).done;) {
@@ -62,7 +143,7 @@ export async function shrink(
       for await (const row of runner.rows(open, () => ({ timeoutMs }), mayGoOn)) {
         tried.add(row.trials[0]!.input);
         if (isStalled(row)) stalls++;
-        if (kindOf(row) === signature) return row;
+        if (isAlike(row)) return row;
       }
     }
   }

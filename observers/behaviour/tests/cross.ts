@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { CrossedTests, Pairing } from "../../../core/replay/change.ts";
 import { findingOf } from "../../../core/replay/crossed.ts";
-import type { Case } from "../../../core/replay/value.ts";
+import type { Case } from "../../../core/replay/steps.ts";
 import { CannotRun } from "../../../host/exit.ts";
 import { ifPossible } from "../../../host/if_possible.ts";
 import { scrubber } from "../../../host/secrets.ts";
@@ -10,8 +10,7 @@ import { type Compiler, orReason } from "../languages/javascript/compiler.ts";
 import type { Changes, Replayable } from "../project/changes/mod.ts";
 import type { Watch } from "../project/watch.ts";
 import { type Checkout, ROLES } from "../request.ts";
-import { sharedCases } from "./captured.ts";
-import { type Contents, contentsOf, overlay } from "./overlay.ts";
+import { contentsOf, overlay } from "./overlay.ts";
 import { type PairedRuns, TestResults } from "./results.ts";
 import { type Recorded, runTests } from "./run.ts";
 
@@ -49,42 +48,31 @@ function newNames({ trees }: Checkout, { files }: Changes): Set<string> {
 const PROSE =
   /^(\d+|an?|is|not|no|of|has|have|the|does|got|from|name[d]?|module|object|type|import|export|function|attribute|keyword|argument|unexpected|cannot|defined|exist|\w*Error|None\w*)$/i;
 
+function functionsAt({ functions }: Changes, side: number): [path: string, name: string][] {
+  return functions.map((each) => each[ROLES[side]!]).map(({ path, name }) => [path, name]);
+}
+
 /**
  * Writes the probes into the trees' JavaScript, where no runner can be asked to put them. Python gets
  * its own as it is imported. Gives the function that takes them out again.
  */
 export async function addProbes(
   { trees }: Checkout,
+  changes: Changes,
   { probes }: Watch,
   compiler: Compiler,
 ): Promise<() => void> {
-  const undo = await Promise.all(
-    trees.map(({ root }, side) => addProbesTo(root, probes[side]!, compiler)),
-  );
-  return () => undo.forEach((restore) => restore());
-}
-
-async function addProbesTo(
-  root: string,
-  probes: string[],
-  compiler: Compiler,
-): Promise<() => void> {
-  const contents: Contents = new Map();
-  const places = probes.map((place, number) => ({
-    number,
-    parts: /^(.*[jt]sx?):(\d+:\d+)$/s.exec(place),
+  const undo = await Promise.all(trees.map(async ({ root }, side) => {
+    const functions = functionsAt(changes, side);
+    const paths = [...probes[side]!, ...functions.map(([path]) => `${path}:`)];
+    const texts = paths.some((it) => /[jt]sx?:[\d:]*$/.test(it))
+      ? await compiler.ask("forTests", root, probes[side]!, functions).catch(orReason(() => []))
+      : [];
+    const contents = contentsOf(root, texts.map(([path]) => path));
+    for (const [path, text] of texts) contents.get(path)!.bytes = new TextEncoder().encode(text);
+    return overlay(root, contents);
   }));
-  for (
-    const [path, own] of Map.groupBy(places.filter(({ parts }) => parts), ({ parts }) => parts![1]!)
-  ) {
-    const numbers = Object.fromEntries(own.map(({ parts, number }) => [parts![2], number]));
-    const text = await compiler.ask("forTests", join(root, path), numbers).catch(
-      orReason(() => undefined),
-    );
-    const { mode } = contentsOf(root, [path]).get(path)!;
-    if (text !== undefined) contents.set(path, { bytes: new TextEncoder().encode(text), mode });
-  }
-  return overlay(root, contents);
+  return () => undo.forEach((restore) => restore());
 }
 
 export interface Crossing {
@@ -100,8 +88,7 @@ export async function crossTests(
   checkout: Checkout,
   { command, changes, watch, removeProbes }: Crossing,
 ): Promise<{ tests: CrossedTests; captured: Map<Replayable, Case[]> }> {
-  const { trees } = checkout,
-    watched = changes.functions.filter(({ language }) => language === "python");
+  const { trees } = checkout;
   const paths = changes.tests, versions = trees.map(({ root }) => contentsOf(root, paths));
   const base: PairedRuns["base"] = [], head: PairedRuns["head"] = [];
   const runs = {
@@ -115,14 +102,10 @@ export async function crossTests(
     const restore = source === tests ? undefined : overlay(tree.root, versions[tests]!);
     runs[pairing].push(await runTests(checkout, tree, command, recorded).finally(restore));
   };
-  const functions = (side: number): Recorded["functions"] =>
-    watched.map((each) => each[ROLES[side]!]).map((
-      { path, name },
-    ) => [join(trees[side]!.root, path), name]);
 
-  await run("head", { probes: watch.probes[1], functions: functions(1) });
+  await run("head", { probes: watch.probes[1], functions: functionsAt(changes, 1) });
   if (runs.baseOnHead.length === 0) await run("baseOnHead", { probes: watch.probes[1] });
-  await run("base", { probes: watch.probes[0], functions: functions(0) });
+  await run("base", { probes: watch.probes[0], functions: functionsAt(changes, 0) });
   removeProbes();
   if (runs.headOnBase.length === 0) await run("headOnBase");
   if (base[0]!.failure?.notFound && head[0]!.failure?.notFound) {
@@ -144,9 +127,9 @@ export async function crossTests(
     }));
     for (const pairing of wanted) if (runs[pairing].length < round) await run(pairing);
   }
-  const cases = sharedCases(base[0]!.cases, head[0]!.cases);
+  const seedsAt = (at: number): Case[] => [base, head].flatMap(([first]) => first!.cases[at]!);
   return {
     tests: results.record(command, watch, scrubber(command)),
-    captured: new Map(watched.map((each, at) => [each, cases[at]!])),
+    captured: new Map(changes.functions.map((each, at) => [each, seedsAt(at)])),
   };
 }

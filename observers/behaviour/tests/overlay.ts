@@ -16,6 +16,13 @@ export function contentsOf(root: string, paths: string[]): Contents {
   ]));
 }
 
+/** Gives both trees the same `paths`: the first one's, or else the second's. */
+export function makeAlike(roots: string[], paths: string[]): void {
+  const [first, second] = roots.map((root) => contentsOf(root, paths));
+  const contents: Contents = new Map(paths.map((it) => [it, first!.get(it) ?? second!.get(it)]));
+  for (const root of roots) overlay(root, contents);
+}
+
 /** Gives the function that puts back what was there. */
 export function overlay(root: string, contents: Contents): () => void {
   const before = contentsOf(root, [...contents.keys()]);

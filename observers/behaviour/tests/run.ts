@@ -4,7 +4,7 @@ import { delimiter, join, sep } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { without } from "../../../core/json/value.ts";
 import { MIB } from "../../../core/limits.ts";
-import type { Case } from "../../../core/replay/value.ts";
+import type { Case } from "../../../core/replay/steps.ts";
 import { secretsOfVariable } from "../../../core/secrets/known.ts";
 import { run, shell } from "../../../host/process.ts";
 import { withTemporaryFolder } from "../../../host/temporary.ts";
@@ -12,8 +12,8 @@ import { PACKAGE, unpack } from "../languages/unpack.ts";
 import { environmentOf } from "../project/setup.ts";
 import type { Checkout, ProjectTree } from "../request.ts";
 import { FIXED, howItEnded, withLastOutput } from "../workers/limits.ts";
-import { readCaptured } from "./captured.ts";
 import { printedIn, recordedIn, type TestEvent } from "./reports.ts";
+import { readSeeds } from "./seeds.ts";
 
 const TIMEOUT_MS = 30 * 60_000, NOT_FOUND = 127;
 
@@ -33,7 +33,7 @@ export interface TestRun {
 export interface Recorded {
   /** Each `path:probe`. */
   probes?: string[];
-  /** The Python functions whose arguments are to be kept. */
+  /** The functions whose calls are to be kept, each with its path from the root. */
   functions?: [path: string, name: string][];
 }
 
@@ -118,7 +118,7 @@ export function runTests(
       failure: code === 0
         ? undefined
         : { summary, output: output.slice(-20_000), notFound: code === NOT_FOUND },
-      cases: readCaptured(folder, recorded.functions?.length ?? 0),
+      cases: readSeeds(folder, tree.root, (recorded.functions ?? []).map(([path]) => path)),
       ms: elapsedMs,
     };
   });

@@ -16,7 +16,7 @@ export interface Runtime {
 async function examine(language: string, spec: SideSpec, options: DriverOptions): Promise<Runtime> {
   const driver = await openDriver(spec, options), { runtime, version } = driver.identity;
   try {
-    const [answer] = await driver.call({ name: "f" }, [{ args: [""] }], { timeoutMs: 10_000 });
+    const [answer] = await driver.call({ name: "f" }, [[{ args: [""] }]], { timeoutMs: 10_000 });
     const { outcome } = answer!, problem = "reason" in outcome ? outcome.reason : outcome.kind;
     return { language, runtime, version, ...outcome.kind !== "returned" && { problem } };
   } finally {

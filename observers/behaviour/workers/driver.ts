@@ -1,7 +1,7 @@
 /** Opens a side, and gives its cases to it in batches. */
-import { join, relative, resolve } from "node:path";
+import { join, relative, resolve, sep } from "node:path";
 import type { JsonObject } from "../../../core/json/value.ts";
-import type { Case } from "../../../core/replay/value.ts";
+import { type Case, WEB_CLASSES } from "../../../core/replay/steps.ts";
 import { sha256 } from "../../../core/sha256.ts";
 import { ifPossible } from "../../../host/if_possible.ts";
 import { shell } from "../../../host/process.ts";
@@ -27,6 +27,7 @@ const TRUSTED_AFTER = 1000;
 interface Side {
   identity: T.Identity;
   describe(target: T.Target): Promise<{ description: T.Description; ran: number[] }>;
+  describeType?(target: T.Target, type: string): Promise<T.TypeDescription | undefined>;
   /** Answers at least the first case. */
   batch(target: T.Target, cases: readonly Case[], options: T.CallOptions): Promise<T.Answer[]>;
   stop(forGood?: boolean): Promise<void>;
@@ -46,7 +47,7 @@ function filterSide(command: string, scratch: string, { root, signal }: T.Driver
   };
   return {
     identity: { language: "other", runtime: "filter", digest: digestOf(command) },
-    describe: () => once({ args: [""] }, 1000).then(() => ({ description: FILTER, ran: [] })),
+    describe: () => once([{ args: [""] }], 1000).then(() => ({ description: FILTER, ran: [] })),
     batch: async (_, [first], { timeoutMs }) => [await once(first!, timeoutMs)],
     stop: () => Promise.resolve(),
   };
@@ -102,6 +103,26 @@ async function workerSide(
     }));
     compiled.add(path);
   };
+  const unloadable = new Set<string>();
+  /** Loads the function, and all that `calls` name. A step that needs what does not load is refused. */
+  const load = async (target: T.Target, file: string, calls: Set<string>): Promise<void> => {
+    for (const call of calls) {
+      const colon = call.lastIndexOf(":"), name = call.slice(colon + 1);
+      const path = colon < 0 ? target.path : join(root, call.slice(0, colon));
+      if (unloadable.has(`${path}:${name}`) || (isScript && WEB_CLASSES.includes(call))) continue;
+      try {
+        const [callee, home] = place({ path, name });
+        await build(callee.path!, home);
+        await worker.load(callee, home);
+      } catch (error) {
+        if (!(error instanceof Unusable)) throw error;
+        // The failure has ended the process, and with it what was loaded before.
+        unloadable.add(`${path}:${name}`);
+        return await load(target, file, calls);
+      }
+    }
+    await worker.load(target, file);
+  };
   const { runtime: named = runtime ?? "worker", version, guard } = worker.about;
   return {
     identity: { language: own?.language ?? "other", runtime: named, version, digest, guard },
@@ -110,7 +131,7 @@ async function workerSide(
       await build(target.path!, file);
       const read = (reply: JsonObject) => ({
         description: {
-          ...own && reply.description as object,
+          ...own && { ...reply.description as object, file: file.replaceAll(sep, "/") },
           ...readDescription(reply.description),
         },
         ran: readRan(reply.ran, "ran") ?? [],
@@ -120,20 +141,32 @@ async function workerSide(
       // A function whose source defeats the description can still be called.
       const description = await compiler.ask("describe", root, target.path!, target.name)
         .catch(orReason(() => loaded.description));
-      return { ...loaded, description };
+      return { ...loaded, description: { ...description, file: loaded.description.file } };
+    },
+    async describeType(given, type) {
+      if (!own) return undefined;
+      const [target, file] = place(given);
+      if (isScript) {
+        return await compiler.ask("type", root, target.path!, type).catch(
+          orReason(() => undefined),
+        );
+      }
+      await worker.load(target, file);
+      return (await worker.describeType(target, type)).type as T.TypeDescription | undefined;
     },
     async batch(given, cases, how) {
       const [target, file] = place(given);
       await build(target.path!, file);
+      const calls = new Set(cases.flatMap((steps) => steps.flatMap(({ call }) => call ?? [])));
       const ask = async (trusted?: true): Promise<T.Answer[]> => {
-        await worker.load(target, file);
+        await load(target, file, calls);
         return await worker.batch(target, cases, how, trusted);
       };
       if (!isScript) return await ask();
-      const key = `${file}:${target.name}`, calls = inTime.get(key) ?? 0;
-      const trusted = calls >= TRUSTED_AFTER || undefined, answers = await ask(trusted);
+      const key = `${file}:${target.name}`, answered = inTime.get(key) ?? 0;
+      const trusted = answered >= TRUSTED_AFTER || undefined, answers = await ask(trusted);
       const late = answers.at(-1)!.outcome.kind === "timed out";
-      inTime.set(key, late ? -10 * TRUSTED_AFTER : calls + answers.length);
+      inTime.set(key, late ? -10 * TRUSTED_AFTER : answered + answers.length);
       // A process that had to be ended took with it the lines that its cases had reached.
       return late && trusted ? await ask() : answers;
     },
@@ -207,9 +240,17 @@ export async function openDriver(
       return { ok: false, problem: error.problem, reason: error.message };
     }
   };
+  const types = new Map<string, Promise<T.TypeDescription | undefined>>();
   return {
     identity: side.identity,
     load: (target) => inTurn(() => loaded(target)),
+    describeType(target, type) {
+      const key = type.includes(":") ? type : `${target.path}:${type}`;
+      const ask = () =>
+        inTurn(async () => await side.describeType?.(target, type))
+          .catch((error) => error instanceof Unusable ? undefined : Promise.reject(error));
+      return types.get(key) ?? types.set(key, ask()).get(key)!;
+    },
     call: (target, cases, how) => inTurn(() => callAll(side, target, cases, how)),
     fresh: () => inTurn(() => side.stop()),
     close: () => side.stop(true).then(() => inTurn(remove)),

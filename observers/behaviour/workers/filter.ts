@@ -1,7 +1,7 @@
 /** Runs a command once for each case: text goes in, and its output and exit code come back. */
 import { Buffer, isUtf8 } from "node:buffer";
 import type { Outcome } from "../../../core/replay/outcome.ts";
-import type { Case } from "../../../core/replay/value.ts";
+import type { Case } from "../../../core/replay/steps.ts";
 import { run, type RunOptions, shell } from "../../../host/process.ts";
 import { howItEnded, MAX_OUTPUT_BYTES, TOO_MUCH, withLastOutput } from "./limits.ts";
 import type { Answer, Description } from "./types.ts";
@@ -16,9 +16,9 @@ export const FILTER: Description = {
 /** A shell gives these for a command that it cannot run, and more than 128 for one that was killed. */
 const CANNOT_RUN = [126, 127], KILLED = 128, LAST_SIGNAL = 64;
 
-export async function filter(command: string, given: Case, options: RunOptions): Promise<Answer> {
-  const [text, ...more] = given.args;
-  if (typeof text !== "string" || more.length + Object.keys(given.kwargs ?? {}).length > 0) {
+export async function filter(command: string, [given]: Case, options: RunOptions): Promise<Answer> {
+  const [text, ...more] = given!.args;
+  if (typeof text !== "string" || more.length + Object.keys(given!.kwargs ?? {}).length > 0) {
     return { outcome: { kind: "refused", reason: "a filter takes one string" }, ms: 0 };
   }
   const limits = { input: Buffer.from(text), limit: MAX_OUTPUT_BYTES, tail: { stderr: 4096 } };

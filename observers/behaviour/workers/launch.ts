@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { MIB } from "../../../core/limits.ts";
+import { WEB_CLASSES } from "../../../core/replay/steps.ts";
 import type { CommandLine } from "../../../host/process.ts";
 import { redirectPython } from "../../own_code/mod.ts";
 import { PACKAGE, unpack } from "../languages/unpack.ts";
@@ -100,7 +101,7 @@ export async function builtInCommand(
   const mark = `#${crypto.randomUUID().slice(-12)}`, settings = join(scratch, "settings.json");
   Deno.writeTextFileSync(
     settings,
-    JSON.stringify({ root, scratch, built, mark, memoryBytes, probes }),
+    JSON.stringify({ root, scratch, built, mark, memoryBytes, probes, classes: WEB_CLASSES }),
   );
   const env = environment(scratch).env!;
   if (built !== undefined) {

@@ -1,10 +1,19 @@
 /** Reads a worker's replies. docs/reference/replay-drivers.md defines them. */
 import { isNumber, type Json, type JsonObject, toDouble } from "../../../core/json/value.ts";
-import { listOf, natural, oneOf, optional, string, tableOf } from "../../../core/members.ts";
-import { type Outcome, readOutcome } from "../../../core/replay/outcome.ts";
-import { readCase, readValue } from "../../../core/replay/value.ts";
+import {
+  listOf,
+  natural,
+  objectOf,
+  oneOf,
+  optional,
+  string,
+  tableOf,
+} from "../../../core/members.ts";
+import { readOutcome } from "../../../core/replay/outcome.ts";
+import { readCase, readKey } from "../../../core/replay/steps.ts";
+import { readValue } from "../../../core/replay/value.ts";
 import { asObject, mustBe } from "../../../core/shape.ts";
-import type { Description } from "./types.ts";
+import type { Answer, Description, Handle } from "./types.ts";
 
 const text = optional(string);
 
@@ -32,13 +41,17 @@ export function readDescription(value: Json | undefined): Description {
 
 export const readRan = optional(listOf(natural));
 
+const readHandles = listOf(objectOf<Handle>({ step: natural, at: listOf(readKey), type: string }));
+
 export function readAnswer(
-  { outcome, ms, ran }: JsonObject,
-): { outcome: Outcome; ms?: number; ran?: number[] } {
+  { outcome, ms, ran, handles, timed }: JsonObject,
+): Partial<Answer> & Pick<Answer, "outcome"> {
   return {
+    ...handles !== undefined && { handles: readHandles(handles, "handles") },
+    ...timed === true && { timed },
     outcome: readOutcome(outcome, "outcome"),
     ms: isNumber(ms) ? toDouble(ms) : undefined,
-    ran: readRan(ran, "ran"),
+    ...ran !== undefined && { ran: readRan(ran, "ran") },
   };
 }
 
@@ -47,6 +60,3 @@ export function readReached({ done, reached = {} }: JsonObject): Record<string, 
   if (done !== true) mustBe("true after the last case", done, "done");
   return tableOf(natural)(reached, "reached");
 }
-
-/** The one field of a Python object that is to be restored as it was, and not constructed. */
-export const STATE = "__dict__";

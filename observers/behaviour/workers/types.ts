@@ -1,6 +1,7 @@
 /** What a driver offers to the search, whatever the language of its side. */
 import type { Outcome } from "../../../core/replay/outcome.ts";
-import type { Case, Value } from "../../../core/replay/value.ts";
+import type { Case, CaseStep } from "../../../core/replay/steps.ts";
+import type { Path, Value } from "../../../core/replay/value.ts";
 
 /** Where a side's code is. One driver may call functions of other files in the same tree. */
 export type SideSpec =
@@ -43,7 +44,9 @@ export interface Identity {
 
 /** A hinted type. `float` also stands for JavaScript's `number`, and `none` for `null`. */
 export type Shape =
-  | { kind: "any" | "none" | "undefined" | "bool" | "int" | "float" | "bigint" | "string" }
+  | { kind: "any" | "none" | "undefined" | "bool" | "int" | "float" | "bigint" }
+  /** Where any other would be refused: how it has to start, and a pattern for what it cannot hold. */
+  | { kind: "string"; starts?: string[]; without?: string }
   | { kind: "bytes" | "decimal" | "fraction" | "complex" }
   | { kind: "date" | "datetime" | "time" | "timedelta" | "regex" }
   | { kind: "list" | "set" | "frozenset"; of: Shape }
@@ -55,7 +58,15 @@ export type Shape =
   | { kind: "record"; fields: ShapeField[]; class?: string }
   | { kind: "literal"; values: Value[] }
   | { kind: "union"; of: Shape[] }
-  /** What cannot be made from data, such as a callback. */
+  /** A stand-in. `names` are its parameters, and `throws` the errors that its callers handle. */
+  | { kind: "function"; returns: Shape; async?: boolean; names?: string[]; throws?: string[] }
+  /** A file in the scratch folder. With the class `str`, Python gets its path as a string. */
+  | { kind: "path"; class?: "str" }
+  /** An object of a class, whose makers are still to be asked for. */
+  | { kind: "instance"; type: string; otherwise?: Shape }
+  /** What a constructor or a factory gives for its required arguments. */
+  | { kind: "made"; call: string; args: Shape[]; kwargs: ShapeField[] }
+  /** What cannot be made. */
   | { kind: "opaque"; name: string };
 
 export interface ShapeField {
@@ -74,12 +85,35 @@ export interface FunctionParameter extends ShapeField {
 export interface Description {
   /** Absent if unknown. An instance's method takes the instance first. */
   parameters?: FunctionParameter[];
+  /** Of an instance's method or getter: how a step names it. */
+  member?: Pick<CaseStep, "method" | "get">;
+  /** Its file, from the root. */
+  file?: string;
   /** The calls in its documentation. */
   examples: Case[];
   /** The numbers and strings in its file, its own first. */
   literals: Value[];
   /** The regular expressions in its file. */
   patterns: string[];
+}
+
+/** One way to make or to use a value. With no name, the value itself is called. */
+export type Usage = Pick<CaseStep, "call" | "method" | "get"> & {
+  parameters?: FunctionParameter[];
+};
+
+export interface TypeDescription {
+  /** Its constructor, its factories and those of its subclasses. */
+  makers: Usage[];
+  members: Usage[];
+}
+
+/** An object or a function that a step gave, which a later step could use. */
+export interface Handle {
+  step: number;
+  at: Path;
+  /** `PATH:CLASS`, or `PATH:LINE:COLUMN` of a function. */
+  type: string;
 }
 
 export type LoadProblem = "no runtime" | "no file" | "no function" | "does not load" | "protocol";
@@ -111,6 +145,9 @@ export interface Answer {
   reached?: string[];
   /** The probes that it ran, as places in the driver's `probes`. */
   ran?: number[];
+  /** With `coverage`: what its steps gave that can be used further, and whether it read the clock. */
+  handles?: Handle[];
+  timed?: boolean;
   /** How long the call took. */
   ms: number;
 }
@@ -118,6 +155,8 @@ export interface Answer {
 export interface Driver {
   readonly identity: Identity;
   load(target: Target): Promise<Loaded>;
+  /** What a type that `target`'s description or handles name offers, if that can be told. */
+  describeType(target: Target, type: string): Promise<TypeDescription | undefined>;
   /** Answers in the order of `cases`. A crash or a hang costs one case. Calls take turns. */
   call(target: Target, cases: readonly Case[], options: CallOptions): Promise<Answer[]>;
   /** Makes the next call run in a new process. */

@@ -5,7 +5,8 @@ import type { JsonObject } from "../../../core/json/value.ts";
 import { Refusal } from "../../../core/refusal.ts";
 import { oneOf, optional, string } from "../../../core/members.ts";
 import { isAnswer, type Outcome } from "../../../core/replay/outcome.ts";
-import { type Case, valueText } from "../../../core/replay/value.ts";
+import { type Case, isSingleCall } from "../../../core/replay/steps.ts";
+import { valueText } from "../../../core/replay/value.ts";
 import { asObject } from "../../../core/shape.ts";
 import { CannotRun } from "../../../host/exit.ts";
 import { type CommandLine, start, type StartOptions } from "../../../host/process.ts";
@@ -154,6 +155,15 @@ export class Worker {
     });
   }
 
+  /** Asks a built-in worker about a type, for a function that is loaded. */
+  async describeType({ path, name }: Target, type: string): Promise<JsonObject> {
+    const channel = await this.open();
+    return this.#exchange(() => {
+      channel.send(JSON.stringify({ op: "type", function: name, path, type }));
+      return this.#needed(channel, "does not load", `${type} cannot be described`);
+    });
+  }
+
   #finished(outcome: Outcome, { path }: Target): Outcome {
     const { steady } = this.#settings;
     if (outcome.kind === "threw") outcome.message = steady.message(outcome.message);
@@ -188,12 +198,15 @@ export class Worker {
       .map((ms) => Math.max(1, Math.min(Math.ceil(ms), MAX_TIMEOUT_MS))) as [number, number];
     const { name, path } = target;
     const request = { op: "call", function: name, path, timeoutMs, budgetMs, coverage, trusted };
-    const listed = cases.map(({ args, kwargs }) => valueText({ args, kwargs })).join(",");
+    const listed = cases.map((steps) => {
+      const { args, kwargs } = steps[0]!;
+      return valueText(isSingleCall(steps) ? { args, kwargs } : { steps });
+    }).join(",");
     channel.send(`${JSON.stringify(request).slice(0, -1)},"cases":[${listed}]}`);
     const sent = performance.now();
-    const add = (outcome: Outcome, ms: number, ran?: number[]): void => {
+    const add = (outcome: Outcome, ms: number, more?: Partial<Answer>): void => {
       const growing = outcome.kind === "timed out" && channel.growing;
-      answers.push({ outcome, ms, ...ran && { ran }, ...growing && { growing } });
+      answers.push({ outcome, ms, ...more, ...growing && { growing } });
     };
     return this.#exchange(async () => {
       for (;;) {
@@ -219,8 +232,8 @@ export class Worker {
           if (answers.at(-1)!.outcome.kind === "crashed") await this.stop();
           return answers;
         }
-        const { outcome, ms = waited, ran } = readAnswer(got.reply);
-        add(this.#finished(outcome, target), ms, ran);
+        const { outcome, ms = waited, ...more } = readAnswer(got.reply);
+        add(this.#finished(outcome, target), ms, more);
       }
     });
   }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { parse } from "../../../core/json/encoding.ts";
 import { rungOf } from "../../../core/replay/ladder.ts";
 import { whyNotSent } from "../../../core/replay/languages.ts";
-import { caseText, parseCase } from "../../../core/replay/value.ts";
+import { caseText, parseCase } from "../../../core/replay/steps.ts";
 
 const PY = ["python", "python"],
   JS = ["javascript", "javascript"],

@@ -19,7 +19,7 @@ export const save = () => Deno.writeTextFileSync("saved", "");`;
       ["m.mjs:save"],
       ["m.mjs:none"],
       ["../m.mjs:cap"],
-    ].map(([name, ...args]) => ({ function: name, case: { args } }));
+    ].map(([name, ...args]) => ({ function: name, case: [{ args }] }));
     const { results } = await probeChange({
       folder,
       base: "main",

@@ -5,7 +5,7 @@ import { parse } from "../../../../core/json/encoding.ts";
 import { start } from "../../../../host/process.ts";
 import { temporaryFolder } from "../../../../host/temporary.ts";
 import { withLastOutput } from "../../workers/limits.ts";
-import type { Description } from "../../workers/types.ts";
+import type { Description, TypeDescription } from "../../workers/types.ts";
 import type { Call, Outline, Snippets } from "../outline.ts";
 import { unpack } from "../unpack.ts";
 
@@ -19,8 +19,14 @@ export interface Questions {
   describe(root: string, path: string, name: string): Description;
   /** Compiles these files, and all that they import, into the compiler's folder. */
   build(root: string, paths: string[]): void;
-  /** A file's text with the given probes in it, each with its number. */
-  forTests(path: string, numbers: Record<string, number>): string;
+  /** What a type offers that the file at `path` has named. */
+  type(root: string, path: string, type: string): TypeDescription | undefined;
+  /** The files that the tests are to run, with these probes and a record of these functions' calls. */
+  forTests(
+    root: string,
+    probes: string[],
+    functions: [string, string][],
+  ): [path: string, text: string][];
   /** Drops what it knows of the trees' settings, once their dependencies are there. */
   forget(): void;
 }

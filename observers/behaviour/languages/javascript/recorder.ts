@@ -6,6 +6,7 @@
 declare const require: NodeJS.Require, module: NodeJS.Module, __filename: string;
 const fs: typeof import("node:fs") = require("node:fs");
 const paths: typeof import("node:path") = require("node:path");
+require("./seeds.cjs");
 
 interface Task {
   type?: string;

@@ -1,4 +1,4 @@
-"""Calls a function on one case, and says what came of it."""
+"""Runs the steps of one case, and says what came of them."""
 
 from __future__ import annotations
 
@@ -6,20 +6,34 @@ import inspect
 import json
 import opcode
 import sys
+import types
+from collections.abc import Callable
 from typing import Any
 
-from . import guards
+from . import clock, guards
+from .arguments import Arguments
+from .effects import Effects
+from .handles import handles_in, part_of
 from .lines import Lines
 from .loading import Function
-from .values import MAX_YIELDS, Encoder, Unrepresentable, decode
+from .own import is_public
+from .values import MAX_YIELDS, Encoder, Unrepresentable, tag
 
 Outcome = dict[str, Any]
 
 RAISE = opcode.opmap["RAISE_VARARGS"]
 # What callers test of an exception, besides its class.
 ERROR_FIELDS = ("code", "errno", "status", "status_code")
+# How much is shown of each object that a case leaves behind.
+LEFT_ITEMS, LEFT_DEPTH = 5000, 3
+# A shorter wait only lets other work have its turn.
+LEAST_WAIT = 0.01
 
 unordered = json.JSONEncoder(sort_keys=True, check_circular=False).encode
+
+
+class NotGiven(Exception):
+    """The step cannot be put to this side at all."""
 
 
 def refused(reason: str) -> Outcome:
@@ -70,74 +84,157 @@ def threw(error: BaseException, root: str) -> Outcome:
     return {**outcome, "fields": fields} if fields else outcome
 
 
-def snapshot(args: list[Any], kwargs: dict[str, Any]) -> tuple[dict[str, Any], bool]:
-    """The arguments as they are now, and whether some of their state is out of sight."""
-    encoder = Encoder(drain=False)
-    named = {name: encoder.value(value) for name, value in kwargs.items()}
-    return {"args": [encoder.value(value) for value in args], "kwargs": named}, encoder.partial
+class Run:
+    """One case. `find` gives what a step calls."""
 
+    def __init__(
+        self, function: Function, find: Callable[[str], Any], effects: Effects, lines: Lines | None
+    ) -> None:
+        self.function, self.find, self.effects, self.lines = function, find, effects, lines
+        self.arguments = Arguments(function.find_class, effects)
+        self.results: list[Any] = []
+        self.awaited: list[int] = []
+        self.handles: list[dict[str, Any]] = []
+        self.loop: Any = None
 
-def invoke(
-    function: Function, args: list[Any], kwargs: dict[str, Any], lines: Lines | None
-) -> Outcome:
-    try:
-        if lines:
-            lines.start()
-        result = function.call(*args, **kwargs)
+    def callee(self, step: dict[str, Any]) -> Any:
+        if "wait" in step:
+            return lambda: clock.let_pass(step["wait"] / 1000)
+        if "on" not in step:
+            return self.find(step["call"]) if "call" in step else self.function.call
+        owner = part_of(self.arguments.results[step["on"]], step.get("at", []))
+        name = step.get("method") or step.get("get")
+        if name is None:
+            return owner
+        if not is_public(name) and name != self.function.name.split(".")[-1]:
+            raise Unrepresentable(f"{name} is private")
+        if inspect.getattr_static(owner, name, self) is self:
+            raise Unrepresentable(f"{type(owner).__name__} has no {name}")
+        return getattr(owner, name) if "method" in step else lambda: getattr(owner, name)
+
+    def prepared(self, step: dict[str, Any]) -> tuple[Any, list[Any], dict[str, Any]]:
+        make, named = self.arguments.value, step.get("kwargs") or {}
+        try:
+            args = [make(value) for value in step["args"]]
+            return self.callee(step), args, {name: make(it, name) for name, it in named.items()}
+        except Exception as error:  # noqa: BLE001 (the user's code may raise anything)
+            verb = "given" if isinstance(error, Unrepresentable) else "built"
+            raise NotGiven(f"the arguments cannot be {verb}: {message_of(error)}") from None
+
+    def snapshot(self, args: list[Any], kwargs: dict[str, Any]) -> dict[str, Any]:
+        seen = Encoder(names=self.arguments.names).value
+        try:
+            return {"args": seen(args), "kwargs": {name: seen(it) for name, it in kwargs.items()}}
+        except Unrepresentable:
+            raise NotGiven("the arguments cannot be recorded") from None
+
+    def result_of(self, step: dict[str, Any], call: Callable[[], Any], is_last: bool) -> Any:
+        at, result = len(self.results), call()
         if inspect.iscoroutine(result) or inspect.isasyncgen(result):
-            import asyncio
-
-            result = asyncio.run(settle(result))
-        if lines and not inspect.isgenerator(result):
+            self.loop = self.loop or clock.new_loop()
+            self.awaited.append(at)
+            result = self.loop.run_until_complete(settle(result))
+        if self.lines and not inspect.isgenerator(result):
             sys.settrace(None)
-        return {"kind": "returned", "value": Encoder(drain=True).value(result)}
-    except Unrepresentable as error:
-        return refused(f"the result cannot be recorded: {error}")
-    except NotImplementedError as error:
-        return refused(message_of(error) or "not implemented")
-    except (MemoryError, guards.Interrupted):
-        raise
-    except BaseException as error:  # noqa: BLE001 (the user's code may raise anything)
-        sys.settrace(None)
-        return threw(error, function.root)
-    finally:
-        if lines:
+        # Getters may change an object, so they are read only at the end.
+        encoder = Encoder("as" not in step, is_last, self.arguments.names)
+        if "as" in step and not is_last:
+            encoder.deepest = 1
+        value = encoder.value(result)
+        if self.lines and (encoder.has_objects or "as" in step):
+            self.handles += handles_in(result, at)
+        if "as" in step:
+            self.arguments.remember(step["as"], result)
+        return value
+
+    def outcome(self, step: dict[str, Any], is_last: bool) -> Outcome:
+        callee, args, kwargs = self.prepared(step)
+        given = [*step["args"], *(step.get("kwargs") or {}).values()]
+        may_change = is_last and any(type(value) in (list, dict) for value in given)
+        before = self.snapshot(args, kwargs) if may_change else {}
+        try:
+            if self.lines:
+                self.lines.start()
+            value = self.result_of(step, lambda: callee(*args, **kwargs), is_last)
+            outcome: Outcome = {"kind": "returned", "value": value}
+        except Unrepresentable as error:
+            return refused(f"the result cannot be recorded: {error}")
+        except NotImplementedError as error:
+            return refused(message_of(error) or "not implemented")
+        except (MemoryError, guards.Interrupted):
+            raise
+        except BaseException as error:  # noqa: BLE001 (the user's code may raise anything)
             sys.settrace(None)
+            if is_misfit(error, step):
+                raise NotGiven(f"the arguments cannot be given: {error}") from None
+            outcome = threw(error, self.function.root)
+        finally:
+            if self.lines:
+                sys.settrace(None)
+        after = self.snapshot(args, kwargs) if before and outcome["kind"] != "refused" else {}
+        changed = {key: it for key, it in after.items() if unordered(it) != unordered(before[key])}
+        return {**outcome, **changed} if changed else outcome
+
+    def left(self, name: str) -> Any:
+        """A named result as it is now."""
+        result, names = self.arguments.results[name], self.arguments.names
+        encoder = Encoder(ask=True, names={key: it for key, it in names.items() if it != name})
+        encoder.left, encoder.deepest = LEFT_ITEMS, LEFT_DEPTH
+        try:
+            return encoder.value(result)
+        except Unrepresentable:
+            return {**tag("object", {}), "class": type(result).__name__, "more": True}
+
+    def whole(self, steps: list[dict[str, Any]]) -> Outcome:
+        for step in steps:
+            outcome = self.outcome(step, step is steps[-1])
+            if outcome["kind"] != "returned" or step is steps[-1]:
+                break
+            self.results.append(outcome["value"])
+        if outcome["kind"] == "refused":
+            return outcome
+        if clock.Clock.waited >= LEAST_WAIT:
+            self.effects.add({"waited": round(clock.Clock.waited * 1000)})
+        more: Outcome = {
+            "effects": self.effects.take(),
+            "drew": clock.drawn(),
+            "results": self.results,
+        }
+        if len(steps) > 1:
+            names = self.arguments.names.values() if outcome["kind"] == "returned" else ()
+            more.update(awaited=self.awaited, objects={name: self.left(name) for name in names})
+        outcome.update((key, value) for key, value in more.items() if value)
+        return outcome
+
+    def close(self) -> None:
+        self.effects.clear()
+        if self.loop:
+            self.loop.close()
 
 
-def attempt(function: Function, case: dict[str, Any], lines: Lines | None) -> Outcome:
-    given, named = case["args"], case.get("kwargs") or {}
+def is_misfit(error: BaseException, step: dict[str, Any]) -> bool:
+    """Whether an error is of our own making: a stand-in's gap, or a step that this side cannot take."""
+    if isinstance(error, AttributeError):
+        return types.SimpleNamespace.__name__ in message_of(error)
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    is_ours = last is not None and last.tb_frame.f_globals is globals()
+    is_new = "unexpected keyword" in message_of(error) or " were given" in message_of(error)
+    return isinstance(error, TypeError) and is_ours and is_new and ("on" in step or "call" in step)
+
+
+def outcome_of(run: Run, case: dict[str, Any], seconds: float) -> Outcome:
+    clock.reset()
     try:
-        args = [decode(value, function.find_class) for value in given]
-        kwargs = {name: decode(value, function.find_class) for name, value in named.items()}
-    except Exception as error:  # noqa: BLE001 (the user's code may raise anything)
-        verb = "given" if isinstance(error, Unrepresentable) else "built"
-        return refused(f"the arguments cannot be {verb}: {message_of(error)}")
-    if not any(type(value) in (list, dict) for value in [*given, *named.values()]):
-        return invoke(function, args, kwargs, lines)
-    try:
-        before, _ = snapshot(args, kwargs)
-        outcome = invoke(function, args, kwargs, lines)
-        after, hidden = snapshot(args, kwargs)
-    except Unrepresentable:
-        return refused("the arguments cannot be recorded")
-    # A call that returns nothing may have done all its work out of sight.
-    unseen = hidden and outcome.get("value", 0) is None
-    for part, values in after.items() if outcome["kind"] != "refused" else ():
-        if values and (unseen or unordered(values) != unordered(before[part])):
-            outcome[part] = values
-    return outcome
-
-
-def outcome_of(
-    function: Function, case: dict[str, Any], seconds: float, lines: Lines | None
-) -> Outcome:
-    try:
-        outcome: Outcome = guards.limited(lambda: attempt(function, case, lines), seconds)
+        outcome: Outcome = guards.limited(lambda: run.whole(case.get("steps") or [case]), seconds)
+    except NotGiven as error:
+        outcome = refused(str(error))
     except guards.Interrupted:
         outcome = {"kind": "timed out"}
     except MemoryError:
         outcome = {"kind": "crashed", "reason": "it ran out of memory"}
+    run.close()
     if guards.Watch.blocked:
         return refused("it tried to " + guards.Watch.blocked)
     return {"kind": "timed out"} if guards.Watch.expired else outcome

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import io
 import os
+import shutil
 import signal
 import sys
 from collections.abc import Callable
@@ -45,6 +46,8 @@ class Watch:
     scratch = ""
     # Whether the kernel confines this process, and all that it starts.
     confined = False
+    # Whether the case at hand wrote in its folders, and whether those are being emptied.
+    wrote = tidying = False
 
 
 def block(what: str) -> NoReturn:
@@ -60,15 +63,23 @@ def is_importing(frame: FrameType | None) -> bool:
     return False
 
 
-def is_scratch(path: Any) -> bool:
-    is_path = isinstance(path, (str, bytes, os.PathLike))
-    return is_path and os.path.realpath(os.fsdecode(path)).startswith(Watch.scratch)
+def is_inside(path: Any, *folders: str) -> bool:
+    if not isinstance(path, (str, bytes, os.PathLike)):
+        return False
+    real = os.path.join(os.path.realpath(os.fsdecode(path)), "")
+    return any(real.startswith(os.path.join(Watch.scratch, folder, "")) for folder in folders)
 
 
 def check(what: str, *paths: Any) -> None:
-    """An import may write in the scratch folder and, where the kernel guards it, start a process."""
-    safe = what == WRITE and all(map(is_scratch, paths)) or what == PROCESS and Watch.confined
-    if not (safe and is_importing(sys._getframe())):
+    """A case may write in its own folders, and an import in all of the scratch folder.
+
+    Where the kernel guards it, an import may also start a process.
+    """
+    if what == WRITE and (Watch.tidying or all(is_inside(it, "files", "tmp") for it in paths)):
+        Watch.wrote = True
+        return
+    safe = what == WRITE and all(is_inside(it, "") for it in paths)
+    if not ((safe or what == PROCESS and Watch.confined) and is_importing(sys._getframe())):
         block(what)
 
 
@@ -94,6 +105,10 @@ def guard_sqlite() -> None:
 
 
 def audit(event: str, args: tuple[Any, ...]) -> None:
+    # `shutil.rmtree` names a file within its folder, which was checked as a whole.
+    is_relative = event in ("os.remove", "os.rmdir") and args[1] not in (-1, None)
+    if is_relative and sys._getframe(1).f_globals is vars(shutil):
+        return
     if event in EVENTS:
         check(EVENTS[event], *args[: 2 if event in TWO_PATHS else 1])
     elif event == "open":

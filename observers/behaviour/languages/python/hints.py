@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import ast
+import builtins
+import functools
 import os
 import sys
 from collections.abc import Iterator
 from typing import Any
 
+from .own import own_path
 from .syntax import FUNCTIONS, Node, last_name, parse
-from .values import REST, encode
+from .values import encode
 
 Shape = dict[str, Any]
 
@@ -26,6 +29,7 @@ PLAIN = {
         "decimal": "Decimal",
         "fraction": "Fraction",
         "regex": "Pattern",
+        "path": "Path PathLike",
         **{kind: kind for kind in ("complex", "date", "datetime", "time", "timedelta")},
     }.items()
     for name in names.split()
@@ -35,7 +39,17 @@ COLLECTIONS = {
     **dict.fromkeys(["set", "abstractset", "mutableset"], "set"),
     "frozenset": "frozenset",
 }
-STANDARD_LIBRARY = os.path.dirname(os.__file__)
+EVERYDAY = {
+    name: maker
+    for maker, names in {
+        "io.StringIO": "StringIO TextIO IO TextIOBase",
+        "io.BytesIO": "BytesIO BinaryIO",
+        "numpy.array": "ndarray NDArray ArrayLike",
+        "pandas.Series": "Series",
+        "pandas.DataFrame": "DataFrame",
+    }.items()
+    for name in names.split()
+}
 WRAPPERS = ("Annotated", "Final", "Required", "NotRequired", "ReadOnly")
 
 
@@ -48,17 +62,16 @@ def statements(body: list[Node]) -> Iterator[Node]:
 
 
 def imported_file(node: ast.ImportFrom, path: str) -> str | None:
-    if node.module == "typing_extensions":
-        return None
     folders = [os.path.normpath(os.path.join(path, *[".."] * node.level))]
     for folder in folders if node.level else sys.path:
         stem = os.path.join(folder, *(node.module or "").split("."))
         for file in (stem + ".py", os.path.join(stem, "__init__.py")):
-            if os.path.isfile(file) and not file.startswith(STANDARD_LIBRARY):
+            if os.path.isfile(file) and own_path(file):
                 return file
     return None
 
 
+@functools.cache
 def definition(name: str, path: str, hops: int = 4) -> tuple[Node, str]:
     """What `name` stands for in a file, and the file that says so."""
     for node in statements(parse(path).body):
@@ -78,45 +91,63 @@ def type_name(node: Node) -> str:
     return last_name(node.value if isinstance(node, ast.Subscript) else node)
 
 
-def class_shape(node: Node, path: str, inside: tuple[str, ...]) -> Shape:
-    def field(name: str, hint: Node, optional: bool) -> dict[str, Any]:
-        return {"name": name, "shape": shape(hint, path, inside), "optional": optional}
+@functools.cache
+def handled_in(path: str) -> list[str]:
+    handled = [it.type for it in ast.walk(parse(path)) if isinstance(it, ast.ExceptHandler)]
+    names = [last_name(it) for each in handled for it in getattr(each, "elts", [each])]
+    return [
+        name for name in dict.fromkeys(names) if issubclass(getattr(builtins, name, int), Exception)
+    ]
 
+
+def stand_in(returns: Shape, path: str, **more: Any) -> Shape:
+    """It may raise what the file handles."""
+    return {"kind": "function", "returns": returns, "throws": handled_in(path)[:3], **more}
+
+
+def answering(fields: dict[str, Shape]) -> Shape:
+    """An object that stands in for any that has these members."""
+    members = [{"name": name, "shape": it, "optional": False} for name, it in fields.items()]
+    return {"kind": "record", "class": "SimpleNamespace", "fields": members}
+
+
+def interface_of(node: Node, path: str, inside: tuple[str, ...]) -> Shape:
+    fields = {}
+    for item in node.body:
+        if isinstance(item, ast.AnnAssign):
+            fields[type_name(item.target)] = shape(item.annotation, path, inside)
+        elif isinstance(item, FUNCTIONS) and (item.name[0] != "_" or item.name == "__call__"):
+            gives, names = shape(item.returns, path, inside), [it.arg for it in item.args.args[1:]]
+            later = {"async": True} if isinstance(item, ast.AsyncFunctionDef) else {}
+            is_getter = "property" in map(last_name, item.decorator_list)
+            fields[item.name] = gives if is_getter else stand_in(gives, path, names=names, **later)
+    return fields.get("__call__") or answering(fields)
+
+
+def class_shape(node: Node, path: str, inside: tuple[str, ...]) -> Shape:
     bases = [type_name(base) for base in node.bases]
     if any(base.endswith(("Enum", "Flag")) for base in bases):
         names = [type_name(item.targets[0]) for item in node.body if isinstance(item, ast.Assign)]
-        members = [{"$": "object", "class": node.name, "v": {"name": name}} for name in names]
+        kind = {"$": "object", "class": node.name, "enum": True}
+        members = [{**kind, "v": {"name": name}} for name in names]
         return {"kind": "literal", "values": members} if members else ANY
     if "Protocol" in bases:
-        return {"kind": "opaque", "name": node.name}
-    declared = [item for item in node.body if isinstance(item, ast.AnnAssign)]
+        return interface_of(node, path, inside)
     if "TypedDict" in bases:
         partial = any(getattr(word.value, "value", True) is False for word in node.keywords)
         fields = [
-            field(type_name(target), hint, partial or type_name(hint) == "NotRequired")
-            for target, hint in ((item.target, item.annotation) for item in declared)
+            {
+                "name": type_name(item.target),
+                "shape": shape(item.annotation, path, inside),
+                "optional": partial or type_name(item.annotation) == "NotRequired",
+            }
+            for item in node.body
+            if isinstance(item, ast.AnnAssign)
         ]
         return {"kind": "record", "fields": fields}
-    fields = [
-        field(type_name(item.target), item.annotation, item.value is not None)
-        for item in declared
-        if type_name(item.annotation) != "ClassVar" and (node.decorator_list or bases)
-    ]
-    inherited = (shape(base, path, inside) for base in node.bases if isinstance(base, ast.Name))
-    above: list[Any] = next((each["fields"] for each in inherited if "class" in each), [])
-    fields = list({each["name"]: each for each in above + fields}.values())
-    for item in node.body:
-        if isinstance(item, FUNCTIONS) and item.name == "__init__":
-            given = item.args
-            needed = len(given.args) - len(given.defaults)
-            fields = [field(a.arg, a.annotation, at >= needed) for at, a in enumerate(given.args)]
-            del fields[:1]
-            if given.vararg:
-                fields.append(field(REST, given.vararg.annotation, False))
-                fields[-1]["shape"] = {"kind": "list", "of": fields[-1]["shape"]}
-            for argument, default in zip(given.kwonlyargs, given.kw_defaults):
-                fields.append(field(argument.arg, argument.annotation, default is not None))
-    return {"kind": "record", "class": node.name, "fields": fields}
+    instance = {"kind": "instance", "type": f"{own_path(path)}:{node.name}"}
+    is_abstract = "ABC" in bases or node.keywords
+    return {**instance, "otherwise": interface_of(node, path, inside)} if is_abstract else instance
 
 
 def literal(node: Node) -> Shape:
@@ -181,4 +212,15 @@ def shape(node: Node, path: str, inside: tuple[str, ...] = ()) -> Shape:
         return union([literal(item) for item in given])
     if name in WRAPPERS:
         return of(first)
-    return ANY if not name or name in inside else {"kind": "opaque", "name": name}
+    if name == "Callable":
+        is_later = type_name(second) in ("Awaitable", "Coroutine")
+        gives = getattr(second, "slice", None) if is_later else second
+        gives = gives.elts[-1] if is_later and isinstance(gives, ast.Tuple) else gives
+        return stand_in(of(gives), path, **({"async": True} if is_later else {}))
+    if name == "IO" and type_name(first) == "bytes":
+        name = "BinaryIO"
+    return (
+        ANY
+        if not name or name in inside
+        else {"kind": "instance", "type": EVERYDAY.get(name, name)}
+    )

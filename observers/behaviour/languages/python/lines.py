@@ -15,7 +15,9 @@ PATIENCE = 3000
 class Lines:
     def __init__(self, root: str) -> None:
         self.root = os.path.join(root, "")
-        self.unseen: dict[tuple[str, CodeType], set[int]] = {}
+        # By the code's id, since hashing code is slow. `codes` keeps each id from being used again.
+        self.unseen: dict[int, set[int]] = {}
+        self.codes: list[CodeType] = []
         self.new: list[tuple[set[int], str, int]] = []
         self.patience = 0
 
@@ -29,15 +31,16 @@ class Lines:
 
     def on_call(self, frame: FrameType, _event: str, _argument: Any) -> Any:
         code = frame.f_code
-        key = (code.co_filename, code)
+        key = id(code)
         if key not in self.unseen:
+            self.codes.append(code)
             self.unseen[key] = self.lines_of(code)
         self.spend()
         return self.on_line if self.unseen[key] else None
 
     def on_line(self, frame: FrameType, event: str, _argument: Any) -> Any:
         code, line = frame.f_code, frame.f_lineno
-        unseen = self.unseen[code.co_filename, code]
+        unseen = self.unseen[id(code)]
         if event == "line" and line in unseen:
             unseen.remove(line)
             path = code.co_filename[len(self.root) :].replace(os.sep, "/")

@@ -87,7 +87,7 @@ class WithClasses(Encoder):
 
 def encoded(value: Any) -> Any:
     try:
-        return WithClasses(False).value(value)
+        return WithClasses().value(value)
     except Unrepresentable:
         raise Unknown() from None
 

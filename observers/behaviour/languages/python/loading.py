@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import functools
 import importlib
 import importlib.machinery
 import importlib.util
@@ -16,6 +17,8 @@ from typing import Any
 from .values import Unrepresentable
 
 KNOWN_CLASSES = {kind.__name__: kind for kind in (range, collections.deque, types.SimpleNamespace)}
+# What a step may call, besides the project's own code.
+EVERYDAY = ("io.StringIO", "io.BytesIO", "numpy.array", "pandas.Series", "pandas.DataFrame")
 modules: dict[str, Any] = {}
 
 
@@ -96,13 +99,17 @@ class Function:
         self.module, self.name, self.root = module, name, root
         owner: Any = None
         found = module
+        if name in EVERYDAY:
+            library = name.split(".")[0]
+            found = types.SimpleNamespace(**{library: importlib.import_module(library)})
         for part in name.split("."):
             if not hasattr(found, part):
                 raise NoFunction()
             owner, found = found, getattr(found, part)
         member = inspect.getattr_static(owner, part, None) if inspect.isclass(owner) else None
-        if isinstance(member, property):
-            found = member = member.fget
+        self.is_getter = isinstance(member, (property, functools.cached_property))
+        if self.is_getter:
+            found = member = getattr(member, "fget", None) or found.func
         if not callable(found):
             raise NoFunction()
         self.call: Any = found

@@ -143,7 +143,9 @@ def start() -> None:
         trace_script(probes.files[script], script)
     if not NESTED:
         watch_unittest()
-    if settings["functions"]:
-        from .capturing import capture
+    if any(path.endswith(".py") for path, _ in settings["functions"]):
+        from .own import Project
+        from .seeds import record
 
-        capture(settings["functions"], FOLDER)
+        Project.root = settings["root"]
+        record(settings["functions"], FOLDER)

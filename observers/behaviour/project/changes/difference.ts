@@ -1,6 +1,7 @@
 /** The definitions that the changed files add, alter and remove. */
 import { posix } from "node:path";
 import { sha256 } from "../../../../core/sha256.ts";
+import { ifPossible } from "../../../../host/if_possible.ts";
 import { importedBySource } from "./imported.ts";
 import { placeOf } from "./addresses.ts";
 import { type Edit, editedWords, editOf } from "./edits.ts";
@@ -42,6 +43,14 @@ function withSuccessors(
     return next && added.delete(next) ? { ...each, head: next } : each;
   });
   return joined.filter((each) => each.base || added.has(each.head));
+}
+
+/** Whether two JSON texts are alike in the one member that is imported, such as a package's version. */
+function keepsMember(texts: (string | undefined)[], name: string): boolean {
+  const [before, after] = texts.map((text) =>
+    ifPossible(() => JSON.parse(text!)[name.split(".")[0]!])
+  );
+  return before !== undefined && JSON.stringify(before) === JSON.stringify(after);
 }
 
 export class Difference {
@@ -190,6 +199,7 @@ export class Difference {
           this.base.folder.text(file.base ?? ""),
           this.head.folder.text(file.head ?? ""),
         ];
+        if (isNamed(to?.module) && keepsMember(texts, to!.name)) continue;
         const form = sha256(texts[1] ?? "");
         this.touch(node, {
           steps,

@@ -1,7 +1,8 @@
 /** Finds calls of the chosen functions in the tests and docs of both revisions. */
 import { posix } from "node:path";
 import { isObject } from "../../../../core/json/value.ts";
-import { type Case, caseText, tagOf, type Value } from "../../../../core/replay/value.ts";
+import { type Arguments, caseText } from "../../../../core/replay/steps.ts";
+import { tagOf, type Value } from "../../../../core/replay/value.ts";
 import { placeOf } from "./addresses.ts";
 import type { Difference } from "./difference.ts";
 import { literally } from "./folder.ts";
@@ -117,7 +118,12 @@ function borrowedName(tree: ProjectFiles, { candidate: { node } }: Wanted): stri
     : undefined;
 }
 
-function caseOf(tree: ProjectFiles, path: string, call: Call, wanted: Wanted): Case | undefined {
+function argumentsOf(
+  tree: ProjectFiles,
+  path: string,
+  call: Call,
+  wanted: Wanted,
+): Arguments | undefined {
   const { node, addresses } = wanted.candidate, { kind, language } = wanted.replayable;
   const { name, args: own, kwargs: named } = call, last = name.split(".").at(-1);
   if (call.on === undefined && last === borrowedName(tree, wanted)) {
@@ -133,7 +139,7 @@ function caseOf(tree: ProjectFiles, path: string, call: Call, wanted: Wanted): C
   } else if (call.name === "default" && !call.module?.startsWith(".")) return undefined;
   const given = [...call.on === undefined ? [] : [call.on], ...call.args];
   const args = built(given, tree, node) as Value[] | undefined;
-  const kwargs = built(call.kwargs ?? {}, tree, node) as Case["kwargs"];
+  const kwargs = built(call.kwargs ?? {}, tree, node) as Arguments["kwargs"];
   if (!args || !kwargs) return undefined;
   const on = call.on && classNamed(tree, node, (args[0] as { class: string }).class);
   if (on && on !== tree.owner(node)) return undefined;
@@ -169,10 +175,10 @@ export async function addExamples(
         for (const call of calls[at]!) {
           if (found.size > MAX_EXAMPLES && group.length > 1) break;
           if (!names[which]!.includes(call.name.split(".").at(-1)!)) continue;
-          const { path } = group[0]!, made = caseOf(head, path, call, each);
+          const { path } = group[0]!, made = argumentsOf(head, path, call, each);
           for (const { side } of made ? group : []) {
-            const key = caseText(made!), known = found.get(key);
-            if (!known) found.set(key, { case: made!, path, side });
+            const key = caseText([made!]), known = found.get(key);
+            if (!known) found.set(key, { case: [made!], path, side });
             else if (known.side !== side) known.side = "both";
           }
         }

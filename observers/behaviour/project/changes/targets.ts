@@ -122,6 +122,9 @@ export async function replayables(
       narrowed: narrowed(difference, old, node),
       examples: [],
       literals: [...literals.values()].slice(0, MAX_LITERALS),
+      mentions: changed.filter((each) => each.definition.kind !== "class")
+        .flatMap(({ definition }) => definition.steps).flatMap(({ uses }) => uses)
+        .flatMap((use) => use.split(/[.#]_*/)),
       patterns: [...new Set(steps.flatMap(({ patterns }) => patterns))],
     };
   });

@@ -1,7 +1,8 @@
 /** What a change is made of, as far as reading it can tell. Paths are from the trees' roots, with `/`. */
 import type { ChangedLine } from "../../../../core/replay/change.ts";
 import type { Unchecked } from "../../../../core/replay/model.ts";
-import type { Case, Value } from "../../../../core/replay/value.ts";
+import type { Case } from "../../../../core/replay/steps.ts";
+import type { Value } from "../../../../core/replay/value.ts";
 
 export type SourceLanguage = "python" | "javascript";
 
@@ -75,6 +76,8 @@ export interface Replayable {
   /** From all that it reaches in both revisions, changed statements first. */
   literals: Value[];
   patterns: string[];
+  /** The members and names that the changed definitions use, such as `ttl` of `this.ttl`. */
+  mentions: string[];
 }
 
 export interface Changes {

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { isInteger, isNumber, isObject } from "../../../../core/json/value.ts";
-import { caseText, parseCase, tagOf } from "../../../../core/replay/value.ts";
+import { caseText, parseCase } from "../../../../core/replay/steps.ts";
+import { tagOf } from "../../../../core/replay/value.ts";
+import { Menu } from "../../../../observers/behaviour/cases/menu.ts";
 import { samplerOf } from "../../../../observers/behaviour/cases/patterns.ts";
 import { Random } from "../../../../observers/behaviour/cases/random.ts";
 import { slotsOf } from "../../../../observers/behaviour/cases/signature.ts";
@@ -20,8 +22,8 @@ const parameter = (shape, more = {}) => ({
 function swept({ examples = [], seed = 1, size = 400, ...description }) {
   const side = { language: "python", examples: [], literals: [], patterns: [], ...description };
   const given = examples.map((text) => parseCase(text)), vocabulary = vocabularyOf([side], given);
-  const slots = slotsOf([side], given, vocabulary.names);
-  const sweep = new Sweep(slots, given, vocabulary, new Random(seed, "f"), size), cases = [];
+  const menu = new Menu(), slots = menu.slots = slotsOf([side], given.flat(), vocabulary.names);
+  const sweep = new Sweep(menu, given, vocabulary, new Random(seed, "f"), size), cases = [];
   for (
     let round;
     cases.length < size && (round = sweep.next(50)).length > 0;
@@ -29,7 +31,7 @@ function swept({ examples = [], seed = 1, size = 400, ...description }) {
   ) {
     round.forEach((call) => sweep.accept(call));
   }
-  return { cases, slots, firsts: cases.map(({ args }) => args[0]) };
+  return { cases, slots, firsts: cases.map(([{ args }]) => args[0]) };
 }
 
 const isText = (value) => typeof value === "string";
@@ -63,7 +65,9 @@ Deno.test("generated and shrunk values keep the type of the example", () => {
       value,
     ) => [...smaller(value, slots[0].shape).take(50)]);
     assert.ok(shrunk.length > 0, example);
-    for (const value of [...firsts, ...shrunk]) assert.ok(fits(value), caseText({ args: [value] }));
+    for (const value of [...firsts, ...shrunk]) {
+      assert.ok(fits(value), caseText([{ args: [value] }]));
+    }
   }
 });
 
@@ -76,6 +80,8 @@ Deno.test("every generated case can be written and read back, whatever the hint"
     ...kinds.map((kind) => ({ kind })),
     { kind: "list", of: { kind: "any" } },
     { kind: "list", of: callback },
+    { kind: "function", returns: INT, throws: ["OSError"] },
+    { kind: "path" },
     { kind: "union", of: [callback, { kind: "none" }, FLOAT] },
     { kind: "tuple", items: [STRING], rest: INT },
     { kind: "dict", key: { kind: "any" }, value: { kind: "any" } },

@@ -1,6 +1,6 @@
 /** Analyses the change between two small trees. */
 import { dirname, join } from "node:path";
-import { caseText } from "../../../../core/replay/value.ts";
+import { caseText } from "../../../../core/replay/steps.ts";
 import { findChanges } from "../../../../observers/behaviour/project/changes/mod.ts";
 import { put, withTempDir } from "../../../support/mod.ts";
 

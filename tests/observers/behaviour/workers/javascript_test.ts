@@ -50,7 +50,7 @@ Deno.test("JavaScript: all that a call does is in its outcome", () =>
     const nothing = { $: "undefined" }, counter = (v) => ({ $: "object", class: "Counter", v });
     assert.deepEqual(
       await call("noisy", [], { coverage: true }),
-      returned(nothing, { printed: "ab\n[ 1 ]\n" }),
+      returned(nothing, { printed: "ab\n[ 1 ]\n", effects: [{ logged: "error", text: "c" }] }),
     );
     assert.deepEqual(await call("change", [[2, 1]]), returned(nothing, { args: [[1, 2]] }));
     const v = [...Array(1000).keys()];
@@ -69,7 +69,6 @@ Deno.test("JavaScript: all that a call does is in its outcome", () =>
       $: "object",
       class: "Safe",
       v: {},
-      more: true,
     });
     assert.deepEqual((await call("Counter.add", [counter({ start: 1 }), 2])).args, [
       counter({ n: 3 }),
@@ -101,7 +100,7 @@ Deno.test("TypeScript: a function is described, and its lines are those of its s
       ["positional", true, { kind: "record", fields }, undefined],
       ["rest", true, { kind: "string" }, undefined],
     ]);
-    assert.deepEqual(examples, [{ args: [-1.5, "m", { long: true }] }]);
+    assert.deepEqual(examples, [[{ args: [-1.5, "m", { long: true }] }]]);
     assert.ok(literals.includes(3_600_000) && literals.includes("long"));
     assert.deepEqual(patterns, ["^\\d+ days?$"]);
     const got = plain(await answers("f", [[1], [2], [4e6], [3]], { coverage: true }));

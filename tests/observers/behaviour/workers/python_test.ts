@@ -68,21 +68,22 @@ testWithPython(
 );
 
 testWithPython(
-  "Python: methods are called, on instances built from data",
+  "Python: methods are called, on instances that their constructor builds",
   () =>
     withSide({ "m.py": CALLS }, "m.py:Counter.add", async ({ call, load }) => {
       const counter = (v) => ({ $: "object", class: "Counter", v });
       assert.deepEqual((await load()).description.parameters[0].shape, {
-        kind: "record",
-        class: "Counter",
-        fields: [{ name: "start", shape: { kind: "int" }, optional: true }],
+        kind: "instance",
+        type: "m.py:Counter",
       });
-      for (const fields of [{ start: 1 }, { n: 1 }]) {
-        assert.deepEqual((await call("Counter.add", [counter(fields), 2])).args, [
-          counter({ n: 3 }),
-          2,
-        ]);
-      }
+      assert.deepEqual((await call("Counter.add", [counter({ start: 1 }), 2])).args, [
+        counter({ n: 3 }),
+        2,
+      ]);
+      assert.deepEqual(
+        await call("Counter.add", [counter({ n: 1 }), 2]),
+        refused("the arguments cannot be given: Counter takes other arguments"),
+      );
       assert.deepEqual(await call("Counter.twice", [2]), returned(4));
       assert.deepEqual((await call("Counter.colour")).value.v, { name: "RED" });
     }),
@@ -125,7 +126,7 @@ testWithPython(
         ["rest", { kind: "tuple", items: [], rest: int }, undefined],
         ["keyword", { kind: "literal", values: ["a", "b"] }, "a"],
       ]);
-      assert.deepEqual(examples, [{ args: [3, [1]], kwargs: { mode: "b" } }]);
+      assert.deepEqual(examples, [[{ args: [3, [1]], kwargs: { mode: "b" } }]]);
       assert.ok(
         literals.includes(1e6) && literals.includes(604800) && !/Prose/.test(literals.join()),
       );

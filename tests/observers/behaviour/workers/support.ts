@@ -18,7 +18,7 @@ export function withSide(files, side, work, options = {}) {
     const { spec, target } = parseSide(/^(filter|worker):/.test(side) ? side : join(dir, side));
     const driver = await openDriver(spec, { python, root: dir, ...options });
     const answers = (name, cases, how = {}) =>
-      driver.call({ name }, cases.map((args) => args.args ? args : { args }), {
+      driver.call({ name }, cases.map((args) => args.steps ?? [args.args ? args : { args }]), {
         timeoutMs: 20_000,
         ...how,
       });

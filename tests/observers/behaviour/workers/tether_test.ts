@@ -24,7 +24,7 @@ testWithPython(
       if (Deno.build.os !== "linux") return;
       // They stop by themselves, should the test fail.
       put(dir, "m.py", "import time\nwhile time.process_time() < 60: pass");
-      put(dir, "m.js", "for (const end = Date.now() + 60000; Date.now() < end;);");
+      put(dir, "m.js", "for (const end = Deno.osUptime() + 60; Deno.osUptime() < end;);");
       const parent = new Deno.Command(Deno.execPath(), {
         args: ["run", "-A", join(ROOT, "cli.ts"), "replay", "m.py:f", "m.js:f"],
         ...{ cwd: dir, env: { TMPDIR: dir }, stdout: "null", stderr: "null" },

@@ -9,7 +9,7 @@ import { withProbes } from "./probes.ts";
 import { type Project, SOURCE } from "./project.ts";
 import { type ParsedFile, sourceAt } from "./sources.ts";
 import { EXPORT } from "./steps.ts";
-import { boundBy, childrenOf, hasModifier, isFunction, isType, nameOf } from "./syntax.ts";
+import { boundBy, childrenOf, isFunction, isHidden, isType, nameOf } from "./syntax.ts";
 
 const { CommonJS, ESNext, Node16, NodeNext } = ts.ModuleKind;
 
@@ -85,25 +85,22 @@ function withoutTypeExports(types: Set<string>): ts.TransformerFactory<ts.Source
   };
 }
 
-function classesOf({ file }: ParsedFile): Record<string, ClassFacts> {
-  const isHidden = (node: ts.Node): boolean =>
-    hasModifier(node, ts.SyntaxKind.PrivateKeyword, ts.SyntaxKind.ProtectedKeyword);
+function classesOf({ file, module }: ParsedFile, path: string): Record<string, ClassFacts> {
   return Object.fromEntries(
     descendants(file).flatMap((node) => {
       const isMaker = ts.isFunctionDeclaration(node) && /^[A-Z]/.test(node.name?.text ?? "");
       if (!isMaker && !ts.isClassLike(node)) return [];
       const members = ts.isClassLike(node) ? [...node.members] : [];
       const made = isMaker ? node : members.findLast(ts.isConstructorDeclaration);
+      const name = node.name?.text ?? boundBy(node.parent)[0] ?? "default";
       const facts: ClassFacts = {
         parameters: made && parametersOf(made).map(parameterName),
         hidden: [...members, ...made?.parameters ?? []].filter(isHidden).flatMap((it) =>
           nameOf(it.name) ?? []
         ),
-        sealed: members.some((it) =>
-          ts.isPropertyDeclaration(it) && ts.isPrivateIdentifier(it.name)
-        ),
+        type: `${path}:${module.exportOfClass(node) ?? name}`,
       };
-      return [[node.name?.text ?? boundBy(node.parent)[0] ?? "default", facts]];
+      return [[name, facts]];
     }),
   );
 }
@@ -126,7 +123,7 @@ function compile(path: string, format: Built["format"], project: Project): strin
   if (compiled.has(key)) return compiled.get(key)!;
   const callOf = (probe: string): string =>
     `crosscheck$(${probes++},${JSON.stringify(`${name}:${probe}`)})`;
-  let code = withProbes(source.file, callOf, "crosscheck$.threw").replace(/^#!/, "//");
+  let code = withProbes(source.file, callOf, { onThrow: "crosscheck$.threw" }).replace(/^#!/, "//");
   if (
     !/\.[cm]?js$/.test(path) ||
     (path.endsWith(".js") && source.file.text.includes("</") &&
@@ -138,7 +135,7 @@ function compile(path: string, format: Built["format"], project: Project): strin
   }
   const scope = `crosscheck$.scope(${
     JSON.stringify(name)
-  }, (crosscheck$name) => eval(crosscheck$name), ${JSON.stringify(classesOf(source))});`;
+  }, (crosscheck$name) => eval(crosscheck$name), ${JSON.stringify(classesOf(source, name))});`;
   // The inner function lets a script declare its own `module` or `require`.
   code = format === "module" ? `${code}\n;${scope}` : `(() => {${code}\n;${scope}})()`;
   compiled.set(key, code);

@@ -5,21 +5,22 @@ import { callsIn } from "./calls.ts";
 import { descendants, evaluate, literalOf, patternOf, tagged, UNKNOWN } from "./literals.ts";
 import { parameterName, parametersOf } from "./outline.ts";
 import type { Project } from "./project.ts";
-import { ANY, programOf, Shapes } from "./shapes.ts";
+import { ANY, typesOf } from "./shapes.ts";
 import { type ParsedFile, sourceAt } from "./sources.ts";
 import { EXPORT } from "./steps.ts";
-import { accessOf, childrenOf, dotted, isFunction, nameOf, parse } from "./syntax.ts";
+import { accessOf, childrenOf, dotted, isFunction, parse } from "./syntax.ts";
+import { implied } from "./usage.ts";
 
 const MAX_LITERALS = 500, MAX_HOPS = 20;
 
-interface Found {
+export interface Found {
   path: string;
   /** Its name in that file's outline. */
   name: string;
 }
 
 /** Follows exports, imports and base classes to the definition that a name stands for. */
-function find(path: string, parts: string[], project: Project, hops = 0): Found | undefined {
+export function find(path: string, parts: string[], project: Project, hops = 0): Found | undefined {
   if (hops > MAX_HOPS || !/\.[cm]?[jt]sx?$/.test(path)) return undefined;
   const { definitions, stars } = sourceAt(path).module, [first = "default", ...rest] = parts;
   const go = (module: string | undefined, names: string[]): Found | undefined => {
@@ -40,55 +41,27 @@ function find(path: string, parts: string[], project: Project, hops = 0): Found 
     go(undefined, [name, ...rest]);
 }
 
-/** The same node in another parse of its file. */
-function twinOf(node: ts.Node, within: ts.Node): ts.Node | undefined {
-  if (within.kind === node.kind && within.pos === node.pos) return within;
-  return ts.forEachChild(
-    within,
-    (it) => it.pos <= node.pos && node.end <= it.end ? twinOf(node, it) : undefined,
-  );
-}
-
-const programs = new Map<string, ts.Program>();
-
-/** What the compiler knows of the parameters of a function or a class. */
-function typesOf({ path, name }: Found, project: Project): ShapeField[] | undefined {
-  const { file, module } = sourceAt(path), node = module.nodes.get(name);
-  if (!node || (!/\.[cm]?tsx?$/.test(path) && !/@(param|type)\s*\{/.test(file.text))) {
-    return undefined;
-  }
-  if (!programs.has(path)) programs.set(path, programOf(path, project));
-  const program = programs.get(path)!,
-    checker = program.getTypeChecker(),
-    shapes = new Shapes(checker);
-  const twin = twinOf(node, program.getSourceFile(path)!) as ts.NamedDeclaration;
-  const symbol = twin.name && checker.getSymbolAtLocation(twin.name);
-  const type = symbol ? checker.getTypeOfSymbol(symbol) : checker.getTypeAtLocation(twin);
-  const makers = type.getConstructSignatures();
-  if (ts.isClassLike(node)) return shapes.parameters(makers.slice(-1));
-  const own = isFunction(twin) && checker.getSignatureFromDeclaration(twin);
-  const overloads = ts.isAccessor(twin) ? [] : type.getCallSignatures();
-  return shapes.parameters(overloads.length > 0 ? overloads : own ? [own] : []);
-}
-
-function untyped({ name }: ts.ParameterDeclaration): ShapeField["shape"] {
-  if (ts.isIdentifier(name)) return ANY;
-  if (ts.isArrayBindingPattern(name)) return { kind: "list", of: ANY };
-  const keys = name.elements.filter((it) => !it.dotDotDotToken).flatMap((it) =>
-    nameOf(it.propertyName ?? it.name) ?? []
-  );
-  return { kind: "record", fields: keys.map((key) => ({ name: key, shape: ANY, optional: true })) };
-}
-
 /** `undefined` if they are not known. A class takes what its constructor does. */
-function parametersAt(found: Found, project: Project): FunctionParameter[] | undefined {
+export function parametersAt(found: Found, project: Project): FunctionParameter[] | undefined {
   const { module } = sourceAt(found.path),
-    isClass = module.definitions.get(found.name)!.kind === "class";
+    own = module.nodes.get(found.name);
+  const isClass = own !== undefined && ts.isClassLike(own);
   const maker = isClass ? find(found.path, [found.name, "constructor"], project) : found;
   if (!maker) return [];
   const node = sourceAt(maker.path).module.nodes.get(maker.name);
-  if (!isFunction(node)) return undefined;
-  const declared = parametersOf(node), types = typesOf(found, project) ?? [];
+  return isFunction(node)
+    ? parametersOfNode(maker.path, node, typesOf(found.path, own!, project), project)
+    : undefined;
+}
+
+/** `types` are those that the compiler gives. */
+export function parametersOfNode(
+  path: string,
+  node: ts.FunctionLikeDeclaration,
+  types: ShapeField[],
+  project: Project,
+): FunctionParameter[] | undefined {
+  const declared = parametersOf(node), { module } = sourceAt(path);
   if (declared.length === 0 && descendants(node).some((it) => dotted(it) === "arguments")) {
     return undefined;
   }
@@ -99,7 +72,7 @@ function parametersAt(found: Found, project: Project): FunctionParameter[] | und
       name: parameterName(each, at),
       kind: each.dotDotDotToken ? "rest" : "positional",
       optional: Boolean(optional || each.initializer || each.dotDotDotToken),
-      shape: shape.kind === "any" ? untyped(each) : shape,
+      shape: shape.kind === "any" ? implied(each, path, project) : shape,
       ...given !== UNKNOWN && { default: tagged(given) },
     };
   });
@@ -135,7 +108,7 @@ function examplesIn({ file }: ParsedFile, names: string[]): Description["example
       .flatMap(({ index }) => callsIn([parse("example.ts", text.slice(index))], names).slice(0, 1))
   );
   return calls.filter(({ args }) => args.length > 0 && !JSON.stringify(args).includes('"$":"new"'))
-    .map(({ args }) => ({ args }));
+    .map(({ args }) => [{ args }]);
 }
 
 export function describe(path: string, name: string, project: Project): Description {
@@ -146,18 +119,19 @@ export function describe(path: string, name: string, project: Project): Descript
   const owner = isMethod ? find(path, [EXPORT + first, ...rest.slice(0, -1)], project) : undefined;
   const parameters = found && parametersAt(found, project);
   if (owner) {
-    const fields = (parametersAt(owner, project) ?? []).map(({ name, shape, optional }) => ({
-      name,
-      shape,
-      optional,
-    }));
-    const shape = { kind: "record", class: owner.name.replace(EXPORT, ""), fields } as const;
+    const type = `${project.inTree(owner.path)}:${
+      sourceAt(owner.path).module.exportOf(owner.name)
+    }`;
+    const shape = { kind: "instance", type } as const;
     parameters?.unshift({ name: "this", kind: "positional", optional: false, shape });
   }
   const names = [name, found?.name ?? name].map((each) => each.split(/[. ]/).at(-1)!);
   const isShown = !isMethod && names.some((each) => source.file.text.includes(`${each}(`));
   return {
     parameters,
+    member: owner && /^[\w$]+$/.test(rest.at(-1)!)
+      ? { [ts.isAccessor(node!) ? "get" : "method"]: rest.at(-1) }
+      : undefined,
     examples: isShown ? examplesIn(source, names) : [],
     literals: [...new Set(parts.flatMap(({ literals }) => literals))].slice(0, MAX_LITERALS).map(
       tagged,

@@ -2,7 +2,7 @@
  * The one reader of JavaScript and TypeScript: a process that holds the TypeScript compiler, and
  * answers a line of JSON for each line that it is sent. It runs none of the user's code.
  */
-import { dirname, relative, sep } from "node:path";
+import { dirname } from "node:path";
 import process from "node:process";
 import { createInterface } from "node:readline";
 import type { Outline, Snippets } from "../../outline.ts";
@@ -10,8 +10,9 @@ import type { Questions } from "../compiler.ts";
 import { Builder } from "./build.ts";
 import { callsIn } from "./calls.ts";
 import { describe } from "./describe.ts";
-import { forTests } from "./probes.ts";
+import { describeType } from "./kinds.ts";
 import { Project } from "./project.ts";
+import { forTests } from "./seeds.ts";
 import { sourceAt } from "./sources.ts";
 import { parse } from "./syntax.ts";
 
@@ -28,7 +29,7 @@ function treeAt(root: string): { project: Project; builder: Builder } {
 function outline(root: string, path: string): Outline {
   const { project } = treeAt(root), source = sourceAt(path), { error } = source;
   if (error) return { definitions: [], stars: [], error };
-  const inTree = (file: string): string => relative(root, file).replaceAll(sep, "/");
+  const inTree = (file: string): string => project.inTree(file);
   const resolved = source.imports.flatMap((name) => {
     const file = project.resolve(path, name);
     return file ? [[name, inTree(file)]] : [];
@@ -47,7 +48,7 @@ function calls(root: string, { path, pieces }: Snippets, names: string[]): unkno
   const name = /\.[cm]?[jt]sx?$/.test(path) ? path : "snippet.ts", { project } = treeAt(root);
   return callsIn(pieces.map((text) => parse(name, text)), names).map((call) => {
     const file = call.module && project.resolve(`${root}/${path}`, call.module);
-    return { ...call, file: file && relative(root, file).replaceAll(sep, "/") };
+    return { ...call, file: file && project.inTree(file) };
   });
 }
 
@@ -56,7 +57,8 @@ const ANSWERS: { [Name in keyof Questions]: (...args: Parameters<Questions[Name]
   calls,
   describe: (root, path, name) => describe(path, name, treeAt(root).project),
   build: (root, paths) => treeAt(root).builder.build(paths),
-  forTests: (path, numbers) => forTests(sourceAt(path).file, numbers),
+  type: (root, path, type) => describeType(path, type, treeAt(root).project),
+  forTests: (root, probes, functions) => forTests(probes, functions, treeAt(root).project),
   forget: () => trees.clear(),
 };
 

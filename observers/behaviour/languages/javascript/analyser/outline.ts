@@ -239,6 +239,21 @@ export class Outliner {
     }
   }
 
+  /** The name under which a definition is exported, or else its own. */
+  exportOf(name: string): string {
+    const aliases = [...this.definitions.values()].filter((it) =>
+      it.name.startsWith(EXPORT) && it.to?.name === name && it.to.module === undefined
+    );
+    const best = aliases.find((it) => it.name === EXPORT + name) ?? aliases[0];
+    return (best?.name ?? name).replace(EXPORT, "");
+  }
+
+  /** {@link exportOf} a class of this file, or of another parse of it. */
+  exportOfClass(node: ts.Node): string | undefined {
+    const found = [...this.nodes].find(([, it]) => it.pos === node.pos && it.kind === node.kind);
+    return found && this.exportOf(found[0]);
+  }
+
   get outline(): Outline {
     const definitions = [...this.definitions.values()], { stars } = this;
     const isProgram = this.#file.text.startsWith("#!") && this.definitions.has("(module)");

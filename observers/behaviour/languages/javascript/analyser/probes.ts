@@ -38,14 +38,20 @@ export function probeOf(node: ts.Node): string {
   return `${line + 1}:${character}`;
 }
 
+/** Where a body starts, after its directives. */
+function entryOf(body: ts.Block): number {
+  return body.statements.find(takesProbe)?.pos ?? body.end - 1;
+}
+
 /**
  * The text of `file` with the call that `callOf` gives for each probe, if it gives one. No line
- * moves. What a `throw` throws goes through the function `onThrow`.
+ * moves. What a `throw` throws goes through the function `onThrow`, and `entries` are further calls,
+ * each at the start of its body or after its statement.
  */
 export function withProbes(
   file: ts.SourceFile,
   callOf: (probe: string) => string | undefined,
-  onThrow?: string,
+  { onThrow, entries }: { onThrow?: string; entries?: Map<ts.Node, string> },
 ): string {
   const parts: string[] = [];
   let done = 0;
@@ -60,6 +66,9 @@ export function withProbes(
       closing.unshift(after);
     };
     if (onThrow && node.parent && ts.isThrowStatement(node.parent)) wrap(`${onThrow}((`, "))");
+    const entry = entries?.get(node);
+    if (entry && ts.isBlock(node)) insert(entryOf(node), `;${entry};`);
+    else if (entry) ts.isStatement(node) ? wrap("", `;${entry};`) : wrap(`(${entry},`, ")");
     if (call && ts.isCaseOrDefaultClause(node)) {
       if (ts.isCaseClause(node)) visit(node.expression);
       insert(node.statements.pos, `${call};`);
@@ -73,28 +82,4 @@ export function withProbes(
   };
   visit(file);
   return parts.join("") + file.text.slice(done);
-}
-
-/** Linters, the type checker and coverage tools would object to the probes. */
-const QUIET = "/* eslint-disable */ /* istanbul ignore file */ /* c8 ignore start */\n" +
-  "// deno-lint-ignore-file\n// @ts-nocheck\n";
-
-/** Hands a probe to the test recorder. Deno's tests may have no leave to write, so they print it. */
-const REPORTER = `
-function crosscheck$test(number) {
-  var self = crosscheck$test, all = globalThis;
-  self.note = self.note || (all.process && all.process.crosscheck);
-  if (self.note) return self.note(number, all);
-  if (self[number] || !all.Deno) return;
-  self[number] = all.Deno.stdout.writeSync(new TextEncoder().encode("\\x1eprobe " + number + "\\n"));
-}
-`;
-
-/** The text of `file` as the project's tests are to run it. `numbers` are those of its probes. */
-export function forTests(file: ts.SourceFile, numbers: Record<string, number>): string {
-  const text = withProbes(
-    file,
-    (probe) => probe in numbers ? `crosscheck$test(${numbers[probe]})` : undefined,
-  );
-  return text.replace(/^(#!.*\n)?/, `$1${QUIET}`) + REPORTER;
 }

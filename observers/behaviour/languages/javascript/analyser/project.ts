@@ -1,6 +1,6 @@
 /** One tree's settings, and the file that each import in it names. */
 import { existsSync, globSync, readFileSync, realpathSync } from "node:fs";
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import ts from "typescript";
 
 export const SOURCE = /\.([cm]?[jt]s|[jt]sx)$/;
@@ -104,6 +104,11 @@ export class Project {
       .map((it) => readConfig(it)?.options);
     return Object.assign({}, options, ...referred.reverse());
   });
+
+  /** A file's path from the root. */
+  inTree(path: string): string {
+    return relative(this.root, path).replaceAll(sep, "/");
+  }
 
   isOwn(path: string): boolean {
     return !path.split(sep).includes("node_modules");

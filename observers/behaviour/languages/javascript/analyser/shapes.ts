@@ -4,6 +4,8 @@ import ts from "typescript";
 import type { Shape, ShapeField } from "../../../workers/types.ts";
 import { parameterName } from "./outline.ts";
 import { type Project, SOURCE } from "./project.ts";
+import { sourceAt } from "./sources.ts";
+import { hasModifier, isFunction, isHidden, parse } from "./syntax.ts";
 
 /** Only what names the types that a case can hold. The whole library takes a second to read. */
 const LIBRARY = ["es5", "es2015.collection", "es2015.iterable"].map((name) => `lib.${name}.d.ts`);
@@ -28,15 +30,47 @@ const BY_NAME = new Map<string, Shape>(Object.entries({
   Object: ANY,
 }));
 
-const files = new Map<string, ts.SourceFile | undefined>();
+/** The browser's whole library is large, so its everyday classes are declared here by name alone. */
+const WEB = "/crosscheck-web.d.ts";
+const WEB_TYPES = ["URL", "URLSearchParams", "Headers", "Request", "Response"]
+  .map((name) => `interface ${name} { readonly is${name}: true }`).join("\n");
 
-export function programOf(path: string, project: Project): ts.Program {
+const files = new Map<string, ts.SourceFile | undefined>([[WEB, parse(WEB, WEB_TYPES)]]);
+const programs = new Map<string, ts.Program>();
+
+/** The same node in another parse of its file. */
+function twinOf(node: ts.Node, within: ts.Node): ts.Node | undefined {
+  if (within.kind === node.kind && within.pos === node.pos) return within;
+  return ts.forEachChild(
+    within,
+    (it) => it.pos <= node.pos && node.end <= it.end ? twinOf(node, it) : undefined,
+  );
+}
+
+/** What the compiler knows of the parameters of a function or a class in the file at `path`. */
+export function typesOf(path: string, node: ts.Node, project: Project): ShapeField[] {
+  if (!/\.[cm]?tsx?$/.test(path) && !/@(param|type)\s*\{/.test(node.getSourceFile().text)) {
+    return [];
+  }
+  if (!programs.has(path)) programs.set(path, programOf(path, project));
+  const program = programs.get(path)!, checker = program.getTypeChecker();
+  const shapes = new Shapes(checker, project);
+  const twin = twinOf(node, program.getSourceFile(path)!) as ts.NamedDeclaration;
+  const symbol = twin.name && checker.getSymbolAtLocation(twin.name);
+  const type = symbol ? checker.getTypeOfSymbol(symbol) : checker.getTypeAtLocation(twin);
+  if (ts.isClassLike(node)) return shapes.parameters(type.getConstructSignatures().slice(-1));
+  const own = isFunction(twin) && checker.getSignatureFromDeclaration(twin);
+  const overloads = ts.isAccessor(twin) ? [] : type.getCallSignatures();
+  return shapes.parameters(overloads.length > 0 ? overloads : own ? [own] : []);
+}
+
+function programOf(path: string, project: Project): ts.Program {
   const options: ts.CompilerOptions = {
     ...{ lib: LIBRARY, types: [], allowJs: true, strictNullChecks: true, noEmit: true },
     ...{ module: ts.ModuleKind.Preserve, jsx: ts.JsxEmit.Preserve, libReplacement: false },
   };
   const usual = ts.createCompilerHost(options, true);
-  return ts.createProgram([path], options, {
+  return ts.createProgram([path, WEB], options, {
     ...usual,
     jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
     getSourceFile(name, ...rest) {
@@ -69,12 +103,14 @@ function union(shapes: Shape[]): Shape {
   return of.length > 1 ? { kind: "union", of } : of[0] ?? ANY;
 }
 
-export class Shapes {
+class Shapes {
+  readonly #project: Project;
   readonly #checker: ts.TypeChecker;
   readonly #inside: ts.Type[] = [];
   #left = MAX_TYPES;
 
-  constructor(checker: ts.TypeChecker) {
+  constructor(checker: ts.TypeChecker, project: Project) {
+    this.#project = project;
     this.#checker = checker;
   }
 
@@ -142,10 +178,22 @@ export class Shapes {
     const given = (): Shape[] =>
       checker.getTypeArguments(type as ts.TypeReference).map((it) => this.of(it));
     if (checker.isTupleType(type)) return { kind: "tuple", items: given() };
-    if (symbol && symbol.flags & ts.SymbolFlags.Class) {
-      const makers = checker.getTypeOfSymbol(symbol).getConstructSignatures();
-      const declared = nameOfClass(symbol);
-      return { kind: "record", class: declared, fields: this.parameters(makers.slice(-1)) };
+    const declared = symbol?.valueDeclaration, home = symbol?.declarations?.[0]?.getSourceFile();
+    if (home?.fileName === WEB) return { kind: "instance", type: name };
+    if (
+      declared && ts.isClassLike(declared) && !home!.isDeclarationFile &&
+      this.#project.isOwn(home!.fileName)
+    ) {
+      const own = sourceAt(home!.fileName).module.exportOfClass(declared);
+      const instance = {
+        kind: "instance",
+        type: `${this.#project.inTree(home!.fileName)}:${own}`,
+      } as const;
+      const isAbstract = hasModifier(declared, ts.SyntaxKind.AbstractKeyword);
+      return isAbstract ? { ...instance, otherwise: this.#record(type) } : instance;
+    }
+    if (/^(Promise|PromiseLike|ArrayBuffer|WeakMap|WeakSet)$/.test(name)) {
+      return { kind: "opaque", name };
     }
     if (/^(Array|Iterable|ArrayLike|Set|Map)$/.test(name)) {
       const [first = ANY, second = ANY] = given();
@@ -153,14 +201,31 @@ export class Shapes {
       return { kind: name === "Set" ? "set" : "list", of: first };
     }
     if (BY_NAME.has(name)) return BY_NAME.get(name)!;
-    if (
-      name === "Function" ||
-      type.getCallSignatures().length + type.getConstructSignatures().length > 0
-    ) {
-      return { kind: "opaque", name: "function" };
-    }
+    if (type.getConstructSignatures().length > 0) return { kind: "opaque", name: "class" };
+    const signature = type.getCallSignatures().at(-1);
+    return signature || name === "Function" ? this.#standIn(signature) : this.#record(type);
+  }
+
+  #standIn(signature?: ts.Signature): Shape {
+    if (!signature) return { kind: "function", returns: ANY, throws: ["Error"] };
+    const gives = signature.getReturnType(), awaited = this.#checker.getAwaitedType(gives) ?? gives;
+    const { parameters } = signature, last = parameters.at(-1)?.valueDeclaration;
+    const takesAny = last && ts.isParameter(last) && last.dotDotDotToken;
+    return {
+      kind: "function",
+      returns: this.of(awaited),
+      throws: ["Error"],
+      ...gives.getSymbol()?.name === "Promise" && { async: true },
+      ...!takesAny && { names: parameters.map(({ name }) => name) },
+    };
+  }
+
+  #record(type: ts.Type): Shape {
+    const checker = this.#checker;
     const values = type.getStringIndexType() ?? type.getNumberIndexType();
-    const properties = type.getProperties().slice(0, MAX_FIELDS);
+    const properties = type.getProperties().filter(({ name, valueDeclaration: node }) =>
+      !/^(#|__[#@])/.test(name) && !(node && isHidden(node))
+    ).slice(0, MAX_FIELDS);
     if (values || properties.length === 0) {
       return { kind: "dict", key: { kind: "string" }, value: values ? this.of(values) : ANY };
     }
@@ -170,9 +235,4 @@ export class Shapes {
     });
     return { kind: "record", fields };
   }
-}
-
-/** A class that is a default export has its own name all the same. */
-function nameOfClass({ name, valueDeclaration }: ts.Symbol): string {
-  return (valueDeclaration as ts.ClassLikeDeclaration | undefined)?.name?.text ?? name;
 }

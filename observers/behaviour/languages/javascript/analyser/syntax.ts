@@ -27,6 +27,10 @@ export function hasModifier(node: ts.Node, ...kinds: ts.SyntaxKind[]): boolean {
   return modifiers?.some(({ kind }) => kinds.includes(kind)) ?? false;
 }
 
+export function isHidden(node: ts.Node): boolean {
+  return hasModifier(node, ts.SyntaxKind.PrivateKeyword, ts.SyntaxKind.ProtectedKeyword);
+}
+
 export function isType(node: ts.Node): boolean {
   if (ts.isExpressionWithTypeArguments(node) || ts.isExpression(node)) return false;
   if (ts.isHeritageClause(node)) return node.token === ts.SyntaxKind.ImplementsKeyword;

@@ -17,10 +17,10 @@ export interface Built {
 export interface ClassFacts {
   /** Its constructor's, unless it inherits that. */
   parameters?: string[];
-  /** The fields that TypeScript calls private or protected. */
+  /** The members that TypeScript calls private or protected. */
   hidden: string[];
-  /** Whether it has `#` fields, which nothing outside it can read. */
-  sealed: boolean;
+  /** `PATH:NAME`, by which the analyser knows it. */
+  type: string;
 }
 
 export function builtPath(folder: string, path: string): string {

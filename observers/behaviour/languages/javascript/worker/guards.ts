@@ -5,7 +5,7 @@ import dns from "node:dns";
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import net from "node:net";
-import { resolve } from "node:path";
+import { join, resolve, sep } from "node:path";
 import process from "node:process";
 import { Readable } from "node:stream";
 import vm from "node:vm";
@@ -23,7 +23,8 @@ const REFUSED: [RegExp, string][] = [
   [/ run access/, PROCESS],
 ];
 
-export const watch: { blocked?: string; importing?: boolean } = {};
+/** `wrote` is set once the case at hand may have written in its folders. */
+export const watch: { blocked?: string; importing?: boolean; wrote?: boolean } = {};
 export const EXPIRED = Symbol("expired");
 
 function block(what: string): never {
@@ -59,10 +60,14 @@ function guardFiles(scratch: string): void {
   const isStream = (path: unknown): boolean =>
     /^([12]|\/dev\/(null|stdout|stderr))$/.test(`${path}`);
   const check = (...paths: unknown[]): void => {
-    const inScratch = paths.every((it) =>
-      typeof it === "number" || resolve(`${it}`).startsWith(scratch)
-    );
-    if (!paths.every(isStream) && !(watch.importing && inScratch)) block(WRITE);
+    const areIn = (...folders: string[]): boolean =>
+      paths.every((it) =>
+        folders.some((folder) => (resolve(`${it}`) + sep).startsWith(join(scratch, folder, sep)))
+      );
+    // A descriptor was checked when it was opened.
+    if (paths.every((it) => isStream(it) || typeof it === "number")) return;
+    if (areIn("files", "tmp")) watch.wrote = true;
+    else if (!watch.importing || !areIn(".")) block(WRITE);
   };
   const { O_WRONLY, O_RDWR, O_CREAT, O_TRUNC } = fs.constants;
   for (const owner of [fs, fs.promises]) {
@@ -105,7 +110,7 @@ function guardDeno(): void {
   }
 }
 
-/** An import may write in `scratch` and, if the kernel has `confined` this process, start another. */
+/** A case may write in its own folders. An import may write in all of `scratch` and, if the kernel has `confined` this process, start another. */
 export function install(scratch: string, confined: boolean): void {
   guardFiles(scratch);
   const network = (): never => block(NETWORK);
@@ -132,7 +137,7 @@ export function install(scratch: string, confined: boolean): void {
 const WORK = Symbol.for("crosscheck.work");
 const script = new vm.Script('globalThis[Symbol.for("crosscheck.work")]()');
 
-const now = performance.now.bind(performance);
+export const now = performance.now.bind(performance);
 
 /** As {@link limited}, but it lets `work` finish. */
 export function timed<T>(work: () => T, timeoutMs: number): T | typeof EXPIRED {

@@ -5,9 +5,10 @@ import { pathToFileURL } from "node:url";
 import { builtAt } from "./built.ts";
 import * as hooks from "./hooks.ts";
 import { scopes } from "./probes.ts";
-import { type Class, Unrepresentable } from "./values.ts";
+import type { Class } from "./arguments.ts";
+import { Unrepresentable } from "./values.ts";
 
-type Callable = (...args: unknown[]) => unknown;
+type Callable = ((...args: unknown[]) => unknown) & { constructs?: boolean };
 
 export interface Callee {
   call: Callable;
@@ -68,11 +69,15 @@ function memberOf(owner: unknown, name: string): Callable | undefined {
   }
 }
 
-function callable(value: unknown, self?: unknown): Callable | undefined {
+export function callable(value: unknown, self?: unknown): Callable | undefined {
   if (typeof value !== "function") return undefined;
-  // Only a class has a `prototype` that cannot be replaced.
-  const isClass = Object.getOwnPropertyDescriptor(value, "prototype")?.writable === false;
-  return (...args) => isClass ? Reflect.construct(value, args) : value.apply(self, args);
+  // A class has a `prototype` that cannot be replaced or, in older code, one with methods.
+  const isClass = Object.getOwnPropertyDescriptor(value, "prototype")?.writable === false ||
+    (/^[A-Z]/.test(value.name) && Object.getOwnPropertyNames(value.prototype ?? {}).length > 1);
+  if (!isClass) return (...args) => value.apply(self, args);
+  return Object.assign((...args: unknown[]) => Reflect.construct(value, args), {
+    constructs: true,
+  });
 }
 
 /** The function that `name` stands for in a file, or `undefined`. */

@@ -1,11 +1,15 @@
 /** Speaks the worker protocol for JavaScript and TypeScript functions, in Node or in Deno. */
 import { Buffer } from "node:buffer";
 import fs from "node:fs";
+import { join } from "node:path";
 import process from "node:process";
-import { outcomeOf, type SentCase, TIMED_OUT } from "./calling.ts";
-import { install, watch } from "./guards.ts";
-import { type Callee, findFunction, loadFrom } from "./loading.ts";
+import { CaseRun, outcomeOf, type SentCase, TIMED_OUT } from "./calling.ts";
+import { fixClock, resetClock, used } from "./clock.ts";
+import { clearEffects, listen } from "./effects.ts";
+import { install, now, watch } from "./guards.ts";
+import { callable, type Callee, findFunction, loadFrom } from "./loading.ts";
 import { takePlaces } from "./probes.ts";
+import { Unrepresentable } from "./values.ts";
 
 interface Request {
   op: "load" | "call";
@@ -20,7 +24,6 @@ interface Request {
 
 // The user's code may replace any of these.
 const { parse, stringify } = JSON, { readSync, writeSync } = fs, { exit } = process;
-const now = performance.now.bind(performance);
 
 const settings = parse(fs.readFileSync(process.argv.pop()!, "utf8")), { mark } = settings;
 const probes = new Map<string, number>(
@@ -51,6 +54,7 @@ const probesAmong = (places: string[]): number[] =>
 
 async function load({ path, function: name }: Request): Promise<object> {
   watch.importing = true;
+  resetClock();
   takePlaces();
   try {
     const found = await findFunction(settings, path, name);
@@ -61,8 +65,20 @@ async function load({ path, function: name }: Request): Promise<object> {
   } catch (error) {
     return { problem: "does not load", reason: String(error).split("\nRequire stack")[0] };
   } finally {
-    watch.importing = false;
+    watch.importing = watch.wrote = false;
+    clearEffects();
   }
+}
+
+/** What a step calls: one of the platform's classes, or what the host has loaded if it could. */
+function calleeOf(home: string, call: string): Callee["call"] {
+  const colon = call.lastIndexOf(":"),
+    path = colon < 0 ? home : join(settings.root, call.slice(0, colon));
+  const found = settings.classes.includes(call)
+    ? callable(Reflect.get(globalThis, call))
+    : functions.get(`${path}:${call.slice(colon + 1)}`)?.call;
+  if (!found) throw new Unrepresentable(`there is no ${call}`);
+  return found;
 }
 
 async function call(request: Request): Promise<object> {
@@ -71,13 +87,16 @@ async function call(request: Request): Promise<object> {
   const reached: Record<string, number> = {};
   for (const [at, sent] of cases.entries()) {
     takePlaces();
-    const began = now(), outcome = await outcomeOf(callee, sent, timeoutMs, trusted), ended = now();
-    const places = takePlaces(), ran = probesAmong(places);
-    say(
-      `${mark}{"outcome":${outcome},"ms":${(ended - began).toFixed(3)}${
-        ran.length > 0 ? `,"ran":[${ran}]` : ""
-      }}`,
-    );
+    const run = new CaseRun(callee, (call) => calleeOf(path, call));
+    const began = now(), outcome = await outcomeOf(run, sent, timeoutMs, trusted), ended = now();
+    const places = takePlaces(), ran = probesAmong(places), { handles } = run;
+    const rest = {
+      ms: Number((ended - began).toFixed(3)),
+      ran: ran.length > 0 ? ran : undefined,
+      handles: coverage && handles.length > 0 ? handles : undefined,
+      timed: coverage && sent.steps && used.reads > 0 || undefined,
+    };
+    say(`${mark}{"outcome":${outcome},${stringify(rest).slice(1)}`);
     // A call that was refused has checked none of its lines.
     for (const place of coverage && !outcome.startsWith('{"kind":"refused"') ? places : []) {
       if (!callee.seen.has(place)) reached[place] = at;
@@ -92,6 +111,10 @@ async function call(request: Request): Promise<object> {
 for (const stream of [process.stdin, process.stdout]) Object(stream)._handle?.setBlocking?.(true);
 const guard = process.env.CROSSCHECK_GUARD ?? "hooks", { deno, node } = process.versions;
 loadFrom(settings.built);
+// Node loads these classes on first use, and a time limit that cut that short would lose them.
+new Response();
+listen(settings.scratch);
+fixClock();
 install(settings.scratch, guard === "kernel");
 say(
   stringify({ protocol: 1, mark, guard, runtime: deno ? "Deno" : "Node", version: deno ?? node }),

@@ -1,7 +1,7 @@
 /** The functions that the built code calls: at each step, at each `throw`, and at each file's end. */
 import { createRequire } from "node:module";
 import type { ClassFacts } from "./built.ts";
-import { classes } from "./values.ts";
+import { classes } from "./views.ts";
 
 /** For each probe, the last turn in which it ran. */
 let turns = new Uint32Array(1 << 16), turn = 1, places: string[] = [];

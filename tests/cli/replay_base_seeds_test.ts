@@ -1,0 +1,106 @@
+/** The calls that tests make become cases, although no assertion looks at what they give. */
+import assert from "node:assert/strict";
+import { testWithPython } from "../support/mod.ts";
+import { UNITTEST, withChange } from "../support/replay_base.ts";
+
+/** No search would guess the coupon, which only the test knows. */
+async function witnessOf({ replay }, tests) {
+  const { code, stdout } = await replay("--base", "main", "--tests", tests, "--sweep", "0");
+  assert.equal(code, 3, stdout);
+  return /(?<=another value\n)[^]*?(?=\n +\^)/.exec(stdout)[0].split("\n").map((it) =>
+    it.trim().replace(/ +/g, " ")
+  );
+}
+
+testWithPython("a Python test's objects, mocks and files are rebuilt by steps", () => {
+  const shop = (share) =>
+    `class Cart:
+    def __init__(self, owner):
+        self.owner, self._items = owner, []
+    def add(self, price, count=1):
+        self._items.append(price * count)
+    def sum(self):
+        return sum(self._items)
+def total(cart, coupon, log):
+    log.note(coupon)
+    return cart.sum() * (${share} if len(open(coupon).read()) == 17 else 1)
+`;
+  return withChange(
+    {
+      "shop.py": shop(0.5),
+      "test_shop.py": `import pathlib, tempfile, unittest, unittest.mock
+from shop import Cart, total
+class T(unittest.TestCase):
+    def test_total(self):
+        coupon = pathlib.Path(tempfile.mkdtemp(), "coupon.txt")
+        coupon.write_text("SPRING-2031-HALF!")
+        cart = Cart("ann")
+        cart.add(40, count=2)
+        self.assertTrue(total(cart, coupon, unittest.mock.Mock()))
+`,
+    },
+    { "shop.py": shop(0.25) },
+    async (tools) => {
+      assert.deepEqual((await witnessOf(tools, UNITTEST)).slice(-7), [
+        "folder = Path(mkdtemp())",
+        "(folder / 'coupon.txt').write_text('SPRING-2031-HALF!')",
+        "cart = Cart('ann')",
+        "cart.add(40, count=2)",
+        "total(cart, folder / 'coupon.txt', SimpleNamespace(note=lambda *a, **k: 3))",
+        "base returned 40.0",
+        "head returned 20.0",
+      ]);
+    },
+  );
+});
+
+Deno.test("a JavaScript test's objects are rebuilt by steps, without their inner calls", () => {
+  const shop = (share) =>
+    `export class Cart {
+  #sum = 0;
+  constructor(owner) { this.owner = owner; }
+  addAll(prices) { for (const price of prices) this.add(price); }
+  add(price) { this.#sum += price; }
+  total({ coupon }) { return this.#sum * (coupon.length === 17 ? ${share} : 1); }
+}`;
+  return withChange(
+    {
+      "package.json": '{"type": "module"}',
+      "shop.js": shop(0.5),
+      "shop.test.js": `import test from "node:test";
+import { Cart } from "./shop.js";
+test("total", () => {
+  const cart = new Cart("ann"), coupon = ["SPRING", 2031, "HALF!"].join("-");
+  cart.addAll([30, 50]);
+  cart.total({ coupon });
+});`,
+    },
+    { "shop.js": shop(0.25) },
+    async (tools) => {
+      assert.deepEqual(await witnessOf(tools, "node --test"), [
+        'import { Cart } from "./shop.js";',
+        'const cart = new Cart("ann");',
+        "cart.addAll([30, 50]);",
+        'cart.total({coupon: "SPRING-2031-HALF!"});',
+        "base returned 40",
+        "head returned 20",
+      ]);
+    },
+  );
+});
+
+testWithPython("a test's path into its own tree leads into each side's", () => {
+  const source = (body) => `import os\ndef where(path):\n    return ${body}\n`;
+  return withChange(
+    {
+      "m.py": source("os.path.abspath(path)"),
+      "test_m.py":
+        "import unittest, m\nclass T(unittest.TestCase):\n    def test(self):\n        m.where(__file__)\n",
+    },
+    { "m.py": source("str(os.path.abspath(path))") },
+    async ({ receipt }) => {
+      const { code, functions } = await receipt("--tests", UNITTEST, "--sweep", "0");
+      assert.deepEqual([code, functions[0].counts.exact], [0, 1]);
+    },
+  );
+});

@@ -1,0 +1,208 @@
+/** What the search must find and how small the witness must get, and what it must leave alone. */
+import assert from "node:assert/strict";
+import { cli, put, testWithPython, withTempDir } from "../support/mod.ts";
+
+/** Replays `name` of `source` against the same with one `edit`. Gives the report's code and its rows. */
+function replayed(file, name, source, [from, to], ...more) {
+  assert.ok(source.includes(from));
+  return withTempDir(async (cwd) => {
+    put(cwd, `a${file}`, source);
+    put(cwd, `b${file}`, source.replace(from, to));
+    const words = [
+      "replay",
+      `a${file}:${name}`,
+      `b${file}:${name}`,
+      ...more.length > 0 ? more : ["--sweep", "600"],
+    ];
+    const { code, stdout, stderr } = await cli(words, { allow: ["-A"], cwd });
+    const [witness = ""] = /(?<=\n\n\S+: .*\n)[^]*?(?=\n +Reproduced)/.exec(stdout) ?? [];
+    const lines = witness.split("\n").map((line) => line.trim().replace(/ +/g, " "));
+    return {
+      code,
+      lines: lines.filter((line) => !/^(import |from |\^)/.test(line)),
+      report: stdout + stderr,
+    };
+  });
+}
+
+const BREAKER = `class Breaker:
+    def __init__(self):
+        self._failures = 0
+    def fail(self):
+        self._failures += 1
+    def is_open(self):
+        return self._failures >= 3
+`;
+const CACHE = `export class Cache {
+  #items = new Map<string, [number, number]>();
+  set(key: string, value: number): void { this.#items.set(key, [value, Date.now()]); }
+  get(key: string) {
+    const item = this.#items.get(key);
+    return item && Date.now() - item[1] < 500 ? item[0] : undefined;
+  }
+}`;
+const RETRY = `import time
+def retry(work):
+    try:
+        return work()
+    except OSError:
+        time.sleep(60)
+        return work()
+`;
+const PRICES = `class Money:
+    def __init__(self, cents: int):
+        self._cents = cents
+    def amount(self):
+        return self._cents
+def prices(n: int):
+    return [Money(n + 1)]
+`;
+const STORE = `export function store() {
+  let n = 0;
+  return { add() { n += 1; }, read() { return n; } };
+}`;
+const SAVE = `import fs from "node:fs";
+export function save(path: string): void { fs.appendFileSync(path, "x"); }`;
+const HANDLER = `export async function handle(request: Request): Promise<Response> {
+  return new Response(request.method === "POST" ? "made" : "ok");
+}`;
+const ACCOUNT = `class Account:
+    def __init__(self):
+        self.balance = 0
+def credit(account: Account):
+    account.balance += 2
+`;
+
+const FOUND = [
+  ["the fewest calls that open a breaker", ".py", "Breaker.is_open", BREAKER, [">= 3", "> 3"], [
+    "breaker = Breaker()",
+    ...Array(3).fill("breaker.fail()"),
+    "breaker.is_open()",
+    "A returned True",
+    "B returned False",
+  ]],
+  ["the time at which an entry expires", ".ts", "Cache.get", CACHE, ["< 500", "<= 500"], [
+    "const cache = new Cache();",
+    'cache.set("a", 0);',
+    "await sleep(500);",
+    'cache.get("a");',
+    "A returned undefined",
+    "B returned 0",
+  ]],
+  ["a longer pause, without waiting for it", ".py", "retry", RETRY, ["60", "600"], [
+    "retry(Mock(side_effect=cycle([OSError(), 0])))",
+    "A waited 60000 ms",
+    "B waited 600000 ms",
+  ]],
+  ["private state inside a list, through a method", ".py", "prices", PRICES, ["n + 1", "n + 2"], [
+    "result = prices(0)",
+    "result[0].amount()",
+    "A returned 1",
+    "B returned 2",
+  ]],
+  ["the state behind an object of closures", ".js", "store", STORE, ["+= 1", "+= 2"], [
+    "const result = store();",
+    "result.add();",
+    "result.read();",
+    "A returned 1",
+    "B returned 2",
+  ]],
+  ["a file that is now overwritten", ".ts", "save", SAVE, ["appendFile", "writeFile"], [
+    "const folder = fs.mkdtempSync(`${os.tmpdir()}/case-`);",
+    'fs.writeFileSync(`${folder}/a.txt`, "a");',
+    "save(`${folder}/a.txt`);",
+    'A left in a.txt "ax"',
+    'B left in a.txt "x"',
+  ]],
+  ["a response's body", ".ts", "handle", HANDLER, ["made", "done"], [
+    'const request = new Request("http://localhost/", {method: "POST"});',
+    "await handle(request);",
+  ]],
+  ["the field of an argument", ".py", "credit", ACCOUNT, ["+= 2", "+= 3"], [
+    "account = Account()",
+    "credit(account)",
+    "account.balance",
+    "A left 2",
+    "B left 3",
+  ]],
+];
+
+for (const [title, file, name, source, edit, expected] of FOUND) {
+  testWithPython(`the search finds ${title}`, async () => {
+    const { code, lines, report } = await replayed(file, name, source, edit);
+    assert.deepEqual([code, lines.slice(0, expected.length)], [3, expected], report);
+  });
+}
+
+const GATEWAY = `from typing import Protocol
+class Gateway(Protocol):
+    def charge(self, cents: int) -> None: ...
+def bill(gateway: Gateway, cents: int):
+    gateway.charge(cents)
+`;
+const KEEP = `export function keep(items: number[], wanted: (n: number) => boolean) {
+  return items.filter((it) => wanted(it));
+}`;
+const STAMP = `import datetime, random, time, uuid
+def stamp(n: int):
+    return n + 1, time.time(), datetime.datetime.now(), random.random(), str(uuid.uuid4())
+`;
+
+const ALIKE = [
+  ["a private field that is renamed", ".py", "Breaker.is_open", BREAKER, [
+    BREAKER,
+    BREAKER.replaceAll("_failures", "_n"),
+  ]],
+  ["a method that only one side has", ".py", "Breaker", BREAKER, [
+    "    def fail",
+    "    def reset(self):\n        self._failures = 0\n    def fail",
+  ]],
+  ["an argument that a stand-in gets by name", ".py", "bill", GATEWAY, [
+    "charge(cents)",
+    "charge(cents=cents)",
+  ]],
+  ["arguments that a callback does not declare", ".ts", "keep", KEEP, [
+    "(it) => wanted(it)",
+    "wanted",
+  ]],
+  ["the clock and random numbers", ".py", "stamp", STAMP, ["n + 1", "1 + n"]],
+];
+
+for (const [title, file, name, source, edit] of ALIKE) {
+  testWithPython(`the search raises no alarm for ${title}`, async () => {
+    const { code, report } = await replayed(file, name, source, edit);
+    assert.equal(code, 0, report);
+  });
+}
+
+testWithPython("steps can be given, rerun and kept in a corpus", () =>
+  withTempDir(async (dir) => {
+    const fail = { on: "b", method: "fail" }, corpus = `${dir}/corpus.jsonl`;
+    const steps = [{ call: "Breaker", as: "b" }, fail, fail, fail, { on: "b", method: "is_open" }];
+    const once = (...more) =>
+      replayed(".py", "Breaker.is_open", BREAKER, [">= 3", "> 3"], "--sweep", "0", ...more);
+    const given = await once("--example", JSON.stringify({ steps }), "--corpus", corpus);
+    assert.equal(given.code, 3, given.report);
+    assert.deepEqual((await once("--corpus", corpus)).lines, given.lines);
+  }));
+
+testWithPython(
+  "a class is compared with its port to another language",
+  () =>
+    withTempDir(async (cwd) => {
+      const port = (limit) =>
+        `export class Breaker { count = 0; fail() { this.count++; } is_open() { return this.count >= ${limit}; } }`;
+      put(cwd, "m.py", BREAKER);
+      for (const [limit, expected] of [[3, 0], [2, 3]]) {
+        put(cwd, "m.js", port(limit));
+        const { code, stdout } = await cli([
+          "replay",
+          "m.py:Breaker",
+          "m.js:Breaker",
+          "--sweep",
+          "200",
+        ], { allow: ["-A"], cwd });
+        assert.equal(code, expected, stdout);
+      }
+    }),
+);
