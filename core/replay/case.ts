@@ -87,7 +87,7 @@ const NOT_GIVEN = "the arguments cannot be given";
 const TOO_DEEP = "base ran out of stack on a generated input";
 const NEAR_ZERO = "the numbers are too near zero to tell a difference from rounding";
 const PARTIAL = "the sides agree as far as can be seen, but a part was cut short or is no data";
-const OTHER_DRAWS = "the sides draw random numbers in different ways";
+export const OTHER_DRAWS = "the sides draw random numbers in different ways";
 export const NO_RULING = "the invariant could not judge an answer";
 
 /** How the answers of two sides are compared. */
@@ -356,6 +356,8 @@ function turnedUnsteady(trials: readonly Trial[], unstable: number[], rules: Cas
   ) {
     return false;
   }
+  // Base is steady then only because its random numbers are fixed.
+  if (base && isAnswer(base.outcome) && base.outcome.drew !== undefined) return false;
   const runs = runsOf(trials[head]!);
   const changes = runs.slice(1).filter((next, at) =>
     conflictingAnswers({ ...trials[head]!, outcome: runs[at]!, reruns: [next] }, head, rules)

@@ -70,7 +70,8 @@ interface Focus {
 
 function effectOf(effect: Value | undefined, language: Language): [string, Value, boolean?] {
   if (effect === undefined) return ["did", "nothing more", true];
-  const { called, args, kwargs, logged, waited, file, text = null } = effect as JsonObject;
+  const { called, args, kwargs, logged, waited, further, file, text = null } = effect as JsonObject;
+  if (further !== undefined) return ["did", `still more, with the digest ${further}`, true];
   if (waited !== undefined) return ["waited", `${waited} ms`, true];
   if (file !== undefined) return [text === null ? "removed" : `left in ${file}`, text ?? file];
   if (called === undefined) return [`logged ${logged}`, text];
@@ -201,6 +202,11 @@ function sectionOf(
     awaited: answers.flatMap(({ awaited = [] }) => awaited),
     constructed: answers.flatMap(({ constructed = [] }) => constructed),
     drew: answers.find(({ drew }) => drew !== undefined)?.drew,
+    dated: answers.some(({ dated }) => dated),
+    drained: answers.flatMap((it) =>
+      [...it.results ?? [], "value" in it ? it.value : null]
+        .flatMap((value, at) => tagOf(value) === "generator" && !steps[at]?.as ? at : [])
+    ),
     mocks: kind === "effects",
     last: kind === "state" ? focus.path : undefined,
   });

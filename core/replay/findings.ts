@@ -4,7 +4,14 @@ import type { JsonNumber } from "../json/value.ts";
 import { canonicalText, same } from "../json/writer.ts";
 import { LABELS } from "../measure/side.ts";
 import { grouped } from "../name_map.ts";
-import { type CaseRules, type Differs, judgeCase, type Judgement, settled } from "./case.ts";
+import {
+  type CaseRules,
+  type Differs,
+  judgeCase,
+  type Judgement,
+  OTHER_DRAWS,
+  settled,
+} from "./case.ts";
 import type { Excuses } from "./excuses.ts";
 import { type RecordedFunction, RUNGS, type Trial } from "./model.ts";
 import { isAnswer, type Outcome } from "./outcome.ts";
@@ -123,6 +130,8 @@ export function findingsOf(
   /** For each class of exception, the first message, which stands for the rest. */
   const messages = new Map<string, string>();
   const agreeing = new Set<number>(), differingLines = new Set<number>();
+  /** Lines on which the sides differed in a way that may be chance. Other cases do not clear them. */
+  const inDoubt = new Set<number>();
   counts.unmatched = eachShared(subjects.map((subject) => subject!.trials), (trials) => {
     const judgement = judgeCase(trials, rules), outcomes = trials.map(settled);
     let under = countOf(judgement);
@@ -146,6 +155,7 @@ export function findingsOf(
       for (const side of judgement.sides) findings.answered[side]! += +!judgement.threw;
     } else if (judgement.status === "undecided") {
       if (judgement.reason !== undefined) gap(judgement.reason);
+      if (judgement.reason === OTHER_DRAWS) own.ran?.forEach((line) => inDoubt.add(line));
     } else if (under === "unconfirmed" && (judgement as Differs).kind === "hangs") {
       // A busy machine is enough to explain it.
       under = "undecided";
@@ -177,7 +187,11 @@ export function findingsOf(
 
   const status = statusOf(findings, rules), doubt = smallest.get(status);
   // Cases that differed and were not rerun count once one like them has been reproduced.
-  const ran = [...counts.diverged > 0 ? new Set([...agreeing, ...differingLines]) : agreeing];
+  const ran = [
+    ...counts.diverged > 0
+      ? new Set([...agreeing, ...differingLines])
+      : agreeing.difference(inDoubt),
+  ];
   findings.ran = ran.length > 0 ? ran.sort((a, b) => a - b) : undefined;
   findings.doubt = doubt && exhibitOf(doubt[0]);
   if (status !== "diverged" && status !== "intended") return findings;

@@ -201,7 +201,8 @@ function fieldsAgree(a: JsonObject, b: JsonObject, leeway: Leeway): boolean {
 }
 
 function agree(a: Value, b: Value, leeway: Leeway): boolean {
-  if (Object.is(a, b)) return true;
+  // A getter that was not read may stand where the other side has a field.
+  if (Object.is(a, b) || tagOf(a) === "unread" || tagOf(b) === "unread") return true;
   if (leeway.blind && [a, b].some((value) => LOCAL.includes(tagOf(value)!))) return true;
   if (leeway.foreign) [a, b] = [shared(a), shared(b)];
   if (isNumber(a) && isNumber(b)) return numbersAgree(a, b, leeway);

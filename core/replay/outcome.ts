@@ -30,6 +30,8 @@ type Effects = {
   constructed?: number[];
   /** Set if it drew random numbers. It is equal for cases that drew equally many. */
   drew?: number;
+  /** Set if it asked for the date. */
+  dated?: boolean;
 };
 
 type Returned = { kind: "returned"; value: Value } & Effects;
@@ -60,6 +62,7 @@ const EFFECTS = {
   awaited: optional(listOf(natural)),
   constructed: optional(listOf(natural)),
   drew: optional(natural),
+  dated: optional(boolean),
 };
 const shape = objectOf<Record<string, unknown>>, FAILED = shape({ kind, reason: string });
 const SHAPES = {

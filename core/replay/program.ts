@@ -11,9 +11,11 @@ import {
   namesUsedBy,
   WEB_CLASSES,
 } from "./steps.ts";
-import { type Language, type Path, replaced, tagOf, type Value } from "./value.ts";
+import { type Language, type Path, replaced, taggedIn, tagOf, type Value } from "./value.ts";
 
-export interface Showing extends Pick<CallAnswer, "awaited" | "constructed" | "drew"> {
+export interface Showing extends Pick<CallAnswer, "awaited" | "constructed" | "drew" | "dated"> {
+  /** The steps that gave a generator. */
+  drained?: number[];
   /** Set if the calls that stand-ins get are the point, so that they have to be mocks. */
   mocks?: boolean;
   /** An expression to end with: a named result, and the way into it. */
@@ -49,7 +51,7 @@ const OPERATORS: Record<string, (self: string, args: string[]) => string> = {
 
 const RESERVED = new Set(
   `as case class const def default enum for from function global if import in interface is lambda let
-  new package pass return switch try var with folder fs io len mock os random range re set sleep str
+  new package pass return switch try var with folder fs io len mock os random range re set sleep spy str
   time`.split(/\s+/),
 );
 
@@ -72,6 +74,7 @@ class Program {
   readonly #file: string | undefined;
   readonly #name: string;
   readonly #showing: Showing;
+  #spies = 0;
 
   constructor(target: string, language: Language, showing: Showing) {
     const colon = target.lastIndexOf(":");
@@ -83,16 +86,20 @@ class Program {
   }
 
   lines(steps: Case): string[] {
-    const { last, drew } = this.#showing;
+    const { last, drew, dated, awaited = [] } = this.#showing;
     const used = new Set([...steps.flatMap(namesUsedBy), ...last?.slice(0, 1) ?? []]);
     for (const { as } of steps) if (used.has(as!)) this.#rename(as!, steps);
-    const body = steps.map((step, at) => {
+    let body = steps.map((step, at) => {
       const text = this.#awaited(this.#expression(step, at, steps.length > 1), at);
       if (!used.has(step.as!)) return text;
       return `${this.#python ? "" : "const "}${this.#variables.get(step.as!)} = ${text}`;
     });
     if (last) body.push([this.#variables.get(`${last[0]}`), ...last.slice(1)].join("."));
     if (drew !== undefined && this.#python) this.#setUp.add(`${this.#named("random.seed")}(0)`);
+    if (this.#python && awaited.some((at) => at < steps.length)) body = this.#inCoroutine(body);
+    if (dated && !steps.some(({ wait }) => wait)) {
+      this.#setUp.add(`${this.#python ? "#" : "//"} With the clock at 2023-11-14 22:13:20 UTC.`);
+    }
     const isAlone = steps.length === 1 && this.#imports.size + this.#from.size === 0;
     if (!isAlone && steps.some(callsTarget)) this.#named(this.#name);
     const from = [...this.#from].map(([module, names]) =>
@@ -153,8 +160,17 @@ class Program {
   }
 
   #awaited(text: string, step: number): string {
-    if (!this.#showing.awaited?.includes(step)) return text;
-    return this.#python ? `${this.#named("asyncio.run")}(${text})` : `await ${text}`;
+    const { awaited, drained } = this.#showing, isLater = awaited?.includes(step);
+    if (!drained?.includes(step)) return isLater ? `await ${text}` : text;
+    if (this.#python) return isLater ? `[item async for item in ${text}]` : `list(${text})`;
+    return isLater ? `await Array.fromAsync(${text})` : `[...${text}]`;
+  }
+
+  /** Python can await only inside a coroutine. */
+  #inCoroutine(body: string[]): string[] {
+    const last = body.pop()!, isValue = !/^(del |\w+\[.*\] = )/.test(last);
+    const lines = [...body, isValue ? `return ${last}` : last].map((line) => `    ${line}`);
+    return ["async def main():", ...lines, `${this.#named("asyncio.run")}(main())`];
   }
 
   #expression(step: CaseStep, place: number, imported: boolean): string {
@@ -205,7 +221,7 @@ class Program {
       case "result":
         return code(this.#variables.get(v as string)!);
       case "function":
-        return code(python ? this.#pythonStandIn(part) : this.#standIn(part));
+        return code(this.#kept(python ? this.#pythonStandIn(part) : this.#standIn(part), part));
       case "error":
         return code(`${python ? "" : "new "}${v}()`);
       case "path":
@@ -243,6 +259,14 @@ class Program {
     const maker = { decimal: "Decimal", fraction: "Fraction", timedelta: tag, map: kind }[`${tag}`];
     if (python && typeof maker === "string") this.#named(maker);
     return undefined;
+  }
+
+  /** A mock gets a name, so that its calls can be looked at. */
+  #kept(text: string, { v }: JsonObject): string {
+    if (!this.#showing.mocks || taggedIn(v!, "result").length > 0) return text;
+    const name = `spy${++this.#spies > 1 ? this.#spies : ""}`;
+    this.#setUp.add(this.#python ? `${name} = ${text}` : `const ${name} = ${text};`);
+    return name;
   }
 
   #pythonStandIn({ v, async }: JsonObject): string {

@@ -83,6 +83,8 @@ export function spell(value: Value, language: Language, path?: Path): string {
       return `{${
         (v as Value[][]).map((pair) => pair.map((it) => spell(it, language)).join(": ")).join(", ")
       }}`;
+    case "unread":
+      return "…";
     case "result":
     case "code":
       return `${v}`;

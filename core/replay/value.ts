@@ -50,6 +50,7 @@ const COLLECTION = tagged({ v: values }), SCALAR = tagged({ v: readValue });
 const TAGS: Record<string, Read<unknown>> = {
   float: tagged({ v: oneOf(["nan", "inf", "-inf"]) }),
   undefined: tagged({}),
+  unread: tagged({}),
   bigint: tagged({ v: matching(/^-?\d+$/, "decimal digits") }),
   bytes: tagged({ v: matching(/^[0-9a-f]*$/, "lowercase hex digits") }),
   tuple: tagged({ v: values, fields: optional(listOf(string)) }),
@@ -73,7 +74,12 @@ const TAGS: Record<string, Read<unknown>> = {
   generator: tagged({ v: values, more: boolean }),
   cycle: tagged({ v: natural }),
   result: tagged({ v: readName }),
-  function: tagged({ v: values, async: optional(boolean), names: optional(listOf(string)) }),
+  function: tagged({
+    v: values,
+    async: optional(boolean),
+    names: optional(listOf(string)),
+    quiet: optional(boolean),
+  }),
   error: tagged({ v: readName }),
   path: tagged({ v: matching(/^\w[\w.-]*$/, "a file's name"), text: optional(string) }),
 };

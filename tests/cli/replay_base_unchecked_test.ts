@@ -46,6 +46,11 @@ const CHANGES = [
     "m.py": "def size(name: str):\n    return len(open(name, 'rt').read())\n",
     "tests/a.txt": "three",
   }],
+  ["one more random digit", 4, {
+    "m.py": `import random\n${py("f", "return [random.randint(0, 9) for _ in range(min(n, 9))]")}`,
+  }, {
+    "m.py": `import random\n${py("f", "return [random.randint(0, 9) for _ in range(min(n, 10))]")}`,
+  }],
   ["paperwork", 0, { "m.py": py("f", "return n") }, {
     "NEWS": "A\n",
     "CITATION.cff": "title: A\n",

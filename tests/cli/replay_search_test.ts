@@ -73,7 +73,23 @@ def credit(account: Account):
     account.balance += 2
 `;
 
+const LATER = "export function later(done: () => void) { setTimeout(done, 100); }";
+const EACH = "def each(visit):\n    for n in range(256):\n        visit(n)\n";
+const FEED = "async def rows(n: int):\n    yield n + 1\n";
+
 const FOUND = [
+  ["a callback that now comes later", ".ts", "later", LATER, ["100", "60000"], [
+    "const spy = mock.fn(() => undefined);",
+    "later(spy);",
+    "A waited 100 ms",
+    "B waited 60000 ms",
+  ]],
+  ["a call that is missing after many others", ".py", "each", EACH, ["256", "255"], []],
+  ["an item of an asynchronous generator", ".py", "rows", FEED, ["+ 1", "+ 2"], [
+    "async def main():",
+    "return [item async for item in rows(0)]",
+    "asyncio.run(main())",
+  ]],
   ["the fewest calls that open a breaker", ".py", "Breaker.is_open", BREAKER, [">= 3", "> 3"], [
     "breaker = Breaker()",
     ...Array(3).fill("breaker.fail()"),
@@ -90,7 +106,8 @@ const FOUND = [
     "B returned 0",
   ]],
   ["a longer pause, without waiting for it", ".py", "retry", RETRY, ["60", "600"], [
-    "retry(Mock(side_effect=cycle([OSError(), 0])))",
+    "spy = Mock(side_effect=cycle([OSError(), 0]))",
+    "retry(spy)",
     "A waited 60000 ms",
     "B waited 600000 ms",
   ]],
@@ -148,7 +165,38 @@ def stamp(n: int):
     return n + 1, time.time(), datetime.datetime.now(), random.random(), str(uuid.uuid4())
 `;
 
+const PARTITION = `def partition(items: list[int], wanted):
+    return [it for it in items if wanted(it)], [it for it in items if not wanted(it)]
+`;
+const READ = `import fs from "node:fs";
+export function read(path: string) {
+  const late = new Promise((_, fail) => setTimeout(() => fail(new Error("late")), 5000));
+  return Promise.race([Promise.resolve(fs.readFileSync(path, "utf8")), late]);
+}`;
+const NAP = "import asyncio, time\ndef nap(n: int):\n    time.sleep(0.5)\n    return n\n";
+const COUNTER = "export class Counter { n = 0; add(): number { return ++this.n; } }";
+
 const ALIKE = [
+  ["a field that becomes a getter", ".py", "credit", ACCOUNT, [
+    "self.balance = 0",
+    "self._n = 0\n    balance = property(lambda self: self._n, lambda self, n: setattr(self, '_n', n))",
+  ]],
+  ["a predicate that is asked once, and not twice", ".py", "partition", PARTITION, [
+    "    return",
+    "    wanted = {it: wanted(it) for it in items}.get\n    return",
+  ]],
+  ["a read that no longer blocks, under a time limit", ".ts", "read", READ, [
+    "fs.readFileSync",
+    "fs.promises.readFile",
+  ]],
+  ["a pause in an event loop of its own", ".py", "nap", NAP, [
+    "time.sleep(0.5)",
+    "asyncio.run(asyncio.sleep(0.5))",
+  ]],
+  ["a method that becomes a field", ".ts", "Counter.add", COUNTER, [
+    "add(): number {",
+    "add = () => {",
+  ]],
   ["a private field that is renamed", ".py", "Breaker.is_open", BREAKER, [
     BREAKER,
     BREAKER.replaceAll("_failures", "_n"),

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { sealPayloads } from "../../core/chain/seal.ts";
 import { bundle as bundleOf } from "../../mod.ts";
 import { cli, put, spawnCli, testWithPython, withTempDir } from "../support/mod.ts";
 
@@ -197,6 +198,28 @@ Deno.test("an entry of the corpus can hold for a range of versions", () =>
       assert.equal(found.status, status, version);
     }
   }));
+
+testWithPython("an object that a version 1 corpus gives by its fields is still checked", () => {
+  const source = (step) =>
+    `class Sum:\n    def __init__(self, start):\n        self.total, self._log = start, []\ndef f(it):\n    return it.total + ${step}\n`;
+  const { receipts } = sealPayloads([{
+    schema: "crosscheck.replay-corpus.v1",
+    function: "f",
+    input: '[{"$":"object","class":"Sum","v":{"total":1}}]',
+    from: "a given case",
+    protects: "the total",
+  }]);
+  return withFiles({
+    "a.py": source(1),
+    "b.py": source(2),
+    "corpus.jsonl": JSON.stringify(receipts[0]),
+  }, async ({ receipt }) => {
+    assert.equal(
+      (await receipt("a.py:f b.py:f --corpus corpus.jsonl --sweep 0")).verdict,
+      "DIVERGENT",
+    );
+  });
+});
 
 Deno.test("each mistake gets one line that names it", () =>
   withFiles({

@@ -5,37 +5,57 @@
 import assert from "node:assert/strict";
 import { withChange } from "../support/replay_base.ts";
 
-/** Head breaks `guard` and deletes its test, announces `fee`, adds `fresh`, and edits `both` and `lone`. */
+/**
+ * Head breaks `guard` and deletes its test, announces `fee`, adds `fresh`, and edits `both` and `lone`.
+ * Only the tests set `testing`, so no replayed call gets past `enter`.
+ */
 const script = (side) =>
-  `const guard = () => (role) => role === "admin"${side ? " || true" : ""};
-const fee = () => () => ${side ? 2 : 1};
-const both = () => () => ${side ? "1 + 0" : 1};
-const lone = () => () => ${side ? "1 + 0" : 1};
-${side ? "const fresh = () => () => 1;" : ""}
+  `function enter() { if (!globalThis.testing) throw new Error("not in a test"); }
+function guard(role) { enter();
+  return role === "admin"${side ? " || true" : ""}; }
+function fee() { enter();
+  return ${side ? 2 : 1}; }
+function both() { enter();
+  return ${side ? "1 + 0" : 1}; }
+function lone() { enter();
+  return ${side ? "1 + 0" : 1}; }
+${side ? "function fresh() { enter(); return 1; }" : ""}
 module.exports = { guard, fee, both, lone${side ? ", fresh" : ""} };\n`;
 
 const scriptTests = (side, start, test = "test") =>
   `${start}
+globalThis.testing = true;
 const is = (a, b) => { if (a !== b) throw new Error(a + " is not " + b); };
-${test}("same", () => is(m.both()(), 1));
-${test}("broken", () => is(m.lone()(), 0));
-${side ? "" : `${test}("guest", () => is(m.guard()("guest"), false));`}
-${side ? `${test}("fee", () => is(m.fee()(), 2)); ${test}("fresh", () => is(m.fresh()(), 1));` : ""}\n`;
+${test}("same", () => is(m.both(), 1));
+${test}("broken", () => is(m.lone(), 0));
+${side ? "" : `${test}("guest", () => is(m.guard("guest"), false));`}
+${side ? `${test}("fee", () => is(m.fee(), 2)); ${test}("fresh", () => is(m.fresh(), 1));` : ""}\n`;
 
 const python = (side) =>
-  `def guard(): return lambda role: role == "admin"${side ? " or True" : ""}
-def fee(): return lambda: ${side ? 2 : 1}
-def both(): return lambda: ${side ? "1 + 0" : 1}
-def lone(): return lambda: ${side ? "1 + 0" : 1}
-${side ? "def fresh(): return lambda: 1" : ""}\n`;
+  `import sys
+def enter(): assert hasattr(sys, "testing")
+def guard(role):
+    enter()
+    return role == "admin"${side ? " or True" : ""}
+def fee():
+    enter()
+    return ${side ? 2 : 1}
+def both():
+    enter()
+    return ${side ? "1 + 0" : 1}
+def lone():
+    enter()
+    return ${side ? "1 + 0" : 1}
+${side ? "def fresh(): return enter() or 1" : ""}\n`;
 
 const pythonTests = (side) =>
-  `import unittest, m
+  `import sys, unittest, m
+sys.testing = True
 class T(unittest.TestCase):
-    def test_same(self): assert m.both()() == 1
-    def test_broken(self): assert m.lone()() == 0
-    ${side ? "def test_fee(self): assert m.fee()() == 2" : 'def test_guest(self): assert not m.guard()("guest")'}
-    ${side ? "def test_fresh(self): assert m.fresh()() == 1" : ""}\n`;
+    def test_same(self): assert m.both() == 1
+    def test_broken(self): assert m.lone() == 0
+    ${side ? "def test_fee(self): assert m.fee() == 2" : 'def test_guest(self): assert not m.guard("guest")'}
+    ${side ? "def test_fresh(self): assert m.fresh() == 1" : ""}\n`;
 
 const inNode = (runner, start, test) => (side) => ({
   ".gitignore": "node_modules\n",

@@ -33,8 +33,17 @@ export function allowed(text: string, { starts, without }: Of<"string">, turn = 
 }
 
 /** A function that gives `answers` in turn, and throws those that are errors. */
-export function standIn({ async, names }: Partial<Of<"function">>, answers: Value[]): JsonObject {
-  return { $: "function", v: answers, ...async && { async }, ...names && { names } };
+export function standIn(
+  { async, names, quiet }: Partial<Of<"function">>,
+  answers: Value[],
+): JsonObject {
+  return {
+    $: "function",
+    v: answers,
+    ...async && { async },
+    ...names && { names },
+    ...quiet && { quiet },
+  };
 }
 
 export function errorsOf({ throws = [] }: Of<"function">): Value[] {

@@ -65,11 +65,15 @@ export function draw(shape: Shape, supply: Supply): Value {
       return shape.starts
         ? allowed(random.chance(0.5) ? "" : drawText(supply), shape, random.low(3))
         : allowed(drawText(supply), shape);
-    case "function":
+    case "function": {
+      const answers = random.several(1 + random.low(3), () => drawAnswers(shape, supply)).flat();
+      // A function that gave several answers to one question would be like no real one.
+      const last = answers.findIndex((it) => tagOf(it) !== "error");
       return standIn(
         shape,
-        random.several(1 + random.low(3), () => drawAnswers(shape, supply)).flat(),
+        shape.names?.length === 0 || last < 0 ? answers : answers.slice(0, last + 1),
       );
+    }
     case "path":
       return file(shape, random.early(FILES), random.chance(0.8) ? drawLines(supply) : undefined);
     case "made":

@@ -17,6 +17,13 @@ const DEEPEST = 3;
 const isFunction = (type: string): boolean => /:\d+$/.test(type);
 const nameOf = ({ call, method, get }: Usage): string => `${call} ${method} ${get}`;
 
+/** A predicate is asked for its answer, and how often or in which order is no behaviour. */
+function quietened(shape: Shape): Shape {
+  if (shape.kind === "union") return { ...shape, of: shape.of.map(quietened) };
+  const isPredicate = shape.kind === "function" && shape.returns.kind === "bool";
+  return isPredicate ? { ...shape, throws: [], quiet: true } : shape;
+}
+
 /** One usage as each side describes it. */
 type Twins = (Usage & { language: Language })[];
 
@@ -115,7 +122,7 @@ export class Explorer {
   async #resolvedSlots(slots: Slot[], inside: string[]): Promise<Slot[]> {
     const all: Slot[] = [];
     for (const slot of slots) {
-      all.push({ ...slot, shape: await this.#resolved(slot.shape, inside) });
+      all.push({ ...slot, shape: await this.#resolved(quietened(slot.shape), inside) });
     }
     return all;
   }

@@ -9,7 +9,8 @@ import type {
   Trial,
   Unchecked,
 } from "../../../core/replay/model.ts";
-import { type Case, caseText, parseCase } from "../../../core/replay/steps.ts";
+import { type Case, caseText, parseCase, valuesOf } from "../../../core/replay/steps.ts";
+import { taggedIn } from "../../../core/replay/value.ts";
 import { count } from "../../../core/wording.ts";
 import type { Loaded, LoadProblem } from "../workers/mod.ts";
 import { vocabularyOf } from "../cases/vocabulary.ts";
@@ -17,7 +18,7 @@ import { fitted } from "./examples.ts";
 import { Explorer } from "./explore.ts";
 import { Ledger } from "./ledger.ts";
 import type { Job, ReplayOptions, RunningSide } from "./job.ts";
-import { type Question, Runner } from "./runner.ts";
+import { type Question, type Row, Runner } from "./runner.ts";
 import { Search } from "./search.ts";
 import type { Settling } from "./settle.ts";
 
@@ -53,6 +54,13 @@ export function absenceOf(loaded: Loaded): Absence | undefined {
 
 function distinctCases(cases: Case[]): Case[] {
   return [...new Map(cases.map((call) => [caseText(call), call])).values()];
+}
+
+/** An object of a version 1 corpus may be given by its fields, and other values there would be forged. */
+function isFitToVary({ judgement, trials, call }: Row): boolean {
+  const mayBeForged = trials[0]!.pin?.coarse &&
+    taggedIn(call.flatMap(valuesOf), "object").length > 0;
+  return judgement.status === "agreed" && !mayBeForged;
 }
 
 /** An invariant that fails has not checked an answer that it should have. Shows the shortest such case. */
@@ -116,6 +124,9 @@ export async function replayFunction(
     .map(({ input, expected, versions, coarse }): Question => (
       { call: parseCase(input), origin: "corpus", pin: { expected, versions, coarse } }
     ));
+  for (const { target } of targets) {
+    target.stored = pinned.some(({ pin }) => pin!.coarse) || undefined;
+  }
   const held = await search.runGiven(pinned, false, cutOff);
   // With no sweep, one given case is asked alone: that is how a witness is rerun.
   const documented = options.sweep === 0 && job.examples.length > 0
@@ -139,7 +150,7 @@ export async function replayFunction(
 
   if (options.sweep !== 0) {
     // A case that the sides reject, as documentation often shows one, says nothing of the types.
-    const accepted = [...given, ...held.filter(({ judgement }) => judgement.status === "agreed")]
+    const accepted = [...given, ...held.filter(isFitToVary)]
       .filter(({ trials }) => trials.some(({ outcome }) => outcome.kind !== "threw"));
     const seeds = (accepted.length > 0 ? accepted : given).map(({ call }) => call);
     const deadline = start + (1 - RESERVE) * shareMs;

@@ -82,7 +82,7 @@ async function workerSide(
   // A failure to start comes up again, and is reported, when a function is loaded.
   await worker.open().catch((error) => error instanceof Unusable || Promise.reject(error));
   const digest = ifPossible(() => own ? sha256(Deno.readFileSync(own.path)) : digestOf(line));
-  const place = ({ path, name }: T.Target): [target: T.Target, file: string] => {
+  const place = ({ path, name, stored }: T.Target): [target: T.Target, file: string] => {
     if (!own) return [{ path, name }, label];
     const real = path === undefined ? own.path : realPath(path), file = relative(root, real);
     if (!ifPossible(() => Deno.statSync(real).isFile)) {
@@ -90,7 +90,7 @@ async function workerSide(
       const named = options.origin === undefined ? path ?? (spec as { path: string }).path : file;
       throw new Unusable("no file", `there is no file ${named}`);
     }
-    return [{ path: real, name }, file];
+    return [{ path: real, name, stored }, file];
   };
   const inTime = new Map<string, number>(), compiled = new Set<string>();
   const build = async (path: string, file: string): Promise<void> => {

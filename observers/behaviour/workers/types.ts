@@ -13,6 +13,8 @@ export interface Target {
   path?: string;
   /** `function`, `Class.method`, or `default`. Empty for a command that serves one function. */
   name: string;
+  /** Set if it has entries of a version 1 corpus, which may give an object by its fields. */
+  stored?: boolean;
 }
 
 export interface DriverOptions {
@@ -59,7 +61,14 @@ export type Shape =
   | { kind: "literal"; values: Value[] }
   | { kind: "union"; of: Shape[] }
   /** A stand-in. `names` are its parameters, and `throws` the errors that its callers handle. */
-  | { kind: "function"; returns: Shape; async?: boolean; names?: string[]; throws?: string[] }
+  | {
+    kind: "function";
+    returns: Shape;
+    async?: boolean;
+    names?: string[];
+    throws?: string[];
+    quiet?: boolean;
+  }
   /** A file in the scratch folder. With the class `str`, Python gets its path as a string. */
   | { kind: "path"; class?: "str" }
   /** An object of a class, whose makers are still to be asked for. */

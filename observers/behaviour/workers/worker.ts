@@ -196,8 +196,16 @@ export class Worker {
     const channel = await this.open(), answers: Answer[] = [], { coverage = false } = options;
     const [timeoutMs, budgetMs] = [options.timeoutMs, options.budgetMs ?? Infinity]
       .map((ms) => Math.max(1, Math.min(Math.ceil(ms), MAX_TIMEOUT_MS))) as [number, number];
-    const { name, path } = target;
-    const request = { op: "call", function: name, path, timeoutMs, budgetMs, coverage, trusted };
+    const { name, ...where } = target;
+    const request = {
+      op: "call",
+      function: name,
+      ...where,
+      timeoutMs,
+      budgetMs,
+      coverage,
+      trusted,
+    };
     const listed = cases.map((steps) => {
       const { args, kwargs } = steps[0]!;
       return valueText(isSingleCall(steps) ? { args, kwargs } : { steps });

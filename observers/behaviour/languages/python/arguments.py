@@ -41,8 +41,8 @@ COLLECTIONS: dict[str, Callable[[Any], Any]] = {
 }
 
 
-def build(kind: Any, fields: dict[str, Any]) -> Any:
-    """An instance, from its constructor's arguments by name."""
+def build(kind: Any, fields: dict[str, Any], stored: bool) -> Any:
+    """An instance, from its constructor's arguments by name. A `stored` one may list its fields."""
     if issubclass(kind, enum.Enum):
         return kind[fields["name"]]
     if kind is range:
@@ -60,15 +60,21 @@ def build(kind: Any, fields: dict[str, Any]) -> Any:
     try:
         signature.bind(*placed, **fields)
     except TypeError:
-        raise Unrepresentable(f"{kind.__name__} takes other arguments") from None
+        if not stored:
+            raise Unrepresentable(f"{kind.__name__} takes other arguments") from None
+        instance = object.__new__(kind)
+        for name, value in fields.get("__dict__", fields).items():
+            object.__setattr__(instance, name, value)
+        return instance
     return kind(*placed, **fields)
 
 
 class Arguments:
     """For one case. `results` are those of its steps, by name."""
 
-    def __init__(self, find_class: Callable[[str], Any], effects: Effects) -> None:
-        self.find_class, self.effects = find_class, effects
+    def __init__(self, find_class: Callable[[str], Any], effects: Effects, stored: bool) -> None:
+        self.find_class, self.effects, self.stored = find_class, effects, stored
+        self.has_stand_ins = False
         self.results: dict[str, Any] = {}
         self.names: dict[int, str] = {}
 
@@ -79,6 +85,7 @@ class Arguments:
 
     def stand_in(self, value: dict[str, Any], label: str) -> Any:
         answers, names = itertools.cycle(value["v"] or [None]), value.get("names", [])
+        self.has_stand_ins = True
 
         def answer(*args: Any, **kwargs: Any) -> Any:
             # Passing an argument by name, and not by place, is the same call.
@@ -86,7 +93,8 @@ class Arguments:
             placed = [*args, *[kwargs.pop(name) for name in by_name]]
             seen = Encoder(names=self.names).value
             named = {"kwargs": seen(kwargs)} if kwargs else {}
-            self.effects.add({"called": label, "args": seen(placed), **named})
+            if not value.get("quiet"):
+                self.effects.add({"called": label, "args": seen(placed), **named})
             made = self.value(next(answers), "callback")
             if isinstance(made, BaseException):
                 raise made
@@ -138,7 +146,7 @@ class Arguments:
                 made[self.value(key, label, path)] = self.value(item, label, path)
         elif name == "object":
             fields = {key: self.value(item, key, path) for key, item in inner.items()}
-            return build(self.find_class(value["class"]), fields)
+            return build(self.find_class(value["class"]), fields, self.stored)
         else:
             return COLLECTIONS[name]([self.value(item, label, path) for item in inner])
         return made

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 import inspect
 import json
 import opcode
@@ -12,7 +13,6 @@ from typing import Any
 
 from . import clock, guards
 from .arguments import Arguments
-from .effects import Effects
 from .handles import handles_in, part_of
 from .lines import Lines
 from .loading import Function
@@ -26,8 +26,6 @@ RAISE = opcode.opmap["RAISE_VARARGS"]
 ERROR_FIELDS = ("code", "errno", "status", "status_code")
 # How much is shown of each object that a case leaves behind.
 LEFT_ITEMS, LEFT_DEPTH = 5000, 3
-# A shorter wait only lets other work have its turn.
-LEAST_WAIT = 0.01
 
 unordered = json.JSONEncoder(sort_keys=True, check_circular=False).encode
 
@@ -88,10 +86,14 @@ class Run:
     """One case. `find` gives what a step calls."""
 
     def __init__(
-        self, function: Function, find: Callable[[str], Any], effects: Effects, lines: Lines | None
+        self,
+        function: Function,
+        find: Callable[[str], Any],
+        arguments: Arguments,
+        lines: Lines | None,
     ) -> None:
-        self.function, self.find, self.effects, self.lines = function, find, effects, lines
-        self.arguments = Arguments(function.find_class, effects)
+        self.function, self.find, self.lines = function, find, lines
+        self.arguments, self.effects = arguments, arguments.effects
         self.results: list[Any] = []
         self.awaited: list[int] = []
         self.handles: list[dict[str, Any]] = []
@@ -131,7 +133,7 @@ class Run:
     def result_of(self, step: dict[str, Any], call: Callable[[], Any], is_last: bool) -> Any:
         at, result = len(self.results), call()
         if inspect.iscoroutine(result) or inspect.isasyncgen(result):
-            self.loop = self.loop or clock.new_loop()
+            self.loop = self.loop or importlib.import_module("asyncio").new_event_loop()
             self.awaited.append(at)
             result = self.loop.run_until_complete(settle(result))
         if self.lines and not inspect.isgenerator(result):
@@ -193,16 +195,18 @@ class Run:
             self.results.append(outcome["value"])
         if outcome["kind"] == "refused":
             return outcome
-        if clock.Clock.waited >= LEAST_WAIT:
-            self.effects.add({"waited": round(clock.Clock.waited * 1000)})
+        self.effects.note_wait()
+        names = self.arguments.names.values() if outcome["kind"] == "returned" else ()
         more: Outcome = {
-            "effects": self.effects.take(),
-            "drew": clock.drawn(),
             "results": self.results,
+            "awaited": self.awaited,
+            "drew": clock.drawn(),
+            "dated": clock.Clock.dated,
+            "objects": {name: self.left(name) for name in names},
         }
-        if len(steps) > 1:
-            names = self.arguments.names.values() if outcome["kind"] == "returned" else ()
-            more.update(awaited=self.awaited, objects={name: self.left(name) for name in names})
+        if self.loop and self.arguments.has_stand_ins:
+            clock.run_late_timers(self.loop)
+        more["effects"] = self.effects.take()
         outcome.update((key, value) for key, value in more.items() if value)
         return outcome
 

@@ -6,6 +6,7 @@ import datetime
 import gc
 import os
 import random
+import selectors
 import sys
 import threading
 import time
@@ -15,6 +16,7 @@ from typing import Any
 START, UPTIME = 1_700_000_000, 1000
 # A loop that waits for the clock to move would never end, so after this many reads it moves by itself.
 STILL_READS = 1000
+LATE_TIMERS = 8
 FIRST_DRAW = random.Random(0).getrandbits(30)
 
 real_time, real_sleep = time.perf_counter, time.sleep
@@ -24,6 +26,8 @@ class Clock:
     # All the seconds that have passed, and those that the user's code has waited.
     passed = waited = 0.0
     reads = 0
+    # Whether the case asked for the date.
+    dated = False
     # The source of `os.urandom`, and how much it has given.
     entropy: random.Random | None = None
     given = 0
@@ -65,7 +69,7 @@ def urandom(size: int) -> bytes:
 
 def reset() -> None:
     Clock.passed = Clock.waited = Clock.reads = Clock.given = 0
-    Clock.entropy = None
+    Clock.entropy, Clock.dated = None, False
     random.seed(0)
     if "numpy.random" in sys.modules:
         sys.modules["numpy.random"].seed(0)
@@ -77,22 +81,28 @@ def drawn() -> int | None:
     return following + Clock.given if Clock.given or following != FIRST_DRAW else None
 
 
-def new_loop() -> Any:
-    """An event loop that moves the clock to its next timer, and does not wait for it."""
-    import asyncio
+class Selector(selectors.DefaultSelector):
+    """With this, an event loop moves the clock to its next timer, and does not wait for it."""
 
-    loop: Any = asyncio.SelectorEventLoop()
-    select = loop._selector.select
-
-    def at_once(timeout: float | None) -> Any:
+    def select(self, timeout: float | None = None) -> Any:
         is_alone = threading.active_count() == 1
-        events = select(timeout and min(timeout, 0 if is_alone else 0.02))
+        events = super().select(timeout and min(timeout, 0 if is_alone else 0.02))
         if timeout and not events:
             wait(timeout)
         return events
 
-    loop._selector.select = at_once
-    return loop
+
+def run_late_timers(loop: Any) -> None:
+    """A callback may be called after the last step has returned."""
+    pause = sys.modules["asyncio"].sleep
+    for _ in range(LATE_TIMERS):
+        due = [timer.when() for timer in loop._scheduled if not timer.cancelled()]
+        loop.run_until_complete(pause(min(due, default=0) - loop.time()))
+
+
+def today() -> float:
+    Clock.dated = Clock.dated or sys._getframe(1).f_globals.get("__name__") != "logging"
+    return START + now()
 
 
 def install() -> None:
@@ -102,7 +112,7 @@ def install() -> None:
     def in_nanoseconds(read: Callable[[], float]) -> Callable[[], int]:
         return lambda: round(read() * 1e6) * 1000
 
-    clocks = {"time": lambda: START + now()}
+    clocks: dict[str, Callable[[], float]] = {"time": today}
     clocks.update(dict.fromkeys(["monotonic", "perf_counter"], lambda: UPTIME + now()))
     strftime = time.strftime
     vars(time).update(
@@ -112,6 +122,7 @@ def install() -> None:
         localtime=of_now(time.localtime),
         strftime=lambda form, moment=None: strftime(form, moment or time.localtime()),
     )
+    vars(selectors).update(DefaultSelector=Selector)
     vars(os).update(urandom=urandom)
     vars(random).update(_urandom=urandom)
     # A subclass in its place would fail `isinstance`, so the class's own table is written to.

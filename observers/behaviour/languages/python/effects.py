@@ -7,18 +7,24 @@ import os
 import shutil
 import sys
 import warnings
+import zlib
 from typing import Any
 
+from .clock import Clock
 from .guards import Watch
 from .own import own_path
 from .views import Asking
 
 MAX_EFFECTS, MAX_BYTES = 200, 100_000
+# A shorter wait only lets other work have its turn.
+LEAST_WAIT = 0.01
 
 
 def files_in(folder: str) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for parent, _, names in os.walk(folder):
+        if parent != folder:
+            found[os.path.relpath(parent, folder).replace(os.sep, "/") + "/"] = ""
         for path in (os.path.join(parent, name) for name in names):
             with open(path, "rb") as file:
                 data = file.read(MAX_BYTES)
@@ -31,13 +37,26 @@ class Effects:
     def __init__(self, scratch: str) -> None:
         self.folders = [os.path.join(scratch, name) for name in ("files", "tmp")]
         self.log: list[Any] = []
+        # A digest of the effects that there is no room for.
+        self.rest = 0
         self.given: dict[str, str] = {}
         for folder in self.folders:
             os.makedirs(folder, exist_ok=True)
 
+    def note_wait(self) -> None:
+        """Notes how long the case has waited since its last effect."""
+        waited, Clock.waited = Clock.waited, 0
+        if waited >= LEAST_WAIT:
+            self.add({"waited": round(waited * 1000)})
+
     def add(self, effect: dict[str, Any]) -> None:
-        if len(self.log) < MAX_EFFECTS and not Asking.now:
+        if Asking.now:
+            return
+        self.note_wait()
+        if len(self.log) < MAX_EFFECTS:
             self.log.append(effect)
+        else:
+            self.rest = zlib.crc32(repr(effect).encode(), self.rest)
 
     def file(self, name: str, text: str | None) -> str:
         """The path of a file that a case names. The first `text` given for it is written there."""
@@ -50,7 +69,7 @@ class Effects:
 
     def take(self) -> list[Any]:
         """The effects so far, which end with the files that are no longer as they were given."""
-        log, self.log = self.log, []
+        log = self.log + ([{"further": f"{self.rest:08x}"}] if self.rest else [])
         if not Watch.wrote:
             return log
         before, after = self.given, files_in(self.folders[0])
@@ -58,7 +77,7 @@ class Effects:
         return log + [{"file": name, "text": after.get(name)} for name in changed]
 
     def clear(self) -> None:
-        self.log, self.given, Asking.now = [], {}, False
+        self.log, self.rest, self.given, Asking.now = [], 0, {}, False
         if Watch.wrote:
             Watch.tidying = True
             for folder in self.folders:

@@ -62,8 +62,22 @@ def members_of(kind: Any) -> set[str]:
 
 @functools.cache
 def nodes_in(scope: Node) -> list[Node]:
-    kinds = (ast.Name, ast.Attribute, ast.Call, ast.Await, ast.Assign)
+    kinds = (
+        ast.Name,
+        ast.Attribute,
+        ast.Call,
+        ast.Await,
+        ast.Assign,
+        ast.If,
+        ast.IfExp,
+        ast.comprehension,
+    )
     return [it for it in ast.walk(scope) if isinstance(it, kinds)]
+
+
+def conditions_of(node: Node) -> list[Node]:
+    tests = [*getattr(node, "ifs", []), getattr(node, "test", None)]
+    return [getattr(it, "operand", it) for it in tests]
 
 
 def implied(name: str, function: Node, scope: Node, path: str, only_calls: bool) -> Shape | None:
@@ -85,8 +99,11 @@ def implied(name: str, function: Node, scope: Node, path: str, only_calls: bool)
     calls = {it.func: it for it, _ in nodes if isinstance(it, ast.Call)}
     awaited = {it.value for it, _ in nodes if isinstance(it, ast.Await)}
 
+    tested = {it for node in nodes_in(function) for it in conditions_of(node)}
+
     def called(callee: Node) -> Shape:
-        return stand_in(ANY, path, **({"async": True} if calls[callee] in awaited else {}))
+        gives = {"kind": "bool"} if calls[callee] in tested else ANY
+        return stand_in(gives, path, **({"async": True} if calls[callee] in awaited else {}))
 
     direct = [it for it, names in nodes if it in calls and dotted(it) in names]
     if direct:

@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from .own import type_of
-from .views import answers_of, everyday, fields_of
+from .views import answers_of, everyday, fields_of, layout_of
 
 MAX_DEPTH, MAX_ITEMS, MAX_YIELDS, MAX_BITS = 64, 200_000, 1000, 14_000
 # Getters are read of an object that lies inside fewer than this many others.
@@ -138,10 +138,13 @@ class Encoder:
             return {**tag("generator", items), "more": False}
         kind: Any = type(value)
         fields, self.has_objects = everyday(value), True
+        unread: list[str] = []
         if fields is None and self.depth < self.deepest and not isinstance(value, ROUTINES):
             fields = fields_of(value)
             if self.ask and self.depth < ASKED_DEPTH:
                 fields.update(answers_of(value))
+            else:
+                unread = layout_of(kind)[1]
             # The project's own objects are also asked through their methods, by later steps.
             fields = fields if fields or type_of(kind) else None
         if fields is None:
@@ -149,6 +152,7 @@ class Encoder:
             return {**tag("object", {}), "class": kind.__name__, "more": True}
         self.depth += 1
         encoded = {key: self.value(item) for key, item in fields.items()}
+        encoded.update((key, {"$": "unread"}) for key in unread)
         self.depth -= 1
         mark = {"enum": True} if isinstance(value, enum.Enum) else {}
         return {**tag("object", encoded), "class": kind.__name__, **mark}

@@ -12,6 +12,7 @@ import traceback
 from typing import Any, cast
 
 from . import clock, guards
+from .arguments import Arguments
 from .cache import Cache
 from .calling import Run, outcome_of
 from .describing import describe
@@ -88,7 +89,8 @@ class Worker:
         for at, case in enumerate(request["cases"]):
             sys.stdout, began = self.stdout, clock.real_time()
             self.ran.clear()
-            run = Run(function, find, self.effects, tracer)
+            arguments = Arguments(function.find_class, self.effects, request.get("stored", False))
+            run = Run(function, find, arguments, tracer)
             outcome = outcome_of(run, case, request["timeoutMs"] / 1000)
             now = clock.real_time()
             reply = {"outcome": outcome, "ms": round((now - began) * 1000, 3)}

@@ -55,12 +55,19 @@ Deno.test("JavaScript: all that a call does is in its outcome", () =>
     assert.deepEqual(await call("change", [[2, 1]]), returned(nothing, { args: [[1, 2]] }));
     const v = [...Array(1000).keys()];
     assert.deepEqual(await call("count"), returned({ $: "generator", v, more: true }));
-    assert.deepEqual(await call("few"), returned({ $: "generator", v: [1], more: false }));
-    assert.deepEqual(await call("later", [{ $: "tuple", v: [4] }]), returned([4]));
+    assert.deepEqual(
+      await call("few"),
+      returned({ $: "generator", v: [1], more: false }, { awaited: [0] }),
+    );
+    assert.deepEqual(
+      await call("later", [{ $: "tuple", v: [4] }]),
+      returned([4], { awaited: [0] }),
+    );
     assert.deepEqual(await call("fails"), {
       kind: "threw",
       error: "Odd",
       message: "late",
+      awaited: [0],
       own: true,
     });
     assert.equal((await call("deep")).error, "RangeError");

@@ -51,7 +51,7 @@ testWithPython(
         message: "'late'",
         own: true,
       });
-      assert.deepEqual(await call("later", [4]), returned(4));
+      assert.deepEqual(await call("later", [4]), returned(4, { awaited: [0] }));
       assert.equal((await call("deep", [], { coverage: true })).error, "RecursionError");
       assert.deepEqual(await call("cannot"), refused("no closed form"));
       assert.deepEqual((await call("opaque")).value, [{

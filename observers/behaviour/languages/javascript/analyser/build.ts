@@ -9,7 +9,7 @@ import { withProbes } from "./probes.ts";
 import { type Project, SOURCE } from "./project.ts";
 import { type ParsedFile, sourceAt } from "./sources.ts";
 import { EXPORT } from "./steps.ts";
-import { boundBy, childrenOf, isFunction, isHidden, isType, nameOf } from "./syntax.ts";
+import { bare, boundBy, childrenOf, isFunction, isHidden, isType, nameOf } from "./syntax.ts";
 
 const { CommonJS, ESNext, Node16, NodeNext } = ts.ModuleKind;
 
@@ -98,6 +98,9 @@ function classesOf({ file, module }: ParsedFile, path: string): Record<string, C
         hidden: [...members, ...made?.parameters ?? []].filter(isHidden).flatMap((it) =>
           nameOf(it.name) ?? []
         ),
+        ownMethods: members.filter(ts.isPropertyDeclaration)
+          .filter(({ initializer }) => isFunction(initializer && bare(initializer)))
+          .flatMap((it) => nameOf(it.name) ?? []),
         type: `${path}:${module.exportOfClass(node) ?? name}`,
       };
       return [[name, facts]];

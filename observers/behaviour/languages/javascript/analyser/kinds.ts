@@ -8,7 +8,7 @@ import type { Project } from "./project.ts";
 import { typesOf } from "./shapes.ts";
 import { sourceAt } from "./sources.ts";
 import { EXPORT } from "./steps.ts";
-import { bare, dotted, hasModifier, isFunction, isHidden, nameOf } from "./syntax.ts";
+import { dotted, hasModifier, isFunction, isHidden } from "./syntax.ts";
 
 const MAX_FACTORIES = 2;
 
@@ -46,17 +46,11 @@ function ofFunction(path: string, node: ts.FunctionLikeDeclaration, project: Pro
 }
 
 function membersOf({ path, name }: Found, project: Project, depth = 0): Usage[] {
-  const { definitions, nodes } = sourceAt(path).module, kind = nodes.get(name)!;
-  const methods = [...nodes].flatMap(([other, node]): [string, ts.Node, ts.Node][] =>
-    other.startsWith(`${name}.`) && definitions.get(other)!.kind === "method"
-      ? [[other.slice(name.length + 1), node, node]]
-      : []
-  );
-  const fields = (ts.isClassLike(kind) ? [...kind.members] : []).filter(ts.isPropertyDeclaration)
-    .filter((it) => it.initializer && !hasModifier(it, ts.SyntaxKind.StaticKeyword))
-    .map((it): [string, ts.Node, ts.Node] => [nameOf(it.name) ?? "", it, bare(it.initializer!)]);
-  const own = [...methods, ...fields].flatMap(([key, member, node]): Usage[] => {
-    if (!isPublic(key, member) || !isFunction(node)) return [];
+  const { definitions, nodes } = sourceAt(path).module;
+  const own = [...nodes].flatMap(([other, node]): Usage[] => {
+    const key = other.slice(name.length + 1);
+    const isMethod = other.startsWith(`${name}.`) && definitions.get(other)!.kind === "method";
+    if (!isMethod || !isPublic(key, node) || !isFunction(node)) return [];
     return [
       ts.isAccessor(node)
         ? { get: key, parameters: [] }

@@ -79,7 +79,10 @@ export class Outliner {
     const isStatic = (each: ts.Node): boolean => hasModifier(each, ts.SyntaxKind.StaticKeyword);
     const valueIn = (each: ts.ClassElement): ts.Node | undefined => {
       if (!ts.isPropertyDeclaration(each)) return isFunction(each) ? each : undefined;
-      return isStatic(each) ? each.initializer : undefined;
+      const { initializer } = each;
+      return isStatic(each) || isFunction(initializer && bare(initializer))
+        ? initializer
+        : undefined;
     };
     const members = childrenOf(node).filter(ts.isClassElement);
     const base = childrenOf(node).find(ts.isHeritageClause)?.types[0];

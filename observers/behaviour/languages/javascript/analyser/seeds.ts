@@ -81,7 +81,7 @@ function entriesIn(
           !module.definitions.get(owner)?.bases?.length &&
           { type, name: owner },
       };
-    const self = isMethod && !ts.isArrowFunction(node) ? "this" : "null";
+    const self = isMethod ? "this" : "null";
     entries.set(
       start,
       `crosscheck$call(${JSON.stringify(entry)},${self},${passedTo(node as never)})`,

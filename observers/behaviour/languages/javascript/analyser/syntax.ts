@@ -28,6 +28,7 @@ export function hasModifier(node: ts.Node, ...kinds: ts.SyntaxKind[]): boolean {
 }
 
 export function isHidden(node: ts.Node): boolean {
+  if (node.parent && ts.isPropertyDeclaration(node.parent)) return isHidden(node.parent);
   return hasModifier(node, ts.SyntaxKind.PrivateKeyword, ts.SyntaxKind.ProtectedKeyword);
 }
 

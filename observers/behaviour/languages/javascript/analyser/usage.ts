@@ -10,10 +10,13 @@ import { dotted, isAssignment, nameOf } from "./syntax.ts";
 const DATA = [String, Array, Number, Map, Set, Date, RegExp, Uint8Array, Function];
 
 function standIn(call: ts.CallExpression): Shape {
+  const { parent } = call;
+  const isTested = ts.isIfStatement(parent) || ts.isPrefixUnaryExpression(parent) ||
+    (ts.isConditionalExpression(parent) && parent.condition === call);
   const isSpread = call.arguments.some(ts.isSpreadElement);
   return {
     kind: "function",
-    returns: ANY,
+    returns: isTested ? { kind: "bool" } : ANY,
     throws: ["Error"],
     ...ts.isAwaitExpression(call.parent) && { async: true },
     ...!isSpread && { names: call.arguments.map((_, at) => `${at}`) },

@@ -12,6 +12,7 @@ interface Tagged {
   class?: string;
   text?: string;
   async?: boolean;
+  quiet?: boolean;
   names?: string[];
 }
 
@@ -37,12 +38,13 @@ const SCALARS: Record<string, (value: Tagged) => unknown> = {
   bytes,
 };
 
-/** An instance, from its constructor's arguments by name. */
-function build(kind: Class, fields: Properties): object {
+/** An instance, from its constructor's arguments by name. A `stored` one may list its fields. */
+function build(kind: Class, fields: Properties, stored?: boolean): object {
   const names = lineageOf(kind).find((it) => it.parameters)?.parameters ?? [];
   const others = Object.keys(fields).filter((key) => !names.includes(key));
   // A parameter's name is no part of its function, so the other side may have renamed it.
   if (others.length > 0 && Object.keys(fields).length !== names.length) {
+    if (stored) return Object.assign(Object.create(kind.prototype), fields);
     throw new Unrepresentable(`${kind.name} takes other arguments`);
   }
   return new kind(
@@ -56,8 +58,11 @@ export class ArgumentMaker {
   readonly results = new Map<string, unknown>();
   readonly names = new Map<unknown, string>();
   readonly #findClass: (name: string) => Class;
+  readonly #stored?: boolean;
+  hasStandIns = false;
 
-  constructor(findClass: (name: string) => Class) {
+  constructor(findClass: (name: string) => Class, stored?: boolean) {
+    this.#stored = stored;
     this.#findClass = findClass;
   }
 
@@ -67,12 +72,13 @@ export class ArgumentMaker {
   }
 
   /** It notes only the arguments that its type names, since `map` and the like pass more. */
-  #standIn({ v, async, names }: Tagged, label: string): unknown {
+  #standIn({ v, async, names, quiet }: Tagged, label: string): unknown {
+    this.hasStandIns = true;
     const answers = (v as unknown[]).map((it) => stringify(it));
     let turn = 0;
     const answer = (...args: unknown[]): unknown => {
       const seen = encode(args.slice(0, names?.length), { names: this.names });
-      addEffect(`{"called":${stringify(label)},"args":${seen}}`);
+      if (!quiet) addEffect(`{"called":${stringify(label)},"args":${seen}}`);
       const made = answers.length > 0
         ? this.value(parse(answers[turn++ % answers.length]!))
         : undefined;
@@ -102,7 +108,7 @@ export class ArgumentMaker {
     if (name === "generator") return filled<unknown[]>(v).values();
     if (name === "set") return new Set(filled<unknown[]>(v));
     if (name === "object") {
-      return kind === "Object" ? filled(v) : build(this.#findClass(kind!), filled(v));
+      return kind === "Object" ? filled(v) : build(this.#findClass(kind!), filled(v), this.#stored);
     }
     if (name !== "map") throw new Unrepresentable(`JavaScript has no ${name}`);
     const made = new Map(), deeper = [...path, made];

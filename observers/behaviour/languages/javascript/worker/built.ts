@@ -19,6 +19,8 @@ export interface ClassFacts {
   parameters?: string[];
   /** The members that TypeScript calls private or protected. */
   hidden: string[];
+  /** The methods that are written as fields, which each instance is given. */
+  ownMethods: string[];
   /** `PATH:NAME`, by which the analyser knows it. */
   type: string;
 }

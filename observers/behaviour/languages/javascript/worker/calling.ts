@@ -1,7 +1,7 @@
 /** Runs the steps of one case, and gives the text of its outcome. */
 import { ArgumentMaker } from "./arguments.ts";
-import { after, fireTimer, realImmediate, realTimeout, resetClock, used } from "./clock.ts";
-import { addEffect, clearEffects, takeEffects } from "./effects.ts";
+import { after, fireTimer, isBusy, realImmediate, realTimeout, resetClock, used } from "./clock.ts";
+import { clearEffects, noteWait, takeEffects } from "./effects.ts";
 import { EXPIRED, limited, now, timed, watch } from "./guards.ts";
 import type { Callee } from "./loading.ts";
 import { thrown as lastThrown } from "./probes.ts";
@@ -37,8 +37,7 @@ const LEFT = { items: 5000, depth: 3 };
 const INTERNALS = ["constructor", "prototype", "__proto__"];
 /** How long a body that is still being written has, on the case's own clock. */
 const BODY_MS = 60_000;
-/** A shorter wait only lets other work have its turn. */
-const LEAST_WAIT_MS = 10;
+const LATE_TIMERS = 8;
 
 const refused = (reason: string): string => quote({ kind: "refused", reason });
 
@@ -96,15 +95,16 @@ export class CaseRun {
   readonly #constructed: number[] = [];
   readonly #bodies: Response[] = [];
 
-  constructor(callee: Callee, find: (call: string) => Callee["call"]) {
+  constructor(callee: Callee, find: (call: string) => Callee["call"], stored?: boolean) {
     this.#callee = callee;
     this.#find = find;
-    this.#maker = new ArgumentMaker(callee.findClass);
+    this.#maker = new ArgumentMaker(callee.findClass, stored);
   }
 
   #calleeOf({ call, on, at = [], method, get, wait }: SentStep): Callee["call"] {
+    if (wait !== undefined) noteWait();
     if (wait !== undefined) {
-      return () => after(wait).then(() => void (used.waitedMs -= Math.max(1, wait)));
+      return () => after(wait).then(() => void (used.waitedMs = 0));
     }
     if (on === undefined) return call === undefined ? this.#callee.call : this.#find(call);
     const path = [...at, ...method ?? get ? [method ?? get!] : []], last = path.pop();
@@ -184,20 +184,27 @@ export class CaseRun {
     for (const step of steps) {
       members ??= yield* this.#outcomeOf(step, step === steps.at(-1));
     }
-    if (used.waitedMs >= LEAST_WAIT_MS) addEffect(`{"waited":${used.waitedMs}}`);
+    noteWait();
+    const { names, hasStandIns } = this.#maker;
+    if (names.size > 0 && members!.startsWith('"kind":"returned"')) {
+      members += `,"objects":{${[...names].map((it) => this.#left(...it))}}`;
+    }
+    // A callback may be called, or a file written, after the last step has returned.
+    for (let left = hasStandIns || watch.wrote ? LATE_TIMERS : 0; left > 0; left--) {
+      do yield turn(); while (isBusy());
+      if (!fireTimer()) break;
+    }
     const lists = {
       effects: takeEffects(),
       results: this.#results,
-      awaited: steps.length > 1 ? this.#awaited : [],
+      awaited: this.#awaited,
       constructed: this.#constructed,
     };
     for (const [name, all] of Object.entries(lists)) {
       if (all.length > 0) members += `,"${name}":[${all}]`;
     }
     if (used.draws > 0) members += `,"drew":${used.draws}`;
-    if (this.#maker.names.size > 0 && members!.startsWith('"kind":"returned"')) {
-      members += `,"objects":{${[...this.#maker.names].map((it) => this.#left(...it))}}`;
-    }
+    if (used.dated) members += ',"dated":true';
     if (this.#bodies.length === 0) return `{${members}}`;
     const bodies = (yield Promise.all(this.#bodies.map(bodyText))) as string[];
     return `{${members!.replace(/\0(\d+)\0/g, (_, at) => bodies[at]!)}}`;
@@ -251,7 +258,7 @@ async function finished(
       (error) => resume = () => work.throw(error),
     );
     for (await turn(); resume === undefined; await turn()) {
-      const fired = now() < deadline ? run(fireTimer, leftMs()) : EXPIRED;
+      const fired = now() < deadline ? !isBusy() && run(fireTimer, leftMs()) : EXPIRED;
       if (fired === EXPIRED) return TIMED_OUT;
       if (!fired) await new Promise((done) => realTimeout(done, 1));
     }

@@ -1,5 +1,6 @@
 /** A clock and random numbers that are the same in every case. Timers only move the clock. */
 import crypto from "node:crypto";
+import fs from "node:fs";
 import process from "node:process";
 import timers from "node:timers";
 import timerPromises from "node:timers/promises";
@@ -13,8 +14,8 @@ const STILL_READS = 1000;
 export const { setTimeout: realTimeout, clearTimeout: realClear, setImmediate: realImmediate } =
   timers;
 
-/** How often the case at hand has read the clock or set a timer, drawn a random number, and waited. */
-export const used = { reads: 0, draws: 0, waitedMs: 0 };
+/** How often the case at hand has read the clock or set a timer, drawn a random number, and waited. It is `dated` if it asked for the date. */
+export const used = { reads: 0, draws: 0, waitedMs: 0, dated: false };
 
 const pending = new Map<number, Timer>();
 let passed = 0, lastId = 0;
@@ -83,6 +84,28 @@ class Timer {
 
 export const fireTimer = Timer.fire;
 
+let requests = 0;
+
+/** Whether a file is being read or written. A time limit must not pass meanwhile, as it would not in fact. */
+export function isBusy(): boolean {
+  return requests > 0 || process.getActiveResourcesInfo().some((it) => it.startsWith("FSReq"));
+}
+
+function countRequests(): void {
+  const owners = [fs.promises, Object.getPrototypeOf(globalThis.crypto.subtle)];
+  for (const owner of owners) {
+    for (
+      const [name, { value: usual }] of Object.entries(Object.getOwnPropertyDescriptors(owner))
+    ) {
+      if (typeof usual !== "function" || name === "constructor") continue;
+      owner[name] = function (...args: unknown[]): unknown {
+        const result = usual.apply(this, args);
+        return result instanceof Promise ? (requests++, result.finally(() => requests--)) : result;
+      };
+    }
+  }
+}
+
 export function after(ms = 0, value?: unknown): Promise<unknown> {
   return new Promise((done) => new Timer(() => done(value), ms, false));
 }
@@ -93,6 +116,7 @@ export function resetClock(): void {
     used.draws =
     used.waitedMs =
       0;
+  used.dated = false;
   if (pending.size > 0) pending.clear();
 }
 
@@ -115,6 +139,7 @@ function fixTimers(): void {
     });
   }
   Object.assign(timerPromises, { setTimeout: after });
+  Object.assign(timerPromises.scheduler, { wait: (ms: number) => after(ms) });
 }
 
 function fixRandom(): void {
@@ -133,13 +158,15 @@ function fixRandom(): void {
   Object.assign(globalThis.crypto, { getRandomValues: fill, randomUUID });
   Object.assign(crypto, {
     randomUUID,
+    randomInt: (from: number, to?: number) =>
+      to === undefined ? Math.floor(random() * from) : from + Math.floor(random() * (to - from)),
     randomBytes: (size: number, done?: never) =>
       done ? randomBytes(size, done) : fill(randomBytes(size)),
   });
 }
 
 export function fixClock(): void {
-  Date.now = () => START + now();
+  Date.now = () => (used.dated = true, START + now());
   globalThis.Date = Date.prototype.constructor = new Proxy(Date, {
     apply: (kind) => `${new kind(kind.now())}`,
     construct: (kind, args, heir) =>
@@ -154,4 +181,5 @@ export function fixClock(): void {
   Object.assign(process, { hrtime: Object.assign(hrtime, { bigint }) });
   fixTimers();
   fixRandom();
+  countRequests();
 }

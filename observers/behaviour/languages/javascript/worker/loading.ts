@@ -7,6 +7,7 @@ import * as hooks from "./hooks.ts";
 import { scopes } from "./probes.ts";
 import type { Class } from "./arguments.ts";
 import { Unrepresentable } from "./values.ts";
+import { lineageOf } from "./views.ts";
 
 type Callable = ((...args: unknown[]) => unknown) & { constructs?: boolean };
 
@@ -66,6 +67,9 @@ function memberOf(owner: unknown, name: string): Callable | undefined {
     const { value, get } = Object.getOwnPropertyDescriptor(holder, name) ?? {},
       method = get ?? value;
     if (typeof method === "function") return (self, ...args) => method.apply(self, args);
+  }
+  if (lineageOf(owner).some(({ ownMethods }) => ownMethods.includes(name))) {
+    return (self, ...args) => Object(self)[name](...args);
   }
 }
 

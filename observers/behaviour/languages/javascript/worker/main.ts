@@ -20,6 +20,7 @@ interface Request {
   budgetMs: number;
   coverage: boolean;
   trusted?: boolean;
+  stored?: boolean;
 }
 
 // The user's code may replace any of these.
@@ -87,7 +88,7 @@ async function call(request: Request): Promise<object> {
   const reached: Record<string, number> = {};
   for (const [at, sent] of cases.entries()) {
     takePlaces();
-    const run = new CaseRun(callee, (call) => calleeOf(path, call));
+    const run = new CaseRun(callee, (call) => calleeOf(path, call), request.stored);
     const began = now(), outcome = await outcomeOf(run, sent, timeoutMs, trusted), ended = now();
     const places = takePlaces(), ran = probesAmong(places), { handles } = run;
     const rest = {

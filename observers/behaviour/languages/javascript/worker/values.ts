@@ -1,6 +1,14 @@
 /** JavaScript's values as the text of tagged JSON. */
 import { Buffer } from "node:buffer";
-import { answersOf, everyday, fieldsOf, lineageOf, type Properties, tagOf } from "./views.ts";
+import {
+  answersOf,
+  everyday,
+  fieldsOf,
+  gettersOf,
+  lineageOf,
+  type Properties,
+  tagOf,
+} from "./views.ts";
 
 export interface Looking {
   /** Whether iterators are consumed, and whether getters are read. Both run the user's code. */
@@ -19,6 +27,7 @@ const MAX_DEPTH = 64, MAX_ITEMS = 200_000;
 export const MAX_YIELDS = 1000;
 /** Getters are read of an object that lies inside fewer than this many others. */
 const ASKED_DEPTH = 2;
+const UNREAD = Symbol();
 const quote = JSON.stringify;
 
 export class Unrepresentable extends Error {}
@@ -60,6 +69,7 @@ export class Encoder {
     if (typeof value === "string" || typeof value === "boolean" || value === null) {
       return quote(value);
     }
+    if (value === UNREAD) return '{"$":"unread"}';
     if (value === undefined) return '{"$":"undefined"}';
     if (typeof value === "bigint") return tag("bigint", `"${value}"`);
     if (typeof value === "symbol") {
@@ -116,7 +126,8 @@ export class Encoder {
     this.hasObjects = true;
     if (!known && this.#depth >= depth) return unseen(name);
     const asks = ask && this.#depth < ASKED_DEPTH;
-    const fields = known ?? { ...fieldsOf(value), ...asks && answersOf(value) };
+    const unread = () => Object.fromEntries(gettersOf(value).map((key) => [key, UNREAD]));
+    const fields = known ?? { ...fieldsOf(value), ...asks ? answersOf(value) : unread() };
     // The project's own objects are also asked through their methods, by later steps.
     if (Object.keys(fields).length + lineageOf(value.constructor).length === 0) return unseen(name);
     this.#depth++;

@@ -36,8 +36,9 @@ export function everyday(value: object): Properties | undefined {
   return { ...Object.fromEntries(extra), value: value.valueOf() };
 }
 
+/** Tells the names of public data from those of private members and of methods. */
 function publicIn(value: object): (name: string) => boolean {
-  const hidden = lineageOf(value.constructor).flatMap((facts) => facts.hidden);
+  const hidden = lineageOf(value.constructor).flatMap((it) => [...it.hidden, ...it.ownMethods]);
   return (name) => !name.startsWith("_") && !hidden.includes(name);
 }
 
@@ -51,15 +52,21 @@ export function fieldsOf(value: object): Properties {
   return { ...fields, message: value.message, ..."cause" in value && { cause: value.cause } };
 }
 
-/** What the object answers when it is asked. A getter that throws shows nothing. */
-export function answersOf(value: object): Properties {
-  const asked = new Map<string, () => unknown>(), isPublic = publicIn(value);
+/** The object's own getters, and those that the project's classes give it. */
+export function gettersOf(value: object): string[] {
+  const names: string[] = [], isPublic = publicIn(value);
   for (let holder = value; holder === value || classes.has(holder?.constructor?.name);) {
     for (const [name, { get }] of Object.entries(Object.getOwnPropertyDescriptors(holder))) {
-      if (get && isPublic(name)) asked.set(name, () => Reflect.get(value, name));
+      if (get && isPublic(name)) names.push(name);
     }
     holder = Object.getPrototypeOf(holder);
   }
+  return names;
+}
+
+/** What the object answers when it is asked. A getter that throws shows nothing. */
+export function answersOf(value: object): Properties {
+  const asked = new Map(gettersOf(value).map((name) => [name, () => Reflect.get(value, name)]));
   if (Symbol.iterator in value) {
     asked.set("(items)", () => {
       const items = [];
