@@ -31,11 +31,18 @@ export {
   validateLeanBuildReceipt,
 } from "./api/lean.ts";
 export { explain, render } from "./api/explain.ts";
+export { type AddOptions, historyAdd } from "./api/history/add.ts";
+export { type ChangesOptions, type HistoryChanges, historyChanges } from "./api/history/changes.ts";
+export type { Extended, ExtendOptions } from "./api/history/extend.ts";
+export { historyImport, type ImportOptions } from "./api/history/import.ts";
+export type { LevelChange } from "./core/history/changes.ts";
 export type { ByteStream } from "./api/read/source.ts";
 export { type IngestOptions, ingestReview, type Reviewed, reviewPrompt } from "./api/review.ts";
 export { seal, type Sealed, type SealedChain, type SealOptions } from "./api/seal.ts";
 export { keygen, type KeyPair, sign, type Signed } from "./api/sign.ts";
+export { verifyFolder } from "./api/audit.ts";
 export type {
+  Audited,
   Broken,
   Intact,
   IntactBase,
@@ -45,6 +52,7 @@ export type {
 } from "./core/verdict/intact.ts";
 export { verify, verifyChain, type VerifyOptions } from "./api/verify.ts";
 export type {
+  Annotation,
   Column,
   Explanation,
   FieldRow,

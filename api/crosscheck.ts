@@ -4,7 +4,7 @@ import { type Edition, NEWEST } from "../core/edition.ts";
 import { type Input, isInput, parse } from "../core/json/encoding.ts";
 import type { Json } from "../core/json/value.ts";
 import { canonicalText } from "../core/json/writer.ts";
-import { type AnySide, LABELS } from "../core/measure/side.ts";
+import { type AnySide, LABELS, type Window } from "../core/measure/side.ts";
 import { checkOptions, flagOf, flagsFor, type ParametersOf } from "../core/parameters.ts";
 import { readPolicy } from "../core/policy/policy.ts";
 import { askedOf } from "../core/policy/rules.ts";
@@ -18,7 +18,7 @@ import { type Admit, type Operation, withinLimit } from "./operation.ts";
 import { AS, INPUTS, parseOptional } from "./read/given.ts";
 import { readSide } from "./read/side.ts";
 import { type Source, sourceOf } from "./read/source.ts";
-import { finish, type Work } from "./work.ts";
+import { finish, OnDemand, type Work } from "./work.ts";
 
 /** Options for {@linkcode crosscheck}. */
 export interface CrosscheckOptions {
@@ -139,6 +139,24 @@ function flagBehind(error: unknown, options: CrosscheckOptions): string | undefi
   return Object.hasOwn(options, name) ? flagOf(name, PARAMETERS[name]!) : undefined;
 }
 
+export const BASELINES = new OnDemand(() => import("../core/history/baseline.ts"));
+
+/** `sides`, with a history replaced by its present level. */
+function* withoutHistory(sides: AnySide[], terms: Terms, stated?: Window[]): Work<AnySide[]> {
+  if (!sides.some(({ kind }) => kind === "history")) return sides;
+  const [history, fresh] = sides, { policy: { waive }, edition } = terms;
+  if (
+    sides.length > 2 || history!.kind !== "history" || fresh!.kind === "history" ||
+    fresh!.kind === "replay"
+  ) {
+    throw new Refusal(
+      "a history is compared with one new run, and comes before it",
+      "To see the steps within it, run history changes.",
+    );
+  }
+  return (yield* BASELINES.load()).againstHistory(history!, fresh!, { waive, edition, stated });
+}
+
 /** Reads each side once all before it have passed, and judges them. */
 export function* compareSources(
   sources: Source[],
@@ -188,7 +206,8 @@ export function* compareSources(
       if (breach) return blame(index, breach);
     }
     warnOfUnusedContexts(sides, contexts, sharedContext);
-    return { result: judge(sides, terms), sides };
+    const levelled = yield* withoutHistory(sides, terms, sources[0]!.stored?.windows);
+    return { result: judge(levelled, terms), sides };
   } catch (error) {
     return { result: refused(error, flagBehind(error, options)), sides };
   }
@@ -199,7 +218,7 @@ export const CROSSCHECK: Operation<CrosscheckOptions, Comparison> = {
   summary: "Verify two or more sides and compare what they measured",
   operands: Object.fromEntries([...LABELS].map((label) => [
     label.toLowerCase(),
-    `side ${label}: a chain, a harness's native output or a tool's file`,
+    `side ${label}: a chain, a harness's native output, a tool's file or, as A, a history`,
   ])),
   required: 2,
   parameters: PARAMETERS,

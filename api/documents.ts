@@ -1,5 +1,6 @@
 /** The table of our documents other than chains, by `schema`. A new kind is one more entry. */
 import { BUNDLE_SCHEMA } from "../core/bundle.ts";
+import { CHECK_SCHEMA, type CheckPart, readCheckReceipt } from "../core/check/receipt.ts";
 import { explainDualAlone } from "../core/dual/explain.ts";
 import { checkDualReceipt, DUAL_SCHEMA } from "../core/dual/receipt.ts";
 import { type Edition, refuseNewer } from "../core/edition.ts";
@@ -16,16 +17,18 @@ import { POLICY_SCHEMA } from "../core/policy/policy.ts";
 import { POLICY_RECEIPT_SCHEMA } from "../core/policy/receipt.ts";
 import { Refusal, within } from "../core/refusal.ts";
 import type { Remedy } from "../core/remedy.ts";
+import { ACCEPTED_SCHEMA } from "../core/replay/change.ts";
 import { checkReplayReceipt } from "../core/replay/check.ts";
 import { explainReplay } from "../core/replay/explain.ts";
 import { REPLAY_SCHEMA } from "../core/replay/receipt.ts";
 import { checkReview } from "../core/review/check.ts";
 import { checkPack, PACK_SCHEMA } from "../core/review/pack.ts";
 import { REVIEW_SCHEMA } from "../core/review/result.ts";
-import { asArray, asNumber, asObject } from "../core/shape.ts";
+import { asArray, asNumber, asObject, mustEqual } from "../core/shape.ts";
 import { explanation } from "../core/verdict/explanation.ts";
 import { type Gate, readGate } from "../core/verdict/gate.ts";
 import type { IntactReceipt } from "../core/verdict/intact.ts";
+import { checked } from "./check.ts";
 import { type Compared, compared, explained } from "./comparison.ts";
 import { reviewed } from "./review.ts";
 
@@ -41,6 +44,8 @@ export interface ReceiptKind {
   options?(stated: JsonObject, path: string): { policy?: object; tolerance?: string; gate?: Gate };
   /** In place of `options`, for one that is not made by comparing: checks it against its sides. */
   withSides?(stated: JsonObject, sides: [member: string, side: Json][], edition: Edition): Compared;
+  /** In place of both, for one whose sides are bundles: checks it against their `results`. */
+  withParts?(stated: JsonObject, results: Compared[]): Compared;
 }
 
 /** A receipt with its sides. `hash` and `receipt` name members. */
@@ -139,8 +144,22 @@ const KINDS: Record<string, DocumentKind> = {
     withSides(stated, sides, edition): Compared {
       if (sides.length !== 1) throw new Refusal("the bundle of a review has one side, its pack");
       const [member, side] = sides[0]!, pack = asObject(side, member);
-      const checked = within(member, () => checkPack(pack));
-      return reviewed(within("receipt", () => checkReview(stated, edition, checked)), edition);
+      const intact = within(member, () => checkPack(pack));
+      return reviewed(within("receipt", () => checkReview(stated, edition, intact)), edition);
+    },
+  },
+  [CHECK_SCHEMA]: {
+    is: "receipt",
+    name: "check",
+    check: (stated) => checked(readCheckReceipt(stated)),
+    unchecked:
+      "Its parts were not seen: the hash and the verdict were recomputed, but theirs were not.",
+    withParts(stated, results): Compared {
+      const receipt = readCheckReceipt(stated), ran = receipt.parts.filter(({ hash }) => hash);
+      const outcomes = (all: (CheckPart | Compared)[]): Json =>
+        all.map(({ verdict, passed, hash }) => ({ verdict, passed, hash }));
+      mustEqual(outcomes(ran), "parts", outcomes(results), "verifying the sides");
+      return checked(receipt, Object.fromEntries(ran.map(({ name }, at) => [name, results[at]])));
     },
   },
   [PACK_SCHEMA]: {
@@ -160,6 +179,7 @@ const KINDS: Record<string, DocumentKind> = {
   },
   [POLICY_SCHEMA]: { is: "setting", use: { do: "give as option", option: "policy" } },
   [CONTEXT_SCHEMA]: { is: "setting", use: { do: "give as option", option: "context" } },
+  [ACCEPTED_SCHEMA]: { is: "setting", use: "Commit it with its change, where replay finds it." },
   [DETAILS_SCHEMA]: {
     is: "setting",
     use: "Leave it beside its record, where lean compare finds it.",

@@ -37,6 +37,7 @@ function isDual(sides: AnySide[], { underPolicy }: Terms, total: number): sides 
 /** At least one row for each lane, and one for each metric that may be compared. */
 function rowsOf(side: AnySide, { include, require }: Policy): number {
   if (side.kind === "replay") return side.recording.functions.length;
+  if (side.kind === "history") return side.entries.at(-1)!.metrics.length;
   let rows = 0;
   if (side.kind === "chain") {
     for (const metrics of side.measurements.lanes.values()) rows += Object.keys(metrics).length;
@@ -60,7 +61,7 @@ export function loadOf(sides: AnySide[], terms: Terms, total: number): Load {
 }
 
 function allMeasured(sides: AnySide[]): sides is Side[] {
-  return sides.every((side) => side.kind !== "replay");
+  return sides.every((side) => side.kind === "chain" || side.kind === "run");
 }
 
 function judgeReplay(sides: AnySide[], terms: Terms, command: Recompute): Compared {

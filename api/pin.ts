@@ -22,7 +22,9 @@ function checkExpected(found: Intact, expect: string): void {
   const isChain = "terminal" in found;
   throw new Refusal(
     `the ${isChain ? "terminal" : "hash"} is ${found.hash}, not the expected ${expect}`,
-    isChain ? "The chain was cut short, extended or rewritten." : "This is another document.",
+    isChain
+      ? "The chain was cut short, extended or rewritten. --extends tells whether it only grew."
+      : "This is another document.",
   );
 }
 
@@ -31,6 +33,7 @@ function unpinned(found: Intact, expect: string | undefined): string {
     return "The expected hash is its own, which does not cover all of it. Only its digest pins the rest.";
   }
   if ("terminal" in found) {
+    if (found.extends) return "What is new is unpinned. Keep this terminal for the next check.";
     return "The end is unpinned: a chain cut short or resealed would verify too. Pin it with an expected hash.";
   }
   const pin = found.kind === "native" ? "digest" : "hash";
@@ -48,7 +51,8 @@ export function pin(
     }
     return { ...found, pinned: true, signedBy: checkSignature(subjectOf(found), signature, key) };
   }
-  found.pinned = expect?.toLowerCase() === subjectOf(found).hash;
+  found.pinned = expect?.toLowerCase() === subjectOf(found).hash ||
+    ("terminal" in found && found.extends?.added === 0);
   if (!found.pinned) found.notes.push(unpinned(found, expect));
   return found;
 }

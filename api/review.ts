@@ -2,12 +2,18 @@
 import { type Edition, NEWEST } from "../core/edition.ts";
 import { type Input, parse, textOf } from "../core/json/encoding.ts";
 import { fileText } from "../core/json/writer.ts";
-import { checkOptions } from "../core/parameters.ts";
+import { checkOptions, seconds, wholeNumber } from "../core/parameters.ts";
 import { type Invalid, invalid, within } from "../core/refusal.ts";
 import { explainReview, verdictOf } from "../core/review/explain.ts";
 import { checkPack, type Pack } from "../core/review/pack.ts";
 import { promptOf } from "../core/review/prompt.ts";
-import { maskedReply, type Review, reviewInputsOf, reviewOf } from "../core/review/result.ts";
+import {
+  maskedReply,
+  type Review,
+  type Reviewer,
+  reviewInputsOf,
+  reviewOf,
+} from "../core/review/result.ts";
 import { asObject } from "../core/shape.ts";
 import type { Advisory } from "../core/verdict/verdict.ts";
 import { type Compared, explained, type Refused, refused } from "./comparison.ts";
@@ -29,6 +35,22 @@ export interface IngestOptions {
   model?: string;
   /** With `findings`, any finding fails. */
   gate?: "findings";
+  /** How long the reviewer took, in seconds. */
+  latencySec?: number;
+  /** How many tokens it read. It goes with `outputTokens`. */
+  inputTokens?: number;
+  /** How many tokens it wrote. */
+  outputTokens?: number;
+}
+
+/** The reviewer of a reply that was got elsewhere, as far as the caller tells. */
+export function ingestedReviewer(
+  { model, latencySec, inputTokens, outputTokens }: IngestOptions,
+): Reviewer {
+  const tokens = inputTokens === undefined
+    ? undefined
+    : { input: Math.round(inputTokens), output: Math.round(outputTokens!) };
+  return { via: "ingest", model, tokens, ms: latencySec && Math.round(1000 * latencySec) };
 }
 
 type Prompt = { valid: true; text: string } | Invalid;
@@ -81,11 +103,14 @@ export const REVIEW_INGEST: Operation<IngestOptions, Reviewed | Refused> = {
       choices: ["findings"],
       help: "fail on any finding, even one that did not reproduce",
     },
+    latencySec: seconds("how long the reviewer took"),
+    inputTokens: { ...wholeNumber(0, 1e12, "how many tokens it read"), needs: "outputTokens" },
+    outputTokens: { ...wholeNumber(0, 1e12, "how many tokens it wrote"), needs: "inputTokens" },
   },
-  *run([reply, source], { model, gate }): Work<Reviewed | Refused> {
+  *run([reply, source], options): Work<Reviewed | Refused> {
     try {
       const pack = readPack(yield* readWhole(source!)), given = yield* readWhole(reply!);
-      const inputs = reviewInputsOf(pack, given, { via: "ingest", model }, gate);
+      const inputs = reviewInputsOf(pack, given, ingestedReviewer(options), options.gate);
       return reviewed(reviewOf(maskedReply(inputs)));
     } catch (error) {
       return refused(error, source!.name);

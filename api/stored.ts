@@ -1,13 +1,18 @@
 /** Opens a stored receipt or bundle: recomputes it, under the edition that made it. */
 import { readToolName } from "../adapters/tools/names.ts";
 import { type Edition, NEWEST, olderEdition, underSomeEdition } from "../core/edition.ts";
+import * as baselines from "../core/history/baseline.ts";
 import { parse } from "../core/json/encoding.ts";
 import { dig, isObject, type JsonObject } from "../core/json/value.ts";
 import { canonicalText } from "../core/json/writer.ts";
+import type { AnySide } from "../core/measure/side.ts";
+import { optional } from "../core/members.ts";
+import { readWindows } from "../core/policy/check.ts";
 import { unsealedNotes } from "../core/policy/explain_remarks.ts";
 import { Refusal, within } from "../core/refusal.ts";
-import { asArray, asObject, checkOwnHash, mustBe, mustEqual } from "../core/shape.ts";
+import { asObject, checkOwnHash, mustBe, mustEqual } from "../core/shape.ts";
 import type { IntactReceipt } from "../core/verdict/intact.ts";
+import { bySide } from "../core/wording.ts";
 import {
   type Compared,
   type Comparison,
@@ -16,7 +21,7 @@ import {
   explanationOf,
   warningsOf,
 } from "./comparison.ts";
-import { compareSources } from "./crosscheck.ts";
+import { BASELINES, compareSources } from "./crosscheck.ts";
 import { type BundleKind, type DocumentKind, documentKindOf, OPINION } from "./documents.ts";
 import type { Admit, Load } from "./operation.ts";
 import { TOOL_SIDES } from "./read/side.ts";
@@ -26,6 +31,7 @@ import { finish } from "./work.ts";
 
 // A bundle is opened without waiting, and its sides may be of any kind.
 TOOL_SIDES.provide(toolSides);
+BASELINES.provide(baselines);
 
 /** A document that is intact. */
 export interface Opened {
@@ -36,6 +42,8 @@ export interface Opened {
   warning?: string;
   /** What was checked, and what was not. */
   notes: string[];
+  /** For a bundle of a comparison, what it compared. */
+  sides?: AnySide[];
 }
 
 function outcomeOf(result: Comparison): string {
@@ -61,6 +69,27 @@ function openBundle(kind: BundleKind, bundle: JsonObject, admit?: Admit): Opened
   const hash = checkOwnHash(bundle, kind.hash), path = kind.receipt;
   const stated = asObject(bundle[path], path), inner = within(path, () => documentKindOf(stated));
   const receipt = inner?.is === "receipt" ? inner : undefined, withSides = receipt?.withSides;
+  if (receipt?.withParts) {
+    const parts = kind.sides(bundle).map(([member, side]) =>
+      within(member, () => {
+        mustEqual(dig(side, "schema"), "schema", bundle.schema);
+        return openBundle(kind, asObject(side, "it"), admit);
+      })
+    );
+    return {
+      ...{
+        kind: kind.name,
+        hash,
+        result: within(path, () => receipt.withParts!(stated, parts.map(({ result }) => result))),
+      },
+      warning: parts.find(({ warning }) => warning)?.warning,
+      notes: [
+        "The bundle of each check that ran was verified.",
+        ...parts.flatMap(({ notes }) => notes),
+      ],
+      sides: parts.findLast(({ sides }) => sides)?.sides,
+    };
+  }
   if (withSides) {
     const opened = recomputed((edition) => withSides(stated, kind.sides(bundle), edition));
     return { kind: kind.name, hash, ...opened, notes: [OPINION] };
@@ -68,9 +97,13 @@ function openBundle(kind: BundleKind, bundle: JsonObject, admit?: Admit): Opened
   const options = receipt?.options?.(stated, path) ??
     mustBe("that of a comparison's receipt", stated.schema, `${path}.schema`);
   const sources = kind.sides(bundle).map(([member, side], index): Source => {
-    if (typeof side !== "string") return { ...sourceOf(canonicalText(side)), stored: { member } };
-    const input = asArray(stated.inputs, `${path}.inputs`)[index];
-    const tool = readToolName(dig(input, "producer"), `${path}.inputs[${index}].producer`);
+    const input = Array.isArray(stated.inputs) ? stated.inputs[index] : undefined;
+    const at = `${path}.inputs[${index}]`;
+    if (typeof side !== "string") {
+      const windows = optional(readWindows)(dig(input, "windows"), `${at}.windows`);
+      return { ...sourceOf(canonicalText(side)), stored: { member, windows } };
+    }
+    const tool = readToolName(dig(input, "producer"), `${at}.producer`);
     return { ...sourceOf(side), stored: { member, tool } };
   });
   let today: Comparison | undefined;
@@ -81,12 +114,15 @@ function openBundle(kind: BundleKind, bundle: JsonObject, admit?: Admit): Opened
     mustEqual(stated, path, parse(result.text), "comparing the sides");
     const notes = new Set([
       `Every side and receipt ${result.hash} were recomputed.`,
+      ...bySide(
+        ...sides.map(({ remarks: { origin } }) => origin ? [`Recorded from ${origin}.`] : []),
+      ),
       ...warningsOf(result),
       ...unsealedNotes(sides),
       ...sides.flatMap(({ remarks }) => [...remarks.notes]),
     ]);
     const warning = edition === NEWEST ? undefined : olderEdition(edition, outcomeOf(today));
-    return { kind: kind.name, hash, result, warning, notes: [...notes] };
+    return { kind: kind.name, hash, result, warning, notes: [...notes], sides };
   });
 }
 
@@ -113,6 +149,7 @@ export function storedResult({ kind, result, warning, notes }: Opened): Compared
   const explainer: Explainer = ({ maxAgreeing, advise }) => {
     const whole = explanationOf(result, { maxAgreeing }, advise);
     if (warning !== undefined) whole.warnings.unshift(warning);
+    whole.verified = `The stored ${kind} was verified, and its verdict recomputed.`;
     const unchecked = notes[0]!;
     whole.notes = whole.notes.filter((note) => note !== unchecked);
     // Any other document shows an edit by its hash.

@@ -8,6 +8,7 @@ import { invalid } from "../core/refusal.ts";
 import { readPublicKey } from "../core/signature/keys.ts";
 import type { Broken, Intact, IntactChain } from "../core/verdict/intact.ts";
 import type { Compared } from "./comparison.ts";
+import { Extension } from "./extension.ts";
 import type { Admit, Operation } from "./operation.ts";
 import { pin, WHOLE_HASH } from "./pin.ts";
 import { documentValue, EvidenceReader } from "./read/evidence.ts";
@@ -19,6 +20,8 @@ import { finish, finishAsync, OnDemand, type Work } from "./work.ts";
 export interface VerifyOptions {
   /** The hash that the document, or a chain's last receipt, must have. */
   expect?: string;
+  /** An older terminal, or the text of an older signature with `key`. The chain must begin with that one. */
+  extends?: string;
   /** A signature that the document must match. It needs `key`. */
   signature?: Input;
   /** The signer's public key, as PEM. Trust comes from this alone. */
@@ -46,8 +49,10 @@ function* verifySource(
 ): Work<Intact | Broken> {
   let macKey: Uint8Array | undefined, taken: string | undefined, found: Intact;
   let first: JsonObject | undefined, held: Compared | undefined;
+  let extension: Extension | undefined;
   const reader: EvidenceReader = new EvidenceReader({
     visit(receipt, index, kind): void {
+      extension?.see(receipt, index, kind);
       const schema = index === 0 && receipt.value("schema");
       if (typeof schema === "string" && /^(crosscheck|szl)\./.test(schema)) {
         first = receipt.object();
@@ -59,6 +64,7 @@ function* verifySource(
   try {
     // A bad key is refused before a long document is read.
     if (options.key !== undefined) readPublicKey(options.key);
+    if (options.extends !== undefined) extension = new Extension(options.extends, options);
     macKey = readMacKey(options.macKey);
     const evidence = yield* reader.read(source);
     if (evidence.is === "chain") {
@@ -85,7 +91,8 @@ function* verifySource(
       );
       found.notes.push("The source file is, byte for byte, the one that was sealed.");
     }
-    const pinned = pin(found, options);
+    const signature = extension?.tookSignature ? undefined : options.signature;
+    const pinned = pin(extension?.check(found) ?? found, { ...options, signature });
     if (held !== undefined) comparisons.set(pinned, held);
     return pinned;
   } catch (error) {
@@ -106,11 +113,18 @@ export const VERIFY: Operation<VerifyOptions, Intact | Broken> = {
       accepts: ["a whole hash of 64 hex digits", WHOLE_HASH],
       help: "the hash it must end in; without this, a chain cut short still verifies",
     },
+    extends: {
+      kind: "text",
+      value: "HASH|FILE",
+      help:
+        "an older terminal, or an older signature with the key: the chain must still begin with that one",
+    },
     signature: { kind: "document", needs: "key", help: "a signature that it must match" },
     key: {
       kind: "document",
       value: "PUBLIC.pem",
       needs: "signature",
+      orElse: "extends",
       help: "the key that you trust to have made the signature",
     },
     macKey: MAC_KEY,

@@ -26,6 +26,9 @@ export interface Command<Options> {
   run(operands: string[], options: Options): number | Promise<number>;
 }
 
+/** A command that hands its words to another program, whose help and checks apply. */
+export type Forwarding = (words: string[]) => Promise<number>;
+
 /** The help and the operands of the command for `operation`, which may add parameters. */
 export function commandFor<Options>(
   { summary, required, operands }: Operation<Options, unknown>,

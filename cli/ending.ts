@@ -20,6 +20,14 @@ export interface EndingOptions extends ReportOptions {
   record?: string;
 }
 
+/** How a command that is built on another changes its ending. */
+interface Ending extends EndingOptions {
+  /** Gives what is shown in place of the comparison, which the bundle still holds. */
+  reword?(result: Compared): Compared;
+  /** Takes the result, and then nothing is written. */
+  deliver?(result: Comparison, sides: BundledSide[]): void;
+}
+
 /** The files that `--record` writes: `a`, `b` and so on, with `extension`. */
 export function recordFiles(
   folder: string | undefined,
@@ -36,9 +44,18 @@ export async function conclude(
   result: Comparison,
   sources: { name: string }[],
   sides: BundledSide[],
-  options: EndingOptions,
+  options: Ending,
 ): Promise<number> {
-  const code = await present(result, sources, options), { bundle } = options;
+  const { bundle, reword, deliver } = options;
+  if (deliver) {
+    deliver(result, sides);
+    return EXIT.done;
+  }
+  const code = await present(
+    reword && result.verdict !== "INVALID" ? reword(result) : result,
+    sources,
+    options,
+  );
   if (bundle === undefined || result.verdict === "INVALID") return code;
   const made = attempt(() => writeBundle(result.text, sides));
   if ("reason" in made) throw new CannotRun(`cannot write ${bundle}: ${made.reason}. Use --record`);
@@ -61,7 +78,7 @@ export async function concludeRecordings(
   recordings: { name: string; text: string }[],
   files: Output[],
   judging: CrosscheckOptions,
-  options: EndingOptions,
+  options: Ending,
 ): Promise<number> {
   const { record, bundle } = options;
   if (record !== undefined) {

@@ -43,6 +43,7 @@ Usage: deno run -R cli.ts COMMAND …      (- is standard input${aside("; writin
 ${jobs.join("\n\n")}
 
 Examples:
+  deno run -A cli.ts check
   deno run -R cli.ts crosscheck old.txt new.txt --gate regression
   deno run -A cli.ts replay --base main
   deno run -R cli.ts verify --help
@@ -59,9 +60,12 @@ function exists(path: string): boolean {
 /** The command's name, and the words after it. Paths with no command before them are compared. */
 function split(words: string[]): [name: string, rest: string[]] {
   const [first = "", second = ""] = words;
-  const length = first === "lean" || (first === "review" && /^\w/.test(second)) ? 2 : 1;
+  const length = /^(lean|history)$/.test(first) || (first === "review" && /^\w/.test(second))
+    ? 2
+    : 1;
   const name = words.slice(0, length).join(" ");
-  const isOwn = Object.hasOwn(COMMANDS, name) || /^(lean|review|--version|--help|-h|)$/.test(first);
+  const isOwn = Object.hasOwn(COMMANDS, name) ||
+    /^(lean|history|review|--version|--help|-h|)$/.test(first);
   const isPath = (): boolean => /^-|[./\\]/.test(first) || exists(first);
   return !isOwn && isPath() ? ["compare", words] : [name, words.slice(length)];
 }
@@ -89,6 +93,7 @@ function unknown(name: string): CannotRun {
 /** Runs the command `name`, or prints its help, to which any mistake in `words` points. */
 async function perform(name: string, words: string[]): Promise<number> {
   const command = await loadCommand(name);
+  if (typeof command === "function") return await command(words);
   if (wantsHelp(words)) {
     print(asStarted(helpOf(started(name, usageOf(name)), command)));
     return EXIT.done;

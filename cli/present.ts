@@ -6,6 +6,7 @@ import { EXIT } from "../host/exit.ts";
 import { asStarted } from "../host/started.ts";
 import { inform, wantsColour } from "../host/terminal.ts";
 import { type Format, FORMAT_NAMES, FORMATS } from "../report/formats.ts";
+import type { Report } from "../report/sections.ts";
 import { headline, textReport } from "../report/text.ts";
 import type { Out } from "./command.ts";
 import { emit, isFile, warn } from "./output.ts";
@@ -41,25 +42,39 @@ function formatOf(out = ""): Format {
   return named ?? "text";
 }
 
+/** Writes a report, which is made with as many agreeing metrics as its format lists, or its `json`. */
+export async function show(
+  report: (maxAgreeing: number) => Report,
+  json: () => string,
+  options: ReportOptions,
+): Promise<void> {
+  const { out, all } = options, format = options.format ?? formatOf(out);
+  const shown = report(all ? Infinity : FORMATS[format].agreeing),
+    isInvalid = shown.verdict === "INVALID";
+  for (const part of [shown, ...shown.sections]) part.command &&= asStarted(part.command, 1);
+  if (isInvalid) shown.cause = asStarted(shown.cause);
+  if (format === "json") emit(json(), out);
+  else if (format === "text") emit(textReport(shown, !isFile(out) && wantsColour()), out);
+  else emit((await import("../report/render.ts")).renderReport(shown, format), out);
+  // Where the report is not before the reader's eyes, what must not be missed still is.
+  if (isFile(out) || format !== "text") {
+    const plain = !isInvalid && !shown.blocked && shown.notCompared.length === 0;
+    if (isFile(out) || !plain) inform(headline(shown, false));
+    warn(shown.warnings);
+  }
+}
+
 /** Gives the exit code. */
 export async function present(
   result: Comparison,
   sources: { name: string }[],
   options: ReportOptions,
 ): Promise<number> {
-  const { out, all } = options, format = options.format ?? formatOf(out);
-  const maxAgreeing = all ? Infinity : FORMATS[format].agreeing;
-  const shown = explanationOf(result, { names: sources.map(({ name }) => name), maxAgreeing });
-  for (const part of [shown, ...shown.sections]) part.command &&= asStarted(part.command, 1);
-  if (result.verdict === "INVALID") shown.cause = asStarted(shown.cause);
-  if (format === "json") emit(result.text, out);
-  else if (format === "text") emit(textReport(shown, !isFile(out) && wantsColour()), out);
-  else emit((await import("../report/render.ts")).renderReport(shown, format), out);
-  // Where the report is not before the reader's eyes, what must not be missed still is.
-  if (isFile(out) || format !== "text") {
-    const plain = result.verdict !== "INVALID" && !shown.blocked && shown.notCompared.length === 0;
-    if (isFile(out) || !plain) inform(headline(shown, false));
-    warn(shown.warnings);
-  }
+  const names = sources.map(({ name }) => name);
+  await show(
+    (maxAgreeing) => explanationOf(result, { names, maxAgreeing }),
+    () => result.text,
+    options,
+  );
   return result.passed ? EXIT.done : EXIT[result.verdict] || EXIT.INCOMPARABLE;
 }

@@ -1,15 +1,19 @@
 /** Every command, by the job that it belongs to, and how each is loaded when it is called. */
 import { CannotRun } from "../host/exit.ts";
 import { mayRead } from "../host/permissions.ts";
-import type { Command } from "./command.ts";
+import type { Command, Forwarding } from "./command.ts";
 import type { OBSERVING } from "./observing.ts";
 
 /** `permissions` are Deno's flags, where `-R` is not enough. */
 type Entry = [operands: string, summary: string, permissions?: string];
 
-type Loaders = Record<string, () => Promise<{ command: Command<object> }>>;
+type Loaders = Record<string, () => Promise<{ command: Command<object> | Forwarding }>>;
 
 export const JOBS: Record<string, Record<string, Entry>> = {
+  "Check a change": {
+    "init": ["", "write crosscheck.json from what the project has", "-A"],
+    "check": ["", "check behaviour, speed and a review against the base branch", "-A"],
+  },
   "Compare results": {
     "compare": ["A B [C…]", "compare tools' result files, tables or chains"],
     "crosscheck": ["A B [C…]", "the same; so is A B with no command"],
@@ -17,6 +21,15 @@ export const JOBS: Record<string, Record<string, Entry>> = {
   "Compare speed and behaviour": {
     "run": ["A B | --base REV COMMAND", "compare the speed of two commands or revisions", "-A"],
     "replay": ["A B | --base REV", "compare the answers of two functions or revisions", "-A"],
+  },
+  "Keep a history": {
+    "history add": ["HISTORY FILE", "add one run, or a bundle", "-A"],
+    "history import": [
+      "HISTORY SOURCE",
+      "add the runs in a data.js, asv's results or a table",
+      "-RW",
+    ],
+    "history changes": ["HISTORY", "find when each metric changed"],
   },
   "Have a change reviewed": {
     "review": ["", "have a model review a change, and run its probes", "-A"],
@@ -32,6 +45,7 @@ export const JOBS: Record<string, Record<string, Entry>> = {
     "context": ["", "describe this machine and the inputs", "-RS --allow-run"],
     "keygen": ["NAME", "write an Ed25519 key pair", "-RW"],
     "sign": ["PATH", "sign a chain, a bundle or a receipt"],
+    "serve": ["", "verify and compare over HTTP, and on a page", "-A"],
   },
   "Compare Lean builds": {
     "lean target": ["PROJECT", "describe what a Lean build must show", "-A"],
@@ -49,6 +63,7 @@ const LOADERS: Loaders = {
   "crosscheck": () => import("./commands/crosscheck.ts"),
   "review prompt": () => import("./commands/review_prompt.ts"),
   "verify": () => import("./commands/verify.ts"),
+  "history changes": () => import("./commands/history_changes.ts"),
   "bundle": () => import("./commands/bundle.ts"),
   "adapt": () => import("./commands/adapt.ts"),
   "seal": () => import("./commands/seal.ts"),
@@ -70,7 +85,7 @@ async function observing(): Promise<typeof OBSERVING> {
   throw new CannotRun("this command runs programs. Run Deno with -A");
 }
 
-export async function loadCommand(name: string): Promise<Command<object>> {
+export async function loadCommand(name: string): Promise<Command<object> | Forwarding> {
   const loaders: Loaders = name in LOADERS ? LOADERS : await observing();
   return (await loaders[name]!()).command;
 }

@@ -37,6 +37,8 @@ export interface Parameter {
   accepts?: [wanted: string, test: Pick<RegExp, "test">];
   /** The parameter without which it cannot be given. */
   needs?: string;
+  /** A parameter that will do in place of that one. */
+  orElse?: string;
 }
 
 export type ParametersOf<Options> =
@@ -103,9 +105,9 @@ type Spelling = (name: string, parameter: Parameter) => string;
 function unpaired(declared: ParameterTable, given: object, spell: Spelling): string | undefined {
   const has = (name: string): boolean => Reflect.get(given, name) !== undefined;
   for (const [name, parameter] of Object.entries(declared)) {
-    const { needs, required } = parameter;
+    const { needs, orElse = "", required } = parameter;
     if (required && !has(name)) return `${spell(name, parameter)} is required`;
-    if (needs === undefined || !has(name) || has(needs)) continue;
+    if (needs === undefined || !has(name) || has(needs) || has(orElse)) continue;
     const both = Object.entries(declared).filter(([other]) => other === name || other === needs);
     return declared[needs]!.needs === name
       ? `${both.map((entry) => spell(...entry)).join(" and ")} go together`

@@ -16,9 +16,11 @@ export type Remedy =
   /** `policy` is the JSON of a policy that says what a table's columns are. */
   | { do: "name columns"; policy: string }
   | { do: "waive"; field: string }
-  | { do: "match lanes" };
+  | { do: "match lanes"; old: string; fresh: string }
+  /** The file is a receipt or a bundle, and was given as a side. */
+  | { do: "verify alone" };
 
-/** One front end's words for a remedy. The last two are clauses, and the others are sentences. */
+/** One front end's words for a remedy. Those for `waive` and `match lanes` are clauses, and the others are sentences. */
 export type Adviser = (remedy: Remedy) => string;
 
 export const AS_CSV = "its numbers as CSV, with a column of names and one for each metric";
@@ -50,6 +52,10 @@ export const commandAdvice: Adviser = (remedy) => {
     case "waive":
       return `--waive ${shellWord(remedy.field)} overrides that`;
     case "match lanes":
-      return "--lane OLD --lane NEW, or a policy's aliases, can match lanes of different names";
+      return `--lane ${shellWord(remedy.old)} --lane ${
+        shellWord(remedy.fresh)
+      }, or a policy's aliases, can match lanes of different names`;
+    case "verify alone":
+      return "To check a receipt or a bundle, run verify. To follow the results in bundles over time, run history add on each.";
   }
 };

@@ -87,6 +87,11 @@ export function* differences(a: Field, b: Field, path = ""): Generator<JsonDiffe
 /** The hash that `document` keeps under `member`, which must be the digest of all the rest. */
 export function checkOwnHash(document: JsonObject, member: string): string {
   const hash = digest(without(document, member));
-  mustEqual(document[member], member, hash, "hashing the rest");
-  return hash;
+  if (document[member] === hash) return hash;
+  throw new Refusal(
+    `it was changed after it was written: ${member} is ${
+      brief(document[member])
+    }, but hashing the rest gives ${brief(hash)}`,
+    "Get the original file. A tool that respells numbers, such as 1.0 as 1, changes it too.",
+  );
 }

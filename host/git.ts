@@ -118,6 +118,33 @@ export async function commitOf(repository: Repository, revision: string): Promis
   return await verify(`${object}^{commit}`);
 }
 
+/** For `GOOD..BAD`, the commit GOOD and then each first parent on the way to BAD, with its subject. */
+export async function commitsBetween(
+  repository: Repository,
+  good: string,
+  bad: string,
+): Promise<Map<string, { subject: string; isMerge: boolean }>> {
+  const from = await commitOf(repository, good), to = await commitOf(repository, bad);
+  if (from === to || await mergeBase(repository, from, to) !== from) {
+    throw new CannotRun(`${good} must come before ${bad} in its history`);
+  }
+  const log = (...range: string[]): Promise<string> =>
+    git(repository, [
+      "log",
+      "--no-show-signature",
+      "--first-parent",
+      "--reverse",
+      "--format=%H:%P:%s",
+      ...range,
+      "--",
+    ], { content: true });
+  const lines = (await log("-1", from) + await log(`${from}..${to}`)).trimEnd().split("\n");
+  return new Map(lines.map((line) => {
+    const [commit, parents, ...subject] = line.split(":");
+    return [commit!, { subject: subject.join(":"), isMerge: parents!.includes(" ") }];
+  }));
+}
+
 /** The commit at which two revisions parted. */
 export async function mergeBase(repository: Repository, a: string, b: string): Promise<string> {
   const commits = [await commitOf(repository, a), await commitOf(repository, b)];

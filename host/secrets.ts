@@ -23,6 +23,24 @@ export function secretsAtHand(...commands: string[]): KnownSecret[] {
   ];
 }
 
+/** The names of the variables that hold a secret. */
+export function secretVariables(): string[] {
+  return Object.entries(Deno.env.toObject()).flatMap(([name, value]) =>
+    secretsOfVariable(name, value).length > 0 ? name : []
+  );
+}
+
+/** Runs `work` with these variables unset, so that no program that it starts gets them. */
+export async function withoutVariables<T>(names: string[], work: () => Promise<T>): Promise<T> {
+  const hidden = Object.entries(Deno.env.toObject()).filter(([name]) => names.includes(name));
+  for (const [name] of hidden) Deno.env.delete(name);
+  try {
+    return await work();
+  } finally {
+    for (const [name, value] of hidden) Deno.env.set(name, value);
+  }
+}
+
 /** The secrets that `files` name, and the settings beside them or in `folders`, which their code may read. */
 export function secretsAround(files: string[], folders: string[]): KnownSecret[] {
   const beside = [...new Set([...files.map((path) => dirname(path)), ...folders])].flatMap((

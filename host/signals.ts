@@ -3,13 +3,15 @@ import { CannotRun } from "./exit.ts";
 
 export const NOTHING_WRITTEN = "interrupted; nothing was written";
 
+export class Interrupted extends CannotRun {}
+
 /** Runs `work`. Ctrl-C or the like aborts its signal and, once it has settled, throws `message`. */
 export async function interruptible<T>(
   message: string,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const controller = new AbortController(),
-    abort = (): void => controller.abort(new CannotRun(message));
+    abort = (): void => controller.abort(new Interrupted(message));
   const signals: Deno.Signal[] = Deno.build.os === "windows"
     ? ["SIGINT"]
     : ["SIGINT", "SIGTERM", "SIGHUP"];

@@ -6,8 +6,9 @@ import { mayRead, mayUse } from "./permissions.ts";
 /** How the source spells a command, which is right in the checkout. */
 const SPELLED = /deno run ((?:-\S+ )+)cli\.ts( crosscheck(?= ))?/g;
 
-/** The name of the launcher that `deno install` wrote, if one started this process. */
+/** The name of the launcher that npm or `deno install` wrote, if one started this process. */
 export function launcher(): string | undefined {
+  if (/\/node_modules\/.*\/dist\/cli\.js$/.test(Deno.mainModule)) return "crosscheck";
   // It passes a configuration from a folder that is named for it.
   const words = mayRead("/proc") && ifPossible(() => Deno.readTextFileSync("/proc/self/cmdline"));
   const named = /^(?:(?!file:)[^\0]*\0)*?--config\0[^\0]*\/bin\/\.([^/\0]+)\/deno\.json\0/.exec(
@@ -42,7 +43,10 @@ export function asStarted(text: string, most = Infinity): string {
     if (path === undefined) {
       [name, path] = [launcher(), mayRead(".") && ifPossible(entry) || "cli.ts"];
     }
-    if (name !== undefined) return shellPath(name) + (compare && " compare");
+    // A project's own packages are on the PATH only while npm runs them.
+    const npx = mayUse({ name: "env", variable: "npm_command" }) && Deno.env.has("npm_command") &&
+      Deno.mainModule.endsWith(".js");
+    if (name !== undefined) return (npx ? "npx " : "") + shellPath(name) + (compare && " compare");
     return `deno run ${flags}${shellPath(path)}${compare}`;
   });
 }

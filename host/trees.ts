@@ -47,6 +47,19 @@ export async function changedPaths(
   return paths;
 }
 
+/** Whether the working tree is just as the commit `base` is. */
+export async function isUnchanged(repository: Repository, base: string): Promise<boolean> {
+  const edited = await git(repository, [
+    "diff",
+    "--no-ext-diff",
+    "--no-textconv",
+    "--raw",
+    base,
+    "--",
+  ], { content: true });
+  return edited === "" && (await others(repository, "--exclude-standard")).length === 0;
+}
+
 async function others(repository: Repository, ...flags: string[]): Promise<string[]> {
   return (await git(repository, ["ls-files", "--others", "-z", ...flags])).split("\0").filter(
     Boolean,

@@ -1,9 +1,11 @@
 /** A report as one HTML file, with no script, no style attribute and nothing to load. */
 import type { SideSummary } from "../core/verdict/explanation.ts";
+import { clipped, count } from "../core/wording.ts";
 import { exhibitSection } from "./html/exhibit.ts";
 import { icon } from "./html/marks.ts";
 import { breakable } from "./html/names.ts";
 import { roundsSection } from "./html/rounds.ts";
+import { seriesSection } from "./html/series.ts";
 import { REPORT_STYLE } from "./html/style.ts";
 import { tableSection } from "./html/table.ts";
 import { escaped, section } from "./markup.ts";
@@ -13,6 +15,31 @@ function banner(report: Report): string {
   const { title, tone } = headingOf(report);
   return `<header class="verdict ${tone}">${icon(tone)}<h1>${title}</h1>` +
     `<p>${breakable(report.cause)}</p></header>`;
+}
+
+/** A longer warning shows only its start until it is opened, so that it hides no table. */
+const LONGEST_WARNING = 200, WARNING_START = 110, MAX_WARNINGS = 3;
+
+function warning(text: string): string {
+  if (text.length <= LONGEST_WARNING) {
+    return `<p class="warning"><b>Warning</b> ${breakable(text)}</p>`;
+  }
+  const start = breakable(clipped(text, WARNING_START).toWellFormed());
+  return `<details class="warning"><summary><b>Warning</b> <span>${start}</span></summary>${
+    breakable(text)
+  }</details>`;
+}
+
+function warnings({ warnings: all }: Report): string[] {
+  if (all.length <= MAX_WARNINGS) return all.map(warning);
+  const rest = all.slice(MAX_WARNINGS - 1),
+    items = rest.map((text) => `<li>${breakable(text)}</li>`).join("");
+  return [
+    ...all.slice(0, MAX_WARNINGS - 1).map(warning),
+    `<details class="warning"><summary><b>${
+      count(rest.length, "more warning")
+    }</b></summary><ul>${items}</ul></details>`,
+  ];
 }
 
 function side({ label, name, description, hash }: SideSummary): string {
@@ -47,12 +74,15 @@ export function htmlReport(report: Report): string {
     `<style>${REPORT_STYLE}</style>\n</head>\n<body>\n<article class="report">`,
     `<p class="byline"><b>crosscheck</b> ${breakable(files)}</p>`,
     banner(report),
-    ...report.warnings.map((text) => `<p class="warning"><b>Warning</b> ${breakable(text)}</p>`),
+    report.verified &&
+    `<p class="verified VALID">${icon("VALID")}<span>${breakable(report.verified)}</span></p>`,
+    ...warnings(report),
     tableSection(metricSection(report), report),
     roundsSection(report.rows),
     ...otherSections(report).map((each) =>
       each.code === undefined ? tableSection(each) : exhibitSection(each)
     ),
+    seriesSection(report.plots),
     section("Evidence", sides && `<div class="sides">${sides}</div>`),
     recompute(report),
     limits(report),

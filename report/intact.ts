@@ -3,13 +3,13 @@ import { escapeUnit, withoutLogCommands } from "../core/json/string.ts";
 import { CLI, shellPath } from "../core/shell.ts";
 import { visible } from "../core/text.ts";
 import { explanation } from "../core/verdict/explanation.ts";
-import type { Broken, Intact } from "../core/verdict/intact.ts";
+import type { Audited, Broken, Intact } from "../core/verdict/intact.ts";
 import { count } from "../core/wording.ts";
 import type { Report } from "./sections.ts";
 import { painter } from "./terminal.ts";
 
 /** One line of ASCII JSON. */
-export function intactJson(result: Intact | Broken, path?: string): string {
+export function intactJson(result: Intact | Broken | Audited, path?: string): string {
   const json = JSON.stringify(path === undefined ? result : { path, ...result });
   return withoutLogCommands(json.replace(/[\x7f-\uffff]/g, escapeUnit)) + "\n";
 }
@@ -28,7 +28,15 @@ function kindOf(result: Intact): string {
 }
 
 function describe(result: Intact): string {
-  return kindOf(result) + (result.signedBy ? `, signed by key ${result.signedBy}` : "");
+  const signed = ({ signedBy }: { signedBy?: string }): string =>
+    signedBy ? `, signed by key ${signedBy}` : "";
+  const older = "terminal" in result && result.extends;
+  const growth = older
+    ? `. It adds ${count(older.added, "new receipt")} to the ${older.length} that you hold${
+      signed(older)
+    }`
+    : "";
+  return kindOf(result) + signed(result) + growth;
 }
 
 /** The hash that covers all of a document, and its name. */
@@ -50,6 +58,36 @@ export function intactText(result: Intact | Broken, name: string, colour: boolea
     `  ${wholeHash(result).join(" ")}${result.pinned ? " (pinned)" : ""}`,
     ...result.notes.map((note) => `  ${paint("faint", visible(note))}`),
   ].join("\n") + "\n";
+}
+
+function tallyOf({ documents, passedOver }: Audited): string {
+  const broken = documents.filter(({ valid }) => !valid).length;
+  const outcome = broken > 0 ? `${count(broken, "is", "are")} not intact` : "all are intact";
+  return `Of ${count(documents.length, "document")}, ${outcome}; ${
+    count(passedOver.length, "other file")
+  } passed over.`;
+}
+
+/** What ends an audit: the files that it passed over, and the count. */
+export function auditSummary(audit: Audited, colour: boolean): string[] {
+  const verdict = audit.valid ? "VALID" : "INVALID";
+  return [
+    ...audit.passedOver.map((path) => `passed over: ${visible(path)}`),
+    `${painter(colour)(verdict, verdict)}: ${tallyOf(audit)}`,
+    ...audit.valid
+      ? ["None is pinned: one that was removed, cut short or rewritten whole would not show."]
+      : [],
+  ];
+}
+
+/** A line for each document, and then the summary. */
+export function auditText(audit: Audited, colour: boolean): string {
+  const lines = audit.documents.map((result) => {
+    const [line] = intactText(result, result.path, colour).split("\n");
+    const warnings = result.valid ? result.notes.filter((note) => note.startsWith("Warning")) : [];
+    return [line, ...warnings.map(visible)].join(" ");
+  });
+  return [...lines, ...auditSummary(audit, colour), ""].join("\n");
 }
 
 /** The result in the shape that the Markdown, JUnit and HTML formats take. */

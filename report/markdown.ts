@@ -134,7 +134,11 @@ function recompute(command: string): string {
 
 export function markdownReport(report: Report): string {
   const { cause, hash, command, claim } = report;
-  const opening = paragraphs(`## crosscheck: ${headingOf(report).title}`, inert(cause));
+  const opening = paragraphs(
+    `## crosscheck: ${headingOf(report).title}`,
+    inert(cause),
+    report.verified && inert(report.verified),
+  );
   const closing = paragraphs(
     "---",
     hash && `**${hashLabel(report)}** ${inert(hash)}`,

@@ -3,7 +3,8 @@
  * escapes all text that came from users. This file turns the explanation into the titled tables
  * that every format shows.
  */
-import { changeOf, saidTolerance, signedPercent, times } from "../core/verdict/change.ts";
+import type { Plot } from "../core/history/explain.ts";
+import { changeOf, saidLimit, signedPercent, times } from "../core/verdict/change.ts";
 import type {
   Column,
   Explanation,
@@ -18,7 +19,9 @@ import { count } from "../core/wording.ts";
 export type Report = Omit<Explanation, "verdict"> & {
   verdict: Verdict | "VALID";
   /** What the verdict answers, if not whether the sides agree. */
-  subject?: "intact";
+  subject?: "intact" | "history";
+  /** A history's series, which only HTML draws. */
+  plots?: Plot[];
   /** The files that it was made from, if they are not just the sides. */
   files?: string[];
 };
@@ -57,8 +60,8 @@ export function sideTitle({ name, description }: SideSummary): string {
 /** The verdict as a heading says it, and the verdict whose colour and shape that heading takes. */
 export function headingOf(report: Report): { title: string; tone: Report["verdict"] } {
   const { verdict, blocked, advisory } = report;
-  const tone = blocked ? "INCOMPARABLE" : verdict;
-  if (!advisory) return { title: blocked ? "NOT PASSED" : verdict, tone };
+  const tone = report.title === "PASSED" ? "CONSISTENT" : blocked ? "INCOMPARABLE" : verdict;
+  if (!advisory) return { title: report.title ?? (blocked ? "NOT PASSED" : verdict), tone };
   return { title: verdict === "DIVERGENT" ? `${advisory}, ${verdict}` : advisory, tone };
 }
 
@@ -76,12 +79,13 @@ export function moreRows(rows: readonly { verdict?: Verdict }[]): string {
 }
 
 /** What to call the report's hash: a document that verified need not be a receipt. */
-export function hashLabel({ verdict }: Report): string {
+export function hashLabel({ verdict, subject }: Report): string {
+  if (subject === "history") return "Terminal";
   return verdict === "VALID" ? "Hash" : "Receipt";
 }
 
 /** Drops the columns in which no row has anything. */
-function compact(section: Section): Section {
+export function compact(section: Section): Section {
   const used = section.columns.map((_, index) =>
     section.rows.some((row) => row.cells[index] !== "")
   );
@@ -128,7 +132,7 @@ export function metricSection({ rows, agreeingOmitted, summary }: Report): Secti
           ? Number.isNaN(row.delta) ? "" : changeOf(row)
           : changeBy(row.ratio),
         (row.ratioInterval?.map(changeBy) ?? row.interval?.map(bound))?.join(" to ") ?? "",
-        Number.isNaN(row.tolerance) ? "" : saidTolerance(row.tolerance),
+        Number.isNaN(row.tolerance) ? "" : saidLimit(row),
         row.verdict,
         row.excused === undefined ? "" : row.excused ? "passes" : "FAILS",
         row.note ?? "",

@@ -3,7 +3,14 @@ import { grouped } from "../core/name_map.ts";
 import { sharedStart, visible } from "../core/text.ts";
 import type { Section, SideSummary } from "../core/verdict/explanation.ts";
 import { exhibitLines } from "./exhibit.ts";
-import { headingOf, NOT_COMPARED, type Report, sections, sideTitle } from "./sections.ts";
+import {
+  hashLabel,
+  headingOf,
+  NOT_COMPARED,
+  type Report,
+  sections,
+  sideTitle,
+} from "./sections.ts";
 import { type Paint, painter, width } from "./terminal.ts";
 
 /** A longer cell is printed whole, but does not widen its column for every other row. */
@@ -102,11 +109,11 @@ export function textReport(report: Report, colour: boolean): string {
   const paint = painter(colour), { hash, notes, claim } = report;
   if (report.verdict === "INVALID") return headline(report, colour) + "\n";
   const blocks = [
-    [headline(report, colour)],
+    [headline(report, colour), ...report.verified ? [visible(report.verified)] : []],
     report.warnings.map((text) => paint("warning", `Warning: ${visible(text)}`)),
     ...sections(report).map((section) => laidOut(section, paint)),
     report.sides.flatMap((each) => side(each, paint)),
-    [`${paint("strong", "Receipt")} ${hash}`],
+    [`${paint("strong", hashLabel(report))} ${hash}`],
     [...notes, claim].map((text) => paint("faint", visible(text))),
   ];
   return blocks.filter((lines) => lines.length > 0).map((lines) => lines.join("\n")).join("\n\n") +

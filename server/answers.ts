@@ -1,11 +1,12 @@
 /** How the result of an operation becomes the body of an answer. */
 import { type Comparison, explanationOf, refused } from "../api/comparison.ts";
+import type { HistoryChanges } from "../api/history/changes.ts";
 import { comparisonIn } from "../api/verify.ts";
 import { fileText, withinLongestString } from "../core/json/writer.ts";
 import { type Invalid, Refusal } from "../core/refusal.ts";
-import type { Broken, Intact } from "../core/verdict/intact.ts";
+import type { Audited, Broken, Intact } from "../core/verdict/intact.ts";
 import { type Format, FORMATS } from "../report/formats.ts";
-import { intactJson, intactReport, intactText } from "../report/intact.ts";
+import { auditText, intactJson, intactReport, intactText } from "../report/intact.ts";
 import { renderReport } from "../report/render.ts";
 
 /** A result in one format. */
@@ -64,9 +65,27 @@ export function verifyAnswer(
   const intact = intactReport(result, name), held = format !== "junit" && comparisonIn(result);
   if (!held) return { passed, body: renderReport({ ...intact, files }, format) };
   const whole = explanationOf(held, { maxAgreeing: FORMATS[format].agreeing });
-  const notes = [intact.cause, ...whole.notes];
   return {
     passed,
-    body: renderReport({ ...whole, files, command: intact.command, notes }, format),
+    body: renderReport(
+      { ...whole, files, command: intact.command, verified: intact.cause },
+      format,
+    ),
   };
+}
+
+export function auditAnswer(audit: Audited, format: Format): ServerAnswer {
+  return {
+    passed: audit.valid,
+    body: format === "json" ? intactJson(audit) : auditText(audit, false),
+  };
+}
+
+export function changesAnswer(
+  found: HistoryChanges | Invalid,
+  format: Format,
+  names: string[],
+): ServerAnswer {
+  if (found.valid) return { passed: true, body: found.render(format) };
+  return comparisonAnswer(refused(new Refusal(found.reason, found.hint), names[0]), format, []);
 }

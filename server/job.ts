@@ -51,6 +51,7 @@ function valueOf(fields: RequestFields, field: string, parameter: Parameter): un
       ? fromFile(fields.bytes(field), fields.label(field))
       : fields.bytes(field);
   }
+  if (parameter.kind === "count") return Number(fields.text(field) || NaN);
   if (parameter.kind === "list") return fields.list(field);
   return parameter.kind === "switch" ? isOn(field, fields.text(field)) : fields.text(field);
 }

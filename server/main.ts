@@ -53,9 +53,17 @@ const PARAMETERS: ParametersOf<Options> = {
   ...LIMITS,
 };
 
-const HELP = `Serve verify, crosscheck, adapt and the Lean comparisons over HTTP.
+/** How it was started, which the command `serve` tells. */
+function usage(): string {
+  const variable = "CROSSCHECK_USAGE";
+  return mayUse({ name: "env", variable }) && Deno.env.get(variable) ||
+    "deno run -N server/main.ts";
+}
 
-Usage: deno run -N server/main.ts [OPTION]…
+const help = (): string =>
+  `Verify and compare over HTTP, and on a page.
+
+Usage: ${usage()} [OPTION]…
 
 ${optionsHelp(PARAMETERS)}
 
@@ -113,7 +121,7 @@ function serve(options: Options, drain: Drain): Deno.HttpServer {
 }
 
 async function main(words: string[]): Promise<void> {
-  if (wantsHelp(words)) return print(HELP);
+  if (wantsHelp(words)) return print(help());
   const { operands: [stray], values } = readArguments(words, PARAMETERS);
   if (stray !== undefined) throw new CannotRun(`unexpected argument ${stray}. See --help`);
   const options: Options = values, drain = new Drain(options.stallSeconds ?? STALL_SECONDS);

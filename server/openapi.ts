@@ -46,6 +46,7 @@ function problem(description: string): object {
 const VALUES: Partial<Record<Parameter["kind"], object>> = {
   switch: { type: ["boolean", "string"] },
   text: TEXT,
+  count: { type: ["number", "string"] },
   share: { type: ["number", "string"] },
   list: { type: ["string", "array"], items: TEXT },
 };

@@ -1,8 +1,10 @@
 /** The POST routes and their fields, derived from the operations. */
 import "../api/preload.ts";
 import { ADAPT } from "../api/adapt.ts";
+import { VERIFY_FOLDER } from "../api/audit.ts";
 import { BUNDLE } from "../api/bundle.ts";
 import { CROSSCHECK } from "../api/crosscheck.ts";
+import { HISTORY_CHANGES } from "../api/history/changes.ts";
 import { LEAN_COMPARE, LEAN_VALIDATE } from "../api/lean.ts";
 import type { Operation } from "../api/operation.ts";
 import { REVIEW_INGEST, REVIEW_PROMPT } from "../api/review.ts";
@@ -10,6 +12,8 @@ import { VERIFY } from "../api/verify.ts";
 import { fieldOf, isDocument, type Parameter, type ParameterTable } from "../core/parameters.ts";
 import { type Format, FORMAT_NAMES } from "../report/formats.ts";
 import {
+  auditAnswer,
+  changesAnswer,
   comparisonAnswer,
   madeAnswer,
   promptAnswer,
@@ -33,6 +37,20 @@ const DOCUMENT = { formats: ["json"] as const, answer: madeAnswer };
 
 const SERVED: Served[] = [
   { ...VERIFY, ...REPORT, answer: verifyAnswer, bare: true, schemas: ["verification"] },
+  {
+    ...VERIFY_FOLDER,
+    formats: ["json", "text"],
+    answer: auditAnswer,
+    bare: true,
+    schemas: ["audit"],
+  },
+  {
+    ...HISTORY_CHANGES,
+    ...REPORT,
+    answer: changesAnswer,
+    bare: true,
+    schemas: ["history-changes", "invalid"],
+  },
   { ...CROSSCHECK, ...REPORT, schemas: ["dual-receipt", "report", "replay", "invalid"] },
   { ...BUNDLE, ...DOCUMENT, schemas: ["bundle", "invalid"] },
   { ...ADAPT, ...DOCUMENT, schemas: ["envelope-chain", "invalid"] },

@@ -1,10 +1,16 @@
 /** The JSON Schemas by their file names, imported statically because the server may not read any file. */
+export { default as "accepted" } from "../schemas/accepted.json" with { type: "json" };
 export { default as "adapted-envelope" } from "../schemas/adapted-envelope.json" with { type: "json" };
+export { default as "audit" } from "../schemas/audit.json" with { type: "json" };
 export { default as "bundle" } from "../schemas/bundle.json" with { type: "json" };
+export { default as "check" } from "../schemas/check.json" with { type: "json" };
+export { default as "check-summary" } from "../schemas/check-summary.json" with { type: "json" };
 export { default as "common" } from "../schemas/common.json" with { type: "json" };
 export { default as "context" } from "../schemas/context.json" with { type: "json" };
 export { default as "dual-receipt" } from "../schemas/dual-receipt.json" with { type: "json" };
 export { default as "envelope-chain" } from "../schemas/envelope-chain.json" with { type: "json" };
+export { default as "history" } from "../schemas/history.json" with { type: "json" };
+export { default as "history-changes" } from "../schemas/history-changes.json" with { type: "json" };
 export { default as "http-inputs" } from "../schemas/http-inputs.json" with { type: "json" };
 export { default as "http-run" } from "../schemas/http-run.json" with { type: "json" };
 export { default as "invalid" } from "../schemas/invalid.json" with { type: "json" };
@@ -24,6 +30,7 @@ export { default as "review" } from "../schemas/review.json" with { type: "json"
 export { default as "review-pack" } from "../schemas/review-pack.json" with { type: "json" };
 export { default as "review-prompt" } from "../schemas/review-prompt.json" with { type: "json" };
 export { default as "scifact-bundle" } from "../schemas/scifact-bundle.json" with { type: "json" };
+export { default as "settings" } from "../schemas/settings.json" with { type: "json" };
 export { default as "signature" } from "../schemas/signature.json" with { type: "json" };
 export { default as "speed-recording" } from "../schemas/speed-recording.json" with { type: "json" };
 export { default as "stdlib-chain" } from "../schemas/stdlib-chain.json" with { type: "json" };

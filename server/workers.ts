@@ -7,11 +7,12 @@ import { evaluate, type RequestJob } from "./job.ts";
 import { pastDeadline, type Reply } from "./problem.ts";
 import type { Posted } from "./worker.ts";
 
-const WORKER = new URL("./worker.ts", import.meta.url);
+/** The extension is this file's own, which in the npm package is `.js`. */
+const WORKER = new URL(import.meta.url.replace(/workers(?=\.\w+$)/, "worker"));
 
-/** Deno needs read permission to start a worker from a local file, and a build has no such file. */
+/** Deno needs read permission to start a worker from a local file, and a bundler leaves no such file. */
 export function canUseWorkers(): boolean {
-  if (typeof Deno === "undefined" || !import.meta.url.endsWith(".ts")) return false;
+  if (typeof Deno === "undefined" || WORKER.href === import.meta.url) return false;
   return WORKER.protocol !== "file:" ||
     mayRead(new URL("..", WORKER));
 }

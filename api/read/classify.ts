@@ -4,14 +4,15 @@ import type { Producer } from "../../adapters/harnesses/producer.ts";
 import { producerNamed, PRODUCERS } from "../../adapters/table.ts";
 import { adviceFor } from "../../adapters/tools/advice.ts";
 import { detectTool, toolFile } from "../../adapters/tools/file.ts";
-import { decodeText } from "../../adapters/tools/parse.ts";
+import { allJson, decodeText } from "../../adapters/tools/parse.ts";
 import { TOOLS } from "../../adapters/tools/table.ts";
 import { BadToolFile, type Tool, type ToolFile } from "../../adapters/tools/tool.ts";
 import { ruleFor } from "../../core/chain/kinds.ts";
 import { NotAChain } from "../../core/chain/verifier.ts";
 import { type Edition, NEWEST } from "../../core/edition.ts";
+import { toUtf8 } from "../../core/json/encoding.ts";
 import { dig, isObject, type Json, type JsonObject } from "../../core/json/value.ts";
-import { Refusal } from "../../core/refusal.ts";
+import { attempt, Refusal } from "../../core/refusal.ts";
 import type { Remedy } from "../../core/remedy.ts";
 import { type DocumentKind, documentKindOf } from "../documents.ts";
 import { type DocumentEvidence, documentValue, type Evidence } from "./evidence.ts";
@@ -76,6 +77,15 @@ function hasHashes(value: Json): boolean {
     (isObject(first) && ruleFor((key) => key in first) !== undefined);
 }
 
+/** Whether `bytes` are well-formed JSON in which there is nothing to verify. */
+export function holdsNoEvidence(bytes: Uint8Array): boolean {
+  return attempt(() =>
+    allJson(decodeText(toUtf8(bytes)), NEWEST).values.every((value) =>
+      documentKindOf(value)?.is === "setting" || !hasHashes(value)
+    )
+  ) === true;
+}
+
 function toolOf(file: ToolFile, as: string | undefined): Tool | undefined {
   const named = TOOLS.find(({ name }) => name === as);
   if (as !== undefined && !named?.onlyByName) return named;
@@ -130,6 +140,6 @@ export function measured(found: Classified): Exclude<Classified, { is: "document
   if (found.is !== "document") return found;
   throw new Refusal(
     `it is a ${found.document.schema} document, not a measurement`,
-    found.kind.is === "setting" ? found.kind.use : "To check a receipt or a bundle, run verify.",
+    found.kind.is === "setting" ? found.kind.use : { do: "verify alone" },
   );
 }

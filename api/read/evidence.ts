@@ -14,7 +14,7 @@ import { MalformedJson } from "../../core/json/syntax_error.ts";
 import { isObject, type Json } from "../../core/json/value.ts";
 import { MAX_DOCUMENT_BYTES, MAX_RECEIPT_BYTES, MIB } from "../../core/limits.ts";
 import { Remarks } from "../../core/measure/remarks.ts";
-import type { Recorder, ReplayContent, RunContent } from "../../core/measure/side.ts";
+import type { OwnContent, Recorder } from "../../core/measure/side.ts";
 import { Refusal, within } from "../../core/refusal.ts";
 import { awaited, finish, type Work } from "../work.ts";
 import { recorderFor } from "./recordings.ts";
@@ -29,8 +29,8 @@ export interface ChainEvidence {
   receipts: Json[];
   /** The first and the last of the tools' files that it seals. */
   files: SealedFile[];
-  /** What it holds, if one of our observers recorded it. */
-  recorded?: RunContent | ReplayContent;
+  /** What it holds, if it is a recording or a history. */
+  recorded?: OwnContent;
   /** Whether it is one bare object, as other documents are. */
   lone: boolean;
 }

@@ -3,6 +3,7 @@
  * the way. A `Source` is where those bytes come from: memory, a stream, a file or a folder.
  */
 import { checkDocumentSize, concat, type Input, toBytes } from "../../core/json/encoding.ts";
+import type { Window } from "../../core/measure/side.ts";
 import type { Work } from "../work.ts";
 
 /** A stream of bytes, such as a `ReadableStream` or an open file's `readable`. */
@@ -20,8 +21,8 @@ export interface ByteSink {
 
 export interface Source {
   name?: string;
-  /** For a side of a bundle: the member that holds it, and the tool that the bundle names. */
-  stored?: { member: string; tool?: string };
+  /** For a side of a bundle: the member that holds it, and the tool or windows that its receipt names. */
+  stored?: { member: string; tool?: string; windows?: Window[] };
   /** For a folder, all that is in it. `feed` gives only the files that a chain may be in. */
   folder?: { paths(): string[]; read(path: string): Uint8Array };
   feed(sink: ByteSink): Work<void> | void;

@@ -1,20 +1,20 @@
 /** The `review` command: pack, prompt, reviewer and result in one step. */
 import { flagOf, seconds, wholeNumber } from "../../core/parameters.ts";
 import { promptOf } from "../../core/review/prompt.ts";
-import { reviewInputsOf } from "../../core/review/result.ts";
+import { probesOf, reviewInputsOf, reviewOf } from "../../core/review/result.ts";
 import { shapedSecrets } from "../../core/secrets/find.ts";
 import { secretsOfVariable } from "../../core/secrets/known.ts";
 import { finderOf } from "../../core/secrets/scrub.ts";
 import { BadUsage, CannotRun } from "../../host/exit.ts";
 import { requirePermissions } from "../../host/probe.ts";
-import { secretsAtHand } from "../../host/secrets.ts";
+import { secretsAtHand, secretVariables, withoutVariables } from "../../host/secrets.ts";
 import { endpointOf, type ProviderName, PROVIDERS } from "../../observers/reviewers/providers.ts";
 import { askReviewer } from "../../observers/reviewers/review.ts";
 import type { Command } from "../command.ts";
 import { EXITS, packAt, probingOf, report, RESULT, type ResultOptions } from "./review_ingest.ts";
 import { gather, PACK, packInputs, type PackOptions } from "./review_pack.ts";
 
-interface Options extends PackOptions, ResultOptions {
+export interface ReviewOptions extends PackOptions, ResultOptions {
   reviewer?: string;
   provider?: ProviderName;
   baseUrl?: string;
@@ -25,7 +25,15 @@ interface Options extends PackOptions, ResultOptions {
 
 const DEFAULT_SECONDS = 600;
 
-async function run(_: string[], options: Options): Promise<number> {
+/** How `check` has a review done. */
+interface Composed {
+  /** Set if only a file of the repository names the reviewer's address or command, which then gets no key. */
+  keyless?: boolean;
+  /** Set if a reply with no probe leaves nothing unchecked. */
+  probeIfAny?: boolean;
+}
+
+export async function review(options: ReviewOptions & Composed): Promise<number> {
   const { reviewer: line, provider, timeout = DEFAULT_SECONDS } = options;
   if ((line === undefined) === (provider === undefined)) {
     throw new BadUsage("name the reviewer with one of --reviewer and --provider");
@@ -46,17 +54,17 @@ async function run(_: string[], options: Options): Promise<number> {
     throw new CannotRun("the pack holds a secret. Pack the change again, which masks it");
   }
   const probing = await probingOf(pack, options), { model, gate } = options;
-  const { reply, reviewer } = await askReviewer(pack, endpoint ?? line!, { model, timeout });
-  return await report(
-    pack,
-    reviewInputsOf(pack, reply, reviewer, gate),
-    probing,
-    known,
-    options,
+  const whom = endpoint ? { ...endpoint, key: options.keyless ? undefined : endpoint.key } : line!;
+  const { reply, reviewer } = await withoutVariables(
+    options.keyless ? secretVariables() : [],
+    () => askReviewer(pack, whom, { model, timeout }),
   );
+  const inputs = reviewInputsOf(pack, reply, reviewer, gate);
+  const isIdle = options.probeIfAny && probesOf(reviewOf(inputs)).length === 0;
+  return await report(pack, inputs, isIdle ? undefined : probing, known, options);
 }
 
-export const command: Command<Options> = {
+export const command: Command<ReviewOptions> = {
   about: "Have a model that sees nothing else review a change, and run what it suspects.",
   operands: [0, 0],
   parameters: {
@@ -105,5 +113,5 @@ Nothing is sent anywhere without --provider. For separate steps, see review pack
 review ingest.
 ${EXITS}`,
   reads: (_, options) => [...packInputs(options), options.pack ?? [], options.plan ?? []].flat(),
-  run,
+  run: (_, options) => review(options),
 };

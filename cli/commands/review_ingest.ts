@@ -1,6 +1,12 @@
 /** The `review ingest` command, and the end that it shares with `review`. */
 import { dirname } from "node:path";
-import { type IngestOptions, readPack, REVIEW_INGEST, reviewed } from "../../api/review.ts";
+import {
+  ingestedReviewer,
+  type IngestOptions,
+  readPack,
+  REVIEW_INGEST,
+  reviewed,
+} from "../../api/review.ts";
 import { canonicalText } from "../../core/json/writer.ts";
 import type { ParametersOf } from "../../core/parameters.ts";
 import { within } from "../../core/refusal.ts";
@@ -24,7 +30,8 @@ import type { Command } from "../command.ts";
 import { conclude } from "../ending.ts";
 import { REPORT, type ReportOptions } from "../present.ts";
 
-export interface ResultOptions extends IngestOptions, Omit<ReportOptions, "all"> {
+export interface ResultOptions
+  extends Pick<IngestOptions, "model" | "gate">, Omit<ReportOptions, "all"> {
   pack?: string;
   probe?: boolean;
   intended?: string[];
@@ -35,7 +42,8 @@ export interface ResultOptions extends IngestOptions, Omit<ReportOptions, "all">
 
 export const RESULT: ParametersOf<ResultOptions> = {
   pack: { kind: "text", help: "the pack that review pack wrote" },
-  ...REVIEW_INGEST.parameters,
+  model: REVIEW_INGEST.parameters.model,
+  gate: REVIEW_INGEST.parameters.gate,
   probe: { kind: "switch", help: "run the reviewer's probes on base and head (needs -A)" },
   intended: {
     kind: "list",
@@ -98,18 +106,18 @@ export async function report(
   return await conclude(reviewed(review), [], [canonicalText(pack)], options);
 }
 
-export const command: Command<ResultOptions> = {
+export const command: Command<ResultOptions & IngestOptions> = {
   about: `${REVIEW_INGEST.summary}.`,
   operands: [1, 1],
-  parameters: { ...RESULT, pack: { ...RESULT.pack, required: true } },
+  parameters: { ...REVIEW_INGEST.parameters, ...RESULT, pack: { ...RESULT.pack, required: true } },
   epilogue: `Example:
   deno run -R cli.ts review ingest examples/review/reply.txt --pack examples/review/pack.json
 
 ${EXITS}`,
   reads: (paths, { pack, plan }) => [paths, pack!, plan ?? []].flat(),
   async run([path], options): Promise<number> {
-    const { model, gate } = options, pack = packAt(options.pack!), reply = readDocument(path!);
-    const inputs = reviewInputsOf(pack, reply, { via: "ingest", model }, gate);
+    const pack = packAt(options.pack!), reply = readDocument(path!);
+    const inputs = reviewInputsOf(pack, reply, ingestedReviewer(options), options.gate);
     const probing = await probingOf(pack, options);
     return await report(pack, inputs, probing, secretsAtHand(), options);
   },

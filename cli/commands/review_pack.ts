@@ -25,6 +25,7 @@ import { emit, outTo, warn } from "../output.ts";
 
 export interface PackOptions {
   diff?: string;
+  base?: string;
   staged?: boolean;
   unstaged?: boolean;
   intent?: string;
@@ -41,6 +42,7 @@ export const PACK: ParametersOf<PackOptions> = {
     value: "REV|A..B",
     help: "the commits since HEAD parted from REV, or A to B",
   },
+  base: { kind: "text", value: "REV", help: "the same, with all that is not committed yet" },
   staged: { kind: "switch", help: "what is staged" },
   unstaged: { kind: "switch", help: "what is changed but not staged" },
   intent: { kind: "text", value: "TEXT", help: "what the change is meant to do" },
@@ -73,15 +75,16 @@ function evidenceAt(path: string): AttachedReceipt {
 }
 
 export async function gather(options: PackOptions, known: KnownSecret[]): Promise<Pack> {
-  const { diff, staged, unstaged, intent, focus = [], maxChars: budget = DEFAULT_BUDGET } = options;
-  if ([diff, staged, unstaged].filter(Boolean).length !== 1) {
-    throw new CannotRun("name the change with one of --diff, --staged and --unstaged");
+  const { diff, base, staged, unstaged, intent, focus = [], maxChars: budget = DEFAULT_BUDGET } =
+    options;
+  if ([diff, base, staged, unstaged].filter(Boolean).length !== 1) {
+    throw new CannotRun("name the change with one of --diff, --base, --staged and --unstaged");
   }
   const read = (path: string): string => asUsage(path, () => textOf(readDocument(path)));
   const task = options.task && read(options.task);
   const evidence = (options.evidence ?? []).map(evidenceAt);
   const context = (options.context ?? []).map((path) => ({ path, text: read(path) }));
-  const which = diff === undefined ? staged ? "staged" : "unstaged" : { range: diff };
+  const which = diff ? { range: diff } : base ? { since: base } : staged ? "staged" : "unstaged";
   const pack = await packChange(which, { intent, task, focus, budget, context, evidence }, known);
   warn(omissionsOf(pack).map((files) => `Left out: ${files}.`));
   const masked = [...pack.files, ...pack.context].filter((file) => MASK.test(JSON.stringify(file)));

@@ -24,6 +24,7 @@ import { interruptible } from "../../host/signals.ts";
 import { inform } from "../../host/terminal.ts";
 import type { ResultReader } from "../../observers/speed/samplers.ts";
 import { observe, type SpeedPlan, type TimedSide } from "../../observers/speed/session.ts";
+import { observeRange } from "../bisection.ts";
 import type { Command } from "../command.ts";
 import { concludeRecordings, type EndingOptions, recordFiles } from "../ending.ts";
 import { ALL, REPORT } from "../present.ts";
@@ -34,6 +35,7 @@ type Judging = Pick<CrosscheckOptions, "tolerance" | "policy" | "waive" | "gate"
 interface Options extends Judging, EndingOptions {
   base?: string;
   head?: string;
+  bisect?: string;
   build?: string;
   read?: string;
   as?: string;
@@ -47,9 +49,12 @@ interface Options extends Judging, EndingOptions {
 const DEFAULTS = { budget: 60, undecided: 180, rounds: 1000, timeout: 600 };
 const OUTPUT_LINES = 20;
 
-function checkUsage(commands: string[], { base, cpu, read }: Options): void {
-  if (commands.length !== (base === undefined ? 2 : 1) || commands.some((line) => !line.trim())) {
-    throw new BadUsage("run takes two commands, or --base and one command, each in quotes");
+function checkUsage(commands: string[], { base, bisect, gate, cpu, read }: Options): void {
+  if (bisect && (base ?? gate)) throw new BadUsage("--bisect goes with neither --base nor --gate");
+  if (commands.length !== (base ?? bisect ? 1 : 2) || commands.some((line) => !line.trim())) {
+    throw new BadUsage(
+      "run takes two commands, or --base or --bisect and one command, each in quotes",
+    );
   }
   if (cpu && read) {
     throw new CannotRun(
@@ -66,7 +71,7 @@ function readerFor(as: string | undefined, scrub: SpeedPlan["scrub"]): ResultRea
     const side = finish(readSide(sourceOf(text), { edition: NEWEST, as, asked }));
     const warnings = [...side.remarks.warnings];
     if (side.kind === "run") return { run: side.run, warnings };
-    if (side.kind === "replay") throw new Refusal("it holds no measurements");
+    if (side.kind !== "chain") throw new Refusal("it is not the result of one run");
     if (side.measurements.breach) throw side.measurements.breach;
     return { run: runOfChain(side, NEWEST, () => false), warnings };
   };
@@ -87,14 +92,14 @@ function progress(): SpeedPlan["show"] {
 
 function planOf(
   [first = "", second = first]: string[],
-  options: Options,
+  options: Options & { lend?: boolean },
 ): Omit<SpeedPlan, "signal"> {
   const { base, head, build, read, budget } = options;
   const scrub = scrubber(first, second, build ?? "");
   return {
     scrub,
     commands: [first, second],
-    revisions: base === undefined ? undefined : { base, head, build },
+    revisions: base === undefined ? undefined : { base, head, build, lend: options.lend },
     read: read === undefined
       ? undefined
       : { reader: readerFor(options.as, scrub), file: read === "stdout" ? undefined : read },
@@ -120,10 +125,15 @@ function showOutput({ recording: { opening }, output }: TimedSide): void {
 async function run(commands: string[], options: Options): Promise<number> {
   checkUsage(commands, options);
   checkTerms(options);
-  const plan = planOf(commands, options);
-  const observed = await interruptible(
+  const { sides: observed, reword } = await interruptible(
     "interrupted; the commands were ended and nothing was written",
-    (signal) => observe({ ...plan, signal }),
+    async (signal) =>
+      options.bisect === undefined
+        ? { sides: await observe({ ...planOf(commands, options), signal }), reword: undefined }
+        : await observeRange(
+          options.bisect,
+          (base, head) => ({ ...planOf(commands, { ...options, base, head }), signal }),
+        ),
   );
   observed.forEach(showOutput);
   const recordings = observed.map(({ recording }) => ({
@@ -132,7 +142,10 @@ async function run(commands: string[], options: Options): Promise<number> {
   }));
   const { tolerance, policy, waive, gate, record } = options;
   const files = recordFiles(record, 2, "json");
-  return await concludeRecordings(recordings, files, { tolerance, policy, waive, gate }, options);
+  return await concludeRecordings(recordings, files, { tolerance, policy, waive, gate }, {
+    ...options,
+    reword,
+  });
 }
 
 const { tolerance, policy, waive, gate } = CROSSCHECK.parameters;
@@ -152,10 +165,16 @@ export const command: Command<Options> = {
       needs: "base",
       help: "side B; by default a copy of the working tree, without what git ignores",
     },
+    bisect: {
+      kind: "text",
+      value: "GOOD..BAD",
+      help: "find the commit in this range that changed the speed",
+    },
     build: {
       kind: "text",
       value: "COMMAND",
       needs: "base",
+      orElse: "bisect",
       accepts: NOT_BLANK,
       help: "run this once in each tree first",
     },
@@ -191,11 +210,13 @@ export const command: Command<Options> = {
   deno run -A cli.ts run 'gzip -1 <big >/dev/null' 'gzip -9 <big >/dev/null'
   deno run -A cli.ts run --base main --build 'go test -c -o bench' --read stdout \\
     --gate regression './bench -test.run=^$ -test.bench=. -test.benchtime=20ms'
+  deno run -A cli.ts run --bisect v1.4..main --build make ./bench
 
 Exits 0 if the gate passes, 3 for DIVERGENT, and 4 if it is too noisy to tell or a command failed.
 The commands run in a shell with all your rights, and so does the code of both revisions.`,
   // With --base, the file of --read is in a temporary tree.
-  reads: (_, { base, read = "stdout" }) => read === "stdout" || base ? [] : [read],
+  reads: (_, { base, bisect, read = "stdout" }) =>
+    read === "stdout" || base || bisect ? [] : [read],
   writes: (_, { record }) => recordFiles(record, 2, "json"),
   run,
 };

@@ -1,27 +1,16 @@
 /** The `seal` command. */
 import { seal, type SealedChain } from "../../api/seal.ts";
-import { detectEncoding, parse } from "../../core/json/encoding.ts";
+import { parse } from "../../core/json/encoding.ts";
 import type { Json } from "../../core/json/value.ts";
 import { canonicalText } from "../../core/json/writer.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { count } from "../../core/wording.ts";
 import { CannotRun, EXIT } from "../../host/exit.ts";
-import { updateFile } from "../../host/locked_update.ts";
 import { inform } from "../../host/terminal.ts";
+import { extendFile } from "../chain_file.ts";
 import type { Command, Out } from "../command.ts";
 import { readDocument } from "../../host/input.ts";
 import { emit, isFile, warn } from "../output.ts";
-
-/** `text` in the encoding of `original`, with a byte order mark if that had one. */
-function encodeLike(original: Uint8Array, text: string): Uint8Array {
-  const marked = original[0]! >= 0xef ? `\ufeff${text}` : text, encoding = detectEncoding(original);
-  if (encoding === "utf-8") return new TextEncoder().encode(marked);
-  const view = new DataView(new ArrayBuffer(2 * marked.length));
-  for (let at = 0; at < marked.length; at++) {
-    view.setUint16(2 * at, marked.charCodeAt(at), encoding === "utf-16le");
-  }
-  return new Uint8Array(view.buffer);
-}
 
 function sealOrRefuse(payload: Uint8Array, place: string, append?: Uint8Array): SealedChain {
   const result = seal(payload, { append });
@@ -30,14 +19,12 @@ function sealOrRefuse(payload: Uint8Array, place: string, append?: Uint8Array): 
 }
 
 function append(payload: Uint8Array, name: string, chain: string): SealedChain {
-  let sealed: SealedChain;
-  updateFile(chain, (exists) => {
-    const original = exists ? readDocument(chain) : undefined;
-    sealed = sealOrRefuse(payload, `${name} onto ${chain}`, original);
-    if (!exists && /\.(jsonl|ndjson)$/i.test(chain)) sealed.text = asLines(sealed.text);
-    return encodeLike(original ?? new Uint8Array(), sealed.text);
+  return extendFile(chain, (original) => {
+    const sealed = sealOrRefuse(payload, `${name} onto ${chain}`, original);
+    return original || !/\.(jsonl|ndjson)$/i.test(chain)
+      ? sealed
+      : { ...sealed, text: asLines(sealed.text) };
   });
-  return sealed!;
 }
 
 function asLines(chain: string): string {

@@ -5,7 +5,7 @@ import type { Verdict } from "../verdict/verdict.ts";
 import { applicable, bySide, count } from "../wording.ts";
 import { type Details, type KnownDetails, namedConeDifferences, namedFindings } from "./details.ts";
 import { CLAIM_BOUNDARY, type LeanReceipt } from "./receipt.ts";
-import type { Harness, LeanTarget } from "./records.ts";
+import { type Harness, type LeanTarget, WRONG_TARGET } from "./records.ts";
 
 /** The axioms of Lean's own library, on which ordinary mathematics rests. */
 export const STANDARD_AXIOMS: readonly string[] = ["Classical.choice", "Quot.sound", "propext"];
@@ -119,8 +119,27 @@ function caveat(side: Harness): string {
   return unusual.length > 0 ? ", but the proof uses non-standard axioms" : "";
 }
 
+/** The receipt's reasons, which say "disagree" also where the records agree, and only the target differs. */
+function reasonsOf(
+  { verdict_reasons: reasons, harness_a: a, harness_b: b }: LeanReceipt,
+): string[] {
+  return reasons.map((reason) =>
+    reason === "observed axiom surfaces disagree" &&
+      names(a.observed_axioms) === names(b.observed_axioms)
+      ? "both records have the same axioms, but not those that the target declares"
+      : reason === "observed theorem statements disagree" &&
+          a.observed_statement_sha256 === b.observed_statement_sha256
+      ? "both records have the same statement, but not the target's"
+      : reason
+  );
+}
+
 /** The most telling detail behind a verdict that is not CONSISTENT. */
-function because({ harness_a: a, harness_b: b }: LeanReceipt, warnings: string[]): string {
+function because(
+  { harness_a: a, harness_b: b, comparison }: LeanReceipt,
+  warnings: string[],
+): string {
+  if (!comparison.artifact_digest_agreement) return ` ${WRONG_TARGET}`;
   if (a.runner_identity === b.runner_identity) {
     return " Both records name one runner, which by default is the machine. Observe on two machines or, if one is enough for you, give each its own --runner.";
   }
@@ -133,7 +152,7 @@ export function explainLean(
   known: KnownDetails = { rejected: [] },
 ): Explanation {
   const { target_build: target, harness_a: a, harness_b: b, verdict } = receipt;
-  const cause = `For ${target.theorem_name}, ${receipt.verdict_reasons.join("; ")}`;
+  const cause = `For ${target.theorem_name}, ${reasonsOf(receipt).join("; ")}`;
   const findings = (side: Harness, details?: Details): string[] => [
     ...details ? namedFindings(details, known.reference, target.theorem_name) : [],
     ...concerns(side, target),

@@ -6,8 +6,11 @@ import { isInteger, type Json } from "../json/value.ts";
 import { brief } from "../json/writer.ts";
 import { boolean, listOf, nullable, objectOf, satisfying } from "../members.ts";
 import { Refusal } from "../refusal.ts";
-import { asHex, mustBe, mustEqual, PYTHON_SPACE } from "../shape.ts";
+import { asHex, mustBe, PYTHON_SPACE } from "../shape.ts";
 import { readTime } from "./time.ts";
+
+export const WRONG_TARGET =
+  "The records may be of another target. Give the one that they were observed with, or observe again with this one.";
 
 const PADDED = new RegExp(`^[${PYTHON_SPACE}]|[${PYTHON_SPACE}]$`);
 
@@ -95,11 +98,10 @@ export function matchesReference(observed: string | null, target: LeanTarget): b
 export function checkHarness(value: Json | undefined, path: string, target: LeanTarget): Harness {
   harnessMembers(value, path);
   const harness = value as Harness;
-  mustEqual(
-    harness.statement_matches_reference,
-    `${path}.statement_matches_reference`,
-    matchesReference(harness.observed_statement_sha256, target),
-    "comparing the digests",
+  const matches = matchesReference(harness.observed_statement_sha256, target);
+  if (harness.statement_matches_reference === matches) return harness;
+  throw new Refusal(
+    `${path}.statement_matches_reference is ${harness.statement_matches_reference}, but comparing the digests gives ${matches}`,
+    WRONG_TARGET,
   );
-  return harness;
 }

@@ -125,5 +125,5 @@ export function runOfChain(
   for (const [field, value] of contextLeaves(context ?? {})) {
     run.fields.set(field, { value, affects: "all" });
   }
-  return run;
+  return { ...run, commit: measurements.sources.at(-1)?.commit as string | undefined };
 }

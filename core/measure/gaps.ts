@@ -25,12 +25,18 @@ function lookAlikes(first: OneSided[], second: OneSided[]): string[] {
   ];
 }
 
-export function gapWarnings(oneSided: OneSided[], [a, b]: readonly string[]): string[] {
+export function gapWarnings(
+  oneSided: OneSided[],
+  [a, b]: readonly string[],
+  ofMany = false,
+): string[] {
   const [first, second] = [a, b].map((label) => oneSided.filter(({ side }) => side === label));
   const missing = (entries: OneSided[], has?: string, lacks?: string): string[] =>
-    entries.length === 0
-      ? []
-      : [`Missing from ${lacks}, and only in ${has}: ${few(entries.map(subjectOf), 5)}.`];
+    entries.length === 0 ? [] : [
+      `Missing from ${lacks}, ${ofMany ? "but" : "and only"} in ${has}: ${
+        few(entries.map(subjectOf), 5)
+      }.`,
+    ];
   return [...lookAlikes(first!, second!), ...missing(first!, a, b), ...missing(second!, b, a)];
 }
 

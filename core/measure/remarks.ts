@@ -16,6 +16,8 @@ export class Remarks {
   readonly perQuery: Map<string, JsonObject> = new Map();
   /** How many runs its samples come from, where each is a run of its own. */
   runs: number | undefined;
+  /** For a recording of `run`, its command and revision. */
+  origin: string | undefined;
   /** What kind of thing it measures, such as "rounding of logits". */
   measures: string | undefined;
 }

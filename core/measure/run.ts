@@ -77,6 +77,10 @@ export interface Run {
   strict: boolean;
   /** What the file holds that is neither a measurement nor a failure, such as a skipped benchmark. */
   skipped: Omission[];
+  /** The commit that was measured, where the file says. */
+  commit?: string;
+  /** The tool's name for where it ran. It decides no comparison, but a history keeps each apart. */
+  environment?: string;
   /** For a recording of `run`. The two sides of one session took turns, round by round. */
   session?: { id: string; side: string };
 }

@@ -139,6 +139,11 @@ export class RunBuilder {
     (this.#run.plainNames ??= new NameMap()).set(lane, name);
   }
 
+  /** Says what a history needs to place the run. */
+  place(where: Pick<Run, "commit" | "environment">): void {
+    Object.assign(this.#run, where);
+  }
+
   /** Says that lanes are named by the keys of JSON, so that their spelling is of no account. */
   nameByKeys(): void {
     this.#run.namedByKeys = true;

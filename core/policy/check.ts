@@ -6,7 +6,7 @@ import { type Edition, NEWEST } from "../edition.ts";
 import { type Json, type JsonObject, without } from "../json/value.ts";
 import { rowKey } from "../measure/lanes.ts";
 import { LABELS } from "../measure/side.ts";
-import { boolean, listOf } from "../members.ts";
+import { boolean, listOf, natural, objectOf, string } from "../members.ts";
 import { NameMap } from "../name_map.ts";
 import { asArray, asHex, asObject, asText, checkOwnHash, mustBe, mustEqual } from "../shape.ts";
 import { overall } from "../verdict/verdict.ts";
@@ -22,12 +22,20 @@ import { readPair } from "./stated_pair.ts";
 
 const AGAIN = "judging its rows again";
 
+export const readWindows = listOf(
+  objectOf({ lane: string, metric: string, first: natural, last: natural }),
+);
+
 function readInput(item: Json, index: number): PolicyInput {
   const path = `inputs[${index}]`, input = asObject(item, path);
   const producer = asText(input.producer, `${path}.producer`);
   const sealed = boolean(input.sealed, `${path}.sealed`);
   if (producer === "envelope") mustEqual(sealed, `${path}.sealed`, true);
-  return { side: LABELS[index]!, producer, sealed, hash: asHex(input.hash, `${path}.hash`) };
+  const hash = asHex(input.hash, `${path}.hash`);
+  const windows = producer === "history"
+    ? readWindows(input.windows, `${path}.windows`)
+    : undefined;
+  return { side: LABELS[index]!, producer, sealed, hash, windows };
 }
 
 /** Matches a pair's sides again. Only its rows say what kind each is, and why it was not judged. */

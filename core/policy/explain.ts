@@ -2,10 +2,10 @@
 import type { Edition } from "../edition.ts";
 import { toDouble } from "../json/value.ts";
 import { explainItems } from "../measure/items.ts";
-import { subjectOf } from "../measure/lanes.ts";
+import { rowKey, subjectOf } from "../measure/lanes.ts";
 import { differentSubjects, queryNotes } from "../measure/native_remarks.ts";
 import { LABELS, type Side } from "../measure/side.ts";
-import { NameMap } from "../name_map.ts";
+import { grouped, NameMap } from "../name_map.ts";
 import { NoiseTest } from "../stats/noise.ts";
 import { SequentialTest } from "../stats/sequential.ts";
 import { CLAIM } from "../verdict/cause.ts";
@@ -20,7 +20,7 @@ import {
   type SideSummary,
 } from "../verdict/explanation.ts";
 import { type RankedRows, WorstFirst } from "../verdict/worst_first.ts";
-import { count } from "../wording.ts";
+import { count, listed } from "../wording.ts";
 import { causeOf } from "./explain_cause.ts";
 import { pairedWarnings, ratioOfDelta } from "./explain_paired.ts";
 import { areIndependent, gapsOf, notes, warnings } from "./explain_remarks.ts";
@@ -94,17 +94,28 @@ function differences(receipt: PolicyReceipt): FieldRow[] {
   );
 }
 
+/** Each lane or metric that some side lacks, once. */
+function oneSided({ pairs }: PolicyReceipt): Omission[] {
+  const all = pairs.flatMap(({ sides, one_sided }) =>
+    sides.flatMap((label, index) =>
+      one_sided.filter(({ side }) => side === label).map((entry) => ({
+        entry,
+        lacking: sides[1 - index]!,
+      }))
+    )
+  );
+  return [...grouped(all, ({ entry }) => rowKey(entry)).values()].map((same) => {
+    const { entry } = same[0]!, lacking = [...new Set(same.map((it) => it.lacking))].sort();
+    return {
+      subject: subjectOf(entry),
+      reason: pairs.length > 1 ? `not in ${listed(lacking)}` : `only in ${entry.side}`,
+    };
+  });
+}
+
 function omissions(receipt: PolicyReceipt, selected: SelectedRun[]): Omission[] {
   const all: Omission[] = [
-    ...receipt.pairs.flatMap(({ sides, one_sided }) =>
-      sides.flatMap((label, index) => {
-        const reason = receipt.pairs.length > 1 ? `not in ${sides[1 - index]}` : `only in ${label}`;
-        return one_sided.filter(({ side }) => side === label).map((entry) => ({
-          subject: subjectOf(entry),
-          reason,
-        }));
-      })
-    ),
+    ...oneSided(receipt),
     ...selected.flatMap(({ skipped, ignored }, index) => [
       ...skipped.map(({ subject, reason }) => ({
         subject,
@@ -141,10 +152,13 @@ function geometricMeans({ pairs }: PolicyReceipt): string | undefined {
 }
 
 function summary({ side, producer, sealed, hash }: PolicyInput, read?: Side): SideSummary {
+  const origin = read?.remarks.origin;
   const size = read === undefined ? "" : `, ${count(laneCount(read), "lane")}`;
   return {
     label: side,
-    description: `${producer}, ${sealed ? "sealed" : "unsealed"}${size}`,
+    description: `${producer}, ${sealed ? "sealed" : "unsealed"}${size}${
+      origin ? `, from ${origin}` : ""
+    }`,
     hash,
   };
 }

@@ -25,8 +25,13 @@ function fieldCause({ differences }: Pair, advise: Adviser): string | undefined 
 
 function nothingShared({ inputs }: PolicyReceipt, pair: Pair, advise: Adviser): string {
   const [a, b] = pair.sides.map((label) => inputs[LABELS.indexOf(label)]!.producer);
-  const aliases = `no lane is on both sides (${advise({ do: "match lanes" })})`;
-  if (a !== b) return `these are files of different tools, ${a} and ${b}, and ${aliases}`;
+  const [old = "OLD", fresh = "NEW"] = pair.sides.map((label) =>
+    pair.one_sided.find(({ side }) => side === label)?.lane
+  );
+  const aliases = `no lane is on both sides (${advise({ do: "match lanes", old, fresh })})`;
+  if (a !== b && a !== "history") {
+    return `these are files of different tools, ${a} and ${b}: give two files of one tool, as ${aliases}`;
+  }
   return fieldCause(pair, advise) ?? aliases;
 }
 
@@ -62,7 +67,7 @@ function byRows(
   if (verdict === "CONSISTENT") return agreement(rows, total, whole);
   if (rows[0]?.verdict !== "DIVERGENT") return incomparable(receipt, rows, advise);
   const open = rows.filter((row) => row.verdict === "INCOMPARABLE").length;
-  return (odd ? `${odd} is the odd one out, and the others agree: ` : "") + divergence(rows, odd) +
+  return (odd ? `${odd} is the odd one out, and the others agree: ` : "") + divergence(rows) +
     (open > 0 ? `; ${count(open, "row")} could not be judged` : "");
 }
 

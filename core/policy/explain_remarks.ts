@@ -9,7 +9,7 @@ import type { Measure } from "../measure/run.ts";
 import { LABELS, type Side, type SideIdentity } from "../measure/side.ts";
 import { NoiseTest } from "../stats/noise.ts";
 import { toleranceWarnings } from "../verdict/cause.ts";
-import { changeOf } from "../verdict/change.ts";
+import { agreesUpwards, changeOf } from "../verdict/change.ts";
 import type { MetricRow } from "../verdict/explanation.ts";
 import { applicable, bySide, count, few, listed } from "../wording.ts";
 import { explainRow } from "./explain_row.ts";
@@ -66,7 +66,7 @@ export function gapsOf({ pairs, policy }: PolicyReceipt, selected: SelectedRun[]
     const blocked = verdict === "INCOMPARABLE" && differences.some(({ waived }) => !waived);
     const changes = other && !blocked ? unaskedChanges(selected[0]!, other, policy) : [];
     return [
-      ...gapWarnings(one_sided, sides),
+      ...gapWarnings(one_sided, sides, pairs.length > 1),
       changes.length > 0 &&
       `Left out by default, but past the tolerance in ${sides[1]}: ${
         few(changes, 3)
@@ -141,13 +141,10 @@ export function notes(
   const unknown = [...new Set(receipt.pairs.flatMap((pair) => pair.unknown))];
   const unasked = [...new Set(selected.flatMap((side) => [...side.unasked]))];
   const valueless = [...new Set(selected.flatMap((side) => [...side.unaskedFailures]))];
-  const agreesUpwards = shown.some(({ verdict, ratio = 1, tolerance }) =>
-    verdict === "CONSISTENT" && ratio - 1 > tolerance
-  );
   return applicable([
     sides.length > 0 && !areIndependent(sides) && judged.some(({ kind }) => kind === "timing") &&
     "The timings rest on one process a side, so drift can pass for a change. To gate speed, use run.",
-    agreesUpwards &&
+    shown.some(agreesUpwards) &&
     "A tolerance is a share of the larger value, so it allows a little more upwards.",
     judged.length > 0 && score === 0.01 && timing === 0.05 &&
     "The default tolerances are 1% for scores and 5% for timings.",

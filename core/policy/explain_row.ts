@@ -20,11 +20,15 @@ function double(value: JsonNumber | undefined): number {
   return value === undefined ? NaN : toDouble(value);
 }
 
-/** The largest multiple of the row's unit in which its larger value is at least 1. */
 export function handyUnit({ a, b }: ReceiptRow): [unit: string, perBase: number] {
   if (a === undefined || b === undefined) return ["", 1];
   if (a.unit !== b.unit) return [`${a.unit || "none"} and ${b.unit || "none"}`, 1];
-  const size = scaleOf(a.value, b.value), multiples = MULTIPLES.get(a.unit) ?? [[a.unit, 1]];
+  return handyMultiple(a.unit, scaleOf(a.value, b.value));
+}
+
+/** The largest multiple of a base unit in which `size` is at least 1. */
+export function handyMultiple(base: string, size: number): [unit: string, perBase: number] {
+  const multiples = MULTIPLES.get(base) ?? [[base, 1]];
   return multiples.find(([, perBase]) => size * perBase >= 1) ?? multiples.at(-1)!;
 }
 

@@ -69,11 +69,12 @@ export function receiptBody(
     verdict: overall(pairs),
     passed: passes(pairs, rules),
     odd_one_out: oddOneOut(pairs),
-    inputs: inputs.map(({ producer, sealed, hash }, index) => ({
+    inputs: inputs.map(({ producer, sealed, hash, windows }, index) => ({
       side: LABELS[index]!,
       producer,
       sealed,
       hash,
+      windows,
     })),
     policy: rules.policy,
     unmatched: rules.unmatched(),

@@ -42,6 +42,8 @@ export type CrossedTest = Record<Pairing, TestResult[]> & {
 /** `tests` leaves out most of those that always passed, and `passed` counts all that did at head. */
 export type CrossedTests = { command: string; passed: number; tests: CrossedTest[] };
 
+export const ACCEPTED_SCHEMA = "crosscheck.accepted.v1";
+
 /** One thing that the change is meant to do, or to leave unchecked. */
 export type Acceptance = {
   kind: "difference" | "test" | "unchecked";

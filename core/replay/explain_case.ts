@@ -1,5 +1,6 @@
 /** One case for a reader: the call, what each side did, and the command that runs it again. */
 import { type JsonObject, toDouble } from "../json/value.ts";
+import { same } from "../json/writer.ts";
 import { spellNumber } from "../json/number.ts";
 import { LABELS } from "../measure/side.ts";
 import { shellWord } from "../shell.ts";
@@ -186,6 +187,14 @@ function rerun(receipt: ReplayReceipt, { targets }: Findings, input: string): st
   return `deno run -A cli.ts replay ${words} --example ${shellWord(input)} --sweep 0`;
 }
 
+/** The places and names of the arguments that `answer` left otherwise than it got them. */
+function changedBy({ args = [], kwargs = {} }: CallAnswer, call: Arguments): (number | string)[] {
+  return [
+    ...[...args.keys()].filter((at) => !same(args[at], call.args[at])),
+    ...Object.keys(kwargs).filter((name) => !same(kwargs[name], call.kwargs?.[name])),
+  ];
+}
+
 function sectionOf(
   receipt: ReplayReceipt,
   findings: Findings,
@@ -209,6 +218,7 @@ function sectionOf(
     ),
     mocks: kind === "effects",
     last: kind === "state" ? focus.path : undefined,
+    changed: kind === "arguments" ? answers.flatMap((it) => changedBy(it, steps.at(-1)!)) : [],
   });
   return {
     title: `${findings.name}: ${title}`,

@@ -2,6 +2,7 @@
 import { grouped } from "../name_map.ts";
 import { shellWord } from "../shell.ts";
 import {
+  type Annotation,
   type Explanation,
   explanation,
   type Omission,
@@ -240,6 +241,44 @@ function causeOf(
   return receipt.passed ? `${first} The gate "${receipt.gate}" lets that through.` : first;
 }
 
+/** All that fails the gate, each at the first changed line that it executes. */
+function annotationsOf(
+  receipt: ReplayReceipt,
+  change: JudgedChange,
+  functions: JudgedFunction[],
+): Annotation[] {
+  const placeOf = (lines: JudgedLine[]): Pick<Annotation, "path" | "line"> => {
+    const first = lines.find(({ removed }) => !removed);
+    return { path: (first ?? lines[0])?.path, line: first?.line };
+  };
+  const linesAt = (ran: number[] = []): JudgedLine[] => ran.flatMap((at) => change.lines[at] ?? []);
+  const unchecked = grouped(change.lines.filter(({ status }) => status === "unchecked"), homeOf);
+  return [
+    ...functions.filter(({ passed }) => !passed).map((judged) => {
+      const [witness] = judged.witnesses,
+        shown = witness && witnessSection(receipt, judged, witness);
+      const ran = linesAt(witness?.sides[1]?.ran),
+        own = change.lines.filter((it) => homeOf(it) === judged.name);
+      return {
+        ...placeOf([...ran.filter((it) => own.includes(it)), ...ran, ...own]),
+        message: `${judged.name}: ${why(receipt, judged)}`,
+        witness: shown &&
+          [...shown.code!.split("\n"), ...shown.rows.map(({ cells }) => cells.join(" ").trim())],
+      };
+    }),
+    ...(change.tests?.tests ?? []).filter(isWitness).map(({ name, status, error, ran }) => ({
+      ...placeOf(linesAt(ran)),
+      message: `The test ${name} ${TEST_WORDS[status]}${error ? `: ${clipped(error, 300)}` : ""}`,
+    })),
+    ...[...unchecked.values()].map((lines) => (
+      { ...placeOf(lines), message: `Not checked: ${causeOfUnchecked(receipt, change, lines)}` }
+    )),
+    ...files(receipt, change, false).map(({ subject, reason }) => ({
+      message: `${subject} was not checked: ${reason}`,
+    })),
+  ].map((it) => ({ ...it, fails: true }));
+}
+
 export function explainChange(receipt: ReplayReceipt, change: JudgedChange): Explanation {
   const { verdict, passed, inputs, hash, gate } = receipt;
   const functions = worstFirst(receipt.functions), led = leaders(functions, change);
@@ -259,6 +298,7 @@ export function explainChange(receipt: ReplayReceipt, change: JudgedChange): Exp
     verdict,
     cause,
     excused: passed && verdict !== "CONSISTENT" || undefined,
+    annotations: annotationsOf(receipt, change, counted),
     sides: inputs.map(summary),
     sections: [
       ...exhibits(receipt, change, led),

@@ -20,6 +20,8 @@ export interface Showing extends Pick<CallAnswer, "awaited" | "constructed" | "d
   mocks?: boolean;
   /** An expression to end with: a named result, and the way into it. */
   last?: Path;
+  /** The arguments of the last step, by place or by name, that a side changed in place. */
+  changed?: (number | string)[];
 }
 
 /** The modules that Python's everyday values come from. */
@@ -51,7 +53,7 @@ const OPERATORS: Record<string, (self: string, args: string[]) => string> = {
 
 const RESERVED = new Set(
   `as case class const def default enum for from function global if import in interface is lambda let
-  new package pass return switch try var with folder fs io len mock os random range re set sleep spy str
+  new package pass return switch try var with folder fs given io len mock os random range re set sleep spy str
   time`.split(/\s+/),
 );
 
@@ -89,19 +91,21 @@ class Program {
     const { last, drew, dated, awaited = [] } = this.#showing;
     const used = new Set([...steps.flatMap(namesUsedBy), ...last?.slice(0, 1) ?? []]);
     for (const { as } of steps) if (used.has(as!)) this.#rename(as!, steps);
-    let body = steps.map((step, at) => {
+    const [lastStep, given] = this.#withNamedArguments(steps.at(-1)!);
+    let body = steps.with(-1, lastStep).map((step, at) => {
       const text = this.#awaited(this.#expression(step, at, steps.length > 1), at);
       if (!used.has(step.as!)) return text;
       return `${this.#python ? "" : "const "}${this.#variables.get(step.as!)} = ${text}`;
     });
+    if (given.length > 0) body.push(given.length > 1 ? `[${given.join(", ")}]` : given[0]!);
     if (last) body.push([this.#variables.get(`${last[0]}`), ...last.slice(1)].join("."));
     if (drew !== undefined && this.#python) this.#setUp.add(`${this.#named("random.seed")}(0)`);
     if (this.#python && awaited.some((at) => at < steps.length)) body = this.#inCoroutine(body);
     if (dated && !steps.some(({ wait }) => wait)) {
       this.#setUp.add(`${this.#python ? "#" : "//"} With the clock at 2023-11-14 22:13:20 UTC.`);
     }
-    const isAlone = steps.length === 1 && this.#imports.size + this.#from.size === 0;
-    if (!isAlone && steps.some(callsTarget)) this.#named(this.#name);
+    const isAlone = body.length === 1 && this.#imports.size + this.#from.size === 0;
+    if (!isAlone && steps.some(callsTarget)) this.#named(this.#name, true);
     const from = [...this.#from].map(([module, names]) =>
       this.#python
         ? `from ${module} import ${[...names].sort().join(", ")}`
@@ -113,6 +117,25 @@ class Program {
       ...this.#setUp,
       ...body.map((it) => it + ending),
     ];
+  }
+
+  /** An argument that is changed in place gets a name, so that it can be looked at afterwards. */
+  #withNamedArguments(step: CaseStep): [CaseStep, names: string[]] {
+    const names: string[] = [];
+    const named = (value: Value, key: number | string): Value => {
+      if (!this.#showing.changed?.includes(key) || taggedIn(value, "result").length > 0) {
+        return value;
+      }
+      const name = `given${names.length > 0 ? names.length + 1 : ""}`;
+      this.#setUp.add(
+        this.#python ? `${name} = ${this.#value(value)}` : `const ${name} = ${this.#value(value)};`,
+      );
+      names.push(name);
+      return code(name);
+    };
+    const args = step.args.map(named),
+      kwargs = Object.entries(step.kwargs ?? {}).map(([key, it]) => [key, named(it, key)]);
+    return [{ ...step, args, kwargs: Object.fromEntries(kwargs) }, names];
   }
 
   /** The search numbers its names, and most of the others have gone since. */
@@ -131,15 +154,15 @@ class Program {
     this.#from.set(module, (this.#from.get(module) ?? new Set()).add(name));
   }
 
-  /** How the code refers to `NAME` or `PATH:NAME`, which it then imports. */
-  #named(callee: string): string {
+  /** How the code refers to `NAME` or `PATH:NAME`, which it then imports. The project's `own` may be called as a standard one is. */
+  #named(callee: string, own = false): string {
     const colon = callee.lastIndexOf(":"), name = callee.slice(colon + 1);
     const [first = "", ...rest] = name.split(".");
     const file = colon < 0 ? this.#file : callee.slice(0, colon);
     if (this.#python ? callee === "range" : WEB_CLASSES.includes(callee)) return name;
     if (this.#python && colon < 0 && LIBRARIES.test(name)) this.#imports.add(`import ${first}`);
     else if (this.#python) {
-      const module = colon < 0 && Object.hasOwn(MODULES, name)
+      const module = colon < 0 && !own && Object.hasOwn(MODULES, name)
         ? MODULES[name]
         : file?.replace(/^(.*\/)?src\/|(\/__init__)?\.py$/g, "").replaceAll("/", ".");
       if (module) this.#import(module, first);
@@ -182,7 +205,7 @@ class Program {
     }
     if (on === undefined) {
       const needsImport = call !== undefined || imported || this.#name === "default";
-      const name = needsImport ? this.#named(call ?? this.#name) : this.#name;
+      const name = needsImport ? this.#named(call ?? this.#name, true) : this.#name;
       return `${this.#showing.constructed?.includes(place) ? "new " : ""}${name}(${
         args.join(", ")
       })`;

@@ -164,14 +164,37 @@ function table(title: string, columns: string[], rows: string[][]): Section {
   };
 }
 
+const INTENT = {
+  covered: "The reviewer finds the stated intent covered.",
+  partial: "The reviewer finds the stated intent covered only in part.",
+  unknown: "How far the change covers its intent is unknown.",
+};
+
+/** How well the findings are grounded, and how much of the change they are about. */
+function qualityOf({ findings, counts, coverage: { files, omitted } }: Review): string {
+  const shown = `It was shown ${files.length} of ${count(files.length + omitted.length, "file")}`;
+  if (findings.length === 0) return `${shown}.`;
+  const repeats = findings.reduce((sum, { times }) => sum + times - 1, 0);
+  return `${shown}. Of ${
+    count(findings.length, "finding")
+  }, ${counts.exact} on a line of the diff, ` +
+    `${counts.file} in a file of it and ${counts.none} elsewhere; ${counts.speculative} speculative` +
+    `${repeats > 0 ? `; ${count(repeats, "repeat")} merged` : ""}.`;
+}
+
 function notesOf(review: Review): string[] {
-  const { reviewer: { via, model, tokens }, runs, replay } = review;
+  const { reviewer: { via, model, tokens, ms }, runs, replay } = review;
   const probes = probesOf(review).length, cases = replay?.functions.map((it) => it.cases) ?? [];
-  const written = tokens ? `, ${count(tokens.output, "token")} written` : "";
+  const written =
+    (tokens
+      ? `, ${count(tokens.input, "token")} read and ${count(tokens.output, "token")} written`
+      : "") +
+    (ms === undefined ? "" : `, in ${(ms / 1000).toFixed(1)} s`);
   return applicable([
     `Reviewer: ${model ?? "not named"}${written}. ${
       WHAT_IT_SAW[via] ?? "It was sent the prompt alone."
     }`,
+    `${qualityOf(review)} ${INTENT[review.intent ?? "unknown"]}`,
     runs === undefined && probes > 0 && `${count(probes, "probe")} can be run with --probe.`,
     runs?.length === 0 && "The reply has no probe, so nothing was run.",
     replay &&
@@ -225,6 +248,14 @@ export function explainReview(review: Review, edition: Edition): Explanation {
       })),
       ...replayed?.notCompared ?? [],
     ],
+    annotations: review.findings.map(({ file, line, location, status, summary, detail }) => ({
+      ...location !== "none" && { path: file },
+      ...location === "exact" && { line },
+      fails: status === "reproduced" && !passed,
+      message: `${status === "reproduced" ? "Reproduced" : "The reviewer's opinion"}: ${
+        oneLine(`${summary} ${detail}`).trim()
+      }`,
+    })),
     sides: [{
       label: "Pack",
       description: `${count(coverage.files.length, "file")}, ${range}`,

@@ -40,7 +40,7 @@ const readPack = objectOf({
   schema: oneOf<string>([PACK_SCHEMA]),
   /** The commit before the change. */
   base: asText,
-  /** The commit after it, or `staged` or `unstaged`. */
+  /** The commit after it, or `staged`, `unstaged` or `working tree`. */
   head: asText,
   intent: optional(string),
   task: optional(string),
@@ -78,7 +78,7 @@ export function checkPack(stated: JsonObject): Pack {
 }
 
 export function isCommitted({ head }: Pick<Pack, "head">): boolean {
-  return head !== "staged" && head !== "unstaged";
+  return !["staged", "unstaged", "working tree"].includes(head);
 }
 
 /** Takes whole files while they fit. Their secrets must be masked already. */

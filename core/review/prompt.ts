@@ -61,12 +61,13 @@ Reply with one JSON object of this form, and nothing else:
 
 {
   "pack": "the 64 digits at the top of this message",
+  "intent": "covered | partial | unknown",
   "findings": [
     {
       "summary": "${SAMPLE_SUMMARY}",
       "detail": "why it is one, and what shows it",
       "severity": "high | medium | low | note",
-      "category": "logic_error | missing_validation | security | performance | missing_test | other",
+      "category": "logic_error | missing_validation | security | performance | missing_test | spec_mismatch | other",
       "confidence": "plausible | speculative",
       "file": "path/of/file.py",
       "line": 12,
@@ -83,6 +84,8 @@ Reply with one JSON object of this form, and nothing else:
 }
 
 - Copy "pack" exactly. Put every fault in "findings", and none outside it.
+- "intent" is "covered" if the change does all that its intent and task say, and "unknown" if none is
+  stated. Otherwise it is "partial", and each part that it leaves undone is a "spec_mismatch" finding.
 - "line" is a number that the diff shows. "plausible" means that what you were shown is enough to see
   the fault; "speculative", that it rests on something you were not shown.
 - A probe is one call, which will be run on the code before and after the change. Give a finding one

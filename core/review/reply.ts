@@ -39,6 +39,8 @@ export interface ParsedReply {
   problem?: ReplyProblem;
   findings: Proposed[];
   claims: Claim[];
+  /** How far the reviewer says that the change does what it is meant to. */
+  intent?: "covered" | "partial";
   /** What was passed over, or taken on trust. */
   remarks: Remark[];
 }
@@ -48,6 +50,17 @@ const MOST_STARTS = 2000;
 
 /** Members under which a model lists faults, or says that it failed. */
 const ALARM = /^(finding|issue|bug|problem|concern|error|refusal)s?$/i;
+
+const UNNAMED_GAP: Proposed = {
+  summary: "The change covers only a part of its intent",
+  ...{
+    detail: "",
+    severity: "low",
+    category: "spec_mismatch",
+    confidence: "plausible",
+    probes: [],
+  },
+};
 
 function textOf(value: Json | undefined): string {
   return typeof value === "string" ? value.trim() : "";
@@ -155,6 +168,10 @@ function readObject(object: JsonObject, reading: ParsedReply, edition: Edition):
       });
     }
   }
+  const intent = edition >= 3 && textOf(object.intent).toLowerCase();
+  if (intent === "covered" || intent === "partial") reading.intent = intent;
+  // A gap that no finding names is still not "nothing found".
+  if (intent === "partial" && findings.length === 0) findings.push(UNNAMED_GAP);
   for (const claim of listOf(object.claims)) {
     const name = isObject(claim) ? textOf(claim.function) : "";
     if (!isObject(claim) || name === "") remarks.push("bad_claim");

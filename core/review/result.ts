@@ -69,6 +69,8 @@ export type Review = ReviewInputs & {
   findings: (Finding & { status: ProbeStatus })[];
   claims: (Claim & { status: ProbeStatus })[];
   remarks: Remark[];
+  /** How far the change covers its stated intent. Absent where the reply does not tell. */
+  intent?: "covered" | "partial";
   counts: Record<Finding["location"] | "speculative", number>;
   hash: string;
 };
@@ -225,6 +227,9 @@ export function reviewOf(inputs: ReviewInputs, edition: Edition = NEWEST): Revie
     findings,
     claims: reading.claims.map(withStatus),
     remarks: [...new Set(reading.remarks)],
+    intent: edition >= 3 && findings.some(({ category }) => category === "spec_mismatch")
+      ? "partial" as const
+      : reading.intent,
     counts,
     coverage,
     reply,

@@ -22,17 +22,26 @@ function checkLength(found: SignedSubject, signed: SignedSubject): void {
     )
     : new Refusal(
       `the chain was extended, or is another chain: ${lengths}`,
-      "A chain must be signed again after it grows.",
+      "Sign it again, or give this signature as --extends.",
     );
 }
 
-/** Gives the key's fingerprint if that key signed `subject`, and refuses otherwise. */
-export function checkSignature(subject: SignedSubject, signature: Input, publicKey: Input): string {
+/** What `signature` commits to, and the fingerprint of the key, if that key made it. */
+export function openSignature(
+  signature: Input,
+  publicKey: Input,
+): SignedSubject & { signedBy: string } {
   const key = readPublicKey(publicKey), message = openEnvelope(signature, key);
   const signed = within(
     "the key signed something other than a crosscheck statement",
     () => readStatement(message),
   );
+  return { ...signed, signedBy: key.fingerprint };
+}
+
+/** Gives the key's fingerprint if that key signed `subject`, and refuses otherwise. */
+export function checkSignature(subject: SignedSubject, signature: Input, publicKey: Input): string {
+  const signed = openSignature(signature, publicKey);
   if (signed.kind !== subject.kind) {
     throw new Refusal(
       `the signature is for another kind of document: ${brief(signed.kind)}, ` +
@@ -46,5 +55,5 @@ export function checkSignature(subject: SignedSubject, signature: Input, publicK
       "The document was rewritten, or the signature file belongs to another.",
     );
   }
-  return key.fingerprint;
+  return signed.signedBy;
 }

@@ -12,7 +12,7 @@ export const SPEED_SCHEMA = "crosscheck.speed.v1";
 
 export const MAX_ROUNDS = 10_000;
 
-const readMetric = objectOf({
+export const readMetric = objectOf({
   lane: string,
   metric: string,
   unit: string,
@@ -22,7 +22,7 @@ const readMetric = objectOf({
 });
 
 /** A field that the command's output declared, for the whole run or for one `lane`. */
-const readField = objectOf({
+export const readField = objectOf({
   field: string,
   lane: optional(string),
   value: optional(string),

@@ -10,7 +10,7 @@ import { NameMap } from "../name_map.ts";
 import { Refusal } from "../refusal.ts";
 import { sha256 } from "../sha256.ts";
 import { count } from "../wording.ts";
-import type { SpeedRecording } from "./recording.ts";
+import type { Opening, SpeedRecording } from "./recording.ts";
 
 /** Below so many seconds a process, what surrounds the command is a large part of its time. */
 const BRIEF = { wall: 0.01, cpu: 0.05 };
@@ -35,6 +35,12 @@ function remark({ opening: { method }, rounds, closing }: SpeedRecording, remark
       ? "The command uses under 50 ms of CPU, counted in whole milliseconds, so a change may not show."
       : "The command takes under 10 ms, much of it to start a shell, so a change looks smaller than it is.",
   );
+}
+
+function originOf({ command, build, revision }: Opening): string {
+  const { name, commit } = revision ?? {},
+    id = commit && commit !== name ? ` (${commit.slice(0, 12)})` : "";
+  return `\`${command}\`${name ? ` at ${name}${id}` : ""}${build ? `, built by \`${build}\`` : ""}`;
 }
 
 /** So many equal rounds are no chance. */
@@ -104,6 +110,8 @@ export function recordedOf(
     run.field(`context.${path}`, value, "timing");
   }
   for (const { subject, reason } of closing.skipped) run.skip(subject, reason);
+  run.place({ commit: opening.revision?.commit });
+  remarks.origin = originOf(opening);
   remarks.runs = rounds.length;
   remark(recording, remarks);
   const session = { id, side: opening.side };

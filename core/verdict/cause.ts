@@ -1,17 +1,10 @@
 /** The sentences that the explanations of measurements share. */
 import { NameMap } from "../name_map.ts";
 import { count, percent } from "../wording.ts";
-import { changeOf, ratioOf, saidTolerance } from "./change.ts";
+import { changeOf, saidLimit, saidTolerance } from "./change.ts";
 import type { MetricRow } from "./explanation.ts";
 
 export const CLAIM = "Agreement is not accuracy, and intact hashes do not show who ran what.";
-
-/** `row` as its first side sees it, if that is the side called `label`. */
-function seenFrom(row: MetricRow, label: string | undefined): MetricRow {
-  const { a, b, pair } = row;
-  if (pair === undefined || pair[0] !== label) return row;
-  return { ...row, a: b, b: a, ratio: ratioOf(b, a).ratio, pair: [...pair].reverse().join("") };
-}
 
 /** `time in parse is 1.40× slower in B than in A`. */
 function moved(row: MetricRow): string {
@@ -40,13 +33,13 @@ export function agreement(rows: MetricRow[], total: number, whole: boolean): str
   if (delta === 0) return `${subject} exactly`;
   if (Math.abs(delta) < 1e-14) return `${subject} but for the rounding of doubles`;
   const same = rows.every((row) => row.tolerance === tolerance);
-  return `${subject} within ${same ? saidTolerance(tolerance) : "their tolerances"}; at most, ${
+  return `${subject} within ${same ? saidLimit(rows[0]!) : "their tolerances"}; at most, ${
     moved(rows[0]!)
   }`;
 }
 
-/** The cause of a divergence, which `rows` lead with. It speaks of the side `odd`, if one is named. */
-export function divergence(rows: MetricRow[], odd?: string): string {
+/** The cause of a divergence, which `rows` lead with. */
+export function divergence(rows: MetricRow[]): string {
   const { delta, tolerance, excused } = rows[0]!,
     just = percent(Math.abs(delta)) === percent(tolerance);
   const others =
@@ -54,7 +47,7 @@ export function divergence(rows: MetricRow[], odd?: string): string {
   const rest = others === 0
     ? ""
     : `, and ${count(others, "other metric diverges", "other metrics diverge")}`;
-  return `${moved(seenFrom(rows[0]!, odd))}, ${just ? "just " : ""}past the ${
+  return `${moved(rows[0]!)}, ${just ? "just " : ""}past the ${
     saidTolerance(tolerance)
   } tolerance${rest}`;
 }

@@ -38,7 +38,9 @@ export function saidRatio(ratio: number, pace?: [string, string]): string {
   return `${times(size)} ${(pace ?? ["higher", "lower"])[ratio > 1 ? 0 : 1]}`;
 }
 
-export function changeOf(row: MetricRow): string {
+export function changeOf(
+  row: Pick<MetricRow, "metric" | "unit" | "a" | "b" | "ratio" | "delta">,
+): string {
   const { a, b, ratio, delta } = row;
   if (ratio !== undefined) return saidRatio(ratio, paceWords(row));
   if (Number.isNaN(a)) return Number.isNaN(delta) ? "" : `±${percent(Math.abs(delta))}`;
@@ -52,4 +54,19 @@ export function saidTolerance(tolerance: number): string {
   if (tolerance > 100) return "over 10000%";
   const wide = tolerance >= 0.1 && tolerance < 1;
   return percent(tolerance) + (wide ? ` (${times(1 / (1 - tolerance))})` : "");
+}
+
+/** Whether a row agrees although its rise, which is a share of the smaller value, exceeds the tolerance. */
+export function agreesUpwards(
+  { verdict, ratio = 1, ratioInterval, tolerance }: MetricRow,
+): boolean {
+  return verdict === "CONSISTENT" && tolerance < 1 &&
+    Math.max(ratio, ratioInterval?.[1] ?? 1) - 1 > tolerance;
+}
+
+/** A row's tolerance. Where its rise would seem to be past that, it is given as the rise that it allows. */
+export function saidLimit(row: MetricRow): string {
+  return agreesUpwards(row)
+    ? signedPercent(1 / (1 - row.tolerance) - 1)
+    : saidTolerance(row.tolerance);
 }

@@ -116,12 +116,32 @@ export interface Section {
   command?: string;
 }
 
+/** Something to mend or to look at, with its place in the changed code if it has one. */
+export interface Annotation {
+  /** The file, from the repository's top. */
+  path?: string;
+  /** The line, as numbered after the change. */
+  line?: number;
+  /** Whether it fails the gate. */
+  fails: boolean;
+  /** What is wrong. */
+  message: string;
+  /** Code that shows it, and then what each side did, line by line. */
+  witness?: string[];
+}
+
 /** A verdict with its cause, its evidence and its limits. Its wording may change in any release. */
 export interface Explanation {
   /** The verdict. */
   verdict: Verdict;
   /** For a review, its conclusion. Its verdict is INCOMPARABLE unless a probe showed a difference. */
   advisory?: Advisory;
+  /** Its heading, if that is not the verdict. */
+  title?: string;
+  /** For a stored document, what verifying it showed. */
+  verified?: string;
+  /** For a change, what to mend or to look at. */
+  annotations?: Annotation[];
   /** Its cause, in one sentence. */
   cause: string;
   /** Set if the verdict is not CONSISTENT, but the policy's gate lets it through. */

@@ -24,12 +24,22 @@ export interface IntactChain extends IntactBase {
   terminal: string;
   /** How many receipts it has. */
   length: number;
+  /** The older chain that it was shown to begin with, and how many receipts it has `added` to that. */
+  extends?: { terminal: string; length: number; added: number; signedBy?: string };
 }
 
 /** A receipt or a bundle that is intact. */
 export interface IntactReceipt extends IntactBase {
   /** The kind of document. */
-  kind: "bundle" | "dual-receipt" | "report" | "lean-receipt" | "replay" | "review" | "review-pack";
+  kind:
+    | "bundle"
+    | "dual-receipt"
+    | "report"
+    | "lean-receipt"
+    | "replay"
+    | "review"
+    | "review-pack"
+    | "check";
   /** The verdict that it holds. A pack, or a review in which nothing reproduced, is INCOMPARABLE. */
   verdict: "CONSISTENT" | "DIVERGENT" | "INCOMPARABLE";
   /** For a review or a bundle of one, its conclusion. */
@@ -55,4 +65,14 @@ export type Intact = IntactChain | IntactReceipt | IntactNative;
 export interface Broken extends Invalid {
   /** What it was taken for, or `unknown`. */
   kind: string;
+}
+
+/** What verifying every document under a folder gives. */
+export interface Audited {
+  /** Whether there is a document, and all are intact. */
+  valid: boolean;
+  /** Each document. A chain that lies in several `files` has its folder's path. */
+  documents: ((Intact | Broken) & { path: string; files?: string[] })[];
+  /** The files that hold no evidence, and so were not checked. */
+  passedOver: string[];
 }

@@ -113,16 +113,22 @@ export async function committedChange(
   return { base, head, ...await diffOf(repository, [base, head], context) };
 }
 
+/** What is staged, what is not, or all that the working tree has gained `since` it left a revision. */
 export async function uncommittedChange(
   repository: Repository,
-  head: "staged" | "unstaged",
+  which: "staged" | "unstaged" | { since: string },
   context?: number,
 ): Promise<Change> {
-  const base = await commitOf(repository, "HEAD");
+  const head = typeof which === "string" ? which : "working tree";
+  const base = await mergeBase(
+    repository,
+    typeof which === "string" ? "HEAD" : which.since,
+    "HEAD",
+  );
   if (head === "staged") {
     return { base, head, ...await diffOf(repository, ["--cached", base], context) };
   }
-  const tracked = await diffOf(repository, [], context);
+  const tracked = await diffOf(repository, head === "unstaged" ? [] : [base], context);
   const { files, omitted } = await untrackedFiles(repository);
   return {
     base,

@@ -54,13 +54,13 @@ function maskedPack(change: Change, whole: Change, beside: Beside, known: KnownS
 }
 
 export async function packChange(
-  which: "staged" | "unstaged" | { range: string },
+  which: "staged" | "unstaged" | { since: string } | { range: string },
   beside: Beside,
   known: KnownSecret[],
 ): Promise<Pack> {
   const repository = await openRepository(".");
   const read = (context?: number): Promise<Change> =>
-    typeof which === "string"
+    typeof which === "string" || "since" in which
       ? uncommittedChange(repository, which, context)
       : committedChange(repository, which.range, context);
   const pack = maskedPack(await read(), await read(WHOLE_FILE), beside, known);

@@ -134,7 +134,7 @@ export async function runProbes(
   const meant = intended.filter((name) =>
     chosen.some((it) => `:${it.function}`.endsWith(`:${name}`))
   );
-  const side = head === "staged" ? { staged: true } : head === "unstaged" ? {} : { head };
+  const side = head === "staged" ? { staged: true } : isCommitted(pack) ? { head } : {};
   const { recordings = [], results = [] } = chosen.length === 0 ? {} : await probeChange(
     { ...probing, folder, base, ...side, seed: SEED, signal, intended: meant },
     chosen.map((it) => ({ function: it.function, case: parseCase(it.input) })),

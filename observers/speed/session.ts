@@ -13,7 +13,8 @@ import { few } from "../../core/wording.ts";
 import { describeMachine } from "../../host/machine.ts";
 import { withTemporaryFolder } from "../../host/temporary.ts";
 import { commitOf, mergeBase, openRepository } from "../../host/git.ts";
-import { type Tree, withTrees, WORKING_TREE } from "../../host/trees.ts";
+import { otherPaths, type Tree, withTrees, WORKING_TREE } from "../../host/trees.ts";
+import { lend } from "../behaviour/project/installed.ts";
 import { SideLog } from "./log.ts";
 import { OwnCode } from "../own_code/mod.ts";
 import { ResultFile } from "./result_file.ts";
@@ -32,8 +33,8 @@ import { needsBash, timedShell } from "./shell.ts";
 
 export interface SpeedPlan extends RoundLimits {
   commands: [string, string];
-  /** Without a `head`, the working tree is compared with the commit at which it left `base`. */
-  revisions?: { base: string; head?: string; build?: string };
+  /** Without a `head`, the working tree is compared with the commit at which it left `base`. With `lend`, the trees get its installed packages. */
+  revisions?: { base: string; head?: string; build?: string; lend?: boolean };
   /** Without a `file`, standard output. */
   read?: { reader: ResultReader; file?: string };
   /** Masks the secrets in all that is recorded or shown. */
@@ -156,10 +157,13 @@ export async function observe(plan: SpeedPlan): Promise<TimedSide[]> {
       ? { name: "the working tree", commit: WORKING_TREE }
       : { name: head, commit: await commitOf(repository, head) },
   ];
-  return await withTrees(repository, revisions.map(({ commit }) => commit), (trees) => {
+  return await withTrees(repository, revisions.map(({ commit }) => commit), async (trees) => {
+    for (const { root } of plan.revisions!.lend ? trees : []) {
+      lend(repository.top, root, await otherPaths(repository));
+    }
     const places = trees.map((tree, at) => (
       { tree, own: new OwnCode(repository.top, trees, tree), revision: revisions[at] }
     ));
-    return observeIn(plan, places, core);
+    return await observeIn(plan, places, core);
   });
 }

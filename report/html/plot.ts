@@ -15,6 +15,8 @@ export const PLOT_TITLE = "delta against tolerance";
 export const PLOT_KEY = "The band is each row’s own tolerance, either side of zero. Outside it " +
   `the scale is logarithmic, and an arrow is more than ${REACH} tolerances away.`;
 
+export const UNSIGNED_KEY = "Two marks stand for a delta whose sign is not known.";
+
 export const WHISKER_KEY = "A whisker is the confidence interval.";
 
 const MARKS: Record<Verdict, string> = {
@@ -43,16 +45,20 @@ function whisker(interval: [number, number], tolerance: number): string {
 }
 
 /** The plot repeats numbers that stand beside it, so it is hidden from screen readers. */
-export function plot({ delta, tolerance, interval, verdict }: MetricRow): string {
+export function plot({ a, delta, tolerance, interval, verdict }: MetricRow): string {
   if (Number.isNaN(delta)) return "";
-  const { x, beyond } = place(delta, tolerance);
-  const arrow = `<path d="${delta < 0 ? "M-6 0 5-6V6z" : "M6 0-5-6V6z"}"/>`;
+  // A receipt without the values keeps only the size of a delta, which may lie on either side.
+  const marks = (Number.isNaN(a) && delta > 0 ? [-delta, delta] : [delta]).map((share) => {
+    const { x, beyond } = place(share, tolerance);
+    const arrow = `<path d="${share < 0 ? "M-6 0 5-6V6z" : "M6 0-5-6V6z"}"/>`;
+    return `<svg class="mark" x="${x}" y="12">${beyond ? arrow : MARKS[verdict]}</svg>`;
+  });
   return [
     `<svg class="plot ${verdict}" height="24" aria-hidden="true">`,
     '<line class="axis" x1="0" x2="100%" y1="12" y2="12"/>',
     tolerance > 0 ? `<rect x="${50 - BAND}%" width="${2 * BAND}%" y="3" height="18" rx="3"/>` : "",
     '<line class="zero" x1="50%" x2="50%" y1="3" y2="21"/>',
     interval ? whisker(interval, tolerance) : "",
-    `<svg class="mark" x="${x}" y="12">${beyond ? arrow : MARKS[verdict]}</svg></svg>`,
+    `${marks.join("")}</svg>`,
   ].join("");
 }

@@ -41,6 +41,9 @@ code { font: .8125rem/1.6 var(--mono); white-space: pre-wrap; }
 .verdict p { font-size: 1.05rem; }
 .warning { margin-top: .6rem; padding: .6rem 1rem; }
 .warning b { color: var(--tone); margin-right: .4rem; }
+.warning ul { padding-left: 1.1rem; }
+.verified { display: flex; gap: .5rem; margin: .6rem 1rem 0; font-size: .875rem; }
+.verified .icon { width: 1.1rem; height: 1.1rem; margin-top: .1rem; }
 
 section { margin-top: 1.9rem; }
 .heading { display: flex; flex-wrap: wrap; gap: 0 .8rem; align-items: baseline; margin-bottom: .55rem; }
@@ -50,6 +53,9 @@ section { margin-top: 1.9rem; }
 .footer, summary { padding: .65rem 1rem; }
 details, .card > * + .footer { border-top: 1px solid var(--rule); }
 summary { cursor: pointer; font-weight: 600; font-size: .875rem; }
+details.warning { border-top-color: color-mix(in srgb, var(--tone) 40%, var(--card)); }
+.warning summary { padding: 0; font: inherit; }
+.warning[open] summary span { display: none; }
 
 .scroll { overflow-x: auto; border-radius: 10px; }
 table { width: 100%; border-collapse: collapse; font-size: .875rem; }
@@ -101,6 +107,15 @@ tr.DIVERGENT, tr.INCOMPARABLE { background: color-mix(in srgb, var(--tone) 5%, v
 .first { color: var(--soft); }
 .first polyline { stroke-dasharray: 4 3; }
 .rounds b.first::before { border-top-style: dashed; }
+.series { align-content: start; content-visibility: auto; contain-intrinsic-size: auto 14rem; }
+.series small { display: block; color: var(--soft); font-size: .75rem; font-weight: 400; }
+.series .runs * { stroke: var(--soft); stroke-width: 1; }
+.series .runs path { stroke-width: 4; }
+.level, .step { fill: none; stroke: var(--second); stroke-width: 2; vector-effect: non-scaling-stroke; }
+.step { stroke: var(--tone); stroke-dasharray: 4 3; }
+.series p span { overflow: hidden; text-overflow: ellipsis; }
+.series ul { grid-column: span 2; padding: 0; list-style: none; font-size: .8125rem; }
+.series li { color: var(--tone, var(--soft)); }
 
 .call { padding: .8rem 1rem; }
 .call code { font-size: 1rem; font-weight: 600; }

@@ -5,7 +5,7 @@ import { escaped, section } from "../markup.ts";
 import { moreRows, type Report, tally } from "../sections.ts";
 import { badge } from "./marks.ts";
 import { breakable, longNames } from "./names.ts";
-import { plot, PLOT_KEY, PLOT_TITLE, WHISKER_KEY } from "./plot.ts";
+import { plot, PLOT_KEY, PLOT_TITLE, UNSIGNED_KEY, WHISKER_KEY } from "./plot.ts";
 
 /** A longer table is folded after this many rows. */
 const UNFOLDED = 20;
@@ -62,7 +62,8 @@ export function tableSection({ title, columns, rows, footer }: Section, metrics?
     `<thead><tr>${head}</tr></thead><tbody>\n${lines.join("\n")}\n</tbody></table></div>`;
   const summary = `<summary>${moreRows(rows.slice(UNFOLDED))}</summary>`;
   const key = plotted && rows.length > 0 &&
-    PLOT_KEY + (plotted.some((row) => row.interval) ? ` ${WHISKER_KEY}` : "");
+    PLOT_KEY + (plotted.some((row) => row.interval) ? ` ${WHISKER_KEY}` : "") +
+      (plotted.some(({ a, delta }) => Number.isNaN(a) && delta > 0) ? ` ${UNSIGNED_KEY}` : "");
   const card = [
     rows.length > 0 ? table(body.slice(0, UNFOLDED)) : "",
     rows.length > UNFOLDED ? `<details>${summary}${table(body.slice(UNFOLDED))}</details>` : "",

@@ -1,6 +1,7 @@
 /** Compares or verifies the page's files, whichever they call for, and gives the page its report. */
 import { type Comparison, explanationOf, refused } from "../../api/comparison.ts";
 import { compareSources, type CrosscheckOptions } from "../../api/crosscheck.ts";
+import { HISTORY_CHANGES } from "../../api/history/changes.ts";
 import { compareLeanSources } from "../../api/lean.ts";
 import type { Admit } from "../../api/operation.ts";
 import { readWhole, type Source } from "../../api/read/source.ts";
@@ -33,6 +34,7 @@ const STORED: Record<string, string> = {
   replay: "A stored receipt of replay",
   review: "A stored review",
   "review-pack": "A review’s pack",
+  check: "A stored check",
 };
 const SAME_NAME =
   "Files of one name are told apart by a folder for each side. Give the command their own paths.";
@@ -85,8 +87,20 @@ function unusable(files: Identified[]): Outcome {
   return { files, report: reportOf(result, [], notes) };
 }
 
-function* alone(file: Identified, { admit }: PageRequest): Work<Outcome> {
-  const { source, part, problem } = file;
+function* changesIn(
+  file: Identified,
+  { options: { policy, waive }, admit }: PageRequest,
+): Work<Outcome> {
+  const found = yield* HISTORY_CHANGES.run([file.source], { policy, waive }, admit);
+  if (!found.valid) throw new Refusal(found.reason, found.hint);
+  const json = { name: "result", text: found.render("json") } as const;
+  const report = { html: found.render("html"), markdown: found.render("markdown"), json };
+  return { files: [file], report, next: "Add a new run to compare it with the present level." };
+}
+
+function* alone(file: Identified, asked: PageRequest): Work<Outcome> {
+  const { source, part, problem } = file, { admit } = asked;
+  if (part === "history") return yield* changesIn(file, asked);
   if (part === "tool") return problem ? unusable([file]) : { files: [file], next: SECOND };
   const result = yield* VERIFY.run([source], {}, admit);
   if (!result.valid && problem) return unusable([file]);
@@ -163,7 +177,7 @@ function* outcomeOf(asked: PageRequest): Work<Outcome> {
       : outcome;
   }
   for (const file of files.filter(({ part }) => part === "stored")) {
-    file.problem = "It holds no measurements to compare. Give it alone to see its report.";
+    file.problem = `It is a finished comparison. ${pageAdvice({ do: "verify alone" })}`;
   }
   return files.some(({ problem }) => problem)
     ? unusable(files)

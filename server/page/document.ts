@@ -52,7 +52,7 @@ const WELCOME = `<div id="welcome"><dl>
   <dt>Timings</dt><dd>hyperfine, pytest-benchmark, Google Benchmark, JMH, Go, Criterion, BenchmarkDotNet, deno bench, vitest, pyperf, asv, vLLM, llama-bench, Lighthouse, k6, JMeter, Locust</dd>
   <dt>Scores</dt><dd>lm-evaluation-harness, Inspect, promptfoo, MTEB, trec_eval, or any CSV or JSON of numbers</dd>
   <dt>Evidence</dt><dd>Receipt chains, recordings of <code>run</code> and <code>replay</code>, or two Lean records with their target</dd>
-  <dt>One file</dt><dd>A receipt, a bundle or a review is verified, and shows its whole report</dd>
+  <dt>One file</dt><dd>A receipt, a bundle or a review is verified, and shows its whole report. A history shows when each metric changed</dd>
 </dl></div>`;
 
 export function pageHtml(maxBodyBytes: number): string {
@@ -95,7 +95,7 @@ ${OPTIONS}
 </form>
 <p id="problem" class="warning" role="alert" hidden></p>
 <div class="outcome-bar">
-  <p id="status" role="status"></p>
+  <p id="status" role="status" tabindex="-1"></p>
   <button id="cancel" hidden>Cancel</button>
   <div id="saving" hidden>
     <a id="save-html" class="button">Save HTML</a>

@@ -23,7 +23,7 @@ import { pageAdvice } from "./wording.ts";
 export interface Identified extends Seen {
   source: Source;
   /** `hashed` is a side that can be verified alone, and `stored` a receipt or a bundle. */
-  part?: "tool" | "hashed" | "stored" | "target" | "record" | "details";
+  part?: "tool" | "history" | "hashed" | "stored" | "target" | "record" | "details";
 }
 
 type Found = Omit<Identified, "source">;
@@ -58,6 +58,7 @@ function described(side: AnySide): string {
   if (side.kind === "replay") {
     return `A recording of replay, ${count(side.recording.functions.length, "function")}`;
   }
+  if (side.kind === "history") return `A history, ${count(side.entries.length, "run")}`;
   if (side.kind === "chain") return `A chain, ${count(side.measurements.lanes.size, "lane")}`;
   const format = side.producer === "run" ? "A recording of run" : `Read as ${side.producer}`;
   return `${format}, ${count(side.run.lanes.size + side.run.failed.size, "lane")}`;
@@ -95,6 +96,7 @@ export function* identify(
     const told = byMembers(evidence);
     if (told !== undefined) return { source, ...told };
     part = found?.is === "record" || evidence.is === "chain" ? "hashed" : "tool";
+    if (evidence.is === "chain" && evidence.recorded?.kind === "history") part = "history";
     return { source, part, what: described(yield* readSide(source, reading)) };
   } catch (error) {
     return { source, part, ...problemOf(error) };

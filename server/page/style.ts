@@ -53,6 +53,8 @@ button:hover, .button:hover { border-color: var(--ink); }
 #saving, #offers { display: flex; flex-wrap: wrap; gap: .4rem; }
 #examples { margin: -.4rem 0 1rem; color: var(--soft); font-size: .875rem; }
 #examples a { color: inherit; }
+[inert] { opacity: .4; }
+#result .verdict { scroll-margin-bottom: 35vh; }
 #offers:empty { display: none; }
 #offers { margin-bottom: 1rem; }
 #offers button { max-width: 100%; border-color: var(--ink); background: var(--ink); color: var(--card); }

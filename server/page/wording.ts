@@ -19,6 +19,10 @@ export const pageAdvice: Adviser = (remedy) => {
     case "waive":
       return `waiving ${remedy.field} overrides that`;
     case "match lanes":
-      return "a policy's aliases can match lanes of different names";
+      return `a policy under Options, such as ${
+        JSON.stringify({ aliases: { lanes: { [remedy.fresh]: remedy.old } } })
+      }, can match lanes of different names`;
+    case "verify alone":
+      return "Remove the other files to see its report. To compare results, give the files that it was made from.";
   }
 };

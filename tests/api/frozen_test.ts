@@ -1,6 +1,17 @@
 /** Files as version 0.1.0 stored them. They are never regenerated: later versions must open them. */
 import assert from "node:assert/strict";
-import { crosscheck, explain, seal, validateLeanBuildReceipt, verify } from "../../mod.ts";
+import {
+  crosscheck,
+  explain,
+  historyAdd,
+  seal,
+  validateLeanBuildReceipt,
+  verify,
+} from "../../mod.ts";
+import { parse } from "../../core/json/encoding.ts";
+import { readAcceptance } from "../../core/replay/change.ts";
+import { readCorpus } from "../../observers/behaviour/corpus/file.ts";
+import { ROOT } from "../support/mod.ts";
 import { accepted } from "../support/chains.ts";
 
 function frozen(name, extension = "json") {
@@ -40,6 +51,18 @@ const SAMPLES = {
   "adapted-envelope": {
     kind: "envelope",
     hash: "1f8144878510ae0769f79359f6a598f2a295beed7fc847f5698787e2d602b7ad",
+  },
+  "history-bundle": {
+    kind: "bundle",
+    hash: "38d08f5064648166a1bd178b30037210463f5eb3501e45b92fff360e9b1c594a",
+  },
+  "check-bundle": {
+    kind: "bundle",
+    hash: "a8bca42a7bfc2264b0ac920c8d91b89eeac1b0fce72a4991a14d7168f7f606eb",
+  },
+  "replay-steps-bundle": {
+    kind: "bundle",
+    hash: "9934d393c94dfddc6c2fbed14180097dc3db7b5335e0c201d78b1bd914695b02",
   },
   "lean-receipt": {
     kind: "lean-receipt",
@@ -105,4 +128,33 @@ Deno.test("a bundle of edition 2, with every member that it added to a policy, v
   // Its one row is so noisy that `regression` passes it only under edition 2.
   const [warning] = accepted(verify(frozen("edition-2-bundle"), { expect })).notes;
   assert.match(warning, /edition 2 .* Today its evidence gives INCOMPARABLE, which fails/);
+});
+
+Deno.test("historyAdd() extends the frozen history", () => {
+  const terminal = "4a698385841e36c56ec34c2bd7dd569b65e3abd5162bbedd753e02afd843b0b7";
+  const { text } = accepted(
+    historyAdd("name,time_ms\nparse,12\n", { history: frozen("history", "jsonl") }),
+  );
+  assert.deepEqual(accepted(verify(text, { extends: terminal })).extends, {
+    terminal,
+    length: 12,
+    added: 1,
+  });
+});
+
+Deno.test("the frozen corpus of steps, and the frozen file of accepted differences, are read", () => {
+  accepted(
+    verify(frozen("replay-corpus-2", "jsonl"), {
+      expect: "8673892bce5cb55ffdd7814dc4790eac473c96f46010ad33494e6a094fd5713f",
+    }),
+  );
+  assert.match(
+    readCorpus(`${ROOT}/tests/frozen/replay-corpus-2.synthetic.jsonl`).entries[0].input,
+    /"method":"add"/,
+  );
+  assert.equal(readAcceptance(parse(frozen("accepted")).accepted[0], "").subject, "f.py:fee");
+});
+
+Deno.test("a witness imports the project's own class, although Python has one of that name", () => {
+  assert.doesNotMatch(explain(frozen("replay-steps-bundle")).sections[0].code, /collections/);
 });

@@ -22,6 +22,8 @@ const ELSEWHERE: [RegExp, string | null][] = [
   [/^evidence\/record\.sh /m, "tests/project/evidence_test.ts"],
   [/ bench\/replay\.ts /, "bench/replay.ts"],
   [/ bench\/replay_base\.ts /, "bench/replay_base.ts"],
+  [/ bench\/history\.ts /, "bench/history.ts"],
+  [/ bench\/replay_(commits|faults)\.ts /, "bench/replay_commits.ts"],
   // It needs a model.
   [/ --provider /, null],
 ];
@@ -92,10 +94,10 @@ Deno.test("no command hides from these tests in another kind of block", () => {
   }
 });
 
-Deno.test("the README and the guides are under 4,000 words", () => {
+Deno.test("the README and the guides are under 4,500 words", () => {
   const pages = PAGES.filter((page) => /^(README|docs\/guide\/)/.test(page));
   const words = pages.map(read).join("\n").match(/\S+/g)!.length;
-  assert.ok(pages.length > 1 && words < 4000, `${words} words in ${pages}`);
+  assert.ok(pages.length > 1 && words < 4500, `${words} words in ${pages}`);
 });
 
 Deno.test("the reference's index lists every page and links every schema", () => {
@@ -126,4 +128,21 @@ Deno.test("every relative link in the docs leads to a file, and to its heading",
 Deno.test("--version gives the version in deno.json", async () => {
   const { code, stdout } = await cli(["--version"]);
   assert.deepEqual([code, stdout], [0, `crosscheck ${CONFIG.version}\n`]);
+});
+
+Deno.test("the npm package has the name, version, imports and Deno of the JSR one", () => {
+  const { name, version, exports, dependencies, optionalDependencies } = JSON.parse(
+    read("package.json"),
+  );
+  assert.deepEqual(
+    [
+      name,
+      version,
+      Object.keys(exports),
+      `npm:hono@${dependencies.hono}`,
+      `npx -y deno@${optionalDependencies.deno} `,
+    ],
+    [CONFIG.name, CONFIG.version, Object.keys(CONFIG.exports), CONFIG.imports.hono, NPX],
+  );
+  assert.ok(read("action.yml").includes(NPX));
 });

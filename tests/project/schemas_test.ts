@@ -1,7 +1,18 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { adapt, bundle, crosscheck, seal, validateLeanBuildReceipt, verify } from "../../mod.ts";
+import {
+  adapt,
+  bundle,
+  crosscheck,
+  historyChanges,
+  seal,
+  validateLeanBuildReceipt,
+  verify,
+  verifyFolder,
+} from "../../mod.ts";
+import { checkSummary } from "../../api/check.ts";
+import { checkReceiptOf } from "../../core/check/receipt.ts";
 import { additions } from "../../core/replay/corpus.ts";
 import { Problem } from "../../server/problem.ts";
 import * as served from "../../server/schemas.ts";
@@ -193,6 +204,51 @@ const CASES = {
     "signatures": [],
     "signatures.0.sig": "not base64",
   }],
+  "history": [() => `[${example("history.jsonl").trim().replaceAll("\n", ",")}]`, {
+    "0.source": undefined,
+    "0.time": "2026-01-01",
+    "1.metrics": -1,
+    "1.values.0": "1",
+  }],
+  "history-changes": [() => historyChanges(example("history.jsonl")).render("json"), {
+    "changes.0.run": undefined,
+    "changes.0.worse": "yes",
+  }],
+  "audit": [() => JSON.stringify(verifyFolder({ "a.json": example("a") })), {
+    "passedOver": undefined,
+    "documents.0.terminal": undefined,
+  }],
+  "settings": [
+    () =>
+      /^```json\n(.*?)^```$/ms.exec(
+        Deno.readTextFileSync(join(ROOT, "docs/reference/check.md")),
+      )[1],
+    {
+      "test": "npm test",
+      "benchmark.command": undefined,
+      "reviewer.provider": "other",
+      "policy": 5,
+    },
+  ],
+  "check": [() => JSON.stringify(JSON.parse(frozen("check-bundle")).receipt), {
+    "parts.0.name": "style",
+    "settings_changed": undefined,
+  }],
+  "check-summary": [
+    () =>
+      checkSummary(
+        checkReceiptOf(
+          [{ name: "speed", verdict: "INCOMPARABLE", passed: false, reason: "no" }],
+          [],
+        ),
+        {},
+      ),
+    {
+      "problems.0.fails": undefined,
+      "parts.0.cause": undefined,
+    },
+  ],
+  "accepted": [() => frozen("accepted"), { "accepted.0.kind": "all", "schema": undefined }],
   "problem": [() => new Problem(400, "The field a is missing.").reply.body, {
     "status": 200,
     "title": "",
@@ -251,6 +307,7 @@ Deno.test("the schemas accept reports and bundles of every kind of side and row"
   const [old, fresh] = timings(), head = "lane,metric,value,unit\n";
   const cases = [
     [[old, old, adapt(fresh).text], {}],
+    [[example("history.jsonl"), old], {}],
     [[example("a"), example("b"), old], { waive: ["absent"] }],
     [[`${head}x,t,NaN,s\ny,t,1,s`, `${head}x,t,1,s\ny,t,1,B`], {
       policy: { require: [{ lane: "z" }] },

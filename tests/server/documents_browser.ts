@@ -22,6 +22,21 @@ const LONG = [100, 150].map((time) =>
 );
 
 testPage("documents on the page", {}, {
+  "plots a history with its steps, and compares a new run with its level": async (page) => {
+    await drop(page, { "history.jsonl": example("history.jsonl") });
+    await verdict(page, "CHANGED");
+    assert.deepEqual([await page.locator(".series").count(), await page.locator(".step").count()], [
+      2,
+      1,
+    ]);
+    assert.match(
+      await page.locator(".series").first().innerText(),
+      /render[^]*1\.19× slower in d435a6c\.\.4d134bc/,
+    );
+    await fits(page, "history");
+    await drop(page, { "new.csv": example("new.csv") });
+    await verdict(page, "DIVERGENT");
+  },
   "saves the report as standalone HTML and as Markdown": async (page) => {
     await drop(page, { "old.csv": LONG[0], "new.csv": LONG[1] });
     await verdict(page, "DIVERGENT");

@@ -3,7 +3,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import { OPENAPI } from "../../server/openapi.ts";
 import { ROUTES } from "../../server/routes.ts";
 import * as SCHEMAS from "../../server/schemas.ts";
-import { form, json, SAMPLES, Upload, withServer } from "../support/listening.ts";
+import { form, isJson, json, SAMPLES, Upload, withServer } from "../support/listening.ts";
 
 const TOKEN = { authorization: "Bearer synthetic" };
 
@@ -70,7 +70,10 @@ Deno.test("the OpenAPI document holds for real requests and responses", (t) =>
       await t.step(`${title}, in every format`, async () => {
         const { post } = api.paths[path], { content } = post.requestBody;
         const plain = bare ? Object.values(files)[0] : json(files, values);
-        await conforms(content["application/json"].schema, JSON.parse(plain));
+        // JSON Lines as a whole body are sent as bytes.
+        if (bare && !isJson(plain)) {
+          await conforms(content["application/octet-stream"].schema, plain);
+        } else await conforms(content["application/json"].schema, JSON.parse(plain));
         await conforms(content["multipart/form-data"].schema, { ...files, ...values });
         await answers(post, await server.post(path, plain, TOKEN), 200);
         for (const format of post.parameters.find(({ name }) => name === "format").schema.enum) {

@@ -1,6 +1,7 @@
 /** Choosing files and options on the page. Test discovery passes over this file: name it. */
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { bundle } from "../../mod.ts";
 import { choose, click, drop, fits, saved, testPage, verdict } from "../support/browser.ts";
 import { context, edit, measured } from "../support/chains.ts";
 import { cli, example, examplePath, put, ROOT, withTempDir } from "../support/mod.ts";
@@ -9,6 +10,10 @@ import { times } from "../support/tables.ts";
 
 function chosen(page) {
   return page.locator("#sides .chosen:visible").allTextContents();
+}
+
+function focused(page) {
+  return page.evaluate(() => document.activeElement.id || document.activeElement.name);
 }
 
 testPage("the page", {}, {
@@ -21,11 +26,53 @@ testPage("the page", {}, {
     assert.equal(await page.locator(".side h3").first().textContent(), `${IMG}.json`);
     assert.equal(await page.locator("img").count(), 0);
     await page.locator("#tolerance").fill("5");
-    assert.equal(await page.locator(".report").count(), 0);
-    await page.getByRole("button", { name: "Compare" }).click();
+    // While the user types, the result stays in its place, marked as out of date.
+    assert.equal(await page.locator("#result[inert] .DIVERGENT.verdict").count(), 1);
     await verdict(page, "CONSISTENT");
+    assert.deepEqual([await focused(page), await page.locator("[inert]").count()], [
+      "tolerance",
+      0,
+    ]);
     await page.getByLabel("Remove file A").click();
     await verdict(page, "VALID");
+  },
+
+  "waives a field with a comma in its name, and keeps the focus after Waive and Clear": async (
+    page,
+  ) => {
+    const on = (cores) =>
+      measured({ x: { score: 1 } }, context("a", { parameters: { "cores, threads": cores } }));
+    await drop(page, { "a.json": on(1), "b.json": on(2) });
+    await click(page, "Waive parameters.cores, threads");
+    await verdict(page, "CONSISTENT");
+    assert.equal(await focused(page), "status");
+    await click(page, "Clear");
+    assert.equal(await focused(page), "a");
+  },
+
+  "shows the verdict on a phone without scrolling, and folds a long warning": async (page) => {
+    const lanes = (names) => `name,time_ms\n${names.map((name) => `${name},1\n`).join("")}`;
+    await page.setViewportSize({ width: 360, height: 560 });
+    await drop(page, {
+      "a.csv": lanes(["x", ...[..."abcde"].map((it) => it.repeat(90))]),
+      "b.csv": lanes(["x"]),
+    });
+    await page.locator(".verdict h1").waitFor();
+    const [heading, warning] = await Promise.all(
+      [".verdict h1", "#result .warning"].map((it) => page.locator(it).first().boundingBox()),
+    );
+    assert.ok(heading.y >= 0 && heading.y + heading.height < 560, `the verdict is at ${heading.y}`);
+    assert.ok(warning.height < 150, `the warning takes ${warning.height}`);
+    await page.locator(".warning summary").click();
+    assert.match(await page.locator("#result .warning").first().innerText(), /e{90}/);
+    await fits(page, "phone");
+  },
+
+  "says what to do with two bundles": async (page) => {
+    const { text } = bundle(example("a"), example("b"));
+    await drop(page, { "one.json": text, "two.json": text });
+    await page.locator(".what", { hasText: "Remove the other files to see its report" }).first()
+      .waitFor();
   },
 
   "downloads the receipt that the command prints, for two dropped files": async (page) => {

@@ -32,7 +32,9 @@ testWithShared(
 
 Deno.test("every route answers as the command line does, and gate changes only the status", (t) =>
   withServer({}, async (server) => {
-    assert.deepEqual([...new Set(SAMPLES.map(({ path }) => path))], Object.keys(ROUTES));
+    // The command is given a folder, and not its files, so that route has a test of its own.
+    const paths = new Set(SAMPLES.map(({ path }) => path)).add("/v1/verify/folder");
+    assert.deepEqual([...paths].sort(), Object.keys(ROUTES).sort());
     const runs = await Promise.all(SAMPLES.map(({ args }) => cli(args)));
     for (const [at, { title, path, files, values, passes, bare }] of SAMPLES.entries()) {
       await t.step(title, async () => {
@@ -128,3 +130,18 @@ for (const allow of ["-N", "-NR"]) {
       assert.equal((await server.stop()).log.includes("share one thread"), allow === "-N");
     }));
 }
+
+Deno.test("the server audits many files, and tells an extended chain from another", () =>
+  withServer({}, async (server) => {
+    const files = { "may/a.json": PAIR.a, "june/b.json": PAIR.b.replace("0.", "1."), "x.txt": "" };
+    const { status, text } = await server.post("/v1/verify/folder?gate=1", JSON.stringify(files));
+    const { documents, passedOver } = JSON.parse(text);
+    assert.deepEqual(
+      [status, documents.map(({ path, valid }) => [path, valid]), passedOver],
+      [422, [["june/b.json", false], ["may/a.json", true]], ["x.txt"]],
+    );
+    const history = example("history.jsonl"), tenth = JSON.parse(history.split("\n")[9]).chain_hash;
+    const added = async (hash) =>
+      JSON.parse((await server.post(`/v1/verify?extends=${hash}`, history)).text).extends?.added;
+    assert.deepEqual([await added(tenth), await added(TERMINAL)], [30, undefined]);
+  }));

@@ -150,7 +150,7 @@ export function form(files: Record<string, string>, values: Record<string, strin
   return data;
 }
 
-const isJson = (text: string) => /^\s*[[{]/.test(text);
+export const isJson = (text: string) => /^\s*[[{]/.test(text) && !/^\{.*\}\n\{/.test(text);
 
 /** A JSON body that holds each JSON document in place, unparsed, and any other as a string. */
 export function json(files: Record<string, string>, values: Record<string, string> = {}): string {
@@ -199,7 +199,7 @@ function sample(path: string, names: Record<string, string>, values, command: st
     values,
     args,
     passes: code === 0,
-    bare: /verify|validate/.test(path),
+    bare: /verify|validate|history/.test(path),
   };
 }
 
@@ -208,7 +208,20 @@ export const SAMPLES = [
   sample("/v1/verify", { document: "a" }, {}, "verify $document --format json"),
   sample("/v1/verify", { document: "lean-receipt" }, {}, "verify $document --format json"),
   sample("/v1/verify", { document: "payload" }, {}, "verify $document --format json", 5),
+  sample(
+    "/v1/history/changes",
+    { history: "history.jsonl" },
+    {},
+    "history changes $history --format json",
+  ),
   sample("/v1/crosscheck", { a: "a", b: "b" }, {}, "crosscheck $a $b --format json"),
+  sample(
+    "/v1/crosscheck",
+    { a: "history.jsonl", b: "new.csv" },
+    {},
+    "crosscheck $a $b --format json",
+    3,
+  ),
   sample(
     "/v1/crosscheck",
     { a: "a", b: "b" },

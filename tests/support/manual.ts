@@ -37,7 +37,7 @@ function runnable(script: string): string {
 /** Whether `printed` holds the parts of what is shown, in order. */
 function shows(printed: string, { script, shown }: Step): boolean {
   // Times, counts of cases and the smallest witness depend on how busy the machine is.
-  const varies = /^crosscheck (run|replay) /m.test(script);
+  const varies = /^crosscheck (run|replay|check) /m.test(script);
   const plain = (text: string) =>
     (varies ? text.replace(/\d[\d,.]*\d|\d/g, "0") : text).replace(/ +/g, " ");
   let rest = plain(printed);

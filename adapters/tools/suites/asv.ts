@@ -114,6 +114,7 @@ function declareConditions(run: RunBuilder, file: JsonObject): void {
     os: scalar(os)?.split(" ", 1)[0],
     python_version: version,
   });
+  run.place({ commit: scalar(file.commit_hash), environment: scalar(file.env_name) });
   // Hosted runners get a new name each time, so the name counts only where nothing else tells.
   if (!scalar(cpu)) run.field("machine", scalar(others.machine), "timing");
   for (const [key, value] of Object.entries(others)) run.declare(key, scalar(value));

@@ -2,16 +2,16 @@
 import { join } from "node:path";
 import { parse } from "../../../core/json/encoding.ts";
 import { listOf, objectOf, oneOf } from "../../../core/members.ts";
-import { type Acceptance, readAcceptance } from "../../../core/replay/change.ts";
+import { type Acceptance, ACCEPTED_SCHEMA, readAcceptance } from "../../../core/replay/change.ts";
 import { sha256 } from "../../../core/sha256.ts";
 import { access } from "../../../host/files.ts";
 import { readDocument } from "../../../host/input.ts";
 import type { Checkout } from "../request.ts";
 import { asUsage } from "../usage.ts";
 
-const FOLDER = ".crosscheck/accepted", SCHEMA = "crosscheck.accepted.v1";
+const FOLDER = ".crosscheck/accepted";
 
-const readFile = objectOf({ schema: oneOf([SCHEMA]), accepted: listOf(readAcceptance) });
+const readFile = objectOf({ schema: oneOf([ACCEPTED_SCHEMA]), accepted: listOf(readAcceptance) });
 
 /** Only the files that head adds count, so what an earlier change accepted excuses nothing now. */
 export function acceptedBy({ paths, trees }: Checkout): Acceptance[] {
@@ -26,7 +26,7 @@ export function acceptedBy({ paths, trees }: Checkout): Acceptance[] {
 
 /** Its name comes from its text and the base `commit`, so two changes never write the same file. Gives its path from `top`. */
 export function writeAccepted(top: string, commit: string, accepted: Acceptance[]): string {
-  const text = `${JSON.stringify({ schema: SCHEMA, accepted }, null, 2)}\n`;
+  const text = `${JSON.stringify({ schema: ACCEPTED_SCHEMA, accepted }, null, 2)}\n`;
   const subject = accepted[0]!.subject.split(/[: ]+/).slice(0, 2).join(" ").replace(/^\S*\//, "");
   const name = subject.replace(/\W+/g, "-").replace(/^-|-$/g, "").slice(0, 40);
   const path = `${FOLDER}/${name}-${sha256(commit + text).slice(0, 8)}.json`;

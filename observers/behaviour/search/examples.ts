@@ -1,5 +1,5 @@
 /** Makes the given cases fit the function's types. */
-import { type Case, valuesOf } from "../../../core/replay/steps.ts";
+import { type Case, isSingleCall, valuesOf } from "../../../core/replay/steps.ts";
 import { taggedIn, type Value } from "../../../core/replay/value.ts";
 import { edgesOf } from "../cases/edges.ts";
 import { isEveryday } from "../cases/everyday.ts";
@@ -26,6 +26,10 @@ function fitting(value: Value, { shape }: Slot): Value | undefined {
 
 /** Nothing, if the case needs a value that cannot be made. */
 export function fitted(steps: Case, menu: Menu): Case | undefined {
+  if (isSingleCall(steps) && taggedIn(valuesOf(steps[0]!), "new").length > 0) {
+    menu.hasObjects = true;
+    steps = menu.caseOf(steps[0]!);
+  }
   if (!menu.hasObjects && !steps.flatMap(valuesOf).some(hasUnknown)) return steps;
   // From the end, as steps may come in before the one that is changed.
   for (let back = 1; back <= steps.length; back++) {

@@ -31,8 +31,16 @@ export function setValues(values: string[]): void {
   }
 }
 
+/** The names in `text`, between commas. One that has a comma stands in quotes, with any quote doubled. */
 export function listIn(text: string): string[] {
-  return text.split(",").map((item) => item.trim()).filter(Boolean);
+  return [...text.matchAll(/\s*(?:"((?:[^"]|"")*)"\s*(?=,|$)|([^,]+))/g)]
+    .map(([, quoted, bare]) => quoted?.replaceAll('""', '"') ?? bare!.trim()).filter(Boolean);
+}
+
+export function listText(names: string[]): string {
+  return names.map((name) => /[,"]/.test(name) ? `"${name.replaceAll('"', '""')}"` : name).join(
+    ", ",
+  );
 }
 
 /** Why the server would not take so many bytes, if it would not. */

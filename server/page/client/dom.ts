@@ -16,6 +16,7 @@ export interface Element extends EventTarget {
   append(...nodes: unknown[]): void;
   replaceChildren(...nodes: unknown[]): void;
   focus(): void;
+  scrollIntoView(options: { block: "nearest" }): void;
 }
 
 export interface InputElement extends Element {

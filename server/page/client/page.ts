@@ -5,6 +5,7 @@ import {
   type Files,
   hold,
   listIn,
+  listText,
   outdated,
   place,
   requestOf,
@@ -16,7 +17,14 @@ import {
 import type { InputElement, Link } from "./dom.ts";
 import { button, find, findAll, say } from "./elements.ts";
 import { ask } from "./request.ts";
-import { clearResult, showFiles, showReport, showTolerance } from "./view.ts";
+import {
+  clearResult,
+  fadeResult,
+  revealVerdict,
+  showFiles,
+  showReport,
+  showTolerance,
+} from "./view.ts";
 
 export class Page {
   #files: Files = new Map();
@@ -27,12 +35,15 @@ export class Page {
   /** Files are placed in the order in which they were chosen, however long each takes to read. */
   #reading: Promise<unknown> = Promise.resolve();
 
-  /** Takes the last result away, so that it never stands beside other inputs. */
-  forget(): AbortSignal {
+  /** Takes the last result away, so that it never stands beside other inputs. While `typing`, it only fades. */
+  forget(typing = false): AbortSignal {
     this.#request.abort();
     this.#request = new AbortController();
-    clearResult();
-    showFiles(this.#files);
+    if (typing) fadeResult();
+    else {
+      clearResult();
+      showFiles(this.#files);
+    }
     showTolerance();
     find("#examples").hidden = !this.#isExample;
     find("#back").hidden = this.#aside === undefined;
@@ -40,18 +51,27 @@ export class Page {
   }
 
   /** Makes a change, and then checks what is chosen. */
-  async check(change?: (signal: AbortSignal) => unknown): Promise<void> {
-    let signal = this.forget();
+  async check(change?: (signal: AbortSignal) => unknown, typing = false): Promise<void> {
+    let signal = this.forget(typing);
     try {
       await change?.(signal);
       closeGaps(this.#files);
-      signal = this.forget();
+      signal = this.forget(typing);
       await this.#evaluate(signal);
+      if (!typing) revealVerdict();
     } catch (error) {
       if (signal.aborted) return;
       clearResult();
       say(find("#problem"), (error as Error).message);
     }
+  }
+
+  /** Checks again once the typing pauses. */
+  typed(): void {
+    this.check(async (signal) => {
+      await new Promise((done) => setTimeout(done, 400));
+      signal.throwIfAborted();
+    }, true);
   }
 
   submit(): void {
@@ -80,6 +100,7 @@ export class Page {
   }
 
   clear(): void {
+    find("[name=a]").focus();
     this.check(() => this.#replace(new Map(), []));
   }
 
@@ -100,6 +121,7 @@ export class Page {
   }
 
   goBack(): void {
+    find("#example").focus();
     this.check(() => {
       this.#replace(this.#aside!.files, this.#aside!.values);
       this.#aside = undefined;
@@ -154,18 +176,23 @@ export class Page {
 
   /** Makes each piece of advice one click. */
   #offer({ files, waivable }: PageAnswer): void {
-    const offer = (text: string, act: () => void): void =>
-      find("#offers").append(button(text, act));
+    const offer = (text: string, take: () => void): void =>
+      find("#offers").append(button(text, take));
+    // The button goes with the result that it was for, so the focus moves on to the next result.
+    const act = (change: () => void): void => {
+      find("#status").focus();
+      this.check(change);
+    };
     const waive = find<InputElement>("[name=waive]");
     const waiving = (fields: string[]) => (): void => {
-      this.check(() => waive.value = [...listIn(waive.value), ...fields].join(", "));
+      act(() => waive.value = listText([...listIn(waive.value), ...fields]));
     };
     for (const field of waivable.slice(0, 4)) offer(`Waive ${field}`, waiving([field]));
     if (waivable.length > 1) offer(`Waive all ${waivable.length}`, waiving(waivable));
     if (files.some(({ remedy }) => remedy === "json")) {
       offer(
         "Compare its numbers",
-        () => this.check(() => find<InputElement>("[name=as]").value = "json"),
+        () => act(() => find<InputElement>("[name=as]").value = "json"),
       );
     }
     if (files.some(({ remedy }) => remedy === "context")) {

@@ -42,7 +42,7 @@ export function start(): void {
   });
   form.addEventListener("input", ({ target }) => {
     const { type } = target as InputElement;
-    if (type === "text") page.forget();
+    if (type === "text") page.typed();
     else if (type === "checkbox" || type === "select-one") page.check();
   });
   onClick(find("#example"), () => page.showExample());
@@ -52,6 +52,7 @@ export function start(): void {
   onClick(find("#cancel"), () => {
     page.forget();
     find("#status").textContent = "Cancelled.";
+    find("#run").focus();
   });
   page.forget();
 }

@@ -46,7 +46,21 @@ export function showTolerance(): ReturnType<typeof readPercentage> {
   return read;
 }
 
+/** Marks the result as out of date, and leaves it in its place, so that the page does not jump. */
+export function fadeResult(): void {
+  for (const id of ["#result", "#offers", "#saving"]) find(id).toggleAttribute("inert", true);
+  find("#status").textContent = find("#saving").hidden
+    ? ""
+    : "This result is for the earlier settings.";
+}
+
+/** On a small screen the form fills the window. */
+export function revealVerdict(): void {
+  findAll("#result .verdict")[0]?.scrollIntoView({ block: "nearest" });
+}
+
 export function clearResult(): void {
+  for (const id of ["#result", "#offers", "#saving"]) find(id).toggleAttribute("inert", false);
   for (const id of ["#result", "#status", "#offers"]) find(id).replaceChildren();
   for (const id of ["#problem", "#saving", "#cancel"]) find(id).hidden = true;
   for (const link of findAll<Link>("#saving a")) URL.revokeObjectURL(link.href);

@@ -9,7 +9,7 @@ import { literally } from "./folder.ts";
 import { type Call, isCallable, type Snippets } from "../../languages/outline.ts";
 import type { Readers } from "../../languages/readers.ts";
 import { DOCUMENTS, extensionOf, EXTENSIONS, languageOf, roleOf } from "./roles.ts";
-import { type Candidate, formalsOf } from "./targets.ts";
+import type { Candidate } from "./targets.ts";
 import type { Node, ProjectFiles } from "./tree.ts";
 import type { Replayable, SourceLanguage } from "./types.ts";
 
@@ -82,7 +82,14 @@ function classNamed(tree: ProjectFiles, near: Node, name: string): Node | undefi
   }
 }
 
-/** `value` with each call of a class as the object that a driver builds by that call. */
+/** `PATH:NAME`, by the name that its file exports it under. */
+function calleeOf(tree: ProjectFiles, node: Node): string {
+  const { path, name } = placeOf(node),
+    isIt = (it: string): boolean => tree.offered(path, [it]).node === node;
+  return `${path}:${[name, ...tree.offeredNames(path)].find(isIt) ?? name}`;
+}
+
+/** `value` with each call of a class as one that a step can make. */
 function built(value: Value, tree: ProjectFiles, near: Node): Value | undefined {
   if (Array.isArray(value)) {
     const items = value.map((item) => built(item, tree, near));
@@ -91,13 +98,8 @@ function built(value: Value, tree: ProjectFiles, near: Node): Value | undefined 
   if (!isObject(value)) return value;
   if (tagOf(value) === "new") {
     const { class: name, args, kwargs } = value as unknown as Call & { class: string };
-    const node = classNamed(tree, near, name), formals = (node && formalsOf(tree, node)) ?? [];
-    const names = formals.filter(({ kind }) => kind === "positional" || kind === "either")
-      .map(({ name }) => name).slice(0, args.length);
-    if (!node || names.length < args.length || names.includes("")) return undefined;
-    const fields = { ...Object.fromEntries(names.map((name, at) => [name, args[at]])), ...kwargs };
-    const v = built(fields, tree, near);
-    return v === undefined ? v : { $: "object", class: placeOf(node).name.split(".").at(-1), v };
+    const node = classNamed(tree, near, name), given = built({ args, kwargs }, tree, near);
+    return node && given && { $: "new", call: calleeOf(tree, node), ...given as Arguments };
   }
   const keys = Object.keys(value).filter((key) => value[key] !== undefined);
   const items = built(keys.map((key) => value[key]!), tree, near) as Value[] | undefined;
@@ -141,7 +143,7 @@ function argumentsOf(
   const args = built(given, tree, node) as Value[] | undefined;
   const kwargs = built(call.kwargs ?? {}, tree, node) as Arguments["kwargs"];
   if (!args || !kwargs) return undefined;
-  const on = call.on && classNamed(tree, node, (args[0] as { class: string }).class);
+  const on = call.on && classNamed(tree, node, (call.on as { class: string }).class);
   if (on && on !== tree.owner(node)) return undefined;
   return Object.keys(kwargs).length > 0 ? { args, kwargs } : { args };
 }

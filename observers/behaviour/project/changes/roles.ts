@@ -70,7 +70,7 @@ const PAPERWORK = new RegExp(
   `\\.(${DOCUMENTS.join("|")}|adoc|cff|lock|lockb|png|jpe?g|gif|svg|ico|pdf)$|(^|/)(` +
     "(licen[cs]e|copying|notice|authors|readme|changelog|changes|history|codeowners|news|todo|" +
     "notes|contribut(ing|ors)|maintainers)(-[^/]*|\\.txt)?|(changelog\\.d|news(fragments)?)/[^/]+|" +
-    "(package(-lock)?|npm-shrinkwrap|[jt]sconfig.*|deno|jsr|biome|renovate|bower|component)\\.jsonc?|" +
+    "(package(-lock)?|npm-shrinkwrap|[jt]sconfig.*|deno|jsr|biome|renovate|bower|component|crosscheck)\\.jsonc?|" +
     "(pyproject|tox|ruff)\\.toml|(setup|tox|pytest|mypy)\\.(cfg|ini)|requirements.*\\.(txt|in)|" +
     "(pnpm-.*|mkdocs|codecov|appveyor|(docker-)?compose)\\.ya?ml|" +
     "makefile|justfile|dockerfile|pipfile|manifest\\.in|py\\.typed)$",

@@ -63,7 +63,7 @@ export function distanceOf({ node, reach, changed }: Candidate): number {
 }
 
 /** A class takes what its constructor does. */
-export function formalsOf(tree: ProjectFiles, node: Node): Formal[] | undefined {
+function formalsOf(tree: ProjectFiles, node: Node): Formal[] | undefined {
   if (node.definition.kind !== "class") return node.definition.parameters;
   const made = CONSTRUCTORS.slice(0, 3).map((name) => tree.member(node, name)).find(Boolean);
   const fields = tree.lineage(node).reverse().flatMap((each) => each.definition.parameters ?? []);

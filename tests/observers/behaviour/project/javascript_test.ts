@@ -151,7 +151,7 @@ it("adds", () => c.add([, 1]));`,
     '["doc"]',
   ]);
   assert.deepEqual(examples(changes, "C.add"), [
-    '[{"$":"object","class":"C","v":{"n":4}},[{"$":"undefined"},1]]',
+    '[{"$":"new","call":"index.js:C","args":[4]},[{"$":"undefined"},1]]',
   ]);
 });
 

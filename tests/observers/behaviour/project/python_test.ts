@@ -249,8 +249,10 @@ def test_c(c):
     "both",
     "head",
   ]);
-  assert.deepEqual(examples(changes, "C.size"), ['[{"$":"object","class":"C","v":{"n":1,"m":2}}]']);
+  assert.deepEqual(examples(changes, "C.size"), [
+    '[{"$":"new","call":"m.py:C","args":[1],"kwargs":{"m":2}}]',
+  ]);
   assert.deepEqual(examples(changes, "C.add"), [
-    '[{"$":"object","class":"C","v":{"n":1,"m":2}},{"$":"decimal","v":"1.5"}]',
+    '[{"$":"new","call":"m.py:C","args":[1],"kwargs":{"m":2}},{"$":"decimal","v":"1.5"}]',
   ]);
 });
