@@ -22,8 +22,11 @@ runs:
       run: |
         cd "$RUNNER_TEMP"
         deno=$(npx -y deno@2.9.6 eval 'console.log(Deno.execPath())')
-        "$deno" install --quiet --global --force -A --root crosscheck --name crosscheck "$GITHUB_ACTION_PATH/cli.ts"
-        ln -sf "$deno" crosscheck/bin/deno
+        # Deno stays off the PATH, since the project may have its own.
+        mkdir -p crosscheck/bin
+        printf '#!/usr/bin/env bash\nexec %q run -A --quiet --no-config --no-lock %q "$@"\n' \
+          "$deno" "$GITHUB_ACTION_PATH/cli.ts" >crosscheck/bin/crosscheck
+        chmod +x crosscheck/bin/crosscheck
         echo "$RUNNER_TEMP/crosscheck/bin" >>"$GITHUB_PATH"
     - name: Check the change
       if: inputs.check == 'true'

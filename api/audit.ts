@@ -37,7 +37,8 @@ function* documentsIn(
   const files = links.map(({ path }) => path);
   const feed = (sink: ByteSink): void => feedChain(files, feedFile, sink);
   const chain = yield* VERIFY.run([{ feed }], {}, admit), joined = new Set(links);
-  return [{ path: folder || "./", files, ...chain }, ...each.filter((it) => !joined.has(it))];
+  // A file that could not be read comes first, as it may be why the chain breaks.
+  return [...each.filter((it) => !joined.has(it)), { path: folder || "./", files, ...chain }];
 }
 
 export function* audit(paths: string[], feedFile: FeedFile, admit?: Admit): Work<Audited> {

@@ -1,12 +1,13 @@
 /** The parts of `check`: each is another command, with options from the settings and the flags. */
 import { resolve } from "node:path";
 import type { Comparison } from "../api/comparison.ts";
+import { SETTINGS_FILE } from "../core/check/explain.ts";
 import type { PartName } from "../core/check/receipt.ts";
 import type { BundledSide } from "../core/measure/side.ts";
 import { CannotRun } from "../host/exit.ts";
 import { readDocument } from "../host/input.ts";
 import { withoutVariables } from "../host/secrets.ts";
-import { PROVIDERS } from "../observers/reviewers/providers.ts";
+import { keyVariables } from "../observers/reviewers/providers.ts";
 import type { ProjectSettings } from "../observers/settings/file.ts";
 import { command as replay } from "./commands/replay.ts";
 import { review, type ReviewOptions } from "./commands/review.ts";
@@ -51,9 +52,6 @@ function reviewerOf(
     baseUrl: flags.baseUrl ?? url,
   };
   if (Object.keys(file).length === 0 && !named.reviewer && !named.provider) return undefined;
-  if (!named.reviewer === !(named.provider && named.model)) {
-    throw new CannotRun("the reviewer needs either a command, or a provider and a model");
-  }
   const keyless = command !== undefined || (url !== undefined && flags.baseUrl === undefined);
   return {
     ...named,
@@ -77,8 +75,8 @@ export function partsOf(
   const policy = flags.policy ??
     (typeof settings.policy === "string" ? readDocument(settings.policy) : settings.policy);
   const reviewer = reviewerOf(settings, flags);
-  // The repository's own commands have no use for the reviewer's key.
-  const keys = reviewer?.provider ? [flags.keyEnv ?? PROVIDERS[reviewer.provider].keyEnv] : [];
+  // The repository's own commands get no reviewer's key, whichever reviewer the file names.
+  const keys = keyVariables(flags.keyEnv);
   const speed = {
     ...{ gate, policy, read, budget: settings.benchmark?.budget, lend: setup === undefined },
     build: [setup, build].filter(Boolean).map((line) => `(${line})`).join(" && ") || undefined,
@@ -97,6 +95,15 @@ export function partsOf(
           withoutVariables(keys, async () => await run.run([benchmark], { ...shared, ...speed })),
       },
     ...reviewer &&
-      { review: (shared) => review({ ...shared, ...reviewer, python, probeIfAny: true }) },
+      {
+        review: async (shared) => {
+          if (!reviewer.reviewer === !(reviewer.provider && reviewer.model)) {
+            throw new CannotRun(
+              `the reviewer in ${SETTINGS_FILE} needs either a command, or a provider and a model`,
+            );
+          }
+          return await review({ ...shared, ...reviewer, python, probeIfAny: true });
+        },
+      },
   };
 }

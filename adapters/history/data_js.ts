@@ -19,7 +19,7 @@ const DIRECTIONS = new Map<Json | undefined, Direction>([
   ["customSmallerIsBetter", "lower"],
 ]);
 
-function pastRun(value: Json, environment: string | undefined): PastRun {
+function pastRun(value: Json, suite: string): PastRun {
   const { commit, date, tool, benches } = asObject(value, "it"), stated = DIRECTIONS.get(tool);
   const file = { text: "", values: [asArray(benches, "benches")], edition: NEWEST };
   const run = file.values[0]!.length > 0
@@ -27,22 +27,28 @@ function pastRun(value: Json, environment: string | undefined): PastRun {
     : withNoResult();
   return {
     producer: benchmarkAction.name,
-    source: digest([environment ?? null, date ?? null, benches]),
+    source: digest([suite, date ?? null, benches]),
     commit: scalar(dig(commit, "id")),
     time: scalar(date ?? dig(commit, "timestamp")),
-    run: { ...mapMeasures(run, (it) => ({ ...it, better: stated ?? it.better })), environment },
+    run: mapMeasures(run, (it) => ({ ...it, better: stated ?? it.better })),
   };
 }
 
-/** Its runs, if that is what `text` is. Each suite is an environment, since their names may clash. */
+/** Its runs, if that is what `text` is. Suites that share a benchmark's name are environments. */
 export function runsOfDataJs(text: string): PastRun[] | undefined {
   if (!ASSIGNMENT.test(text) && !/^\s*\{/.test(text)) return undefined;
   const [data] = allJson(text.replace(ASSIGNMENT, "").trimEnd().replace(/;$/, ""), NEWEST).values;
   const suites = dig(data, "entries");
   if (!isObject(suites)) return undefined;
-  return Object.entries(suites).flatMap(([suite, runs]) =>
-    asArray(runs, `entries.${suite}`).map((run, at) =>
+  const all = Object.entries(suites).map(([suite, runs]) => {
+    const past = asArray(runs, `entries.${suite}`).map((run, at) =>
       within(`entries.${suite}[${at}]`, () => pastRun(run, suite))
-    )
+    );
+    return { suite, past, lanes: new Set(past.flatMap(({ run }) => [...run.lanes.keys()])) };
+  });
+  return all.flatMap(({ suite, past, lanes }) =>
+    all.some((other) => other.lanes !== lanes && !other.lanes.isDisjointFrom(lanes))
+      ? past.map((it) => ({ ...it, run: { ...it.run, environment: suite } }))
+      : past
   );
 }

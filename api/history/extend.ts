@@ -3,6 +3,7 @@ import { appendReceipts } from "../../core/chain/append.ts";
 import { GENESIS } from "../../core/chain/kinds.ts";
 import { sealPayloads } from "../../core/chain/seal.ts";
 import { entryPayloads, type HistoryEntry } from "../../core/history/entry.ts";
+import { spelledAsIn } from "../../core/history/spelling.ts";
 import { type Input, textOf } from "../../core/json/encoding.ts";
 import { canonicalText } from "../../core/json/writer.ts";
 import { rowKey, subjectOf } from "../../core/measure/lanes.ts";
@@ -66,10 +67,18 @@ export function extendHistory(
     : within(name, () => finish(openHistory(sourceOf(history!))));
   const identity = ({ commit, source }: HistoryEntry): string => `${source} ${commit}`;
   const held = new Set(entries.map(identity));
-  const added = given.filter((entry) => !held.has(identity(entry)) && held.add(identity(entry)));
+  const added = given.filter((entry) => !held.has(identity(entry)) && held.add(identity(entry)))
+    .map(spelledAsIn(entries));
   const counts = { valid: true as const, runs: entries.length + added.length, added: added.length };
   if (added.length === 0) return { ...counts, text, terminal };
   if (!newMetrics) checkRelated(entries, added);
+  // One run without a time is the next. Many are a past, which might lie before what is there.
+  if (given.length > 1 && added.every(({ time }) => !time) && entries.some(({ time }) => time)) {
+    throw new Refusal(
+      "its runs have no dates, so they cannot be placed among those of the history",
+      "Add a date column.",
+    );
+  }
   const sealed = sealPayloads(entryPayloads(entries, added), terminal);
   return {
     ...counts,

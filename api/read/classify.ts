@@ -77,13 +77,18 @@ function hasHashes(value: Json): boolean {
     (isObject(first) && ruleFor((key) => key in first) !== undefined);
 }
 
-/** Whether `bytes` are well-formed JSON in which there is nothing to verify. */
+/** A comment or a trailing comma, as in a `tsconfig.json`. */
+const LOOSE_JSON = /^\s*\/[/*]|,\s*\n\s*[}\]]/m;
+
+/** Whether `bytes` are JSON in which there is nothing to verify. A file that was cut is not. */
 export function holdsNoEvidence(bytes: Uint8Array): boolean {
-  return attempt(() =>
-    allJson(decodeText(toUtf8(bytes)), NEWEST).values.every((value) =>
-      documentKindOf(value)?.is === "setting" || !hasHashes(value)
-    )
-  ) === true;
+  return attempt(() => {
+    const text = decodeText(toUtf8(bytes));
+    return (LOOSE_JSON.test(text) && !/[0-9a-f]{64}/.test(text)) ||
+      allJson(text, NEWEST).values.every((value) =>
+        documentKindOf(value)?.is === "setting" || !hasHashes(value)
+      );
+  }) === true;
 }
 
 function toolOf(file: ToolFile, as: string | undefined): Tool | undefined {

@@ -101,10 +101,11 @@ async function run(_: string[], given: Options): Promise<number> {
   const here = await openRepository(".");
   Deno.chdir(join(here.top, settingsFolder(here)));
   const repository = await openRepository("."), settings = settingsHere();
-  const base = await branchOrRemote(
-    repository,
-    options.base ?? settings.base ?? await guessBase(repository) ?? "HEAD",
-  );
+  const named = options.base ?? settings.base ?? await guessBase(repository);
+  if (named === undefined) {
+    throw new CannotRun(`no branch has a usual name: give --base, or set base in ${SETTINGS_FILE}`);
+  }
+  const base = await branchOrRemote(repository, named);
   const start = await mergeBase(repository, base, "HEAD"),
     isIdle = await isUnchanged(repository, start);
   const configured = Object.entries(partsOf(settings, options));
@@ -113,11 +114,10 @@ async function run(_: string[], given: Options): Promise<number> {
     throw new CannotRun(`neither ${SETTINGS_FILE} nor a flag sets up ${absent ?? "any check"}`);
   }
   // With no change there is nothing to time or to review, which the replay says.
-  const chosen = configured.filter(([name]) => options.only?.includes(name) ?? true).slice(
-    0,
-    isIdle ? 1 : undefined,
-  );
-  const { parts, results, bundles } = await runParts(Object.fromEntries(chosen), base, options);
+  const chosen = isIdle
+    ? { behaviour: partsOf({ ...settings, behaviour: true }, options).behaviour }
+    : Object.fromEntries(configured.filter(([name]) => options.only?.includes(name) ?? true));
+  const { parts, results, bundles } = await runParts(chosen, base, options);
   const receipt = checkReceiptOf(parts, await settingsChanged(repository, start, settings));
   const result = checked(receipt, results), whole = explanationOf(result, {});
   const lines = options.annotations ? whole.annotations!.map(workflowCommand) : [];

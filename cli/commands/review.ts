@@ -8,7 +8,12 @@ import { finderOf } from "../../core/secrets/scrub.ts";
 import { BadUsage, CannotRun } from "../../host/exit.ts";
 import { requirePermissions } from "../../host/probe.ts";
 import { secretsAtHand, secretVariables, withoutVariables } from "../../host/secrets.ts";
-import { endpointOf, type ProviderName, PROVIDERS } from "../../observers/reviewers/providers.ts";
+import {
+  endpointOf,
+  keyVariables,
+  type ProviderName,
+  PROVIDERS,
+} from "../../observers/reviewers/providers.ts";
 import { askReviewer } from "../../observers/reviewers/review.ts";
 import type { Command } from "../command.ts";
 import { EXITS, packAt, probingOf, report, RESULT, type ResultOptions } from "./review_ingest.ts";
@@ -53,15 +58,19 @@ export async function review(options: ReviewOptions & Composed): Promise<number>
   if ([...finderOf(known)(prompt), ...shapedSecrets(prompt)].length > 0) {
     throw new CannotRun("the pack holds a secret. Pack the change again, which masks it");
   }
-  const probing = await probingOf(pack, options), { model, gate } = options;
+  const keys = keyVariables(options.keyEnv), { model, gate } = options;
+  const probing = await withoutVariables(keys, () => probingOf(pack, options));
   const whom = endpoint ? { ...endpoint, key: options.keyless ? undefined : endpoint.key } : line!;
   const { reply, reviewer } = await withoutVariables(
-    options.keyless ? secretVariables() : [],
+    options.keyless ? [...secretVariables(), ...keys] : [],
     () => askReviewer(pack, whom, { model, timeout }),
   );
   const inputs = reviewInputsOf(pack, reply, reviewer, gate);
   const isIdle = options.probeIfAny && probesOf(reviewOf(inputs)).length === 0;
-  return await report(pack, inputs, isIdle ? undefined : probing, known, options);
+  return await withoutVariables(
+    keys,
+    () => report(pack, inputs, isIdle ? undefined : probing, known, options),
+  );
 }
 
 export const command: Command<ReviewOptions> = {

@@ -35,8 +35,15 @@ async function auditOf(
 /** Prints what is at `path`, and gives whether it is intact. */
 async function verifyPath(path: string, { format, ...options }: Options): Promise<boolean> {
   const source = openSource(path), result = await finishAsync(VERIFY.run([source], options));
-  // A pin or a key is for one document.
-  const audit = Object.keys(options).length === 0 && await auditOf(path, source, result);
+  const isPinned = Object.keys(options).length > 0;
+  const found = !(isPinned && result.valid) && await auditOf(path, source, result);
+  // A pin or a key is for one document, which may lie beside its signature.
+  if (isPinned && found && found.valid && !found.documents[0]!.files) {
+    const [only, second] = found.documents;
+    if (second) throw new CannotRun(`${path} holds several documents: name the one to check`);
+    return await verifyPath(only!.path, { format, ...options });
+  }
+  const audit = !isPinned && found;
   if (format !== "json") {
     print(audit ? auditText(audit, wantsColour()) : intactText(result, source.name, wantsColour()));
   } else if (audit) {

@@ -14,9 +14,10 @@ import { summarise } from "../stats/noise.ts";
 import { median } from "../stats/ranks.ts";
 import { count } from "../wording.ts";
 import { type HistoryEntry, readingsOf } from "./entry.ts";
-import { inOrder, type MetricSeries, seriesOf } from "./series.ts";
+import { conditionsIn, inOrder, type MetricSeries, seriesOf } from "./series.ts";
+import { spelledAsIn } from "./spelling.ts";
 import { LEAST_RUNS } from "./steps.ts";
-import { chooseWindows } from "./windows.ts";
+import { chooseWindows, doubtAbout, placesOf } from "./windows.ts";
 
 /** From so many runs on, one that is this many times as far off as any other is a lone spike. */
 const RUNS_FOR_SPIKE = 10, SPIKE = 3;
@@ -45,7 +46,13 @@ function levelOf(values: number[]): Pick<Measure, "value" | "spread" | "failure"
     : { value: 0, failure: "it is out of range" };
 }
 
-function baselineOf(entries: HistoryEntry[], series: MetricSeries[], windows: Window[]): Run {
+function baselineOf(
+  entries: HistoryEntry[],
+  series: MetricSeries[],
+  windows: Window[],
+  conditionsOf: ReturnType<typeof conditionsIn>,
+): Run {
+  const places = placesOf(entries);
   const ends = new Set(windows.map(({ last }) => last));
   const latest = entries[inOrder(entries).findLast((run) => ends.has(run)) ?? -1];
   const run = emptyRun(latest?.producer === "envelope"), byMetric = grouped(series, rowKey);
@@ -60,13 +67,14 @@ function baselineOf(entries: HistoryEntry[], series: MetricSeries[], windows: Wi
       throw new Refusal(`runs ${first} to ${last} are no window of ${subjectOf(window)}`);
     }
     const { unit, kind, better, headline } = found;
+    const failure = doubtAbout(found, byMetric.get(rowKey(window))!, conditionsOf(found), places);
     const measures = run.lanes.get(lane) ?? run.lanes.set(lane, emptyObject()).get(lane)!;
     measures[metric] = {
       unit,
       kind,
       better,
       headline,
-      ...levelOf(found.values.slice(from, to + 1)),
+      ...failure ? { value: 0, failure } : levelOf(found.values.slice(from, to + 1)),
     };
     for (const { field, lane: owner, value, ...rest } of entries[last]!.fields) {
       if (owner === undefined ? run.fields.get(field)?.value === value : owner !== lane) continue;
@@ -97,7 +105,8 @@ export function againstHistory(
 ): Side[] {
   const { entries, remarks } = history, fresh = asOneRun(side, edition);
   const series = seriesOf(entries, waive);
-  const chosen = chooseWindows(entries, series, readingsOf(fresh.run), waive);
+  const readings = spelledAsIn(entries)(readingsOf(fresh.run)),
+    chosen = chooseWindows(entries, series, readings, waive);
   const windows = stated ?? chosen,
     spelled = (all: Window[]): string =>
       JSON.stringify(all.map(({ lane, metric, first, last }) => [lane, metric, first, last]));
@@ -111,5 +120,6 @@ export function againstHistory(
   }
   remarks.runs = entries.length;
   remarks.notes.add("Each value is the level of the n latest runs since that metric's last step.");
-  return [{ ...history, kind: "run", run: baselineOf(entries, series, windows), windows }, fresh];
+  const run = baselineOf(entries, series, windows, conditionsIn(readings.fields, waive));
+  return [{ ...history, kind: "run", run, windows }, fresh];
 }

@@ -9,14 +9,14 @@ function bare(name: string): string {
   return name.toLowerCase().replace(/[\s_-]+/g, "");
 }
 
-function bareMetric(name: string, { unit }: Measure): string {
+export function bareMetric(name: string, { unit }: Pick<Measure, "unit">): string {
   const words = name.replace(/([a-z])([A-Z])/g, "$1_$2").toLowerCase().replace(/[\s-]/g, "_");
   // Values are in their base unit, so the unit in a name no longer tells two metrics apart.
   return bare(unit === "" ? words : words.replace(UNIT, ""));
 }
 
 /** From each name that only `own` has to the one like it that only `theirs` has, if just one is. */
-function twins<T>(
+export function twins<T>(
   own: Map<string, T>,
   theirs: Map<string, T>,
   likeness: (name: string, value: T) => string,

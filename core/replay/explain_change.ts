@@ -186,6 +186,9 @@ function files(receipt: ReplayReceipt, change: JudgedChange, excused: boolean): 
   });
 }
 
+const notChecked = ({ subject, reason }: Omission): string =>
+  `${subject} ${subject === "the tests" ? "were" : "was"} not checked: ${reason}`;
+
 function causeOf(
   receipt: ReplayReceipt,
   change: JudgedChange,
@@ -212,7 +215,7 @@ function causeOf(
     const more = open.length > 1
       ? ` ${count(open.length - 1, "more place was", "more places were")} not checked.`
       : "";
-    return `${open[0]!.subject} was not checked: ${open[0]!.reason.replace(/\.$/, "")}.${more}`;
+    return `${notChecked(open[0]!).replace(/\.$/, "")}.${more}`;
   }
   if (doubtful) return named(doubtful);
   if (receipt.verdict === "CONSISTENT") {
@@ -273,9 +276,7 @@ function annotationsOf(
     ...[...unchecked.values()].map((lines) => (
       { ...placeOf(lines), message: `Not checked: ${causeOfUnchecked(receipt, change, lines)}` }
     )),
-    ...files(receipt, change, false).map(({ subject, reason }) => ({
-      message: `${subject} was not checked: ${reason}`,
-    })),
+    ...files(receipt, change, false).map((it) => ({ message: notChecked(it) })),
   ].map((it) => ({ ...it, fails: true }));
 }
 

@@ -66,7 +66,7 @@ export function agreesUpwards(
 
 /** A row's tolerance. Where its rise would seem to be past that, it is given as the rise that it allows. */
 export function saidLimit(row: MetricRow): string {
-  return agreesUpwards(row)
-    ? signedPercent(1 / (1 - row.tolerance) - 1)
-    : saidTolerance(row.tolerance);
+  if (!agreesUpwards(row)) return saidTolerance(row.tolerance);
+  const limit = 1 / (1 - row.tolerance);
+  return changeOf(row).includes("×") ? times(limit) : signedPercent(limit - 1);
 }

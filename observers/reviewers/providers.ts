@@ -110,3 +110,8 @@ export function endpointOf(
   if (/[^!-~]/.test(key ?? "")) throw new CannotRun(`${name} holds a character that no key has`);
   return { provider, url, model: model!, key, maxTokens };
 }
+
+/** Every variable that may hold a reviewer's key. */
+export function keyVariables(keyEnv: string | undefined): string[] {
+  return [...Object.values(PROVIDERS).map((it) => it.keyEnv), keyEnv ?? []].flat();
+}

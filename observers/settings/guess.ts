@@ -38,12 +38,17 @@ const BENCHMARKS: [string, string, ProjectSettings["benchmark"]][] = [
   }],
 ];
 
-/** The branch that changes are merged into: the remote's default one, or else a usual name, or else this one. */
+/** The branch that changes are merged into: the remote's default one, or else a usual name, or else the only one. */
 export async function guessBase(repository: Repository): Promise<string | undefined> {
   const named = (ref: string): Promise<string | undefined> =>
     git(repository, ["symbolic-ref", "--short", ref]).catch(orElse(undefined));
   const remote = (await named("refs/remotes/origin/HEAD"))?.replace(/^origin\//, "");
-  for (const name of [remote ?? [], "main", "master", await named("HEAD") ?? []].flat()) {
+  const branches =
+    (await git(repository, ["for-each-ref", "--format=%(refname:short)", "refs/heads"])).split("\n")
+      .filter(Boolean);
+  // A clone of one branch has only the change itself, and would be compared with that.
+  const only = branches.length === 1 && !await git(repository, ["remote"]) ? branches : [];
+  for (const name of [remote ?? [], "main", "master", "trunk", "develop", only].flat()) {
     if (await branchOrRemote(repository, name).then(Boolean, orElse(false))) return name;
   }
 }
@@ -80,7 +85,7 @@ export async function guessSettings(
   const said = [
     base
       ? `base: ${base}, a guess at the branch that changes are merged into.`
-      : "base: not set, as there is no commit yet.",
+      : "base: not set, as no branch has a usual name. Set it to the one that changes are merged into.",
     tests
       ? `tests: ${tests}, a guess from the project's files.`
       : "tests: none found, so a changed line passes only if a replayed call runs it.",

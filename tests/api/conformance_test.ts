@@ -33,7 +33,10 @@ testWithShared("verify() recomputes the SciFact bundle", () => {
 });
 
 testWithShared("verify() refuses an edited SciFact bundle, even with a fresh hash", () => {
-  refused(verify(edit(shared(BUNDLE), "DIVERGENT", "CONSISTENT")), /^receipt is/);
+  refused(
+    verify(edit(shared(BUNDLE), "DIVERGENT", "CONSISTENT")),
+    /^it was changed after it was written: receipt is/,
+  );
   const body = edit(canonical(shared(BUNDLE)).text, `"receipt":"${BUNDLE_HASH}",`, "");
   const rehashed = (text) => `{"receipt":"${sha(text)}",${text.slice(1)}`;
   accepted(verify(rehashed(body)));

@@ -159,6 +159,39 @@ Deno.test("data.js is imported with its directions, once, and without its author
   assert.doesNotMatch(text, /someone/);
 });
 
+Deno.test("imported runs join those that are added, and a run is held to no series by chance", () => {
+  const suite = (name, level) =>
+    noisy(8, () => level).map((value, at) => (
+      { commit: { id: `c${at}` }, date: 1.7e12 + at, benches: [{ name, value, unit: "ms" }] }
+    ));
+  const imported = (entries) => accepted(historyImport(JSON.stringify({ entries }))).text;
+  const run = (value) => JSON.stringify([{ name: "x", value, unit: "ms" }]);
+  const apart = added(imported({ go: suite("x", 100), rust: suite("y", 5) }), run(100));
+  assert.equal(crosscheck(apart, run(100.1), REGRESSION).passed, true);
+  const doubtful = crosscheck(
+    imported({ linux: suite("x", 100), windows: suite("x", 200) }),
+    run(150),
+    REGRESSION,
+  );
+  assert.deepEqual(
+    [doubtful.passed, /a series for each environment/.test(explain(doubtful).cause)],
+    [
+      false,
+      true,
+    ],
+  );
+  refused(
+    historyImport("commit,name,time_s\na,x,1\nb,x,2", { history: apart, newMetrics: true }),
+    /have no dates/,
+  );
+});
+
+Deno.test("a metric that is spelled otherwise goes on the series that compare holds it to", () => {
+  const table = accepted(historyImport("commit,name,time_ms\na,x,10\nb,x,10.1")).text;
+  const history = added(table, "lane,metric,value,unit\nx,time,0.01,s");
+  assert.equal(crosscheck(history, "name,Time (us)\nx,10050", REGRESSION).passed, true);
+});
+
 Deno.test("a table is imported in the order of its dates, in any usual layout", () => {
   const values = (table) =>
     accepted(historyImport(table)).text.trim().split("\n").map((line) => JSON.parse(line).values);

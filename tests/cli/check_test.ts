@@ -122,7 +122,9 @@ Deno.test("a key goes to no address and no command that only the repository's fi
       ]);
       configure({ reviewer: { command: `echo "key=$OPENAI_API_KEY" >${cwd}/.git/reviewer` } });
       assert.equal((await check()).code, 4);
-      for (const name of ["benchmark", "reviewer"]) {
+      configure({ benchmark: { command: benchmark.command.replace("/benchmark", "/alone") } });
+      assert.equal((await check()).passed, false);
+      for (const name of ["benchmark", "reviewer", "alone"]) {
         assert.equal(Deno.readTextFileSync(join(cwd, ".git", name)), "key=\n");
       }
     });
@@ -144,7 +146,7 @@ Deno.test("a check that cannot run fails, and bad settings are named", () =>
         ['{"test": "x"}', /crosscheck.json: it has the unknown member "test"/],
         ['{"base": "trunk"}', /trunk is not a commit/],
         ['{"behaviour": false}', /sets up any check/],
-        ['{"reviewer": {"provider": "openai"}}', /a provider and a model/],
+        ['{"behaviour": false, "reviewer": {"provider": "openai"}}', /a provider and a model/],
         ["{", /crosscheck.json: /],
       ]
     ) {
@@ -152,6 +154,13 @@ Deno.test("a check that cannot run fails, and bad settings are named", () =>
       const { code, stderr } = await check();
       assert.deepEqual([code, cause.test(stderr)], [2, true], stderr);
     }
+    write(cwd, { "crosscheck.json": "{}" });
+    git(cwd, "branch", "-m", "main", "line");
+    assert.match(
+      (await check()).stderr,
+      /no branch has a usual name/,
+      "it is not compared with itself",
+    );
   }));
 
 Deno.test("serve starts the server, and stops it when it is told to stop", async () => {

@@ -104,6 +104,14 @@ Deno.test("verify audits a folder of chains, with a line for each and a count", 
       stdout,
       /^VALID: all\/a.json: .*\nVALID: all\/may\/b.json: .*\npassed over: all\/README.md\nVALID: Of 2 documents, all are intact; 1 other/,
     );
+    write(cwd, { "all/may/tsconfig.json": '{\n  // Loose.\n  "files": [],\n}' });
+    assert.equal((await cli(["verify", "all"], { cwd })).code, 0);
+    const { terminal } = JSON.parse(
+      (await cli(["verify", "all/may/b.json", "--format=json"], { cwd })).stdout,
+    );
+    const pinned = async (path) =>
+      (await cli(["verify", path, "--extends", terminal], { cwd })).code;
+    assert.deepEqual([await pinned("all/may"), await pinned("all")], [0, 2]);
     write(cwd, { "all/may/b.json": example("b").replace("0.", "1.") });
     const broken = await cli(["verify", "all", "--format=json"], { cwd });
     assert.deepEqual([

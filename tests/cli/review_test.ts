@@ -67,8 +67,12 @@ Deno.test("each mistake gets one line, and loses no file", () =>
         ["pack --staged", 2, /the diff is empty/],
         ["pack --diff HEAD~1 --max-chars 3", 2, /Left out: a.py \(it does not fit/],
         ["pack --diff HEAD~1 --evidence bad.json", 5, /bad.json: /],
-        ["prompt edited.json", 5, /edited.json: hash is/],
-        ["ingest a.py --pack edited.json", 5, /edited.json: hash is/],
+        ["prompt edited.json", 5, /edited.json: it was changed after it was written: hash is/],
+        [
+          "ingest a.py --pack edited.json",
+          5,
+          /edited.json: it was changed after it was written: hash is/,
+        ],
         [
           "ingest a.py --pack pack.json --bundle pack.json",
           2,

@@ -173,8 +173,8 @@ Deno.test("bad usage is refused before anything runs", () =>
   withTempDir(async (dir) => {
     const two = ["touch ran", "touch ran"];
     const cases = [
-      [["touch ran"], /two commands, or --base and one/],
-      [["--base=HEAD", ...two], /two commands, or --base and one/],
+      [["touch ran"], /two commands, or --base or --bisect and one/],
+      [["--base=HEAD", ...two], /two commands, or --base or --bisect and one/],
       [["--base=HEAD", "touch ran"], /needs a git checkout/],
       [["--build=make", ...two], /--build needs --base/],
       [["--cpu", "--read=stdout", ...two], /--cpu cannot go with --read/],

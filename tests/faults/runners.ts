@@ -69,9 +69,9 @@ const inPython = (side) => ({ "m.py": python(side), "test_m.py": pythonTests(sid
 const RUNNERS = {
   "pytest": [inPython, "pytest -x"],
   "unittest": [inPython, "python3 -m unittest"],
-  "vitest": [inNode("vitest", `${IMPORT} import { test } from "vitest";`), "npm test", "vitest@3"],
-  "jest": [inNode("jest", REQUIRE), "npm test", "jest@29"],
-  "mocha": [inNode("mocha --bail", REQUIRE, "it"), "npm test", "mocha@10"],
+  "vitest": [inNode("vitest --coverage --coverage.enabled=true --outputFile out.json", `${IMPORT} import { test } from "vitest";`), "npm test", "vitest@3"],
+  "jest": [inNode("jest --coverage --json --outputFile=out.json", REQUIRE), "npm test", "jest@29"],
+  "mocha": [inNode("mocha --bail -R dot", REQUIRE, "it"), "npm test", "mocha@10"],
   "node:test": [inNode("node --test", `${REQUIRE} const test = require("node:test");`), "npm test"],
   "Deno": [(side) => ({
     "deno.json": '{"tasks": {"test": "deno test"}}',

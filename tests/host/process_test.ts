@@ -127,7 +127,7 @@ for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
       await child.stdin.close();
       await until(() => existsSync(`${dir}/pid`));
       Deno.kill(child.pid, signal);
-      assert.equal(await new Response(child.stdout).text(), "CannotRun stopped\n");
+      assert.equal(await new Response(child.stdout).text(), "Interrupted stopped\n");
       assert.equal(await new Response(child.stderr).text(), "");
       assert.equal((await child.ended).signal, signal);
       await assertEnds(Deno.readTextFileSync(`${dir}/pid`));

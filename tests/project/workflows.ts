@@ -119,6 +119,7 @@ Deno.test("nightly jobs, two of them at once, keep one signed history, which gat
     const job = (steps, ns) =>
       runJob(origin, "main", steps, {
         "secrets.HISTORY_KEY": privateKey,
+        "vars.HISTORY_PUBLIC_KEY": key,
         BENCH: `echo BenchmarkX 9 ${ns} ns/op`,
       });
     commit(origin, { "README.md": "" });
@@ -141,4 +142,8 @@ Deno.test("nightly jobs, two of them at once, keep one signed history, which gat
       [0, 3, true],
       same.log + slower.log,
     );
+    git(origin, "checkout", "-q", "history");
+    commit(origin, { "history.jsonl": history.replace(/\n.*\n?$/, "\n") });
+    git(origin, "checkout", "-q", "main");
+    assert.equal((await job(nightly, 100)).code, 5, "a history that was cut is not signed again");
   }));

@@ -48,10 +48,8 @@ Deno.test("files of two tools, two bundles and the wrong Lean target each get a 
   );
   assert.match(cause(crosscheck(made, made)), /run verify.*history add/);
   for (const member of ["artifact_sha256", "reference_statement_sha256"]) {
-    const target = JSON.stringify({
-      ...JSON.parse(example("lean-target")),
-      [member]: "0".repeat(64),
-    });
+    const right = example("lean-target"),
+      target = right.replaceAll(JSON.parse(right)[member], "0".repeat(64));
     assert.match(
       cause(compareLeanBuilds(target, example("lean-a"), example("lean-b"))),
       /another target\. Give the one/,

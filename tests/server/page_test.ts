@@ -42,7 +42,7 @@ Deno.test("the page never gives a verdict on only some of its files", async () =
   for (
     const [files, problem] of [
       [{ a: good, b: good, c: "" }, /is empty/],
-      [{ a: good, b: good, c: receipt }, /Give it alone/],
+      [{ a: good, b: good, c: receipt }, /Remove the other files/],
       [{ a: example("a"), b: edit(example("a"), "0.8549", "0.9549") }, /hash/],
       [{ ...lean, d: example("lean-b") }, /one target and two records/],
       [{ ...lean, d: good }, /one target and two records/],
@@ -68,7 +68,11 @@ Deno.test("the page's advice names no flag", async () => {
   const go = (cpu) => `cpu: ${cpu}\nBenchmarkA 1 100 ns/op\nPASS\n`;
   for (
     const [a, b, advice] of [
-      [times({ x: 1 }), times({ y: 1 }), /aliases can match lanes/],
+      [
+        times({ x: 1 }),
+        times({ y: 1 }),
+        /a policy under Options, such as .*aliases.* can match lanes/,
+      ],
       [go("x"), go("y"), /waiving cpu/],
       ['{"n": 1}', '{"n": 2}', /Compare its numbers/],
     ]
@@ -85,7 +89,7 @@ Deno.test("verify reports on all of a receipt, and passes as a test whatever its
   const as = (format) => post(`/v1/verify?gate=1&format=${format}`, { document });
   const html = await as("html");
   assert.equal(html.status, 200);
-  assert.match(await html.text(), /<h1>DIVERGENT<[^]*\+50%[^]*document\.json is intact/);
+  assert.match(await html.text(), /<h1>DIVERGENT<[^]*document\.json is intact[^]*\+50%/);
   assert.match(await (await as("junit")).text(), /failures="0"/);
 });
 

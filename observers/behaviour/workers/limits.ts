@@ -65,6 +65,8 @@ export function howItEnded(ending: Ending): string {
 export function withLastOutput(reason: string, written: string, command = ""): string {
   const output = scrubber(command)(written.slice(-MAX_OUTPUT_BYTES));
   const flat = (text: string): string => text.trim().replace(/\s*\n\s*/g, " | ");
-  const last = flat(output.trim().split("\n").slice(-3).join("\n")).slice(-300);
+  // Node ends with the frames of the stack and its own version, and the error stands before them.
+  const lines = output.trim().split("\n").filter((it) => !/^\s+at |^Node\.js v\d/.test(it));
+  const last = flat(lines.join("\n").trim().split("\n").slice(-3).join("\n")).slice(-300);
   return flat(reason).slice(0, 600) + (last && `; its last output: ${last}`);
 }

@@ -21,7 +21,10 @@ Deno.test("verify() pins a dual receipt to an expected hash", () => {
 });
 
 Deno.test("verify() refuses an edited dual receipt", () => {
-  const result = refused(verify(edit(DUAL.text, "DIVERGENT", "CONSISTENT")), /^dual_receipt/);
+  const result = refused(
+    verify(edit(DUAL.text, "DIVERGENT", "CONSISTENT")),
+    /^it was changed after it was written: dual_receipt/,
+  );
   assert.equal(result.kind, "dual-receipt");
 });
 

@@ -28,8 +28,12 @@ Deno.test("a tolerance may be a ratio, and a wide one is shown as one", () => {
     "INVALID",
   );
   assert.match(
-    cause([times({ x: 100 }), times({ x: 195 })], { tolerance: "50%" }),
+    cause([times({ x: 100 }), times({ x: 205 })], { tolerance: "50%" }),
     /50% \(2\.00×\)/,
+  );
+  assert.match(
+    cause([times({ x: 100 }), times({ x: 195 })], { tolerance: "50%" }),
+    /within 2\.00×; at most, .* 1\.95× slower/,
   );
 });
 
@@ -49,11 +53,11 @@ Deno.test("rows that fail the gate come first, are marked, and are named", () =>
   assert.match(render(result, "junit"), /name="time" time="144"/);
 });
 
-Deno.test("three sides count metrics, not pairs, and speak of the odd one", () => {
+Deno.test("three sides count metrics, not pairs, and name the odd one", () => {
   const sides = [1, 2, 2].map((value) => times({ x: value, y: value }));
   assert.match(
     cause(sides),
-    /^A is the odd one out.* 2\.00× faster in A than in B.* 1 other metric diverges/,
+    /^A is the odd one out.* 2\.00× slower in B than in A.* 1 other metric diverges/,
   );
   const { warnings } = explain(crosscheck([1, 2, 1, 2].map((x) => times({ x }))));
   assert.deepEqual(warnings.map((text) => text.slice(0, 14)), ["A and C repeat", "B and D repeat"]);

@@ -97,11 +97,27 @@ const FLAGS: Record<string, string[]> = {
   jest: ["--json", `--outputFile=${report}`, "--coverage=false"],
   mocha: ["--reporter", __filename, "--no-bail"],
 };
+/** The user's own flags for the same things, which a runner refuses to get twice. */
+const REPLACED =
+  /^--(no-)?coverage(\.enabled)?(=|$)|^(--outputFile(\.json)?|--reporter|-R|--json)(=|$)/;
+const TAKES_VALUE = /^(--outputFile(\.json)?|--reporter|-R)$/;
+
+function replaceFlags(flags: string[]): void {
+  const end = argv.includes("--") ? argv.indexOf("--") : argv.length;
+  const kept = argv.slice(0, end).filter((word, at) => {
+    const before = argv[at - 1] ?? "";
+    const isValue = TAKES_VALUE.test(before) ||
+      (REPLACED.test(before) && /^(true|false)$/.test(word));
+    return !isValue && !REPLACED.test(word);
+  });
+  argv.splice(0, end, ...kept, ...flags);
+}
+
 const runner = /^_?(vitest|jest|mocha)(\.[cm]?js)?$/.exec(paths.basename(script))?.[1];
 
 Object.assign(process, { crosscheck: note });
 if (!nested && require("node:worker_threads").isMainThread && (runner || env.NODE_TEST_CONTEXT)) {
   env.CROSSCHECK_TEST = "";
   if (!runner) watchNodeTest();
-  else argv.splice(argv.includes("--") ? argv.indexOf("--") : argv.length, 0, ...FLAGS[runner]!);
+  else replaceFlags(FLAGS[runner]!);
 }
