@@ -254,3 +254,10 @@ testWithPython(
       }
     }),
 );
+
+testWithPython("what a decorator hangs on its wrapper is seen", async () => {
+  const source =
+    "def limited(size=128):\n    def call():\n        return 0\n    call.size = size\n    return call\n";
+  const { code, lines, report } = await replayed(".py", "limited", source, ["128", "129"]);
+  assert.deepEqual([code, lines[0], /size=129/.test(lines[2])], [3, "limited()", true], report);
+});

@@ -139,7 +139,10 @@ class Encoder:
         kind: Any = type(value)
         fields, self.has_objects = everyday(value), True
         unread: list[str] = []
-        if fields is None and self.depth < self.deepest and not isinstance(value, ROUTINES):
+        if isinstance(value, types.FunctionType) and self.depth < self.deepest:
+            # A decorator may hang its state on the function that it returns.
+            fields, self.partial = fields_of(value) or None, True
+        elif fields is None and self.depth < self.deepest and not isinstance(value, ROUTINES):
             fields = fields_of(value)
             if self.ask and self.depth < ASKED_DEPTH:
                 fields.update(answers_of(value))
