@@ -14,7 +14,7 @@ def main() -> None:
     for name, values in given.items():
         metrics = {"value": series.Metric(1, 1.0)}
         one = series.Series(name, None, list(range(len(values))), metrics, {"value": values}, {})
-        found[name] = [point.index for point in one.analyze().change_points["value"]]
+        found[name] = [int(point.index) for point in one.analyze().change_points["value"]]
     json.dump({"found": found, "seconds": time.perf_counter() - began}, sys.stdout)
 
 

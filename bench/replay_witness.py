@@ -1,6 +1,7 @@
 """`replay_witness.py FILE` runs a witness's code, and shows its last value and its effects."""
 
 import ast
+import importlib.metadata
 import itertools
 import logging
 import os
@@ -30,6 +31,9 @@ def main() -> None:
     logging.basicConfig(level=logging.INFO)
     warnings.simplefilter("always")
     vars(mock)["CallableMixin"]._mock_check_sig = lambda _, *args, **named: show(args, named)
+    # A checkout lacks the version that a build writes.
+    vars(importlib.metadata).update(version=lambda _: "0")
+    sys.modules.update({f"{it.name}._version": mock.MagicMock() for it in Path().glob("src/*")})
     *body, last = ast.parse(Path(sys.argv[1]).read_text()).body
     scope: dict[str, Any] = {}
     try:

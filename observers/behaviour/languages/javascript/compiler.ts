@@ -63,7 +63,7 @@ async function started(signal?: AbortSignal): Promise<Running> {
         `--import-map=data:application/json,${map}`,
         "analyser/main.mjs",
       ],
-      { cwd: folder, signal, env: { NO_COLOR: "1", DENO_NO_PACKAGE_JSON: "1" } },
+      { cwd: folder, signal, env: { NO_COLOR: "1", RUST_BACKTRACE: "0", DENO_NO_PACKAGE_JSON: "1" } },
     )!;
     const writer = child.stdin.getWriter(), errors = new Response(child.stderr).text();
     const lines = createInterface({ input: Readable.from(child.stdout) })[Symbol.asyncIterator]();
