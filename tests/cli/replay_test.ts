@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { sealPayloads } from "../../core/chain/seal.ts";
 import { bundle as bundleOf } from "../../mod.ts";
-import { cli, put, spawnCli, testWithPython, withTempDir } from "../support/mod.ts";
+import { cli, freshCli, put, spawnCli, testWithPython, withTempDir } from "../support/mod.ts";
 
 /** Runs `work` in a folder of `files`, with a way to run `replay` there. */
 function withFiles(files, work) {
@@ -334,3 +334,25 @@ export async function talk() { for (;; await pause(20)) console.log("x".repeat(2
       assert.match(stdout, /B crashed: its output was still growing/);
     }),
 });
+
+Deno.test("with no compiler cached and none to be had, one line says so", () =>
+  withTempDir(async (cwd) => {
+    const server = Deno.serve(
+      { hostname: "127.0.0.1", port: 0, onListen() {} },
+      () => new Response("", { status: 404 }),
+    );
+    put(cwd, "a.ts", "export const f = (n: number) => n;");
+    const env = {
+      DENO_DIR: `${cwd}/cache`,
+      NPM_CONFIG_REGISTRY: `http://127.0.0.1:${server.addr.port}/`,
+      RUST_BACKTRACE: "1",
+    };
+    const { code, stdout, stderr } = await freshCli(["replay", "a.ts:f", "a.ts:f"], {
+      allow: ["-A"],
+      cwd,
+      env,
+    });
+    await server.shutdown();
+    assert.equal(code, 2, stdout);
+    assert.match(stderr, /^error: .*compiler is not cached and cannot be downloaded.*\n$/);
+  }));

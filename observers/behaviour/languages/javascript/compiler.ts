@@ -63,7 +63,11 @@ async function started(signal?: AbortSignal): Promise<Running> {
         `--import-map=data:application/json,${map}`,
         "analyser/main.mjs",
       ],
-      { cwd: folder, signal, env: { NO_COLOR: "1", RUST_BACKTRACE: "0", DENO_NO_PACKAGE_JSON: "1" } },
+      {
+        cwd: folder,
+        signal,
+        env: { NO_COLOR: "1", RUST_BACKTRACE: "0", DENO_NO_PACKAGE_JSON: "1" },
+      },
     )!;
     const writer = child.stdin.getWriter(), errors = new Response(child.stderr).text();
     const lines = createInterface({ input: Readable.from(child.stdout) })[Symbol.asyncIterator]();
@@ -75,7 +79,7 @@ async function started(signal?: AbortSignal): Promise<Running> {
         signal?.throwIfAborted();
         if (value !== undefined) return value;
         const said = await errors;
-        const reason = /npm|registry|download|cache/i.test(said) && !/\n +at /.test(said)
+        const reason = /^error: (?!Uncaught).*(npm|package|registry|download|cache)/im.test(said)
           ? `the TypeScript ${TYPESCRIPT} compiler is not cached and cannot be downloaded. Run once with a network`
           : withLastOutput("the TypeScript compiler failed", said);
         throw Object.assign(new NoAnswer(reason), { absent: true });
