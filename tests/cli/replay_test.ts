@@ -353,6 +353,6 @@ Deno.test("with no compiler cached and none to be had, one line says so", () =>
       env,
     });
     await server.shutdown();
-    assert.equal(code, 2, stdout);
-    assert.match(stderr, /^error: .*compiler is not cached and cannot be downloaded.*\n$/);
+    assert.equal(code, 4, stderr);
+    assert.match(stdout, /^INCOMPARABLE: .*compiler is not cached and cannot be downloaded/);
   }));
