@@ -177,7 +177,7 @@ dd code, .side code { user-select: all; }
   .fields td:first-child { flex: 1 1 50%; order: -2; }
   .fields td:first-child::before { display: none; }
   .fields td.outcome { order: -1; }
-  .fields td.text + .text { flex-basis: 100%; display: grid; grid-template-columns: 3rem 1fr; align-items: baseline; }
+  .fields td.text + .text { flex-basis: 100%; display: grid; grid-template-columns: minmax(3rem, max-content) 1fr; column-gap: .4rem; align-items: baseline; }
 }
 @media (forced-colors: active) {
   .report * { --tone: CanvasText; --card: Canvas; --band: Canvas; --soft: CanvasText; }

@@ -153,7 +153,8 @@ testPage("documents on the page", {}, {
     await choose(page, "a", crosscheck(times({ x: 100 }), times({ x: 150 })).text);
     await verdict(page, "DIVERGENT");
     await page.getByRole("cell", { name: "+50%" }).waitFor();
-    assert.equal(await page.locator(".VALID").count(), 0);
+    assert.equal(await page.locator(".verdict.VALID").count(), 0);
+    assert.match(await page.locator(".verified").innerText(), /is intact/);
     await choose(page, "a", read("tests/frozen/review-bundle.synthetic.json"), "review.json");
     await page.getByText("A review is an opinion").waitFor();
     await fits(page, "review");
