@@ -43,7 +43,7 @@ async function* exported(root: string, path: string): AsyncGenerator<string> {
 
 async function* commands(root: string): AsyncGenerator<string> {
   const help = (...words: string[]): Promise<string> =>
-    output(root, Deno.execPath(), "run", "-R", ...words, "--help");
+    output(root, Deno.execPath(), "run", "-A", ...words, "--help");
   const listed = (await help("cli.ts")).matchAll(/^ {2}(?!deno )([a-z]+(?: [a-z]+)?)\b/gm);
   const all = [...listed].map(([, name]) => `cli.ts ${name}`);
   for (const command of [...all, "server/main.ts"]) {
