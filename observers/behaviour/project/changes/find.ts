@@ -24,24 +24,11 @@ function isOpen({ addresses }: Candidate): boolean {
   return addresses.some(({ open }) => open);
 }
 
-/** Whether it names a key that a change writes, as `table.KEY` does after `add("KEY", …)`. */
-function namesKey(difference: Difference, { node, changed }: Candidate): boolean {
-  const keys = changed.flatMap((each) => difference.editOf(each)?.steps ?? []).flatMap((
-    { literals },
-  ) => literals);
-  return node.definition.steps.flatMap(({ uses }) => uses).some((use) =>
-    keys.includes(use.split(".")[1] ?? NaN)
-  );
-}
-
 /** Nearest first. An internal function stands in only where no public one reaches a change. */
-function chosen(difference: Difference, candidates: Candidate[], named: Node[]): Candidate[] {
+function chosen(candidates: Candidate[], named: Node[]): Candidate[] {
   const special = ({ node }: Candidate): number => node.definition.name.endsWith("__") ? 1 : 0;
-  const keyed = new Set(candidates.filter((each) => namesKey(difference, each)));
   const shared = candidates.filter((each) => each.shared)
-    .sort((a, b) =>
-      distanceOf(a) - distanceOf(b) || +keyed.has(b) - +keyed.has(a) || special(a) - special(b)
-    );
+    .sort((a, b) => distanceOf(a) - distanceOf(b) || special(a) - special(b));
   const covered = new Set(shared.filter(isOpen).flatMap(({ changed }) => changed));
   return shared.filter((each) =>
     named.includes(each.node) || each.changed.some((node) => isOpen(each) || !covered.has(node))
@@ -103,7 +90,7 @@ async function analyse(request: ChangeRequest, readers: Readers): Promise<Change
   const isSelected = ({ node, addresses, changed }: Candidate): boolean =>
     [placeOf(node), ...addresses].filter(has).length +
         changed.filter(({ path }) => selection.has(path)).length > 0;
-  const wanted = chosen(difference, all, named.map(({ node }) => node)).filter(isSelected),
+  const wanted = chosen(all, named.map(({ node }) => node)).filter(isSelected),
     kept = fewer(wanted);
   const lines = new ChangedLines(difference, found, all);
   const functions = await replayables(difference, kept.map((each) => lines.of(each)), kept);

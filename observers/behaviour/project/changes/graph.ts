@@ -69,7 +69,6 @@ export class Graph {
     const tablesOf = (node: Node | undefined): Node[] =>
       (node?.definition.steps ?? []).flatMap(({ uses }) => uses)
         .flatMap((use) => tree.node(path, use.split(".")[0]!) ?? [])
-        .map((each) => tree.follow(each).node ?? each)
         .filter(({ definition }) => definition.kind === "value" || definition.kind === "made");
     for (const node of tree.nodes(path)) {
       const tables = (node.definition.decorators ?? []).flatMap((name) => {
@@ -77,12 +76,6 @@ export class Graph {
         return member && root && root.definition.kind !== "alias" ? [root] : tablesOf(root);
       });
       for (const table of tables) fed.set(table, [...fed.get(table) ?? [], node]);
-    }
-    // The module's statements may also fill a table through a function that they call.
-    const code = tree.node(path, MODULE_CODE);
-    const called = new Set(code?.definition.steps.flatMap(({ uses }) => uses));
-    for (const table of new Set([...called].flatMap((name) => tablesOf(tree.node(path, name))))) {
-      fed.set(table, [...fed.get(table) ?? [], code!]);
     }
     this.#fed.set(path, fed);
     return fed;

@@ -20,14 +20,6 @@ Deno.test("a pattern is seen through what the package exports, nearest first", a
   assert.deepEqual(changes.functions[0].patterns, ["b+", "a+"]);
 });
 
-Deno.test("a table that the module fills through a function affects its readers in other files", async () => {
-  const changes = await changed({
-    "table.js": "const all = exports.all = [];\nconst add = (n) => { all.push(n) };\nadd(1);",
-    "index.js": "const { all } = require('./table');\nexports.first = () => all[0];",
-  }, { "table.js": ["add(1)", "add(2)"] });
-  assert.deepEqual(targets(changes), ["index.js:first"]);
-});
-
 Deno.test("an internal export may go, and stands in where nothing public reaches it", async () => {
   assert.deepEqual(gone(await changed(PACKAGE, { "src/util.ts": [/export const.*/, ""] })), []);
   const changes = await changed(PACKAGE, { "src/util.ts": ["=> 1", "=> 2"] });
