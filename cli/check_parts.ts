@@ -37,6 +37,11 @@ export interface PartOptions {
 
 type Part = (options: PartOptions) => Promise<number>;
 
+/** A path is made to hold in any folder. A bare name is left for the PATH. */
+export function absolutePython(python: string | undefined): string | undefined {
+  return python?.includes("/") ? resolve(python) : python;
+}
+
 /** A flag that names the reviewer replaces the file's reviewer whole. */
 function reviewerOf(
   { reviewer: file = {} }: ProjectSettings,
@@ -68,8 +73,7 @@ export function partsOf(
   flags: CheckFlags,
 ): Partial<Record<PartName, Part>> {
   const { setup = settings.setup, tests = settings.tests, accept } = flags;
-  const python = flags.python ??
-    (settings.python?.includes("/") ? resolve(settings.python) : settings.python);
+  const python = flags.python ?? absolutePython(settings.python);
   const benchmark = flags.benchmark ?? settings.benchmark?.command, gate = "regression" as const;
   const { build = settings.benchmark?.build, read = settings.benchmark?.read } = flags;
   const policy = flags.policy ??

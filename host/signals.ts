@@ -5,6 +5,10 @@ export const NOTHING_WRITTEN = "interrupted; nothing was written";
 
 export class Interrupted extends CannotRun {}
 
+export function stopSignals(): Deno.Signal[] {
+  return Deno.build.os === "windows" ? ["SIGINT"] : ["SIGINT", "SIGTERM", "SIGHUP"];
+}
+
 /** Runs `work`. Ctrl-C or the like aborts its signal and, once it has settled, throws `message`. */
 export async function interruptible<T>(
   message: string,
@@ -12,9 +16,7 @@ export async function interruptible<T>(
 ): Promise<T> {
   const controller = new AbortController(),
     abort = (): void => controller.abort(new Interrupted(message));
-  const signals: Deno.Signal[] = Deno.build.os === "windows"
-    ? ["SIGINT"]
-    : ["SIGINT", "SIGTERM", "SIGHUP"];
+  const signals = stopSignals();
   for (const signal of signals) Deno.addSignalListener(signal, abort);
   try {
     return await work(controller.signal);

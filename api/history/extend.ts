@@ -2,7 +2,7 @@
 import { appendReceipts } from "../../core/chain/append.ts";
 import { GENESIS } from "../../core/chain/kinds.ts";
 import { sealPayloads } from "../../core/chain/seal.ts";
-import { entryPayloads, type HistoryEntry } from "../../core/history/entry.ts";
+import { entryPayloads, type HistoryEntry, metricsIn } from "../../core/history/entry.ts";
 import { spelledAsIn } from "../../core/history/spelling.ts";
 import { type Input, textOf } from "../../core/json/encoding.ts";
 import { canonicalText } from "../../core/json/writer.ts";
@@ -38,8 +38,7 @@ export interface ExtendOptions {
 
 /** The name of each metric of `entries`, by its key. */
 function metricsOf(entries: HistoryEntry[]): Map<string, string> {
-  const all = [...new Set(entries.map(({ metrics }) => metrics))].flat();
-  return new NameMap(all.map((metric) => [rowKey(metric), subjectOf(metric)]));
+  return new NameMap(metricsIn(entries).map((metric) => [rowKey(metric), subjectOf(metric)]));
 }
 
 /** A history only grows, so a wrong file could never be taken out again. */

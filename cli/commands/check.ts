@@ -20,7 +20,7 @@ import { isUnchanged } from "../../host/trees.ts";
 import { settingsChanged, settingsFolder, settingsHere } from "../../observers/settings/file.ts";
 import { branchOrRemote, guessBase } from "../../observers/settings/guess.ts";
 import { workflowCommand } from "../../report/annotations.ts";
-import { type CheckFlags, partsOf } from "../check_parts.ts";
+import { absolutePython, type CheckFlags, partsOf } from "../check_parts.ts";
 import type { Command } from "../command.ts";
 import { conclude } from "../ending.ts";
 import { isFile } from "../output.ts";
@@ -92,12 +92,7 @@ async function run(_: string[], given: Options): Promise<number> {
   const [out, bundle] = [given.out, given.bundle].map((path) =>
     isFile(path) ? resolve(path) : path
   );
-  const options = {
-    ...given,
-    out,
-    bundle,
-    python: given.python?.includes("/") ? resolve(given.python) : given.python,
-  };
+  const options = { ...given, out, bundle, python: absolutePython(given.python) };
   const here = await openRepository(".");
   Deno.chdir(join(here.top, settingsFolder(here)));
   const repository = await openRepository("."), settings = settingsHere();

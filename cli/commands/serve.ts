@@ -1,5 +1,6 @@
 /** The `serve` command. Importing the server would make every command download its package. */
 import { requirePermissions } from "../../host/probe.ts";
+import { stopSignals } from "../../host/signals.ts";
 import { asStarted } from "../../host/started.ts";
 import { ifKilled } from "../../host/watchdog.ts";
 import type { Forwarding } from "../command.ts";
@@ -16,10 +17,7 @@ export const command: Forwarding = async (words) => {
   const env = { CROSSCHECK_USAGE: asStarted("deno run -A cli.ts serve") };
   const child = new Deno.Command(Deno.execPath(), { args, env }).spawn();
   // The server finishes the requests that it has begun, and we wait for it.
-  const signals: Deno.Signal[] = Deno.build.os === "windows"
-    ? ["SIGINT"]
-    : ["SIGINT", "SIGTERM", "SIGHUP"];
-  for (const signal of signals) Deno.addSignalListener(signal, () => child.kill("SIGTERM"));
+  for (const signal of stopSignals()) Deno.addSignalListener(signal, () => child.kill("SIGTERM"));
   const cancel = ifKilled(`kill ${child.pid}`);
   return (await child.status.finally(cancel)).code;
 };

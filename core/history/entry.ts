@@ -74,6 +74,11 @@ export function readingsOf(run: Run): Readings {
   return readings;
 }
 
+/** The metrics of all these runs. A list that several of them share is taken once. */
+export function metricsIn(runs: Readings[]): Metric[] {
+  return [...new Set(runs.map(({ metrics }) => metrics))].flat();
+}
+
 /** The payloads that store `added` after `earlier`. */
 export function entryPayloads(earlier: HistoryEntry[], added: HistoryEntry[]): JsonObject[] {
   const firstRuns = new NameMap<number>(), seen = new Set<Json>();

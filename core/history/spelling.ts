@@ -2,7 +2,7 @@
 import { bareMetric, twins } from "../measure/spellings.ts";
 import { grouped, NameMap } from "../name_map.ts";
 import type { Metric } from "../speed/recording.ts";
-import type { Readings } from "./entry.ts";
+import { metricsIn, type Readings } from "./entry.ts";
 
 function byName(metrics: Metric[] = []): Map<string, Metric> {
   return new NameMap(metrics.map((it) => [it.metric, it]));
@@ -12,7 +12,7 @@ function byName(metrics: Metric[] = []): Map<string, Metric> {
 export function spelledAsIn(earlier: Readings[]): <T extends Readings>(readings: T) => T {
   const lanesOf = (metrics: Metric[]): Map<string, Metric[]> =>
     grouped(metrics, ({ lane }) => lane);
-  const known = lanesOf([...new Set(earlier.map(({ metrics }) => metrics))].flat());
+  const known = lanesOf(metricsIn(earlier));
   const theirs = new NameMap([...known].map(([lane, all]) => [lane, byName(all)]));
   return (readings) => {
     const names = new NameMap(

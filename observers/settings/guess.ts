@@ -40,9 +40,8 @@ const BENCHMARKS: [string, string, ProjectSettings["benchmark"]][] = [
 
 /** The branch that changes are merged into: the remote's default one, or else a usual name, or else the only one. */
 export async function guessBase(repository: Repository): Promise<string | undefined> {
-  const named = (ref: string): Promise<string | undefined> =>
-    git(repository, ["symbolic-ref", "--short", ref]).catch(orElse(undefined));
-  const remote = (await named("refs/remotes/origin/HEAD"))?.replace(/^origin\//, "");
+  const remote = (await git(repository, ["symbolic-ref", "--short", "refs/remotes/origin/HEAD"])
+    .catch(orElse(undefined)))?.replace(/^origin\//, "");
   const branches =
     (await git(repository, ["for-each-ref", "--format=%(refname:short)", "refs/heads"])).split("\n")
       .filter(Boolean);

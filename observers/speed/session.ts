@@ -158,8 +158,9 @@ export async function observe(plan: SpeedPlan): Promise<TimedSide[]> {
       : { name: head, commit: await commitOf(repository, head) },
   ];
   return await withTrees(repository, revisions.map(({ commit }) => commit), async (trees) => {
-    for (const { root } of plan.revisions!.lend ? trees : []) {
-      lend(repository.top, root, await otherPaths(repository));
+    if (plan.revisions!.lend) {
+      const others = await otherPaths(repository);
+      for (const { root } of trees) lend(repository.top, root, others);
     }
     const places = trees.map((tree, at) => (
       { tree, own: new OwnCode(repository.top, trees, tree), revision: revisions[at] }

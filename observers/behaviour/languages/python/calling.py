@@ -59,6 +59,13 @@ async def settle(result: Any) -> Any:
     return iter(items)
 
 
+def raised_at(error: BaseException) -> types.TracebackType | None:
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    return last
+
+
 def threw(error: BaseException, root: str) -> Outcome:
     if isinstance(error, PermissionError) and error.errno and guards.Watch.confined:
         return refused("it tried to leave its sandbox")
@@ -67,9 +74,7 @@ def threw(error: BaseException, root: str) -> Outcome:
         "error": type(error).__name__,
         "message": message_of(error),
     }
-    last = error.__traceback__
-    while last and last.tb_next:
-        last = last.tb_next
+    last = raised_at(error)
     if last:
         code = last.tb_frame.f_code
         is_own = code.co_filename.startswith(root) and "-packages" not in code.co_filename
@@ -220,9 +225,7 @@ def is_misfit(error: BaseException, step: dict[str, Any]) -> bool:
     """Whether an error is of our own making: a stand-in's gap, or a step that this side cannot take."""
     if isinstance(error, AttributeError):
         return types.SimpleNamespace.__name__ in message_of(error)
-    last = error.__traceback__
-    while last and last.tb_next:
-        last = last.tb_next
+    last = raised_at(error)
     is_ours = last is not None and last.tb_frame.f_globals is globals()
     is_new = "unexpected keyword" in message_of(error) or " were given" in message_of(error)
     return isinstance(error, TypeError) and is_ours and is_new and ("on" in step or "call" in step)

@@ -76,8 +76,7 @@ class Encoder:
     ) -> None:
         self.drain, self.ask, self.names = drain, ask, names
         self.left, self.deepest = MAX_ITEMS, MAX_DEPTH
-        # Whether it met an object, and whether some of one was out of sight.
-        self.has_objects = self.partial = False
+        self.has_objects = False
         self.path: list[int] = []
         self.depth = 0
 
@@ -141,7 +140,7 @@ class Encoder:
         unread: list[str] = []
         if isinstance(value, types.FunctionType) and self.depth < self.deepest:
             # A decorator may hang its state on the function that it returns.
-            fields, self.partial = fields_of(value) or None, True
+            fields = fields_of(value) or None
         elif fields is None and self.depth < self.deepest and not isinstance(value, ROUTINES):
             fields = fields_of(value)
             if self.ask and self.depth < ASKED_DEPTH:
@@ -151,7 +150,6 @@ class Encoder:
             # The project's own objects are also asked through their methods, by later steps.
             fields = fields if fields or type_of(kind) else None
         if fields is None:
-            self.partial = True
             return {**tag("object", {}), "class": kind.__name__, "more": True}
         self.depth += 1
         encoded = {key: self.value(item) for key, item in fields.items()}

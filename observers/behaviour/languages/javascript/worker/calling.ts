@@ -102,8 +102,8 @@ export class CaseRun {
   }
 
   #calleeOf({ call, on, at = [], method, get, wait }: SentStep): Callee["call"] {
-    if (wait !== undefined) noteWait();
     if (wait !== undefined) {
+      noteWait();
       return () => after(wait).then(() => void (used.waitedMs = 0));
     }
     if (on === undefined) return call === undefined ? this.#callee.call : this.#find(call);
