@@ -28,8 +28,13 @@ export function oneOf<const T extends string>(choices: readonly T[]): Read<T> {
       mustBe(choices.map((choice) => `"${choice}"`).join(" or "), value, path);
 }
 
+const OPTIONAL = new WeakSet<Read<unknown>>();
+
 export function optional<T>(read: Read<T>): Read<T | undefined> {
-  return (value, path) => value === undefined ? undefined : read(value, path);
+  const made: Read<T | undefined> = (value, path) =>
+    value === undefined ? undefined : read(value, path);
+  OPTIONAL.add(made);
+  return made;
 }
 
 export function nullable<T>(read: Read<T>): Read<T | null> {
@@ -61,14 +66,17 @@ export function objectOf<T>(
   members: { [K in keyof T]-?: Read<T[K]> },
   reason = unknownMember,
 ): Read<WithOptional<T>> {
-  const readers = Object.entries<Read<unknown>>(members);
+  const readers = Object.entries<Read<unknown>>(members)
+    .map(([key, reader]) => ({ key, reader, isOptional: OPTIONAL.has(reader) }));
   return (value, path) => {
     const given: JsonObject = asObject(value, path || "it"), read: Record<string, unknown> = {};
     for (const key of Object.keys(given)) {
       if (given[key] === undefined || Object.hasOwn(members, key)) continue;
       throw new Refusal(reason(path, key));
     }
-    for (const [key, reader] of readers) {
+    for (const { key, reader, isOptional } of readers) {
+      // Most members of a trial are absent, and spelling their paths would double the time.
+      if (isOptional && given[key] === undefined) continue;
       const member = reader(given[key], path === "" ? key : `${path}.${key}`);
       if (member !== undefined) read[key] = member;
     }

@@ -45,6 +45,7 @@ export function keyed(entries: Entry[], as: { map?: boolean; class?: string } = 
 
 /** Every value inside `value` that holds no other, keys included. */
 export function atomsOf(value: Value): Value[] {
+  if (typeof value !== "object") return [value];
   const tag = tagOf(value);
   if (tag === "function") return (payloadOf(value) as Value[]).flatMap(atomsOf);
   if (tag === "path") return [(value as JsonObject).text ?? null];

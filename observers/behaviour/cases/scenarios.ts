@@ -16,6 +16,8 @@ export interface Holdings {
   handles: Handle[];
   /** Whether it read the clock, or set a timer. */
   timed?: boolean;
+  /** Whether any of it is defined beside the change, where more steps are likely to show something. */
+  isNear?: boolean;
 }
 
 const MOST_REPEATS = 12, MOST_LIMITS = 4, LONGEST_WAIT_MS = 400 * 86_400_000;

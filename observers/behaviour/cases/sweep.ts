@@ -9,7 +9,7 @@ import type { Menu, OpenStep } from "./menu.ts";
 import { atomsOf, itemsOf } from "./parts.ts";
 import type { Random } from "./random.ts";
 import { type Holdings, Scenarios } from "./scenarios.ts";
-import { requiredArguments, valueAt, withoutValue, withValue } from "./signature.ts";
+import { requiredArguments, type Slot, valueAt, withoutValue, withValue } from "./signature.ts";
 import { draw, mutate } from "./values.ts";
 import { favoured, type Supply, type Vocabulary } from "./vocabulary.ts";
 
@@ -20,7 +20,7 @@ const MOST_ACCEPTED = 64, MOST_REPEATS = 500, MOST_STEPS = 40;
 const LONGEST_PARENT = 400;
 /** Every member of a type is tried on this many of its values. */
 const TOURS = 2;
-const MOST_KEYS = 30, FOR_EACH_KEY = 40, FOR_EACH_LINE = 32;
+const MOST_KEYS = 30, FOR_EACH_KEY = 40, FOR_EACH_LINE = 32, FEW = 8;
 
 function nearbyIn(steps: Case): Value[] {
   const args = steps.flatMap((step) => step.args);
@@ -35,9 +35,11 @@ function isHandy(steps: Case): boolean {
   return caseText(steps).length <= LONGEST_PARENT * steps.length;
 }
 
-/** Whether a case ends by giving a function or an object, which has shown little of itself so far. */
-function endsUnused(steps: Case, { handles }: Holdings): boolean {
-  return handles.some(({ step, at }) => step === steps.length - 1 && at.length === 0);
+/** The chance that a case is given more steps, rather than other values. */
+function growthOf(steps: Case, { handles, isNear }: Holdings): number {
+  if (!isNear) return 0.15;
+  // A function or an object that the last step gives has shown little of itself so far.
+  return handles.some(({ step, at }) => step === steps.length - 1 && at.length === 0) ? 0.9 : 0.3;
 }
 
 export class Sweep {
@@ -59,6 +61,7 @@ export class Sweep {
   /** For each changed line, some of the cases that executed it and that no side rejected. */
   readonly #byLine = new Map<number, Case[]>();
   readonly #holdings = new WeakMap<Case, Holdings>();
+  readonly #nearby = new WeakMap<Case, Value[]>();
   #made = 0;
 
   constructor(menu: Menu, examples: Case[], vocabulary: Vocabulary, random: Random, size: number) {
@@ -125,8 +128,9 @@ export class Sweep {
 
   /** Makes a case a parent for the changed `lines` that it executed. The first few stay for good. */
   aim(found: Case, lines: number[]): void {
-    for (const line of isHandy(found) ? lines : []) {
+    for (const line of lines) {
       const cases = this.#byLine.get(line) ?? this.#byLine.set(line, []).get(line)!;
+      if (cases.length >= FEW && !isHandy(found)) continue;
       if (cases.push(found) > FOR_EACH_LINE) cases.splice(FOR_EACH_LINE >> 1, 1);
       if (cases.length === 1) this.#tours.unshift(...this.#mentionedEdges(found));
     }
@@ -178,9 +182,9 @@ export class Sweep {
     const pool = this.#accepted.length > 0 && random.chance(0.3) ? this.#accepted : this.#kept;
     const isAimed = this.#byLine.size > 0 && random.chance(0.4);
     let made = random.pick(isAimed ? random.pick([...this.#byLine.values()]) : pool);
-    supply.nearby = nearbyIn(made);
+    supply.nearby = this.#nearby.get(made) ?? this.#nearby.set(made, nearbyIn(made)).get(made)!;
     const holdings = this.#holdings.get(made),
-      grows = holdings && random.chance(endsUnused(made, holdings) ? 0.9 : 0.3);
+      grows = holdings && random.chance(growthOf(made, holdings));
     if (grows) made = this.#scenarios.changed(made, holdings);
     else if (random.chance(0.15)) {
       const given = requiredArguments(menu.slots, ({ shape }) => draw(shape, supply));
@@ -197,7 +201,7 @@ export class Sweep {
   }
 
   #mutated({ given, slots }: OpenStep): Arguments {
-    const supply = this.#supply, { random } = supply, menu = this.#menu;
+    const supply = this.#supply, { random } = supply;
     const required = slots.filter(({ optional }) => !optional);
     const some = required.length > 0 && random.chance(0.5) ? required : slots;
     const slot = favoured(some, ({ name }) => name, supply);
@@ -207,13 +211,15 @@ export class Sweep {
       return canMake(shape) ? withValue(given, slots, slot, draw(shape, supply)) : given;
     }
     if (slot.optional && random.chance(0.15)) return withoutValue(given, slot);
-    const twin = random.pick(slots), other = menu.openMain(random.pick(this.#kept));
-    const borrowed = valueAt(
-      random.pick([given, other?.slots === slots ? other.given : given]),
-      twin,
-    );
-    const fits = borrowed !== undefined && random.chance(0.15) &&
-      (twin === slot || canonicalText(twin.shape) === canonicalText(shape));
-    return withValue(given, slots, slot, fits ? borrowed : mutate(old, shape, supply));
+    const borrowed = random.chance(0.15) ? this.#borrowed({ given, slots }, slot) : undefined;
+    return withValue(given, slots, slot, borrowed ?? mutate(old, shape, supply));
+  }
+
+  /** What this case or another has in `slot`, or in one of the same type. Equal values are seldom drawn. */
+  #borrowed({ given, slots }: Omit<OpenStep, "with">, slot: Slot): Value | undefined {
+    const { random } = this.#supply;
+    const twin = random.pick(slots), other = this.#menu.openMain(random.pick(this.#kept));
+    if (twin !== slot && canonicalText(twin.shape) !== canonicalText(slot.shape)) return undefined;
+    return valueAt(random.pick([given, other?.slots === slots ? other.given : given]), twin);
   }
 }

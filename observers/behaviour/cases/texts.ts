@@ -7,6 +7,7 @@ import type { Supply } from "./vocabulary.ts";
 
 const COMMON = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789    aeiouzZ.,-_!?";
 const RARE = [..."\n\t\"#$%&'()*+/:;<=>@[\\]^`{|}~éßİ٣中\u00a0😀"];
+const MANY_SAMPLES = 8;
 const NEAR_MISSES = [..."\n 0-A٣"];
 
 function drawCharacter({ random, vocabulary: { alphabet, words }, reach }: Supply): string {
@@ -82,8 +83,47 @@ function mutateCharacters(text: string, supply: Supply): string {
   return mutateSequence(own, supply, draw, change).join("");
 }
 
+/** Runs of digits, of letters, of blanks, and of other marks. */
+const RUN = /\d+|\p{L}+|\s+|[^\d\p{L}\s]+/gu;
+
+function kindOf(run: string): number {
+  return [/\d/, /\p{L}/u, /\s/].findIndex((kind) => kind.test(run));
+}
+
+/** `text` with a part of another example in a like place. That is seldom refused, as a stray character is. */
+function crossed(text: string, { random, vocabulary: { samples } }: Supply): string {
+  const kinship = (other: string): number => new Set(other).intersection(new Set(text)).size;
+  const [other] = random.several(3, () => random.pick(samples))
+    .sort((a, b) => kinship(b) - kinship(a));
+  const own = text.match(RUN) ?? [""], theirs = other!.match(RUN)!;
+  const at = random.between(0, own.length - 1);
+  const from = random.pick(
+    [...theirs.keys()].filter((it) => kindOf(theirs[it]!) === kindOf(own[at]!)),
+  );
+  if (from === undefined || random.chance(0.2)) return random.pick([`${text} ${other}`, other!]);
+  return random.pick([
+    own.with(at, theirs[from]!),
+    own.with(at, theirs[from]!),
+    [...own.slice(0, at), ...theirs.slice(from)],
+    [...theirs.slice(0, from), ...own.slice(at)],
+  ]).join("");
+}
+
+function withOtherNumber(text: string, supply: Supply): string | undefined {
+  const { random } = supply, found = random.pick([...text.matchAll(/\d{1,30}/g)]);
+  if (found === undefined) return undefined;
+  const { 0: digits, index } = found;
+  const next = random.chance(0.15)
+    ? "0".repeat(random.between(1, 3)) + digits
+    : mutateInteger(BigInt(digits), supply);
+  return text.slice(0, index) + next + text.slice(index + digits.length);
+}
+
 export function mutateText(text: string, supply: Supply): string {
-  const { random } = supply, roll = random.share();
+  const { random, vocabulary: { samples } } = supply;
+  if (samples.length >= MANY_SAMPLES && random.chance(0.35)) return crossed(text, supply);
+  const renumbered = random.chance(0.2) && withOtherNumber(text, supply), roll = random.share();
+  if (renumbered) return renumbered;
   if (roll < 0.08 && supply.vocabulary.patterns.length > 0) return withNearMiss(text, supply);
   if (roll < 0.5) return mutateCharacters(text, supply);
   if (roll < 0.6) return drawText(supply);
@@ -94,9 +134,6 @@ export function mutateText(text: string, supply: Supply): string {
   }
   // One run of digits or letters gives way to another, and what is between them stays.
   const tokens = tokensOf(text), at = random.between(0, tokens.length);
-  if (roll < 0.86) return tokens.toSpliced(at, 0, drawWord(supply)).join("");
-  const next = /^\d{1,30}$/.test(tokens[at] ?? "")
-    ? `${mutateInteger(BigInt(tokens[at]!), supply)}`
-    : random.pick([drawWord, drawWord, numeral])(supply);
-  return tokens.toSpliced(at, 1, next).join("");
+  const next = random.pick([drawWord, drawWord, numeral])(supply);
+  return tokens.toSpliced(at, roll < 0.86 ? 0 : 1, next).join("");
 }

@@ -1,5 +1,6 @@
 /** Draws a value of a type, and mutates one without leaving its type. */
-import { isNumber } from "../../../core/json/value.ts";
+import { Buffer } from "node:buffer";
+import { isNumber, type JsonObject } from "../../../core/json/value.ts";
 import { tagOf, type Value } from "../../../core/replay/value.ts";
 import type { Shape } from "../workers/mod.ts";
 import { canMake, edgesOf, FEW_OPTIONS, GUESSES, keyShape } from "./edges.ts";
@@ -83,7 +84,7 @@ export function draw(shape: Shape, supply: Supply): Value {
     case "decimal":
       return { $: kind, v: `${drawInteger(supply)}.${random.low(999)}` };
     case "bytes":
-      return { $: kind, v: Array.from(new TextEncoder().encode(drawText(supply)), hex).join("") };
+      return bytesOf(drawText(supply));
     case "date":
       return { $: kind, v: drawMoment(supply).slice(0, 10) };
     case "datetime":
@@ -115,8 +116,8 @@ export function draw(shape: Shape, supply: Supply): Value {
   }
 }
 
-function hex(byte: number): string {
-  return byte.toString(16).padStart(2, "0");
+function bytesOf(text: string): JsonObject {
+  return { $: "bytes", v: Buffer.from(text).toString("hex") };
 }
 
 function mutateItems(items: Value[], shape: Shape, supply: Supply): Value[] {
@@ -165,6 +166,10 @@ export function mutate(value: Value, declared: Shape, supply: Supply): Value {
   if (shape.kind === "path" && random.chance(0.6)) {
     const { v, text = "" } = value as { v: string; text?: string };
     return file(shape, v, mutateText(text, supply));
+  }
+  if (shape.kind === "bytes" && random.chance(0.8)) {
+    const old = value as JsonObject, text = Buffer.from(old.v as string, "hex").toString();
+    return { ...old, ...bytesOf(mutateText(text, supply)) };
   }
   if (shape.kind === "string") {
     const start = shape.starts?.find((it) => (value as string).startsWith(it)) ?? "";

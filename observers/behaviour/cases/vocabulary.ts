@@ -13,7 +13,8 @@ export interface Vocabulary {
   words: string[];
   /** The numbers at which behaviour may turn: the literals' powers and products, and the usual limits. */
   boundaries: number[];
-  /** The characters of the examples. */
+  /** The strings of the examples, and their characters. */
+  samples: string[];
   alphabet: string[];
   /** The strings of the sources that could be the keys of an options object. */
   names: Set<string>;
@@ -43,7 +44,9 @@ export function favoured<T>(
   return random.pick(likely.length > 0 && random.chance(0.5) ? likely : items);
 }
 
-const MOST_WORDS = 400, LONGEST_WORD = 80, MOST_FACTORS = 12;
+const MOST_WORDS = 400, LONGEST_WORD = 80, MOST_FACTORS = 12, MOST_CODES = 8;
+/** A parser that calls one of these spells its characters as numbers. */
+const READS_CODES = /^(charCodeAt|codePointAt|ord)$/;
 const USUAL_LIMITS = [
   ...Array.from({ length: 18 }, (_, power) => Number(`1e${power + 1}`)),
   ...[7, 8, 16, 31, 32, 53, 63, 64].map((bits) => Number(1n << BigInt(bits))),
@@ -82,7 +85,11 @@ export function vocabularyOf(
     .flatMap((value) => atomsOf(value ?? null));
   const texts = (values: Value[]): string[] => values.filter((value) => typeof value === "string");
   const numbers = literals.filter((value) => Number.isFinite(value)) as number[];
+  const codes = mentions.some((name) => READS_CODES.test(name))
+    ? numbers.filter((it) => Number.isInteger(it) && it > 8 && it < 127).slice(0, MOST_CODES)
+    : [];
   const words = [
+    ...String.fromCharCode(...codes),
     ...texts(literals).filter((text) => !patterns.includes(text)),
     ...patterns.flatMap(wordsIn),
     ...texts(shown).flatMap((text) => [text, ...text.split(/\s+/)]),
@@ -92,6 +99,7 @@ export function vocabularyOf(
     words: [...new Set(words)].filter(({ length }) => length > 0 && length <= LONGEST_WORD)
       .slice(0, MOST_WORDS),
     boundaries: boundariesOf(numbers),
+    samples: [...new Set(texts(shown))].filter(Boolean),
     alphabet: [...new Set(texts(shown).join(""))],
     names: new Set(texts(literals).filter((text) => /^[a-z_]\w*$/i.test(text))),
     mentioned: new Set([...mentions, ...examples.flat().flatMap(({ method }) => method ?? [])]),

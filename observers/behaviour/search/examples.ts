@@ -14,8 +14,8 @@ const hasUnknown = (value: Value): boolean =>
   taggedIn(value, "result").some(({ v }) => v === UNKNOWN);
 
 /** Data where only an everyday object will do, such as a list for an array, is what it is made from. */
-function fitting(value: Value, { shape }: Slot): Value | undefined {
-  if (hasUnknown(value)) return edgesOf(shape)[0];
+function fitting(value: Value, { shape, optional }: Slot): Value | undefined {
+  if (hasUnknown(value)) return optional ? undefined : edgesOf(shape)[0];
   const options = optionsOf(shape), made = options.find((it) => it.kind === "made");
   const [only] = made?.args ?? [], isList = Array.isArray(value);
   const isWanted = made && isEveryday(made.call) &&
@@ -38,7 +38,10 @@ export function fitted(steps: Case, menu: Menu): Case | undefined {
       const old = valueAt(so, slot), value = old === undefined ? old : fitting(old, slot);
       if (value === old) return so;
       if (value !== undefined) return withValue(so, slots, slot, value);
-      return slot.optional || typeof slot.at === "string" ? withoutValue(so, slot) : so;
+      const rest = slot.optional || typeof slot.at === "string" ? withoutValue(so, slot) : so;
+      // A later argument may need its place.
+      const filler = valueAt(rest, slot) === undefined ? undefined : edgesOf(slot.shape)[0];
+      return filler === undefined ? rest : withValue(so, slots, slot, filler);
     }, opening.given);
     if (given !== opening.given) steps = opening.with(given)?.slice(1) ?? steps;
   }

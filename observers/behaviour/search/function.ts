@@ -151,7 +151,7 @@ export async function replayFunction(
   if (options.sweep !== 0) {
     // A case that the sides reject, as documentation often shows one, says nothing of the types.
     const accepted = [...given, ...held.filter(isFitToVary)]
-      .filter(({ trials }) => trials.some(({ outcome }) => outcome.kind !== "threw"));
+      .filter(({ trials }) => trials.some(({ outcome }) => outcome.kind === "returned"));
     const seeds = (accepted.length > 0 ? accepted : given).map(({ call }) => call);
     const deadline = start + (1 - RESERVE) * shareMs;
     if (await search.prepare(seeds)) {

@@ -132,7 +132,9 @@ export async function guessFiles(
   if (!named || (await runner.obstacles([generatedQuestion(named)]))[0]) return;
   const [answer] = await runner.call(0, [named], { timeoutMs });
   if (
-    !/FileNotFoundError|ENOENT|NotFound|tried to write a file/.test(canonicalText(answer!.outcome))
+    !/"(FileNotFoundError|NotFound)"|ENOENT|tried to write a file/.test(
+      canonicalText(answer!.outcome),
+    )
   ) return;
   const shape: Shape = { kind: "path", class: "str" };
   menu.slots = menu.slots.map((slot) => mayBeFile(slot) ? { ...slot, shape } : slot);

@@ -185,7 +185,7 @@ export class Search {
     for await (const row of this.#runner.rows(open, limits, wanted)) {
       const { call, trials } = row;
       left--;
-      if (trials.some(({ outcome }) => outcome.kind === "threw")) rejected.add(call);
+      if (trials.some(({ outcome }) => /threw|refused/.test(outcome.kind))) rejected.add(call);
       if (this.#isMistyped(row)) {
         ledger.skip("its types were guessed, and the first side does not take them");
         continue;
@@ -228,10 +228,15 @@ export class Search {
     // The plan's functions can judge only a call of the function.
     if (holdings && Object.keys(this.#runner.job.hooks).length === 0) {
       await this.#explorer.follow(call, holdings.handles);
-      sweep.learn(call, holdings);
+      const { aim } = this.#runner.job;
+      const isNear = !aim || holdings.handles.length === 0 ||
+        holdings.handles.some(({ type }) => aim.files.some((file) => type.startsWith(`${file}:`)));
+      sweep.learn(call, { ...holdings, isNear });
     }
     const { ran, outcome } = trials.at(-1)!;
-    if (ran && outcome.kind === "returned") sweep.aim(call, ran);
+    // What the project itself throws is an answer too, as when a middleware turns a request down.
+    const isAnswered = outcome.kind === "returned" || (outcome.kind === "threw" && outcome.own);
+    if (ran && isAnswered) sweep.aim(call, ran);
   }
 
   /** A slow side differs from one that hangs: its smallest late case answers when given longer. */

@@ -28,6 +28,8 @@ const MAX_CASES = 150, MAX_CALLS = 20_000, MAX_STEPS = 30, MAX_ITEMS = 400, LONG
 const UNKNOWN = { $: "result", v: -1 };
 const file = `${process.env.CROSSCHECK_RECORDS}/${process.pid}.calls`, { stringify } = JSON;
 const histories = new WeakMap<object, Event[]>(), seen = new Map<number, Set<string>>();
+/** The latest call of each function. */
+const latest = new Map<number, Event>();
 let calls = 0;
 
 const tag = ($: string, v: unknown): object => ({ $, v });
@@ -122,22 +124,39 @@ function note(entry: CallEntry, self: object, args: unknown[], reporter: () => v
   if (!isStep && target === undefined && (isMember || type === undefined)) return;
   const event = eventOf(args, history ? { on: history[0]!.order, method, get } : {});
   if (history) event.needs.push(history);
-  if (target !== undefined) write(target, event);
+  if (target !== undefined) write(target, latest.set(target, event).get(target)!);
   if (isStep) history!.push(event);
   if (!isMember && type !== undefined) remember(self, event, type);
 }
 
+/** What cannot be described is no case, and the test must go on. */
+function quietly(work: () => void): void {
+  try {
+    if (calls < MAX_CALLS) work();
+  } catch {
+    return;
+  }
+}
+
 Object.assign(process, {
-  crosscheckCall(
-    entry: CallEntry,
-    self: object,
-    args: ArrayLike<unknown>,
-    reporter: () => void,
-  ): void {
-    try {
-      if (calls < MAX_CALLS) note(entry, self, Array.from(args), reporter);
-    } catch {
-      // What cannot be described is no case, and the test must go on.
-    }
+  crosscheckCall(entry: CallEntry, self: object, args: ArrayLike<unknown>, reporter: () => void) {
+    latest.delete(entry.target!);
+    quietly(() => note(entry, self, Array.from(args), reporter));
+  },
+  /** `made` is a function that a target returns, such as a middleware. Its calls are the target's too. */
+  crosscheckMade(target: number, made: () => unknown): unknown {
+    const maker = latest.get(target);
+    if (!maker) return made;
+    maker.step.as = maker.order;
+    return new Proxy(made, {
+      apply(_, self, args) {
+        quietly(() => {
+          const event = eventOf([...args], { on: maker.order });
+          event.needs.push([maker]);
+          write(target, event);
+        });
+        return Reflect.apply(made, self, args);
+      },
+    });
   },
 });

@@ -26,6 +26,7 @@ RAISE = opcode.opmap["RAISE_VARARGS"]
 ERROR_FIELDS = ("code", "errno", "status", "status_code")
 # How much is shown of each object that a case leaves behind.
 LEFT_ITEMS, LEFT_DEPTH = 5000, 3
+ATOMS, COMPOUND = {str, int, float, bool, type(None)}, {list, dict}
 
 unordered = json.JSONEncoder(sort_keys=True, check_circular=False).encode
 
@@ -120,10 +121,11 @@ class Run:
         return getattr(owner, name) if "method" in step else lambda: getattr(owner, name)
 
     def prepared(self, step: dict[str, Any]) -> tuple[Any, list[Any], dict[str, Any]]:
-        make, named = self.arguments.value, step.get("kwargs") or {}
+        make, named = self.arguments.value, step.get("kwargs")
         try:
-            args = [make(value) for value in step["args"]]
-            return self.callee(step), args, {name: make(it, name) for name, it in named.items()}
+            args = list(map(make, step["args"]))
+            kwargs = {name: make(it, name) for name, it in named.items()} if named else {}
+            return self.callee(step), args, kwargs
         except Exception as error:  # noqa: BLE001 (the user's code may raise anything)
             verb = "given" if isinstance(error, Unrepresentable) else "built"
             raise NotGiven(f"the arguments cannot be {verb}: {message_of(error)}") from None
@@ -135,34 +137,39 @@ class Run:
         except Unrepresentable:
             raise NotGiven("the arguments cannot be recorded") from None
 
-    def result_of(self, step: dict[str, Any], call: Callable[[], Any], is_last: bool) -> Any:
-        at, result = len(self.results), call()
-        if inspect.iscoroutine(result) or inspect.isasyncgen(result):
+    def called(self, callee: Any, args: list[Any], kwargs: dict[str, Any]) -> Any:
+        """Tracing is slow, so it ends with the call, unless a generator's body is still to run."""
+        if self.lines:
+            self.lines.start()
+        result = callee(*args, **kwargs)
+        if isinstance(result, (types.CoroutineType, types.AsyncGeneratorType)):
             self.loop = self.loop or importlib.import_module("asyncio").new_event_loop()
-            self.awaited.append(at)
+            self.awaited.append(len(self.results))
             result = self.loop.run_until_complete(settle(result))
-        if self.lines and not inspect.isgenerator(result):
+        if self.lines and not isinstance(result, types.GeneratorType):
             sys.settrace(None)
+        return result
+
+    def value_of(self, step: dict[str, Any], result: Any, is_last: bool) -> Any:
         # Getters may change an object, so they are read only at the end.
         encoder = Encoder("as" not in step, is_last, self.arguments.names)
         if "as" in step and not is_last:
             encoder.deepest = 1
+        # Before a getter is read, which may leave a field that a later case would not find.
+        if self.lines and type(result) not in ATOMS:
+            self.handles += handles_in(result, len(self.results))
         value = encoder.value(result)
-        if self.lines and (encoder.has_objects or "as" in step):
-            self.handles += handles_in(result, at)
         if "as" in step:
             self.arguments.remember(step["as"], result)
         return value
 
     def outcome(self, step: dict[str, Any], is_last: bool) -> Outcome:
         callee, args, kwargs = self.prepared(step)
-        given = [*step["args"], *(step.get("kwargs") or {}).values()]
-        may_change = is_last and any(type(value) in (list, dict) for value in given)
+        given = [*step["args"], *step["kwargs"].values()] if kwargs else step["args"]
+        may_change = is_last and not COMPOUND.isdisjoint(map(type, given))
         before = self.snapshot(args, kwargs) if may_change else {}
         try:
-            if self.lines:
-                self.lines.start()
-            value = self.result_of(step, lambda: callee(*args, **kwargs), is_last)
+            value = self.value_of(step, self.called(callee, args, kwargs), is_last)
             outcome: Outcome = {"kind": "returned", "value": value}
         except Unrepresentable as error:
             return refused(f"the result cannot be recorded: {error}")
@@ -178,9 +185,11 @@ class Run:
         finally:
             if self.lines:
                 sys.settrace(None)
-        after = self.snapshot(args, kwargs) if before and outcome["kind"] != "refused" else {}
-        changed = {key: it for key, it in after.items() if unordered(it) != unordered(before[key])}
-        return {**outcome, **changed} if changed else outcome
+        if before and outcome["kind"] != "refused":
+            for key, after in self.snapshot(args, kwargs).items():
+                if unordered(after) != unordered(before[key]):
+                    outcome[key] = after
+        return outcome
 
     def left(self, name: str) -> Any:
         """A named result as it is now."""
@@ -201,18 +210,19 @@ class Run:
         if outcome["kind"] == "refused":
             return outcome
         self.effects.note_wait()
-        names = self.arguments.names.values() if outcome["kind"] == "returned" else ()
+        names = self.arguments.names if outcome["kind"] == "returned" else None
         more: Outcome = {
             "results": self.results,
             "awaited": self.awaited,
             "drew": clock.drawn(),
             "dated": clock.Clock.dated,
-            "objects": {name: self.left(name) for name in names},
+            "objects": names and {name: self.left(name) for name in names.values()},
         }
         if self.loop and self.arguments.has_stand_ins:
             clock.run_late_timers(self.loop)
         more["effects"] = self.effects.take()
-        outcome.update((key, value) for key, value in more.items() if value)
+        if any(more.values()):
+            outcome.update((key, value) for key, value in more.items() if value)
         return outcome
 
     def close(self) -> None:

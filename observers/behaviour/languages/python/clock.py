@@ -31,6 +31,8 @@ class Clock:
     # The source of `os.urandom`, and how much it has given.
     entropy: random.Random | None = None
     given = 0
+    # Whether the shared generator has been used since it was seeded, which takes as long as a small case.
+    stirred = True
 
 
 def now() -> float:
@@ -70,15 +72,35 @@ def urandom(size: int) -> bytes:
 def reset() -> None:
     Clock.passed = Clock.waited = Clock.reads = Clock.given = 0
     Clock.entropy, Clock.dated = None, False
-    random.seed(0)
+    if Clock.stirred:
+        random.seed(0)
+        Clock.stirred = False
     if "numpy.random" in sys.modules:
         sys.modules["numpy.random"].seed(0)
 
 
 def drawn() -> int | None:
     """A number that is equal for cases that drew equally many random numbers, or None for none."""
+    if not Clock.stirred and not Clock.given:
+        return None
     following = random.getrandbits(30)
     return following + Clock.given if Clock.given or following != FIRST_DRAW else None
+
+
+def watch_generator() -> None:
+    """Every function of `random` comes down to one of these four methods of its generator."""
+
+    def watched(usual: Callable[..., Any]) -> Callable[..., Any]:
+        def method(*args: Any, **kwargs: Any) -> Any:
+            Clock.stirred = True
+            return usual(*args, **kwargs)
+
+        return method
+
+    names = ("random", "getrandbits", "seed", "setstate")
+    methods = {name: watched(getattr(random, name)) for name in names}
+    vars(vars(random)["_inst"]).update(methods)
+    vars(random).update(methods, _urandom=urandom)
 
 
 class Selector(selectors.DefaultSelector):
@@ -124,7 +146,7 @@ def install() -> None:
     )
     vars(selectors).update(DefaultSelector=Selector)
     vars(os).update(urandom=urandom)
-    vars(random).update(_urandom=urandom)
+    watch_generator()
     # A subclass in its place would fail `isinstance`, so the class's own table is written to.
     gc.get_referents(vars(datetime.datetime))[0].update(
         now=classmethod(lambda kind, tz=None: kind.fromtimestamp(time.time(), tz)),

@@ -63,6 +63,12 @@ def lookup_parameters(kind: Any) -> list[dict[str, Any]]:
     return [{"name": "value", "kind": "positional", "optional": False, "shape": values}]
 
 
+def initialiser_of(call: Any) -> Any:
+    """A class's `__new__` may take anything, and leave the choice to its `__init__`."""
+    has_own = inspect.isclass(call) and inspect.isfunction(call.__init__)
+    return functools.partial(call.__init__, None) if has_own else call
+
+
 def parameters_of(call: Any, unwrap: bool = True) -> list[dict[str, Any]] | None:
     if isinstance(call, enum.EnumMeta) and len(call):
         return lookup_parameters(call)
@@ -72,7 +78,7 @@ def parameters_of(call: Any, unwrap: bool = True) -> list[dict[str, Any]] | None
 
         options["annotation_format"] = annotationlib.Format.STRING
     try:
-        signature = inspect.signature(call, **options)
+        signature = inspect.signature(initialiser_of(call), **options)
     except (TypeError, ValueError):
         return None
     path, node = definition_of(call, unwrap)

@@ -26,12 +26,18 @@ from .own import TESTS, Project, is_public, own_path, type_of
 from .values import Encoder, dumps, tag
 
 MAX_CASES, MAX_STEPS, MAX_ITEMS, MAX_OBJECTS, LONGEST = 150, 30, 400, 50_000, 10_000
+MAX_ANSWERS, MAX_WRAPPERS = 8, 6
+TAKES_ANY = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 # Recording pauses while it has taken more than a second and this share of the tests' time.
 SHARE = 0.25
 UNKNOWN = tag("result", -1)
 NUMBERED = re.compile(r'("as"|"on"|"result","v"):\d+')
 TEMPORARY = os.path.join(os.environ.get("TMPDIR", "/tmp"), "")
 numbers = itertools.count()
+
+
+def is_test(code: CodeType) -> bool:
+    return bool(TESTS.search(own_path(code.co_filename)))
 
 
 class Event:
@@ -48,9 +54,11 @@ class Known:
 
 
 class Passed(Encoder):
-    def __init__(self, known: dict[int, Known]) -> None:
+    """`answers` gets, for the code of each callback, the list that is to hold what it returns."""
+
+    def __init__(self, known: dict[int, Known], answers: dict[int, list[Any]]) -> None:
         super().__init__()
-        self.known, self.left = known, MAX_ITEMS
+        self.known, self.answers, self.left = known, answers, MAX_ITEMS
         self.needs: list[Known] = []
 
     def value(self, value: Any) -> Any:
@@ -74,9 +82,11 @@ class Passed(Encoder):
         kind: Any = type(value)
         if isinstance(value, (enum.Enum, range)):
             return super().instance(value)
-        if isinstance(value, FunctionType):
-            later = {"async": True} if inspect.iscoroutinefunction(value) else {}
-            return {**tag("function", []), **later}
+        callback = value if kind is FunctionType else vars(kind).get("__call__")
+        if isinstance(callback, FunctionType) and is_test(callback.__code__):
+            answers = self.answers[id(callback.__code__)] = []
+            later = {"async": True} if inspect.iscoroutinefunction(callback) else {}
+            return {**tag("function", answers), **later}
         if kind in (io.StringIO, io.BytesIO):
             return self.made(f"io.{kind.__name__}", value.getvalue())
         if kind.__name__ == "ndarray" and value.size < MAX_ITEMS:
@@ -108,7 +118,10 @@ class Callee:
         self.is_static = not owners or isinstance(member, (staticmethod, classmethod))
         self.skips_first = bool(owners) and not isinstance(member, staticmethod)
         own = getattr(member, "fget", None) or getattr(member, "__func__", member)
-        self.parameters = list(inspect.signature(getattr(own, "func", own)).parameters.values())
+        # A decorator may declare other parameters than the frame has.
+        inner = inspect.unwrap(getattr(own, "func", own))
+        self.parameters = list(inspect.signature(inner).parameters.values())
+        self.is_wrapped = not owners and inner is not own
         self.is_maker = self.name == "__init__"
         name = ".".join(owners if self.is_maker else [*owners, self.name])
         self.call = f"{path}:{name}"
@@ -156,6 +169,7 @@ class Recorder:
         self.callees: dict[int, Callee | None] = {}
         self.codes: list[CodeType] = []
         self.known: dict[int, Known] = {}
+        self.answers: dict[int, list[Any]] = {}
         self.seen: list[set[str]] = [set() for _ in functions]
         # The call that a test made itself and that is still running, and the functions that it reached.
         self.outer: tuple[FrameType, Event] | None = None
@@ -189,19 +203,35 @@ class Recorder:
         elif event == "return" and self.outer and self.outer[0] is frame:
             with contextlib.suppress(Exception):
                 self.on_return(frame, result)
+        elif event == "return" and id(frame.f_code) in self.answers:
+            answers = self.answers[id(frame.f_code)]
+            if len(answers) < MAX_ANSWERS and type(result) in (bool, int, float, str):
+                answers.append(Encoder().value(result))
+
+    def before_wrappers(self, frame: FrameType | None) -> tuple[Any, Any] | None:
+        """What the outermost decorator was given, as it may pass on something else."""
+        found = None
+        for _ in range(MAX_WRAPPERS):
+            frame = frame and frame.f_back
+            callee = frame and self.callee_of(frame)
+            if not frame or is_test(frame.f_code) or callee and is_public(callee.name):
+                break
+            if frame.f_code.co_flags & TAKES_ANY == TAKES_ANY:
+                _, rest, named, given = inspect.getargvalues(frame)
+                found = list(given[rest or ""]), given[named or ""]
+        return found
 
     def on_call(self, frame: FrameType, callee: Callee, is_outer: bool) -> None:
         if callee.target is not None:
             self.reached.add(callee.target)
-        given, passed = frame.f_locals, Passed(self.known)
+        given, passed = frame.f_locals, Passed(self.known, self.answers)
         own = None if callee.is_static else given[callee.parameters[0].name]
         if callee.is_maker and frame.f_back and is_making(frame.f_back, own):
             return
-        args, kwargs = callee.arguments(given)
+        args, kwargs = callee.is_wrapped and self.before_wrappers(frame) or callee.arguments(given)
         step = {"args": passed.value(args), "kwargs": passed.value(kwargs)}
         if callee.is_static or callee.is_maker:
-            is_heir = callee.is_maker and type_of(type(own)) and type(own) is not callee.owner
-            step["call"] = type_of(type(own)) if is_heir else callee.call
+            step["call"] = callee.is_maker and heir_of(own, frame.f_code) or callee.call
         else:
             step["on"] = passed.compound(own)["v"]
             step["get" if callee.is_getter else "method"] = callee.name
@@ -252,10 +282,19 @@ class Recorder:
             os.write(self.file, (line + "\n").encode())
 
 
+def heir_of(value: Any, constructor: CodeType) -> str:
+    """The nearest class of `value` that a step can name, and that takes what `constructor` does."""
+    for kind in type(value).__mro__:
+        own = getattr(kind, "__init__", None)
+        if "<" not in kind.__qualname__ and getattr(own, "__code__", None) is constructor:
+            return type_of(kind)
+    return ""
+
+
 def is_making(frame: FrameType, value: Any) -> bool:
     """Whether a frame is the project's constructor of `value`, which has called that of a base."""
     code = frame.f_code
-    if code.co_name != "__init__" or TESTS.search(own_path(code.co_filename)):
+    if code.co_name != "__init__" or is_test(code):
         return False
     return frame.f_locals.get(code.co_varnames[0]) is value
 

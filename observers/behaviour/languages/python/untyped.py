@@ -36,7 +36,7 @@ class Untyped(ast.NodeTransformer):
     def visit_Expr(self, node: Node) -> Node:
         return None if isinstance(node.value, ast.Constant) else self.generic_visit(node)
 
-    def visit_Pass(self, _node: Node) -> Node:
+    def visit_Pass(self, node: Node) -> Node:
         return None
 
     visit_TypeAlias = visit_Pass

@@ -76,7 +76,6 @@ class Encoder:
     ) -> None:
         self.drain, self.ask, self.names = drain, ask, names
         self.left, self.deepest = MAX_ITEMS, MAX_DEPTH
-        self.has_objects = False
         self.path: list[int] = []
         self.depth = 0
 
@@ -136,7 +135,7 @@ class Encoder:
                 items.append(self.value(item))
             return {**tag("generator", items), "more": False}
         kind: Any = type(value)
-        fields, self.has_objects = everyday(value), True
+        fields = everyday(value)
         unread: list[str] = []
         if isinstance(value, types.FunctionType) and self.depth < self.deepest:
             # A decorator may hang its state on the function that it returns.

@@ -126,7 +126,9 @@ function compile(path: string, format: Built["format"], project: Project): strin
   if (compiled.has(key)) return compiled.get(key)!;
   const callOf = (probe: string): string =>
     `crosscheck$(${probes++},${JSON.stringify(`${name}:${probe}`)})`;
-  let code = withProbes(source.file, callOf, { onThrow: "crosscheck$.threw" }).replace(/^#!/, "//");
+  const thrown = ({ parent }: ts.Node): string | undefined =>
+    parent && ts.isThrowStatement(parent) ? "crosscheck$.threw(" : undefined;
+  let code = withProbes(source.file, callOf, thrown).replace(/^#!/, "//");
   if (
     !/\.[cm]?js$/.test(path) ||
     (path.endsWith(".js") && source.file.text.includes("</") &&

@@ -45,13 +45,14 @@ function entryOf(body: ts.Block): number {
 
 /**
  * The text of `file` with the call that `callOf` gives for each probe, if it gives one. No line
- * moves. What a `throw` throws goes through the function `onThrow`, and `entries` are further calls,
- * each at the start of its body or after its statement.
+ * moves. `through` gives the start of a call that an expression's value is to pass through, and
+ * `entries` are further calls, each at the start of its body or after its statement.
  */
 export function withProbes(
   file: ts.SourceFile,
   callOf: (probe: string) => string | undefined,
-  { onThrow, entries }: { onThrow?: string; entries?: Map<ts.Node, string> },
+  through: (node: ts.Node) => string | undefined,
+  entries?: Map<ts.Node, string>,
 ): string {
   const parts: string[] = [];
   let done = 0;
@@ -65,7 +66,6 @@ export function withProbes(
       insert(node.getStart(), before);
       closing.unshift(after);
     };
-    if (onThrow && node.parent && ts.isThrowStatement(node.parent)) wrap(`${onThrow}((`, "))");
     const entry = entries?.get(node);
     if (entry && ts.isBlock(node)) insert(entryOf(node), `;${entry};`);
     else if (entry) ts.isStatement(node) ? wrap("", `;${entry};`) : wrap(`(${entry},`, ")");
@@ -77,6 +77,8 @@ export function withProbes(
     if (call && !isStatement(node)) wrap(`(${call},`, ")");
     else if (call && "statements" in node.parent) wrap(`${call};`, "");
     else if (call) wrap(`{${call};`, "}");
+    const start = through(node);
+    if (start) wrap(`${start}(`, "))");
     childrenOf(node).forEach(visit);
     if (closing.length > 0) insert(node.end, closing.join(""));
   };

@@ -5,10 +5,12 @@ import type { CallEntry } from "../seeds.ts";
 import { find } from "./describe.ts";
 import { parametersOf } from "./outline.ts";
 import { withProbes } from "./probes.ts";
-import type { Project } from "./project.ts";
+import { type Project, SOURCE } from "./project.ts";
 import { sourceAt } from "./sources.ts";
 import { EXPORT } from "./steps.ts";
-import { isFunction, isHidden } from "./syntax.ts";
+import { isFunction, isHidden, nameOf } from "./syntax.ts";
+
+const MAX_CLASS_FILES = 20;
 
 /** Linters, the type checker and coverage tools would object to the probes. */
 const QUIET = "/* eslint-disable */ /* istanbul ignore file */ /* c8 ignore start */\n" +
@@ -26,6 +28,10 @@ function crosscheck$test(number) {
 function crosscheck$call(entry, self, args) {
   var process = globalThis.process;
   if (process && process.crosscheckCall) process.crosscheckCall(entry, self, args, crosscheck$call);
+}
+function crosscheck$made(target, made) {
+  var process = globalThis.process;
+  return process && process.crosscheckMade ? process.crosscheckMade(target, made) : made;
 }
 `;
 
@@ -90,6 +96,29 @@ function entriesIn(
   return entries;
 }
 
+/** The function that writes out `node` only to return it, if `node` is a function. */
+function returnerOf(node: ts.Node): ts.Node | undefined {
+  const { parent } = node;
+  const isReturned = isFunction(node) &&
+    (ts.isReturnStatement(parent) || (ts.isArrowFunction(parent) && parent.body === node));
+  return isReturned ? ts.findAncestor(parent, isFunction) : undefined;
+}
+
+/** The nearest files with classes that `paths` import, if only for their types. Arguments come from there. */
+function classFilesNear(paths: string[], project: Project): string[] {
+  const importsOf = (path: string): string[] => {
+    const { file, imports } = sourceAt(path);
+    const typed = file.statements.filter(ts.isImportDeclaration).map((it) => it.moduleSpecifier);
+    return [...imports, ...typed.map((it) => nameOf(it)!)]
+      .flatMap((name) => project.resolve(path, name) ?? []).filter((it) => SOURCE.test(it));
+  };
+  const near = [...new Set(paths.flatMap(importsOf))];
+  return [...new Set([...near, ...near.flatMap(importsOf)])].filter((path) =>
+    !sourceAt(path).error && !project.inTree(path).startsWith("..") &&
+    sourceAt(path).module.nodes.values().some(ts.isClassLike)
+  ).slice(0, MAX_CLASS_FILES);
+}
+
 /** `probes` are `path:line:column`. Both they and the `functions` are known by their place in the list. */
 export function forTests(
   probes: string[],
@@ -110,12 +139,18 @@ export function forTests(
       fileAt(found.path).targets.set(found.name, number);
     }
   });
+  const withTargets = [...files].flatMap(([path, { targets }]) => targets.size > 0 ? path : []);
+  classFilesNear(withTargets, project).forEach(fileAt);
   return [...files].map(([path, { numbers, targets }]) => {
     const callOf = (probe: string) =>
       numbers.has(probe) ? `crosscheck$test(${numbers.get(probe)})` : undefined;
-    const text = withProbes(sourceAt(path).file, callOf, {
-      entries: entriesIn(path, targets, project),
-    });
+    const { file, module } = sourceAt(path);
+    const byNode = new Map([...targets].map(([name, at]) => [module.nodes.get(name), at]));
+    const made = (node: ts.Node): string | undefined => {
+      const returner = returnerOf(node), target = returner && byNode.get(returner);
+      return target === undefined ? undefined : `crosscheck$made(${target},`;
+    };
+    const text = withProbes(file, callOf, made, entriesIn(path, targets, project));
     return [project.inTree(path), text.replace(/^(#!.*\n)?/, `$1${QUIET}`) + REPORTERS];
   });
 }
