@@ -15,6 +15,8 @@ export interface Slot {
   default?: Value;
   /** The strings that examples pass in it. */
   shown?: string[];
+  /** Set if it is optional, and was refused with each type that was tried. */
+  tookNoGuess?: boolean;
 }
 
 export interface Described extends Description {

@@ -33,7 +33,7 @@ function* smallerFloats(value: number): Generator<number> {
 
 function* smallerTexts(text: string): Generator<string> {
   const characters = [...text];
-  if (text === "") yield* "ab";
+  if (text.length <= 1) yield* "ab";
   for (const rest of shorter(characters)) yield rest.join("");
   for (const character of new Set(characters)) {
     for (const plain of /\d/.test(character) ? "01" : "aA") yield text.replaceAll(character, plain);
@@ -130,6 +130,7 @@ function weights(steps: Case): number[] {
     sum((atom) => isNumber(atom) ? Math.abs(toDouble(atom)) : +(atom === true)),
     sum((atom) => typeof atom === "string" ? atom.replace(/[a0]/g, "").length : 0),
     sum((atom) => typeof atom === "string" ? atom.replace(/[aA01]/g, "").length : 0),
+    sum((atom) => +(atom === "0")),
   ];
 }
 

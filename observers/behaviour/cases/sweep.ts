@@ -127,10 +127,10 @@ export class Sweep {
   }
 
   /** Makes a case a parent for the changed `lines` that it executed. The first few stay for good. */
-  aim(found: Case, lines: number[]): void {
+  aim(found: Case, lines: number[], threw = false): void {
     for (const line of lines) {
       const cases = this.#byLine.get(line) ?? this.#byLine.set(line, []).get(line)!;
-      if (cases.length >= FEW && !isHandy(found)) continue;
+      if (cases.length >= FEW && (threw || !isHandy(found))) continue;
       if (cases.push(found) > FOR_EACH_LINE) cases.splice(FOR_EACH_LINE >> 1, 1);
       if (cases.length === 1) this.#tours.unshift(...this.#mentionedEdges(found));
     }
@@ -203,7 +203,9 @@ export class Sweep {
   #mutated({ given, slots }: OpenStep): Arguments {
     const supply = this.#supply, { random } = supply;
     const required = slots.filter(({ optional }) => !optional);
-    const some = required.length > 0 && random.chance(0.5) ? required : slots;
+    const some = required.length > 0 && random.chance(0.5)
+      ? required
+      : slots.filter(({ tookNoGuess }) => !tookNoGuess || random.chance(0.2));
     const slot = favoured(some, ({ name }) => name, supply);
     if (slot === undefined) return given;
     const old = valueAt(given, slot), { shape } = slot;

@@ -1,10 +1,10 @@
 /** Makes the given cases fit the function's types. */
 import { type Case, isSingleCall, valuesOf } from "../../../core/replay/steps.ts";
-import { taggedIn, type Value } from "../../../core/replay/value.ts";
+import { partsOf, taggedIn, tagOf, type Value } from "../../../core/replay/value.ts";
 import { edgesOf } from "../cases/edges.ts";
 import { isEveryday } from "../cases/everyday.ts";
 import type { Menu } from "../cases/menu.ts";
-import { optionsOf } from "../cases/shapes.ts";
+import { isUnknown, optionsOf } from "../cases/shapes.ts";
 import { type Slot, valueAt, withoutValue, withValue } from "../cases/signature.ts";
 
 /** The name under which a recorder passes what it could not describe, such as a mock. */
@@ -15,7 +15,11 @@ const hasUnknown = (value: Value): boolean =>
 
 /** Data where only an everyday object will do, such as a list for an array, is what it is made from. */
 function fitting(value: Value, { shape, optional }: Slot): Value | undefined {
-  if (hasUnknown(value)) return optional ? undefined : edgesOf(shape)[0];
+  if (hasUnknown(value)) return optional || isUnknown(shape) ? undefined : edgesOf(shape)[0];
+  const standIn = optionsOf(shape).find((it) => it.kind === "function");
+  // The recorder did not see what it answered, but its type may say.
+  const isMute = tagOf(value) === "function" && partsOf(value).length === 0;
+  if (isMute && standIn && !isUnknown(standIn.returns)) return edgesOf(standIn)[0];
   const options = optionsOf(shape), made = options.find((it) => it.kind === "made");
   const [only] = made?.args ?? [], isList = Array.isArray(value);
   const isWanted = made && isEveryday(made.call) &&
@@ -30,7 +34,6 @@ export function fitted(steps: Case, menu: Menu): Case | undefined {
     menu.hasObjects = true;
     steps = menu.caseOf(steps[0]!);
   }
-  if (!menu.hasObjects && !steps.flatMap(valuesOf).some(hasUnknown)) return steps;
   // From the end, as steps may come in before the one that is changed.
   for (let back = 1; back <= steps.length; back++) {
     const opening = menu.open([{ args: [], as: UNKNOWN }, ...steps], steps.length - back + 1);
@@ -40,8 +43,9 @@ export function fitted(steps: Case, menu: Menu): Case | undefined {
       if (value !== undefined) return withValue(so, slots, slot, value);
       const rest = slot.optional || typeof slot.at === "string" ? withoutValue(so, slot) : so;
       // A later argument may need its place.
-      const filler = valueAt(rest, slot) === undefined ? undefined : edgesOf(slot.shape)[0];
-      return filler === undefined ? rest : withValue(so, slots, slot, filler);
+      const isStuck = slot.optional && valueAt(rest, slot) !== undefined;
+      const filler = slot.default === undefined ? edgesOf(slot.shape)[0] : slot.default;
+      return isStuck && filler !== undefined ? withValue(so, slots, slot, filler) : rest;
     }, opening.given);
     if (given !== opening.given) steps = opening.with(given)?.slice(1) ?? steps;
   }

@@ -169,7 +169,8 @@ export async function guessTypes(
       const at = open.indexOf(slot);
       if (at < 0) return slot;
       const shapes = kept.map((guess) => filled(slot.shape, guess.shapes[at]!));
-      return { ...slot, shape: merged([...shapes, slot.shape]) };
+      const tookNoGuess = slot.optional && kept.length === 0;
+      return { ...slot, shape: merged([...shapes, slot.shape]), tookNoGuess };
     });
   }
   return novel;

@@ -235,8 +235,8 @@ export class Search {
     }
     const { ran, outcome } = trials.at(-1)!;
     // What the project itself throws is an answer too, as when a middleware turns a request down.
-    const isAnswered = outcome.kind === "returned" || (outcome.kind === "threw" && outcome.own);
-    if (ran && isAnswered) sweep.aim(call, ran);
+    const isRefusal = outcome.kind === "threw" && outcome.own === true;
+    if (ran && (outcome.kind === "returned" || isRefusal)) sweep.aim(call, ran, isRefusal);
   }
 
   /** A slow side differs from one that hangs: its smallest late case answers when given longer. */

@@ -91,6 +91,17 @@ export class Worker {
     return { reply: asObject(parse(steady), "a reply") };
   }
 
+  /** As {@link #reply}. A built-in worker says when a call is held up by an import, which has longer. */
+  async #replyToCall(channel: Channel, waitMs: number): Promise<{ reply: JsonObject } | Silence> {
+    const stop = performance.now() + this.#settings.loadTimeoutMs;
+    for (let printed = "";;) {
+      const got = await this.#reply(channel, waitMs);
+      this.#printed = printed += this.#printed;
+      if (!("reply" in got) || !got.reply.importing) return got;
+      if (performance.now() > stop) return { kind: "timed out" };
+    }
+  }
+
   /** A reply that must come, or else `problem`. */
   async #needed(channel: Channel, problem: LoadProblem, what: string): Promise<JsonObject> {
     const { loadTimeoutMs } = this.#settings, got = await this.#reply(channel, loadTimeoutMs);
@@ -222,7 +233,7 @@ export class Worker {
           (answers.at(-1)!.outcome.kind === "timed out" || performance.now() - sent > budgetMs));
         // After its last case, a worker may need time to find which case reached which line.
         const waitMs = timeoutMs + GRACE_MS + (coverage && last ? ATTRIBUTION_MS : 0);
-        const began = performance.now(), got = await this.#reply(channel, waitMs);
+        const began = performance.now(), got = await this.#replyToCall(channel, waitMs);
         const waited = performance.now() - began;
         if (!("reply" in got)) {
           if (got.kind === "aborted") throw this.#unusable("no runtime", "the side was closed");

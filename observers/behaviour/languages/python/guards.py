@@ -32,6 +32,8 @@ STREAMS = (os.devnull, "/dev/stdout", "/dev/stderr")
 TWO_PATHS = ("os.link", "os.rename", "os.symlink")
 LOCAL_SOCKET, SQLITE_ATTACH = 1, 24
 TIMED = hasattr(signal, "setitimer")
+# The seconds between interruptions, for a function that catches them.
+AGAIN = 0.005
 
 
 class Interrupted(BaseException):
@@ -44,10 +46,13 @@ class Watch:
     blocked = ""
     expired = False
     scratch = ""
+    # The worker's own. A function that takes a number for a file's name would close one.
+    descriptors: tuple[int, ...] = ()
     # Whether the kernel confines this process, and all that it starts.
     confined = False
     # Whether the case at hand wrote in its folders, and whether those are being emptied.
     wrote = tidying = False
+    on_slow_import: Callable[[], Any] = bool
 
 
 def block(what: str) -> NoReturn:
@@ -115,6 +120,8 @@ def audit(event: str, args: tuple[Any, ...]) -> None:
         path, _, flags = args
         if path in (0, "/dev/stdin", "/dev/fd/0"):
             block(STDIN)
+        if path in Watch.descriptors:
+            block("open a descriptor that is not its own")
         if flags & WRITING and not isinstance(path, int) and os.fsdecode(path) not in STREAMS:
             check(WRITE, path)
     elif event == "socket.__new__" and args[1] != LOCAL_SOCKET:
@@ -139,12 +146,16 @@ class NoInput(io.RawIOBase):
 
 
 def interrupt(_: int, frame: FrameType | None) -> None:
-    """Raises only below `limited`. An import may finish, or it would be as slow in every call."""
-    while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
+    """Raises only below `limited`. An import gets more time, or it would be as slow in every call."""
+    innermost = frame
+    while frame and frame.f_code is not limited.__code__:
         frame = frame.f_back
-        if frame and frame.f_code is limited.__code__:
-            Watch.expired = True
-            raise Interrupted()
+    if frame and is_importing(innermost):
+        signal.setitimer(signal.ITIMER_REAL, frame.f_locals["seconds"], AGAIN)
+        Watch.on_slow_import()
+    elif frame and frame is not innermost:
+        Watch.expired = True
+        raise Interrupted()
 
 
 def limited(work: Callable[[], Any], seconds: float) -> Any:
@@ -152,7 +163,7 @@ def limited(work: Callable[[], Any], seconds: float) -> Any:
     Watch.blocked, Watch.expired = "", False
     try:
         if TIMED:
-            signal.setitimer(signal.ITIMER_REAL, seconds, 0.005)
+            signal.setitimer(signal.ITIMER_REAL, seconds, AGAIN)
         return work()
     finally:
         if TIMED:

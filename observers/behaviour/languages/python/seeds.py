@@ -208,9 +208,9 @@ class Recorder:
             if len(answers) < MAX_ANSWERS and type(result) in (bool, int, float, str):
                 answers.append(Encoder().value(result))
 
-    def before_wrappers(self, frame: FrameType | None) -> tuple[Any, Any] | None:
-        """What the outermost decorator was given, as it may pass on something else."""
-        found = None
+    def before_wrappers(self, frame: FrameType | None, own: Callee) -> dict[str, Any]:
+        """What the outermost decorator was given, by name, as it may pass on something else."""
+        found: dict[str, Any] = {}
         for _ in range(MAX_WRAPPERS):
             frame = frame and frame.f_back
             callee = frame and self.callee_of(frame)
@@ -218,7 +218,9 @@ class Recorder:
                 break
             if frame.f_code.co_flags & TAKES_ANY == TAKES_ANY:
                 _, rest, named, given = inspect.getargvalues(frame)
-                found = list(given[rest or ""]), given[named or ""]
+                with contextlib.suppress(TypeError):
+                    bind = inspect.Signature(own.parameters).bind
+                    found = bind(*given[rest or ""], **given[named or ""]).arguments
         return found
 
     def on_call(self, frame: FrameType, callee: Callee, is_outer: bool) -> None:
@@ -228,7 +230,9 @@ class Recorder:
         own = None if callee.is_static else given[callee.parameters[0].name]
         if callee.is_maker and frame.f_back and is_making(frame.f_back, own):
             return
-        args, kwargs = callee.is_wrapped and self.before_wrappers(frame) or callee.arguments(given)
+        if callee.is_wrapped:
+            given = {**given, **self.before_wrappers(frame, callee)}
+        args, kwargs = callee.arguments(given)
         step = {"args": passed.value(args), "kwargs": passed.value(kwargs)}
         if callee.is_static or callee.is_maker:
             step["call"] = callee.is_maker and heir_of(own, frame.f_code) or callee.call

@@ -31,6 +31,7 @@ class Worker:
         Project.root, self.effects = self.root, Effects(settings["scratch"])
         # Copies, so that a function may do as it likes with descriptors 0 and 1.
         self.requests, self.replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        guards.Watch.descriptors = self.requests.fileno(), self.replies.fileno()
         self.stdout = sys.stdout
         self.functions: dict[tuple[str, str], tuple[Function, Lines]] = {}
         # The probes that ran in the case at hand, and those that ran while modules were loaded.
@@ -86,6 +87,7 @@ class Worker:
         reached: dict[str, int] = {}
         find, now = functools.partial(self.callee, request["path"]), clock.real_time()
         stop = now + request["budgetMs"] / 1000
+        guards.Watch.on_slow_import = lambda: self.say({"importing": True}, self.mark)
         for at, case in enumerate(request["cases"]):
             sys.stdout, began = self.stdout, clock.real_time()
             self.ran.clear()
@@ -107,6 +109,7 @@ class Worker:
                 reached.update(dict.fromkeys(lines.take(), at))
             if outcome["kind"] in ("timed out", "crashed") or now > stop:
                 break
+        guards.Watch.on_slow_import = bool
         return {"done": True, "reached": reached}
 
 
