@@ -153,7 +153,9 @@ export async function replayFunction(
     const accepted = [...given, ...held.filter(isFitToVary)]
       .filter(({ trials }) => trials.some(({ outcome }) => outcome.kind === "returned"));
     const seeds = (accepted.length > 0 ? accepted : given).map(({ call }) => call);
-    const deadline = start + (1 - RESERVE) * shareMs;
+    // Slow examples must not use up all the time for varying them, unless the user has set the time.
+    const least = options.budgetMs === undefined ? performance.now() + RESERVE * shareMs : 0;
+    const deadline = Math.max(least, start + (1 - RESERVE) * shareMs);
     if (await search.prepare(seeds)) {
       await search.sweep(vocabularyOf(described, seeds, aim?.mentions), seeds, deadline);
     } else if (ledger.cases === 0) return result(sides.map(() => UNCALLABLE));

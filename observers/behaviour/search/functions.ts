@@ -33,9 +33,16 @@ const PER_LANE = 6, MOST_LANES = 8;
 
 type Twins = Pick<Replayable, "language" | "base" | "head" | "aliases">;
 
-/** One that changed itself gets twice the time of one that only uses what did. */
-function weightOf({ distance }: Replayable): number {
-  return distance === 0 ? 2 : 1;
+/** Whether a function changed itself, or is the nearest to a line that did. */
+function isNearest({ distance, lines, head }: Replayable): boolean {
+  return distance === 0 || lines.some(({ tried }) => tried === nameOf(head));
+}
+
+/** The nearest get twice the time of a mere caller, and together at least a third of all the time. */
+function weigher(functions: Replayable[]): (each: Replayable) => number {
+  const nearest = functions.filter(isNearest).length;
+  const weight = Math.max(2, (functions.length - nearest) / (2 * Math.max(1, nearest)));
+  return (each) => isNearest(each) ? weight : 1;
 }
 
 export class Functions {
@@ -126,6 +133,7 @@ export class Functions {
     );
     const lanes = this.#lanes.slice(0, Math.ceil(all.length / PER_LANE)), waiting = all.entries();
     const replayed: RecordedFunction[][] = [], skipped: Replayable[] = [];
+    const weightOf = weigher(functions);
     let redundant = 0, weights = functions.reduce((sum, each) => sum + weightOf(each), 0);
     const work = async (lane: Revisions): Promise<void> => {
       const later: Settling["later"] = [];
@@ -135,7 +143,7 @@ export class Functions {
           ...each.examples.map((it) => it.case),
           ...captured?.get(each) ?? [],
         ]);
-        const share = Math.min(1, lanes.length * weightOf(each) / weights);
+        const share = Math.min(1, lanes.length * weightOf(each) / Math.max(1, weights));
         const shareMs = isHeld
           ? Infinity
           : aim.isCaller && aim.isMet() && asked === undefined && sweep === undefined

@@ -5,7 +5,7 @@ import type { Outcome } from "../../../core/replay/outcome.ts";
 import type { Case } from "../../../core/replay/steps.ts";
 import { tagOf } from "../../../core/replay/value.ts";
 import type { Shape } from "../workers/mod.ts";
-import { edgesOf, GUESSES } from "../cases/edges.ts";
+import { canMake, edgesOf, GUESSES } from "../cases/edges.ts";
 import { ordinaryCase } from "../cases/catalogue.ts";
 import type { Menu } from "../cases/menu.ts";
 import { isUnknown, merged, optionsOf } from "../cases/shapes.ts";
@@ -39,9 +39,9 @@ function filled(shape: Shape, guess: Shape): Shape {
   return open?.kind === "list" ? { ...open, of: filled(open.of, guess) } : guess;
 }
 
-/** The same guess for all of `count` arguments, then one of them apart. */
-function combinations(count: number): Shape[][] {
-  const alike = GUESSES.map((shape) => Array<Shape>(count).fill(shape));
+/** The same guess for all of `count` arguments, then one of them apart. `objects` are further guesses. */
+function combinations(count: number, objects: Shape[]): Shape[][] {
+  const alike = [...GUESSES, ...objects].map((shape) => Array<Shape>(count).fill(shape));
   const mixed = alike.slice(0, count > 1 ? 5 : 0).flatMap((shapes) =>
     GUESSES.slice(0, 5).filter((other) => other !== shapes[0])
       .flatMap((other) => shapes.map((_, at) => shapes.with(at, other)))
@@ -61,11 +61,12 @@ async function scored(
   runner: Runner,
   casesOf: (shapes: Shape[]) => Case[],
   open: Slot[],
+  tried: Shape[][],
   timeoutMs: number,
 ): Promise<Guess[]> {
   const guesses: Guess[] = [];
   let stalls = 0;
-  for (const shapes of combinations(open.length)) {
+  for (const shapes of tried) {
     const all = casesOf(shapes), obstacles = await runner.obstacles(all.map(generatedQuestion));
     const asked = all.filter((_, at) => !obstacles[at]);
     const [answers = [], ...others] = await Promise.all(
@@ -162,8 +163,12 @@ export async function guessTypes(
           const edges = [...shape.kind === "string" ? words : [], ...edgesOf(shape)];
           return withValue(call, slots, slot, edges[(turn + turn * at % 5) % edges.length]!);
         }, main.given)).map((given) => main.with(given)!);
-    const guesses = await scored(runner, casesOf, open, timeoutMs);
-    const kept = await worthKeeping(runner, guesses, combinations(open.length).length, timeoutMs);
+    // What takes one of the project's objects may take another of the kind.
+    const objects = slots.flatMap(({ shape }) => optionsOf(shape))
+      .filter((it) => it.kind === "made" && canMake(it)).slice(0, 1);
+    const tried = combinations(open.length, objects);
+    const guesses = await scored(runner, casesOf, open, tried, timeoutMs);
+    const kept = await worthKeeping(runner, guesses, tried.length, timeoutMs);
     novel.push(...kept.flatMap(({ cases }) => cases));
     menu.slots = slots.map((slot) => {
       const at = open.indexOf(slot);
