@@ -1,15 +1,17 @@
 /**
  * Replays public commits with known answers, with their tests, under `--gate regression`.
  *
- *     deno run -A bench/replay_commits.ts LIST FOLDER [PATTERN] [--withheld]
+ *     deno run -A bench/replay_commits.ts LIST FOLDER [PATTERN] [--withheld] [--itself]
  *
  * LIST is JSON Lines of `repo`, `commit` and whether behaviour `differs`. FOLDER holds a clone of each
  * repository under its own name, with its dependencies installed, and `commands.json`, which gives
  * for each name the arguments to add. In those, `{tests}` stands for the row's `tests`, or else the
  * folders that the commit changes. PATTERN picks rows by `name commit`. With `--withheld`, head is the
- * parent with only the commit's source, and none of its tests or docs.
+ * parent with only the commit's source, and none of its tests or docs. With `--itself`, the nearest
+ * functions are then replayed with the parent on both sides.
  */
 import { dirname, join } from "node:path";
+import { parseArgs } from "node:util";
 import { parse } from "../core/json/encoding.ts";
 import type { ReplayReceipt } from "../core/replay/receipt.ts";
 import { shellWord } from "../core/shell.ts";
@@ -26,12 +28,12 @@ interface Commit {
   tests?: string;
 }
 
-const withheld = Deno.args.includes("--withheld");
-const [list, folder, pattern = ""] = Deno.args.filter((it) => it !== "--withheld") as [
-  string,
-  string,
-  string?,
-];
+const NEAREST = 2;
+const { values: { withheld, itself }, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { withheld: { type: "boolean" }, itself: { type: "boolean" } },
+});
+const [list, folder, pattern = ""] = positionals as [string, string, string?];
 const commands: Record<string, string[]> = JSON.parse(
   Deno.readTextFileSync(join(folder, "commands.json")),
 );
@@ -76,7 +78,16 @@ function sourceOf(top: string, commit: string, changed: string[]): Promise<strin
   });
 }
 
-heading("Commit", "Differs", "Verdict", "Exit", "Time", "Witnesses that reproduce", "Grounds");
+heading(
+  "Commit",
+  "Differs",
+  "Verdict",
+  "Exit",
+  "Time",
+  "Witnesses that reproduce",
+  "Itself",
+  "Grounds",
+);
 for (const { repo, commit, differs, tests } of commits) {
   const name = repo.split("/")[1]!,
     top = join(folder, name),
@@ -85,14 +96,28 @@ for (const { repo, commit, differs, tests } of commits) {
   const changed = (await git({ top }, ["diff", "--name-only", `${commit}^`, commit])).split("\n");
   const near = tests ?? [...new Set(changed.map(nearOf))].join(" ");
   const head = withheld ? await sourceOf(top, commit, changed) : commit;
-  const { ending, stdout, stderr, elapsedMs } = await run([
-    ...[Deno.execPath(), "run", "-A", CLI, "replay", "--gate=regression", "--format=json"] as const,
-    ...[`--base=${commit}^`, `--head=${head}`],
-    ...commands[name]!.map((word) => word.replace("{tests}", near)),
-  ], { cwd: top });
-  if (stdout.length === 0) throw new Error(`${label}: ${new TextDecoder().decode(stderr)}`);
+  const replay = async (other: string, ...names: string[]) => {
+    const ended = await run([
+      ...[
+        Deno.execPath(),
+        "run",
+        "-A",
+        CLI,
+        "replay",
+        "--gate=regression",
+        "--format=json",
+      ] as const,
+      ...[`--base=${commit}^`, `--head=${other}`, ...names],
+      ...commands[name]!.map((word) => word.replace("{tests}", near)),
+    ], { cwd: top });
+    if (ended.stdout.length > 0) return { ...ended, receipt: parse(ended.stdout) as ReplayReceipt };
+    throw new Error(`${label}: ${new TextDecoder().decode(ended.stderr)}`);
+  };
+  const { ending, stdout, elapsedMs, receipt } = await replay(head);
   Deno.writeFileSync(join(folder, `${label.replace(" ", "-")}.json`), stdout);
-  const receipt = parse(stdout) as ReplayReceipt;
+  const nearest = receipt.functions.filter(({ cases }) => cases > 0).slice(0, NEAREST);
+  const own = itself && nearest.length > 0 &&
+    await replay(`${commit}^`, ...nearest.map((it) => it.name));
   const python = commands[name]!.find((it) => it.startsWith("--python="))?.split("=")[1];
   const real = await reproduced(top, [`${commit}^`, head], receipt, python);
   const code = "code" in ending ? ending.code : ending.kind;
@@ -103,6 +128,7 @@ for (const { repo, commit, differs, tests } of commits) {
     code,
     figure(elapsedMs / 1000, "s"),
     real,
+    own ? own.receipt.verdict : "",
     grounds(receipt),
   );
 }

@@ -39,10 +39,7 @@ export function drawInteger(supply: Supply): number | bigint {
   if (roll < 0.5) return random.between(-30, 130);
   if (roll < 0.6) return random.low(tenTo(random.between(2, 3 + Math.floor(3 * reach))));
   const mark = whole(landmark(supply));
-  if (roll < 0.9) return integer(mark + BigInt(random.pick([0, 0, 0, -1, -1, 1, -2, 2])));
-  if (roll < 0.95) return integer(mark * BigInt(random.between(2, 30)) / 2n);
-  // What rounds up to the boundary when it is shown with few digits.
-  return integer(mark - mark * BigInt(random.between(1, 9)) / 10n ** BigInt(random.between(2, 7)));
+  return integer(mark + BigInt(random.pick([0, 0, 0, -1, -1, 1, -2, 2])));
 }
 
 export function drawFloat(supply: Supply): Value {

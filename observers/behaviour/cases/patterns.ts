@@ -79,10 +79,3 @@ function alternatives(tokens: string[]): Sampler {
 export function samplerOf(pattern: string): Sampler {
   return alternatives((pattern.slice(0, 5000).match(TOKEN) ?? []).reverse());
 }
-
-/** The words that a pattern spells out, such as `hours` and `hour` in `hours?`. */
-export function wordsIn(pattern: string): string[] {
-  const plain = pattern.replace(/\\.|\[[^\]]*\]|\?P?<\w+>/g, " ");
-  return [...plain.matchAll(/(\p{L}+)(\?)?/gu)]
-    .flatMap(([, word, optional]) => optional ? [word!, word!.slice(0, -1)] : [word!]);
-}

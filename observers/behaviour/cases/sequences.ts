@@ -1,5 +1,4 @@
 /** The changes that suit any sequence: the items of a list, or a string's characters or words. */
-import { isNumber, toDouble } from "../../../core/json/value.ts";
 import type { Supply } from "./vocabulary.ts";
 
 const LONGEST = 2000;
@@ -10,12 +9,6 @@ function tellingLength({ random, vocabulary, reach }: Supply): number {
     Number.isInteger(number) && number > 1 && number <= 20 + reach * LONGEST
   );
   return (random.early(fitting) ?? random.between(2, 20)) + random.between(-1, 1);
-}
-
-/** Numbers and strings in their order. Anything else stays where it is. */
-function ascending(a: unknown, b: unknown): number {
-  if (isNumber(a) && isNumber(b)) return toDouble(a) - toDouble(b);
-  return typeof a === "string" && typeof b === "string" ? a < b ? -1 : +(a > b) : 0;
 }
 
 /** `draw` makes a new item, and `change` a variant of one. */
@@ -41,8 +34,6 @@ export function mutateSequence<T>(
     () => items.toSpliced(gap, 0, ...items.slice(at, Math.min(end, at + 20))),
     () => items.toSpliced(at, end - at),
     () => random.chance(0.5) ? items.toReversed() : random.shuffled(items),
-    () => items.toSorted(ascending),
-    () => [...items, ...items.toReversed().slice(random.between(0, 1))],
     () => {
       const wanted = tellingLength(supply);
       if (wanted <= length) return items.slice(0, wanted);

@@ -4,14 +4,14 @@ import { type Case, valuesOf } from "../../../core/replay/steps.ts";
 import type { Value } from "../../../core/replay/value.ts";
 import type { Description } from "../workers/mod.ts";
 import { atomsOf } from "./parts.ts";
-import { samplerOf, wordsIn } from "./patterns.ts";
+import { samplerOf } from "./patterns.ts";
 import type { Random } from "./random.ts";
 
 export interface Vocabulary {
   /** Each list starts with the likeliest: what only some of the sources hold. */
   numbers: number[];
   words: string[];
-  /** The numbers at which behaviour may turn: the literals' powers and products, and the usual limits. */
+  /** The numbers at which behaviour may turn: the literals' powers, and the usual limits. */
   boundaries: number[];
   /** The strings of the examples, and their characters. */
   samples: string[];
@@ -44,7 +44,7 @@ export function favoured<T>(
   return random.pick(likely.length > 0 && random.chance(0.5) ? likely : items);
 }
 
-const MOST_WORDS = 400, LONGEST_WORD = 80, MOST_FACTORS = 12, MOST_CODES = 8;
+const MOST_WORDS = 400, LONGEST_WORD = 80, MOST_BASES = 12, MOST_CODES = 8;
 /** A parser that calls one of these spells its characters as numbers. */
 const READS_CODES = /^(charCodeAt|codePointAt|ord)$/;
 const USUAL_LIMITS = [
@@ -59,15 +59,13 @@ function differingFirst<T>(lists: T[][]): T[] {
 }
 
 function boundariesOf(numbers: number[]): number[] {
-  const factors = numbers.filter((number) => Number.isInteger(number) && number > 2)
-    .slice(0, MOST_FACTORS);
-  const powers = factors.filter((base) => base >= 8).flatMap((base) => {
+  const bases = numbers.filter((number) => Number.isInteger(number) && number >= 8);
+  const powers = bases.slice(0, MOST_BASES).flatMap((base) => {
     const found = [base];
     while (found.length < 11 && found.at(-1)! * base < 1e34) found.push(found.at(-1)! * base);
     return found;
   });
-  const products = factors.flatMap((a, at) => factors.slice(0, at).map((b) => a * b));
-  return [...new Set([...powers, ...USUAL_LIMITS, ...products])].filter(Number.isFinite);
+  return [...new Set([...powers, ...USUAL_LIMITS])].filter(Number.isFinite);
 }
 
 export function vocabularyOf(
@@ -91,7 +89,6 @@ export function vocabularyOf(
   const words = [
     ...String.fromCharCode(...codes),
     ...texts(literals).filter((text) => !patterns.includes(text)),
-    ...patterns.flatMap(wordsIn),
     ...texts(shown).flatMap((text) => [text, ...text.split(/\s+/)]),
   ];
   return {
