@@ -1,44 +1,29 @@
 /** Judges one case from its trial on each side. Both the search and the verdict use this. */
 import { type Edition, NEWEST } from "../edition.ts";
 import { isNumber, isObject } from "../json/value.ts";
-import { same } from "../json/writer.ts";
+import {
+  compareAnswers,
+  compareRevisions,
+  type DifferenceKind,
+  KINDS,
+  type Likeness,
+  looser,
+  type PairRules,
+} from "./answers.ts";
 import { coarsePair } from "./coarse.ts";
-import { type Ladder, lostInTranslation, rungOf, sameButForType, tooNearZero } from "./ladder.ts";
-import { areForeign } from "./languages.ts";
+import type { Ladder } from "./ladder.ts";
 import {
   type Implementation,
   PATIENCE,
   type Pin,
   type Rung,
-  RUNGS,
   type Settings,
   type Trial,
 } from "./model.ts";
 import { type CallAnswer, isAnswer, type Outcome } from "./outcome.ts";
-import { atParting, withSharedMembers } from "./parting.ts";
-import { withoutPrivateState } from "./private_state.ts";
-import { parseCase } from "./steps.ts";
-import { isPartial, tagOf, type Value } from "./value.ts";
+import { atParting } from "./parting.ts";
+import { tagOf } from "./value.ts";
 import { satisfies } from "./versions.ts";
-
-/** The kinds of difference, most telling first. */
-export const KINDS = [
-  "value",
-  "unexpected",
-  "arguments",
-  "effects",
-  "state",
-  "printed",
-  "type",
-  "throws",
-  "crashes",
-  "hangs",
-  "accepts",
-  "error",
-  "refuses",
-  "unsteady",
-] as const;
-export type DifferenceKind = typeof KINDS[number];
 
 export interface CaseRules {
   settings: Settings;
@@ -75,133 +60,16 @@ export type Judgement =
   /** Without a `reason`, too few sides answered. */
   | { status: "undecided"; reason?: string };
 
-type Pair = { rung: Rung } | { kind: DifferenceKind } | { reason?: string };
-
-/** No code rejects an input with one of these: a name is misspelt, or was not imported. */
-const UNDEFINED_NAME = /^(NameError|UnboundLocalError|ReferenceError)$/;
-
-const OTHER_ERRORS = "the sides threw different exceptions on a generated input";
-const LAYOUT_CHANGED = "an object's fields are laid out otherwise at head";
+const TOO_DEEP = "base ran out of stack on a generated input";
 /** A worker says this of an argument whose class it lacks, or that takes other fields. */
 const NOT_GIVEN = "the arguments cannot be given";
-const TOO_DEEP = "base ran out of stack on a generated input";
-const NEAR_ZERO = "the numbers are too near zero to tell a difference from rounding";
-const PARTIAL = "the sides agree as far as can be seen, but a part was cut short or is no data";
-export const OTHER_DRAWS = "the sides draw random numbers in different ways";
 export const NO_RULING = "the invariant could not judge an answer";
-
-/** How the answers of two sides are compared. */
-type PairRules = Ladder & { edition: Edition };
-
-type Threw = Extract<CallAnswer, { kind: "threw" }>;
-
-/** Whether the runtime, and not the project, says that an argument is of the wrong type. */
-export function isTypeError(outcome: Outcome): boolean {
-  return outcome.kind === "threw" && !outcome.own &&
-    ["TypeError", "AttributeError"].includes(outcome.error);
-}
 
 function pairRules(
   { settings, edition = NEWEST }: CaseRules,
   languages: Ladder["languages"],
 ): PairRules {
   return { settings, languages, edition };
-}
-
-function looser(a: Rung, b: Rung): Rung {
-  return RUNGS.indexOf(a) < RUNGS.indexOf(b) ? b : a;
-}
-
-function compareEffects(a: CallAnswer, b: CallAnswer, input: string, ladder: Ladder): Pair {
-  let rung: Rung | undefined = "exact";
-  if (a.args || b.args || a.kwargs || b.kwargs) {
-    const before = parseCase(input).at(-1)!;
-    const after = ({ args = before.args, kwargs = before.kwargs ?? {} }: typeof a): Value => ({
-      args: { ...args } as Value,
-      kwargs: { $: "object", class: "", v: kwargs },
-    });
-    rung = rungOf(after(a), after(b), ladder);
-    if (rung === undefined) return { kind: "arguments" };
-  }
-  if (a.effects || b.effects || a.results) {
-    const earlier = rungOf(a.results ?? [], b.results ?? [], ladder)!;
-    const effects = rungOfEffects(a, b, ladder);
-    const state = rungOf(a.objects ?? {}, b.objects ?? {}, ladder);
-    if (!effects || !state) return { kind: effects ? "state" : "effects" };
-    rung = [earlier, effects, state].reduce(looser, rung);
-  }
-  return (a.printed ?? "") === (b.printed ?? "") ? { rung } : { kind: "printed" };
-}
-
-/** No two languages log alike. The order of effects counts even where that of items does not. */
-function rungOfEffects(a: CallAnswer, b: CallAnswer, ladder: Ladder): Rung | undefined {
-  const isForeign = areForeign(...ladder.languages);
-  const [x, y] = [a, b].map(({ effects = [] }) => ({
-    ...effects.filter((it) => !isForeign || !Object.hasOwn(Object(it), "logged")),
-  }));
-  return rungOf(x as Value, y as Value, ladder);
-}
-
-function compareErrors(a: Threw, b: Threw, { input, origin }: Trial, ladder: PairRules): Pair {
-  if (areForeign(...ladder.languages)) return { rung: "exact" };
-  const alike = a.error === b.error && same(a.fields ?? {}, b.fields ?? {});
-  if (origin !== "generated") {
-    return alike ? compareEffects(a, b, input, ladder) : { kind: "error" };
-  }
-  if (alike && (a.own || b.own) && !rungOfEffects(a, b, ladder)) return { kind: "effects" };
-  if (a.error === b.error) return alike || !a.own || !b.own ? { rung: "exact" } : { kind: "error" };
-  const isBroken = UNDEFINED_NAME.test(a.error) !== UNDEFINED_NAME.test(b.error);
-  return ladder.edition >= 3 && isBroken ? { kind: "error" } : { reason: OTHER_ERRORS };
-}
-
-/** Two answers, with no invariant. */
-function compareAnswers(a: CallAnswer, b: CallAnswer, trial: Trial, ladder: PairRules): Pair {
-  const isForeign = areForeign(...ladder.languages);
-  // A port keeps its state in fields of its own.
-  if (isForeign && (a.results || a.constructed || b.constructed)) {
-    [a, b] = [withSharedMembers(a, b), withSharedMembers(b, a)];
-  }
-  const pair = compareLastStep(...atParting(a, b, ladder), trial, ladder);
-  const drewApart = a.drew !== undefined && b.drew !== undefined &&
-    (isForeign || a.drew !== b.drew);
-  return "kind" in pair && drewApart ? { reason: OTHER_DRAWS } : pair;
-}
-
-function compareLastStep(a: CallAnswer, b: CallAnswer, trial: Trial, ladder: PairRules): Pair {
-  if (a.kind === "threw" && b.kind === "threw") return compareErrors(a, b, trial, ladder);
-  if (a.kind === "threw" || b.kind === "threw") return { kind: "throws" };
-  const rung = rungOf(a.value, b.value, ladder);
-  if (rung === undefined) {
-    if (lostInTranslation(a.value, b.value, ladder)) {
-      return { reason: "the languages have no common form for what was returned" };
-    }
-    if (tooNearZero(a.value, b.value, ladder)) return { reason: NEAR_ZERO };
-    // Maps that differ only in their order would pass for the same in another language.
-    const isReordered = ladder.edition >= 3 && rungOf(a.value, b.value, { ...ladder, edition: 2 });
-    return { kind: !isReordered && sameButForType(a.value, b.value) ? "type" : "value" };
-  }
-  const effects = compareEffects(a, b, trial.input, ladder);
-  if (!("rung" in effects)) return effects;
-  const isUnseen = ({ value, args = [] }: typeof a): boolean =>
-    isPartial(value) || ((value === null || tagOf(value) === "undefined") && args.some(isPartial));
-  return ladder.edition >= 3 && [a, b].some(isUnseen)
-    ? { reason: PARTIAL }
-    : { rung: looser(rung, effects.rung) };
-}
-
-/** Base's answer and head's. A member that head adds to a class is new code, and no difference. */
-function compareRevisions(a: CallAnswer, b: CallAnswer, trial: Trial, ladder: PairRules): Pair {
-  const { languages: [language], edition } = ladder, whole = compareAnswers(a, b, trial, ladder);
-  const plain = edition >= 3 && "kind" in whole
-    ? compareAnswers(a, withSharedMembers(b, a), trial, ladder)
-    : whole;
-  if ("reason" in plain && plain.reason === OTHER_ERRORS) {
-    return ((a as Threw).own || (b as Threw).own) && !isTypeError(a) ? { kind: "error" } : plain;
-  }
-  const bare = "kind" in whole && withoutPrivateState(a as Value, b as Value, language, edition);
-  if (!bare) return plain;
-  const again = compareAnswers(...bare as [CallAnswer, CallAnswer], trial, ladder);
-  return "kind" in again ? again : { reason: LAYOUT_CHANGED };
 }
 
 function runsOf({ outcome, reruns = [] }: Trial): Outcome[] {
@@ -247,7 +115,7 @@ function ranOutOfRoom(outcome: Outcome): boolean {
       (outcome.error === "MemoryError" || /^Invalid (array|string) length$/.test(outcome.message));
 }
 
-function comparePair(trials: readonly Trial[], i: number, j: number, rules: CaseRules): Pair {
+function comparePair(trials: readonly Trial[], i: number, j: number, rules: CaseRules): Likeness {
   const { settings, sides } = rules, x = trials[i]!, y = trials[j]!;
   const a = settled(x), b = settled(y);
   if (!isAnswer(a) || !isAnswer(b)) {
@@ -317,7 +185,7 @@ function shapeOf(outcome: Outcome): string {
   return value === null ? "null" : isNumber(value) ? "number" : typeof value;
 }
 
-function supportedOf(trials: readonly Trial[], pairs: Pair[][], rules: CaseRules): number[] {
+function supportedOf(trials: readonly Trial[], pairs: Likeness[][], rules: CaseRules): number[] {
   const all = [...trials.keys()];
   if (rules.settings.invariant !== undefined) return all.filter((side) => trials[side]!.holds);
   const agreeing = (i: number, j: number): boolean =>

@@ -6,7 +6,8 @@ import { LABELS } from "../measure/side.ts";
 import { Refusal } from "../refusal.ts";
 import { asArray, asHex, asObject, asText, checkOwnHash, mustEqual } from "../shape.ts";
 import { readGate } from "../verdict/gate.ts";
-import { type CaseRules, judgeCase, KINDS } from "./case.ts";
+import { KINDS } from "./answers.ts";
+import { type CaseRules, judgeCase } from "./case.ts";
 import { readChange } from "./change.ts";
 import { countOf, MAX_WITNESSES } from "./findings.ts";
 import {

@@ -4,14 +4,8 @@ import type { JsonNumber } from "../json/value.ts";
 import { canonicalText, same } from "../json/writer.ts";
 import { LABELS } from "../measure/side.ts";
 import { grouped } from "../name_map.ts";
-import {
-  type CaseRules,
-  type Differs,
-  judgeCase,
-  type Judgement,
-  OTHER_DRAWS,
-  settled,
-} from "./case.ts";
+import { OTHER_DRAWS } from "./answers.ts";
+import { type CaseRules, type Differs, judgeCase, type Judgement, settled } from "./case.ts";
 import type { Excuses } from "./excuses.ts";
 import { type RecordedFunction, RUNGS, type Trial } from "./model.ts";
 import { isAnswer, type Outcome } from "./outcome.ts";

@@ -2,7 +2,8 @@
 import { type Edition, NEWEST } from "../edition.ts";
 import type { Gate } from "../verdict/gate.ts";
 import type { IntactVerdict } from "../verdict/verdict.ts";
-import type { CaseRules, DifferenceKind } from "./case.ts";
+import type { DifferenceKind } from "./answers.ts";
+import type { CaseRules } from "./case.ts";
 import type { Absence, Gap, Implementation, Reach, Rung, Settings, Trial } from "./model.ts";
 import type { Language } from "./value.ts";
 

@@ -104,3 +104,77 @@ testWithPython("a test's path into its own tree leads into each side's", () => {
     },
   );
 });
+
+testWithPython(
+  "a decorated function is given what its caller gave, and callbacks their answers",
+  () => {
+    const shop = (share) =>
+      `import functools, inspect
+def in_cents(function):
+    @functools.wraps(function)
+    def wrapper(*args, backend=None, **kwargs):
+        return function(100 * args[0], *args[1:], **kwargs)
+    wrapper.__signature__ = inspect.signature(lambda price, till, *, backend=None: 0)
+    return wrapper
+class Till:
+    def __init__(self, coupon):
+        self._coupon = coupon
+    def coupon(self):
+        return self._coupon()
+@in_cents
+def total(price, till):
+    return price * (${share} if len(till.coupon()) == 17 else 1)
+`;
+    return withChange(
+      {
+        "shop.py": shop(0.5),
+        "test_shop.py": `import unittest, shop
+class T(unittest.TestCase):
+    def test_total(self):
+        class Local(shop.Till):
+            pass
+        self.assertTrue(shop.total(4, Local(lambda: "-".join(["SPRING", "2031", "HALF!"]))))
+`,
+      },
+      { "shop.py": shop(0.25) },
+      async (tools) => {
+        assert.deepEqual((await witnessOf(tools, UNITTEST)).slice(-5), [
+          "spy = Mock(return_value='SPRING-2031-HALF!')",
+          "till = Till(spy)",
+          "total(4, till)",
+          "base returned 200.0",
+          "head returned 100.0",
+        ]);
+      },
+    );
+  },
+);
+
+Deno.test("a returned function is called as the test called it, on another file's object", () => {
+  const guard = (status) =>
+    `import "./visit.js";
+export const guard = (length) => (visit) => visit.path().length === length ? ${status} : 200;`;
+  return withChange(
+    {
+      "package.json": '{"type": "module"}',
+      "visit.js":
+        "export class Visit { #to; constructor(to) { this.#to = to; } path() { return this.#to; } }",
+      "guard.js": guard(401),
+      "guard.test.js": `import test from "node:test";
+import { guard } from "./guard.js";
+import { Visit } from "./visit.js";
+const [first] = [guard(6), guard(7)];
+test("guard", () => void first(new Visit("/admin")));`,
+    },
+    { "guard.js": guard(403) },
+    async (tools) => {
+      assert.deepEqual((await witnessOf(tools, "node --test")).slice(-5), [
+        "const result = guard(6);",
+        'const visit = new Visit("/admin");',
+        "result(visit);",
+        "base returned 401",
+        "head returned 403",
+      ]);
+    },
+  );
+});

@@ -77,7 +77,25 @@ const LATER = "export function later(done: () => void) { setTimeout(done, 100); 
 const EACH = "def each(visit):\n    for n in range(256):\n        visit(n)\n";
 const FEED = "async def rows(n: int):\n    yield n + 1\n";
 
+const SIZE = `def size(n: int):
+    unit = 0
+    while n >= 1024 and unit < 2:
+        n, unit = n / 1024, unit + 1
+    return f"{min(n, 1023.9) if unit == 1 else n:.1f}", unit
+`;
+const ROUTE = `class NodeNotFound(Exception):
+    pass
+def route(source):
+    if source not in range(-99, 99):
+        raise NodeNotFound(source)
+    return source + 1
+`;
+
 const FOUND = [
+  ["a rounding just below a power of a unit", ".py", "size", SIZE, ["min(n, 1023.9)", "n"], [
+    "size(1048525)",
+  ]],
+  ["a source that is no file", ".py", "route", ROUTE, ["+ 1", "+ 2"], ["route(0)"]],
   ["a callback that now comes later", ".ts", "later", LATER, ["100", "60000"], [
     "const spy = mock.fn(() => undefined);",
     "later(spy);",

@@ -11,6 +11,7 @@ import {
 import { type Path, replaced, taggedIn, tagOf, type Value } from "../../../core/replay/value.ts";
 import { isReserved } from "../../../core/replay/program.ts";
 import type { Handle, Usage } from "../workers/mod.ts";
+import { isEveryday } from "./everyday.ts";
 import { isMaking } from "./objects.ts";
 import { type Slot, slotsOf } from "./signature.ts";
 
@@ -27,6 +28,12 @@ export interface OpenStep {
 const NO_WORDS: ReadonlySet<string> = new Set();
 
 export const resultOf = (name: string): Value => ({ $: "result", v: name });
+
+/** A class of the function's own `file` goes by its name alone, which holds for every side. */
+export function shortened(type: string, file: string | undefined): string {
+  const name = type.slice(`${file}:`.length);
+  return type.startsWith(`${file}:`) && !name.includes(":") && !isEveryday(name) ? name : type;
+}
 
 /** A name for a value of `type` that no step has taken. */
 export function nameFor(type: string, steps: Case): string {

@@ -4,7 +4,7 @@ import type { Arguments, Case } from "../../../core/replay/steps.ts";
 import type { Language } from "../../../core/replay/value.ts";
 import { canMake } from "../cases/edges.ts";
 import { everyday, isEveryday } from "../cases/everyday.ts";
-import { Menu, type Offer } from "../cases/menu.ts";
+import { Menu, type Offer, shortened } from "../cases/menu.ts";
 import { ANY, optionsOf } from "../cases/shapes.ts";
 import { type Described, type Slot, slotsOf } from "../cases/signature.ts";
 import type { Handle, Shape, TypeDescription, Usage } from "../workers/mod.ts";
@@ -77,11 +77,8 @@ export class Explorer {
     }
   }
 
-  /** A class of the function's own file goes by its name alone, which holds for every side. */
   #local(type: string): string {
-    const colon = type.lastIndexOf(":"), name = type.slice(colon + 1);
-    const isOwn = this.#described.some(({ file }) => file === type.slice(0, colon));
-    return colon >= 0 && isOwn && !isEveryday(name) ? name : type;
+    return this.#described.reduce((name, { file }) => shortened(name, file), type);
   }
 
   /** What all the sides offer. What only one has is new or gone, and no case could compare it. */

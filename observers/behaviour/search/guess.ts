@@ -1,6 +1,6 @@
 /** Where no hint, default or example shows a type: tries the catalogue, and keeps what the first side accepts. */
 import { canonicalText } from "../../../core/json/writer.ts";
-import { isTypeError } from "../../../core/replay/case.ts";
+import { isTypeError } from "../../../core/replay/answers.ts";
 import type { Outcome } from "../../../core/replay/outcome.ts";
 import type { Case } from "../../../core/replay/steps.ts";
 import { tagOf } from "../../../core/replay/value.ts";

@@ -1,5 +1,6 @@
 /** The search for inputs on which the sides of one function differ. */
-import { isTypeError, settled } from "../../../core/replay/case.ts";
+import { isTypeError } from "../../../core/replay/answers.ts";
+import { settled } from "../../../core/replay/case.ts";
 import { checksItsLines } from "../../../core/replay/findings.ts";
 import { whyNotSent } from "../../../core/replay/languages.ts";
 import { isAnswer } from "../../../core/replay/outcome.ts";

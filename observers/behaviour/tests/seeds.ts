@@ -4,8 +4,7 @@ import { parse } from "../../../core/json/encoding.ts";
 import { type Arguments, type Case, type CaseStep, readCase } from "../../../core/replay/steps.ts";
 import { replaced, type Value } from "../../../core/replay/value.ts";
 import { ifPossible } from "../../../host/if_possible.ts";
-import { isEveryday } from "../cases/everyday.ts";
-import { nameFor, resultOf, withMakers } from "../cases/menu.ts";
+import { nameFor, resultOf, shortened, withMakers } from "../cases/menu.ts";
 import { isMaking } from "../cases/objects.ts";
 import { UNKNOWN } from "../search/examples.ts";
 
@@ -15,21 +14,17 @@ type Logged = CaseStep & { type?: string };
 /** `file` is that of the function. */
 function named(logged: Logged[], file: string): Case {
   const steps: Case = [], names = new Map<unknown, string>();
-  const local = (call: string): string => {
-    const own = call.slice(file.length + 1);
-    return call.startsWith(`${file}:`) && !isEveryday(own) ? own : call;
-  };
   const renamed = (value: Value): Value =>
     replaced(value, (part) => {
       if (part.$ === "result") return resultOf(names.get(part.v) ?? UNKNOWN);
       if (!isMaking(part)) return undefined;
       const { call, args, kwargs } = part;
-      return { $: "new", call: local(call), ...renamed({ args, kwargs }) as Arguments };
+      return { $: "new", call: shortened(call, file), ...renamed({ args, kwargs }) as Arguments };
     });
   for (const { call, on, as, type, ...rest } of logged) {
     const step = renamed(rest) as CaseStep;
     steps.push(
-      ...withMakers({ ...step, call: call && local(call), on: names.get(on) }, steps),
+      ...withMakers({ ...step, call: call && shortened(call, file), on: names.get(on) }, steps),
     );
     if (as !== undefined) names.set(as, steps.at(-1)!.as = nameFor(type ?? "Result", steps));
   }

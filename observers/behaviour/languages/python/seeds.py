@@ -247,7 +247,9 @@ class Recorder:
         if callee.target is not None:
             self.write(callee.target, event, callee.call)
         if self.outer is None and (is_outer or callee.is_maker):
-            self.outer, self.reached = (frame, event), set()
+            # It is written again at its end, when its callbacks have answered.
+            self.outer = frame, event
+            self.reached = set() if callee.target is None else {callee.target}
 
     def on_return(self, frame: FrameType, result: Any) -> None:
         assert self.outer

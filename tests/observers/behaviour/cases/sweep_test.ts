@@ -19,9 +19,10 @@ const parameter = (shape, more = {}) => ({
   ...more,
 });
 
-function swept({ examples = [], seed = 1, size = 400, ...description }) {
+function swept({ examples = [], seed = 1, size = 400, mentions, ...description }) {
   const side = { language: "python", examples: [], literals: [], patterns: [], ...description };
-  const given = examples.map((text) => parseCase(text)), vocabulary = vocabularyOf([side], given);
+  const given = examples.map((text) => parseCase(text)),
+    vocabulary = vocabularyOf([side], given, mentions);
   const menu = new Menu(), slots = menu.slots = slotsOf([side], given.flat(), vocabulary.names);
   const sweep = new Sweep(menu, given, vocabulary, new Random(seed, "f"), size), cases = [];
   for (
@@ -120,6 +121,21 @@ Deno.test("the sweep tries the bands below the powers of a literal, and its leng
   assert.ok(firsts(FLOAT).includes(719.9));
   assert.ok(firsts(STRING).some((text) => text.length === 721));
   assert.ok(firsts({ kind: "list", of: INT }).some((items) => items.length === 38));
+});
+
+Deno.test("a parser's character codes become characters", () => {
+  const has = (mentions) =>
+    swept({ parameters: [parameter(STRING)], literals: [12], mentions }).firsts.includes("\f");
+  assert.deepEqual([has(["charCodeAt"]), has(["length"])], [true, false]);
+});
+
+Deno.test("many examples are crossed, so that their form is often kept", () => {
+  const examples = ["<", "<=", ">", ">=", "^", "~", "=", "~>"]
+    .map((sign, at) => JSON.stringify([`${sign}${at}.${at + 1}`]));
+  const kept = (examples) =>
+    swept({ examples, size: 1000 }).firsts.filter((it) => /^([<>=^~]+\d+\.\d+ ?)+$/.test(it))
+      .length;
+  assert.ok(kept(examples) > 1.5 * kept(examples.slice(1)));
 });
 
 Deno.test("an options object gets the keys that the source names", () => {

@@ -177,3 +177,74 @@ testWithPython("Python: what does not load gets one line", async () => {
   }
   await withSide({}, "m.py:f", async ({ load }) => assert.equal((await load()).problem, "no file"));
 });
+
+const AWKWARD = {
+  "slow.py": "import os, select\nselect.select([], [], [], 0.6)\nONE = 1",
+  "m.py": `import functools, random
+def lazy():
+    print("before")
+    import slow
+    return slow.ONE
+def read(path):
+    with open(path) as file:
+        return file.read()
+def draw(seed=None):
+    if seed:
+        return random.seed(seed)
+    return random.randint(0, 10**9)
+class Part:
+    pass
+class Graph:
+    def __new__(cls, *args, **kwargs):
+        return object.__new__(cls)
+    def __init__(self, size: int):
+        pass
+    @functools.cached_property
+    def part(self):
+        return Part()
+`,
+};
+
+testWithPython(
+  "Python: an import inside a call does not count against its time",
+  () =>
+    withSide(AWKWARD, "m.py:lazy", async ({ call }) => {
+      const outcome = await call("lazy", [], { timeoutMs: 200 });
+      assert.deepEqual(outcome, returned(1, { printed: "before\n" }));
+    }),
+);
+
+testWithPython(
+  "Python: a number that is taken for a file cannot close the worker's pipes",
+  () =>
+    withSide(AWKWARD, "m.py:read", async ({ answers }) => {
+      const outcomes = plain(await answers("read", [[3], [4]])).map(({ outcome }) => outcome);
+      const reason = "it tried to open a descriptor that is not its own";
+      assert.deepEqual(outcomes, Array(2).fill({ kind: "refused", reason }));
+    }),
+);
+
+testWithPython(
+  "Python: a case draws the same numbers, whatever an earlier one drew or seeded",
+  () =>
+    withSide(AWKWARD, "m.py:draw", async ({ answers }) => {
+      const all = await answers("draw", [[], [], [7], []]);
+      // From `python3 -c 'import random; print(random.Random(0).randint(0, 10**9))'`.
+      assert.deepEqual(all.map(({ outcome }) => outcome.value), [
+        906691059,
+        906691059,
+        null,
+        906691059,
+      ]);
+    }),
+);
+
+testWithPython(
+  "Python: a class takes what __init__ does, and a getter leaves no part to use",
+  () =>
+    withSide(AWKWARD, "m.py:Graph", async ({ load, answers }) => {
+      assert.deepEqual((await load()).description.parameters.map(({ name }) => name), ["size"]);
+      const [{ handles }] = plain(await answers("Graph", [[1]], { coverage: true }));
+      assert.deepEqual(handles, [{ step: 0, at: [], type: "m.py:Graph" }]);
+    }),
+);
