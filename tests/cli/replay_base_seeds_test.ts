@@ -138,10 +138,9 @@ class T(unittest.TestCase):
       },
       { "shop.py": shop(0.25) },
       async (tools) => {
-        assert.deepEqual((await witnessOf(tools, UNITTEST)).slice(-5), [
-          "spy = Mock(return_value='SPRING-2031-HALF!')",
-          "till = Till(spy)",
-          "total(4, till)",
+        assert.deepEqual((await witnessOf(tools, UNITTEST)).slice(-4), [
+          "local = Till(lambda *a, **k: 'SPRING-2031-HALF!')",
+          "total(4, local)",
           "base returned 200.0",
           "head returned 100.0",
         ]);

@@ -9,6 +9,7 @@ import type { Menu, OpenStep } from "./menu.ts";
 import { atomsOf, itemsOf } from "./parts.ts";
 import type { Random } from "./random.ts";
 import { type Holdings, Scenarios } from "./scenarios.ts";
+import { omissions } from "./simpler.ts";
 import { requiredArguments, type Slot, valueAt, withoutValue, withValue } from "./signature.ts";
 import { draw, mutate } from "./values.ts";
 import { favoured, type Supply, type Vocabulary } from "./vocabulary.ts";
@@ -128,12 +129,15 @@ export class Sweep {
 
   /** Makes a case a parent for the changed `lines` that it executed. The first few stay for good. */
   aim(found: Case, lines: number[], threw = false): void {
+    let isEarly = false;
     for (const line of lines) {
       const cases = this.#byLine.get(line) ?? this.#byLine.set(line, []).get(line)!;
       if (cases.length >= FEW && (threw || !isHandy(found))) continue;
       if (cases.push(found) > FOR_EACH_LINE) cases.splice(FOR_EACH_LINE >> 1, 1);
       if (cases.length === 1) this.#tours.unshift(...this.#mentionedEdges(found));
+      isEarly ||= cases.length <= FEW;
     }
+    if (isEarly) this.#tours.push(...omissions(found, this.#menu));
   }
 
   /** `steps` with each argument that the change mentions at its edges, where the catalogue does not come. */

@@ -124,7 +124,9 @@ export function mutateText(text: string, supply: Supply): string {
   if (samples.length >= MANY_SAMPLES && random.chance(0.35)) return crossed(text, supply);
   const renumbered = random.chance(0.2) && withOtherNumber(text, supply), roll = random.share();
   if (renumbered) return renumbered;
-  if (roll < 0.08 && supply.vocabulary.patterns.length > 0) return withNearMiss(text, supply);
+  if (roll < 0.18 && supply.vocabulary.patterns.length > 0) {
+    return roll < 0.08 ? withNearMiss(text, supply) : drawMatch(supply);
+  }
   if (roll < 0.5) return mutateCharacters(text, supply);
   if (roll < 0.6) return drawText(supply);
   if (roll < 0.63) return otherCase(text);

@@ -148,7 +148,10 @@ function mutateTable(entries: Entry[], shape: Table, supply: Supply): Entry[] {
 }
 
 function mutateRecord(entries: Entry[], { fields }: Record, supply: Supply): Entry[] {
-  const { random } = supply, field = favoured(fields, ({ name }) => name, supply);
+  const { random } = supply,
+    given = fields.filter((it) => entries.some(([key]) => key === it.name));
+  const some = given.length > 0 && random.chance(0.4) ? given : fields;
+  const field = favoured(some, ({ name }) => name, supply);
   if (field === undefined) return entries;
   const at = entries.findIndex(([key]) => key === field.name), { name, shape, optional } = field;
   if (at < 0) return canMake(shape) ? [...entries, [name, draw(shape, supply)]] : entries;

@@ -18,8 +18,8 @@ export interface Vocabulary {
   alphabet: string[];
   /** The strings of the sources that could be the keys of an options object. */
   names: Set<string>;
-  /** The arguments, fields and methods that the change or the examples use, which are tried more. */
-  mentioned: Set<string | undefined>;
+  /** The arguments, fields and methods that the change or the examples use, and how often. */
+  mentioned: Map<string | undefined, unknown[]>;
   patterns: ((random: Random) => string)[];
 }
 
@@ -40,7 +40,7 @@ export function favoured<T>(
   supply: Supply,
 ): T {
   const { random, vocabulary: { mentioned } } = supply;
-  const likely = items.filter((item) => mentioned.has(nameOf(item)));
+  const likely = items.flatMap((item) => mentioned.get(nameOf(item))?.map(() => item) ?? []);
   return random.pick(likely.length > 0 && random.chance(0.5) ? likely : items);
 }
 
@@ -83,6 +83,7 @@ export function vocabularyOf(
     .flatMap((value) => atomsOf(value ?? null));
   const texts = (values: Value[]): string[] => values.filter((value) => typeof value === "string");
   const numbers = literals.filter((value) => Number.isFinite(value)) as number[];
+  const methods = new Set(examples.flat().flatMap(({ method }) => method ?? []));
   const codes = mentions.some((name) => READS_CODES.test(name))
     ? numbers.filter((it) => Number.isInteger(it) && it > 8 && it < 127).slice(0, MOST_CODES)
     : [];
@@ -99,7 +100,7 @@ export function vocabularyOf(
     samples: [...new Set(texts(shown))].filter(Boolean),
     alphabet: [...new Set(texts(shown).join(""))],
     names: new Set(texts(literals).filter((text) => /^[a-z_]\w*$/i.test(text))),
-    mentioned: new Set([...mentions, ...examples.flat().flatMap(({ method }) => method ?? [])]),
+    mentioned: Map.groupBy([...mentions, ...methods], (name) => name),
     patterns: patterns.map(samplerOf),
   };
 }

@@ -2,9 +2,10 @@
 import { isNumber, toDouble } from "../../../core/json/value.ts";
 import { type Case, caseText } from "../../../core/replay/steps.ts";
 import { atomsOf } from "../cases/parts.ts";
-import { type Menu, withoutOrphans } from "../cases/menu.ts";
-import { valueAt, withoutValue, withValue } from "../cases/signature.ts";
-import { blends, distance, shorter, simplestFirst, smaller } from "../cases/smaller.ts";
+import type { Menu } from "../cases/menu.ts";
+import { valueAt } from "../cases/signature.ts";
+import { fewerSteps, simplerCases } from "../cases/simpler.ts";
+import { distance, simplestFirst } from "../cases/smaller.ts";
 import { generatedQuestion, isStalled, type Row, type Runner } from "./runner.ts";
 
 const MOST_TRIES = 3000, MOST_STALLS = 20, BATCH = 24;
@@ -41,47 +42,6 @@ export function strangeness(steps: Case, menu: Menu): number {
 /** Whether a row is a call that someone wrote, and short enough to be read as it is. */
 export function isRealExample({ trials: [first], call }: Row): boolean {
   return first!.origin === "given" && first!.input.length <= READABLE * call.length;
-}
-
-function* fewerSteps(steps: Case): Generator<Case> {
-  for (let length = 1; length < steps.length; length++) yield steps.slice(0, length);
-  for (const rest of steps.length > 1 ? shorter(steps) : []) yield withoutOrphans(rest);
-}
-
-function* candidates(steps: Case, menu: Menu, nearExamples: boolean): Generator<Case | undefined> {
-  yield* fewerSteps(steps);
-  const examples = new Map(nearExamples ? nearestExamples(steps, menu) : []);
-  for (const [at, { wait }] of steps.entries()) {
-    for (const less of wait ? smaller(wait, { kind: "int" }) : []) {
-      if (typeof less === "number" && less > 0) yield steps.with(at, { wait: less, args: [] });
-    }
-    const { given, slots, with: placed } = menu.open(steps, at);
-    for (const slot of slots.toReversed()) {
-      if (slot.optional) yield placed(withoutValue(given, slot));
-    }
-    for (const slot of slots) {
-      const value = valueAt(given, slot), example = examples.get(value as string);
-      if (value === undefined) continue;
-      const others = [
-        slot.default === undefined ? [] : [slot.default],
-        example === undefined ? [] : blends(value as string, example),
-        smaller(value, slot.shape),
-      ];
-      for (const some of others) {
-        for (const next of some) yield placed(withValue(given, slots, slot, next));
-      }
-    }
-  }
-  // A key that one step stores and another asks for has to stay the same.
-  const passed = steps.length > 1 ? steps.flatMap(({ args }) => args) : [];
-  for (const twin of new Set(passed.filter((value, at) => passed.indexOf(value) < at))) {
-    for (const next of smaller(twin, { kind: "any" })) {
-      yield steps.map((step) => ({
-        ...step,
-        args: step.args.map((it) => it === twin ? next : it),
-      }));
-    }
-  }
 }
 
 /** Whether a side just ran out of stack or memory, at a size that would differ in another process. */
@@ -124,13 +84,10 @@ export async function shrink(
 
   async function improved(): Promise<Row | undefined> {
     const keepsValues = nearExamples && isRealExample(witness);
-    const simpler =
-      (keepsValues ? fewerSteps(best.call) : candidates(best.call, menu, nearExamples)).filter((
-        call,
-      ) => call !== undefined)
-        .filter((call) =>
-          call.length > 0 && !tried.has(caseText(call)) && isBetter(call, best.call)
-        );
+    const examples = new Map(nearExamples ? nearestExamples(best.call, menu) : []);
+    const simpler = (keepsValues ? fewerSteps(best.call) : simplerCases(best.call, menu, examples))
+      .filter((call) => call !== undefined)
+      .filter((call) => call.length > 0 && !tried.has(caseText(call)) && isBetter(call, best.call));
     while (mayGoOn()) {
       const questions = [];
       for (let next; questions.length < BATCH && !(next = simpler.next()).done;) {

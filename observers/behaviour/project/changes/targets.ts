@@ -4,7 +4,7 @@ import { type Address, meaningAt, placeOf } from "./addresses.ts";
 import type { Difference } from "./difference.ts";
 import { narrowing } from "./edits.ts";
 import { CONSTRUCTORS, Graph } from "./graph.ts";
-import { type Formal, isCallable } from "../../languages/outline.ts";
+import { type Formal, isCallable, type Step } from "../../languages/outline.ts";
 import { languageOf } from "./roles.ts";
 import type { Spread } from "./spread.ts";
 import type { Node, ProjectFiles } from "./tree.ts";
@@ -21,7 +21,11 @@ export interface Candidate {
   shared?: { address: Address; old: Node };
 }
 
-const MAX_LITERALS = 300, MAX_HOPS = 4;
+const MAX_LITERALS = 300, MAX_HOPS = 4, EDITED_WEIGHT = 4;
+
+function namesIn(steps: Step[]): string[] {
+  return [...new Set(steps.flatMap(({ uses }) => uses).flatMap((use) => use.split(/[.#]_*/)))];
+}
 
 /** Every function that can be called from outside and reaches a change. */
 export async function candidatesOf(
@@ -122,9 +126,10 @@ export async function replayables(
       narrowed: narrowed(difference, old, node),
       examples: [],
       literals: [...literals.values()].slice(0, MAX_LITERALS),
-      mentions: changed.filter((each) => each.definition.kind !== "class")
-        .flatMap(({ definition }) => definition.steps).flatMap(({ uses }) => uses)
-        .flatMap((use) => use.split(/[.#]_*/)),
+      mentions: [
+        ...namesIn(changed.flatMap(({ definition: it }) => it.kind === "class" ? [] : it.steps)),
+        ...Array(EDITED_WEIGHT).fill(namesIn(edits.flatMap(({ steps }) => steps))).flat(),
+      ],
       patterns: [...new Set(steps.flatMap(({ patterns }) => patterns))],
     };
   });

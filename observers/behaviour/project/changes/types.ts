@@ -76,7 +76,7 @@ export interface Replayable {
   /** From all that it reaches in both revisions, changed statements first. */
   literals: Value[];
   patterns: string[];
-  /** The members and names that the changed definitions use, such as `ttl` of `this.ttl`. */
+  /** The members and names that the changed definitions use, such as `ttl` of `this.ttl`. Those of a changed statement are repeated. */
   mentions: string[];
 }
 

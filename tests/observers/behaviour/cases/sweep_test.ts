@@ -135,7 +135,8 @@ Deno.test("many examples are crossed, so that their form is often kept", () => {
   const kept = (examples) =>
     swept({ examples, size: 1000 }).firsts.filter((it) => /^([<>=^~]+\d+\.\d+ ?)+$/.test(it))
       .length;
-  assert.ok(kept(examples) > 1.5 * kept(examples.slice(1)));
+  const [many, few] = [kept(examples), kept(examples.slice(1))];
+  assert.ok(many > 1.5 * few, `${many} against ${few}`);
 });
 
 Deno.test("an options object gets the keys that the source names", () => {
