@@ -177,3 +177,42 @@ test("guard", () => void first(new Visit("/admin")));`,
     },
   );
 });
+
+testWithPython("the one call that reaches the change is kept, after hundreds that do not", () => {
+  const files = (n) => ({
+    "m.py": `def f(x):\n    if x * 7 == 2093:\n        return ${n}\n    return 0\n`,
+    "m.js": `exports.f = (x) => {\n  if (x * 7 === 2093) return ${n};\n  return 0;\n};\n`,
+  });
+  const tests = {
+    "package.json": "{}",
+    "test_m.py":
+      "import unittest, m\nclass T(unittest.TestCase):\n    def test(self):\n        list(map(m.f, range(300)))\n",
+    "m.test.js":
+      'require("node:test")("f", () => { for (let x = 0; x < 300; x++) require("./m.js").f(x); });',
+  };
+  return withChange({ ...files(1), ...tests }, files(2), async ({ receipt }) => {
+    const { functions } = await receipt("--tests", `${UNITTEST} && node --test`, "--sweep", "0");
+    assert.deepEqual(functions.map(({ witnesses }) => witnesses[0]?.input), ["[299]", "[299]"]);
+  });
+});
+
+Deno.test("a request keeps its body, which the test can still read", () => {
+  const source = (n) =>
+    `export const size = async (request) => (await request.text()).length * ${n};`;
+  return withChange(
+    {
+      "package.json": '{"type": "module"}',
+      "size.js": source(1),
+      "size.test.js": `import assert from "node:assert";
+import test from "node:test";
+import { size } from "./size.js";
+const post = (body) => new Request("http://localhost/", { method: "POST", body });
+test("size", async () => assert.ok(await size(post("abc"))));`,
+    },
+    { "size.js": source(2) },
+    async (tools) => {
+      const lines = await witnessOf(tools, "node --test");
+      assert.deepEqual(lines.slice(-2), ["base returned 3", "head returned 6"]);
+    },
+  );
+});

@@ -7,7 +7,6 @@ import type { Supply } from "./vocabulary.ts";
 
 const COMMON = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789    aeiouzZ.,-_!?";
 const RARE = [..."\n\t\"#$%&'()*+/:;<=>@[\\]^`{|}~éßİ٣中\u00a0😀"];
-const MANY_SAMPLES = 8;
 const NEAR_MISSES = [..."\n 0-A٣"];
 
 function drawCharacter({ random, vocabulary: { alphabet, words }, reach }: Supply): string {
@@ -83,32 +82,6 @@ function mutateCharacters(text: string, supply: Supply): string {
   return mutateSequence(own, supply, draw, change).join("");
 }
 
-/** Runs of digits, of letters, of blanks, and of other marks. */
-const RUN = /\d+|\p{L}+|\s+|[^\d\p{L}\s]+/gu;
-
-function kindOf(run: string): number {
-  return [/\d/, /\p{L}/u, /\s/].findIndex((kind) => kind.test(run));
-}
-
-/** `text` with a part of another example in a like place. That is seldom refused, as a stray character is. */
-function crossed(text: string, { random, vocabulary: { samples } }: Supply): string {
-  const kinship = (other: string): number => new Set(other).intersection(new Set(text)).size;
-  const [other] = random.several(3, () => random.pick(samples))
-    .sort((a, b) => kinship(b) - kinship(a));
-  const own = text.match(RUN) ?? [""], theirs = other!.match(RUN)!;
-  const at = random.between(0, own.length - 1);
-  const from = random.pick(
-    [...theirs.keys()].filter((it) => kindOf(theirs[it]!) === kindOf(own[at]!)),
-  );
-  if (from === undefined || random.chance(0.2)) return random.pick([`${text} ${other}`, other!]);
-  return random.pick([
-    own.with(at, theirs[from]!),
-    own.with(at, theirs[from]!),
-    [...own.slice(0, at), ...theirs.slice(from)],
-    [...theirs.slice(0, from), ...own.slice(at)],
-  ]).join("");
-}
-
 function withOtherNumber(text: string, supply: Supply): string | undefined {
   const { random } = supply, found = random.pick([...text.matchAll(/\d{1,30}/g)]);
   if (found === undefined) return undefined;
@@ -120,8 +93,7 @@ function withOtherNumber(text: string, supply: Supply): string | undefined {
 }
 
 export function mutateText(text: string, supply: Supply): string {
-  const { random, vocabulary: { samples } } = supply;
-  if (samples.length >= MANY_SAMPLES && random.chance(0.35)) return crossed(text, supply);
+  const { random } = supply;
   const renumbered = random.chance(0.2) && withOtherNumber(text, supply), roll = random.share();
   if (renumbered) return renumbered;
   if (roll < 0.18 && supply.vocabulary.patterns.length > 0) {

@@ -13,8 +13,7 @@ export interface Vocabulary {
   words: string[];
   /** The numbers at which behaviour may turn: the literals' powers, and the usual limits. */
   boundaries: number[];
-  /** The strings of the examples, and their characters. */
-  samples: string[];
+  /** The characters of the examples. */
   alphabet: string[];
   /** The strings of the sources that could be the keys of an options object. */
   names: Set<string>;
@@ -97,7 +96,6 @@ export function vocabularyOf(
     words: [...new Set(words)].filter(({ length }) => length > 0 && length <= LONGEST_WORD)
       .slice(0, MOST_WORDS),
     boundaries: boundariesOf(numbers),
-    samples: [...new Set(texts(shown))].filter(Boolean),
     alphabet: [...new Set(texts(shown).join(""))],
     names: new Set(texts(literals).filter((text) => /^[a-z_]\w*$/i.test(text))),
     mentioned: Map.groupBy([...mentions, ...methods], (name) => name),

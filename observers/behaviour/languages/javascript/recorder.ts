@@ -48,6 +48,7 @@ function note(probe: number, globals: Record<string | symbol, never>): void {
   if (now !== turn) [turn, seen] = [now, new Set()];
   if (seen.has(probe)) return;
   seen.add(probe);
+  Object(process).crosscheckReached();
   const test = task?.type === "test"
     ? `${task.file?.filepath}::${titlesOf(task).join(" ")}`
     : jest.currentTestName

@@ -22,18 +22,29 @@ interface Event {
   step: Record<string, unknown>;
   /** The history of each object that it uses. */
   needs: Event[][];
+  /** The bodies of its requests, which are still being read. */
+  bodies: Promise<unknown>[];
 }
 
-const MAX_CASES = 150, MAX_CALLS = 20_000, MAX_STEPS = 30, MAX_ITEMS = 400, LONGEST = 10_000;
+/** Calls that were seen to execute a changed line have room of their own. */
+const MAX_CASES = 150, MAX_TELLING = 50;
+const MAX_CALLS = 20_000, MAX_STEPS = 30, MAX_ITEMS = 400, LONGEST = 10_000;
 const UNKNOWN = { $: "result", v: -1 };
 const file = `${process.env.CROSSCHECK_RECORDS}/${process.pid}.calls`, { stringify } = JSON;
 const histories = new WeakMap<object, Event[]>(), seen = new Map<number, Set<string>>();
-/** The latest call of each function. */
-const latest = new Map<number, Event>();
+/** The latest call of each function, and the latest of it or of what it returned. */
+const latest = new Map<number, Event>(), running = new Map<number, Event>();
 let calls = 0;
 
 const tag = ($: string, v: unknown): object => ({ $, v });
 const made = (call: string, ...args: unknown[]): object => ({ $: "new", call, args });
+
+/** Only the first chunk is read, since a stream may never end. */
+async function addBody(request: Request, init: object): Promise<void> {
+  const reader = request.clone().body!.getReader(), { value } = await reader.read();
+  Object.assign(init, { body: new TextDecoder().decode(value) });
+  reader.cancel().catch(() => {});
+}
 
 /** Classes are told by their names, since jest gives each test file its own. */
 function describe(value: unknown, event: Event, budget: { left: number }): unknown {
@@ -62,10 +73,14 @@ function describe(value: unknown, event: Event, budget: { left: number }): unkno
   }
   if (kind === "URL" || kind === "URLSearchParams") return made(kind, `${value}`);
   if (/^(Headers|Request|Response)$/.test(kind) && Symbol.toStringTag in value) {
-    const { url, method, status, headers = value } = value as unknown as Request & Response;
+    const { url, method, status, body, headers = value } = value as unknown as Request & Response;
     const all = Object.fromEntries(headers as Headers);
     if (kind === "Headers") return made(kind, all);
-    return made(kind, method ? url : null, { method, status, headers: all });
+    const init = { method, status, headers: all };
+    if (method && body && !body.locked) {
+      event.bodies.push(addBody(value as unknown as Request, init));
+    }
+    return made(kind, method ? url : null, init);
   }
   const fields = Object.entries(Object.getOwnPropertyDescriptors(value)).filter(([, it]) =>
     it.enumerable
@@ -87,23 +102,29 @@ function isInternal(reporter: () => void): boolean {
   return own?.getFileName?.() === caller?.getFileName?.();
 }
 
-function write(target: number, last: Event): void {
-  const known = seen.get(target) ?? seen.set(target, new Set()).get(target)!,
-    events = new Set([last]);
-  for (const { needs } of known.size < MAX_CASES ? events : []) {
-    for (const earlier of needs.flat()) events.add(earlier);
+function write(target: number, last: Event, most = MAX_CASES): void {
+  const known = seen.get(target) ?? seen.set(target, new Set()).get(target)!;
+  if (known.size >= most) return;
+  const events = new Set([last]);
+  for (const { needs } of events) {
+    for (const earlier of needs.flat()) if (earlier.order < last.order) events.add(earlier);
     if (events.size > MAX_STEPS) return;
   }
-  const steps = [...events].sort((a, b) => a.order - b.order).map((it) => it.step);
-  const line = stringify([target, steps]);
-  const form = line.replace(/("as"|"on"|"result","v"):\d+/g, "");
-  if (line.length > LONGEST || known.size >= MAX_CASES || known.has(form)) return;
-  known.add(form);
-  appendFileSync(file, `${line}\n`);
+  const ordered = [...events].sort((a, b) => a.order - b.order);
+  const append = (): void => {
+    const line = stringify([target, ordered.map(({ step }) => step)]);
+    const form = line.replace(/("as"|"on"|"result","v"):\d+/g, "");
+    if (line.length > LONGEST || known.has(form)) return;
+    known.add(form);
+    appendFileSync(file, `${line}\n`);
+  };
+  const bodies = ordered.flatMap((it) => it.bodies);
+  if (bodies.length === 0) append();
+  else Promise.all(bodies).then(append).catch(() => {});
 }
 
 function eventOf(args: unknown[], step: Event["step"]): Event {
-  const event: Event = { order: calls++, step, needs: [] };
+  const event: Event = { order: calls++, step, needs: [], bodies: [] };
   while (args.length > 0 && args.at(-1) === undefined) args.pop();
   step.args = describe(args, event, { left: MAX_ITEMS });
   return event;
@@ -124,7 +145,10 @@ function note(entry: CallEntry, self: object, args: unknown[], reporter: () => v
   if (!isStep && target === undefined && (isMember || type === undefined)) return;
   const event = eventOf(args, history ? { on: history[0]!.order, method, get } : {});
   if (history) event.needs.push(history);
-  if (target !== undefined) write(target, latest.set(target, event).get(target)!);
+  if (target !== undefined) {
+    write(target, event);
+    for (const calls of [latest, running]) calls.set(target, event);
+  }
   if (isStep) history!.push(event);
   if (!isMember && type !== undefined) remember(self, event, type);
 }
@@ -139,6 +163,13 @@ function quietly(work: () => void): void {
 }
 
 Object.assign(process, {
+  /** A test has just executed a changed line. */
+  crosscheckReached() {
+    quietly(() =>
+      running.forEach((event, target) => write(target, event, MAX_CASES + MAX_TELLING))
+    );
+    running.clear();
+  },
   crosscheckCall(entry: CallEntry, self: object, args: ArrayLike<unknown>, reporter: () => void) {
     latest.delete(entry.target!);
     quietly(() => note(entry, self, Array.from(args), reporter));
@@ -154,6 +185,7 @@ Object.assign(process, {
           const event = eventOf([...args], { on: maker.order });
           event.needs.push([maker]);
           write(target, event);
+          running.set(target, event);
         });
         return Reflect.apply(made, self, args);
       },

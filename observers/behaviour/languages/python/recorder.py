@@ -32,6 +32,7 @@ class Records:
     test = environ.get(CURRENT)
     seen: ClassVar[set[int]] = set()
     under_pytest = False
+    seeds: Any = None
 
 
 def say(**event: Any) -> None:
@@ -42,6 +43,8 @@ def note(probe: int) -> None:
     if probe not in Records.seen:
         Records.seen.add(probe)
         say(test=Records.test, probe=probe)
+        if Records.seeds:
+            Records.seeds.note_changed_line()
 
 
 def enter(test: str | None) -> None:
@@ -148,4 +151,4 @@ def start() -> None:
         from .seeds import record
 
         Project.root = settings["root"]
-        record(settings["functions"], FOLDER)
+        Records.seeds = record(settings["functions"], FOLDER)

@@ -26,6 +26,8 @@ from .own import TESTS, Project, is_public, own_path, type_of
 from .values import Encoder, dumps, tag
 
 MAX_CASES, MAX_STEPS, MAX_ITEMS, MAX_OBJECTS, LONGEST = 150, 30, 400, 50_000, 10_000
+# Calls that were seen to execute a changed line have room of their own.
+MAX_TELLING = 50
 MAX_ANSWERS, MAX_WRAPPERS = 8, 6
 TAKES_ANY = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 # Recording pauses while it has taken more than a second and this share of the tests' time.
@@ -174,6 +176,16 @@ class Recorder:
         # The call that a test made itself and that is still running, and the functions that it reached.
         self.outer: tuple[FrameType, Event] | None = None
         self.reached: set[int] = set()
+        # The latest call of each function within it, and whether it has executed a changed line.
+        self.latest: dict[int, Event] = {}
+        self.is_telling = False
+
+    def note_changed_line(self) -> None:
+        self.is_telling = True
+        with contextlib.suppress(Exception):
+            while self.latest:
+                target, event = self.latest.popitem()
+                self.write(target, event)
 
     def callee_of(self, frame: FrameType) -> Callee | None:
         code = frame.f_code
@@ -244,18 +256,20 @@ class Recorder:
         event = Event(step, passed.needs)
         if callee.is_maker:
             self.remember(own, event)
-        if callee.target is not None:
-            self.write(callee.target, event, callee.call)
         if self.outer is None and (is_outer or callee.is_maker):
+            self.latest, self.is_telling = {}, False
             # It is written again at its end, when its callbacks have answered.
             self.outer = frame, event
             self.reached = set() if callee.target is None else {callee.target}
+        if callee.target is not None:
+            self.latest[callee.target] = event
+            self.write(callee.target, event)
 
     def on_return(self, frame: FrameType, result: Any) -> None:
         assert self.outer
         event, self.outer = self.outer[1], None
         for target in self.reached:
-            self.write(target, event, ":".join(self.functions[target]))
+            self.write(target, event)
         # A call that raised would end a case before it came to the function.
         if "RETURN" not in dis.opname[frame.f_code.co_code[frame.f_lasti]] or "get" in event.step:
             return
@@ -274,12 +288,13 @@ class Recorder:
             self.known.clear()
         self.known[id(value)] = Known(type(value), maker)
 
-    def write(self, target: int, event: Event, call: str) -> None:
-        events = history_of(event) if len(self.seen[target]) < MAX_CASES else []
+    def write(self, target: int, event: Event) -> None:
+        room = MAX_CASES + self.is_telling * MAX_TELLING
+        events = history_of(event) if len(self.seen[target]) < room else []
         if not 0 < len(events) <= MAX_STEPS:
             return
         steps = [it.step for it in events]
-        if event.step.get("call") == call:
+        if event.step.get("call") == ":".join(self.functions[target]):
             steps[-1] = {key: it for key, it in event.step.items() if key != "call"}
         line = dumps([target, steps])
         shape = NUMBERED.sub("", line)
@@ -305,7 +320,8 @@ def is_making(frame: FrameType, value: Any) -> bool:
     return frame.f_locals.get(code.co_varnames[0]) is value
 
 
-def record(functions: list[list[str]], folder: str) -> None:
-    on_event = Recorder(functions, folder).on_event
-    threading.setprofile(on_event)
-    sys.setprofile(on_event)
+def record(functions: list[list[str]], folder: str) -> Recorder:
+    recorder = Recorder(functions, folder)
+    threading.setprofile(recorder.on_event)
+    sys.setprofile(recorder.on_event)
+    return recorder

@@ -129,16 +129,6 @@ Deno.test("a parser's character codes become characters", () => {
   assert.deepEqual([has(["charCodeAt"]), has(["length"])], [true, false]);
 });
 
-Deno.test("many examples are crossed, so that their form is often kept", () => {
-  const examples = ["<", "<=", ">", ">=", "^", "~", "=", "~>"]
-    .map((sign, at) => JSON.stringify([`${sign}${at}.${at + 1}`]));
-  const kept = (examples) =>
-    swept({ examples, size: 1000 }).firsts.filter((it) => /^([<>=^~]+\d+\.\d+ ?)+$/.test(it))
-      .length;
-  const [many, few] = [kept(examples), kept(examples.slice(1))];
-  assert.ok(many > 1.5 * few, `${many} against ${few}`);
-});
-
 Deno.test("an options object gets the keys that the source names", () => {
   const { firsts } = swept({ examples: ["[{}]"], literals: ["verbose"] });
   assert.ok(firsts.some((options) => options.verbose === true));
