@@ -241,6 +241,33 @@ for (const [title, file, name, source, edit] of ALIKE) {
   });
 }
 
+Deno.test("an example shows what a constructor takes", async () => {
+  const source = `export class Label {
+  constructor(options) { this._options = options; }
+  text() { return this._options.upper && !this._options.trim ? "A" : "a"; }
+}`;
+  const label = (options) =>
+    JSON.stringify({
+      steps: [{ call: "Label", args: [options], as: "l" }, { on: "l", method: "text" }],
+    });
+  const examples = [{ upper: true, trim: true }, { upper: false, trim: false }]
+    .flatMap((options) => ["--example", label(options)]);
+  const { code, lines, report } = await replayed(
+    ".js",
+    "Label.text",
+    source,
+    ['"A"', '"B"'],
+    "--sweep",
+    "30",
+    ...examples,
+  );
+  assert.deepEqual(
+    [code, lines[0]],
+    [3, "const l = new Label({upper: true, trim: false});"],
+    report,
+  );
+});
+
 testWithPython("steps can be given, rerun and kept in a corpus", () =>
   withTempDir(async (dir) => {
     const fail = { on: "b", method: "fail" }, corpus = `${dir}/corpus.jsonl`;

@@ -53,6 +53,9 @@ export class Explorer {
   async start(examples: Case[]): Promise<void> {
     const { menu } = this, calls = examples.flatMap((steps) => menu.openMain(steps)?.given ?? []);
     this.#examples = examples;
+    // The examples show what the constructors take, too.
+    this.#instances.clear();
+    menu.makers.clear();
     menu.slots = await this.#resolvedSlots(slotsOf(this.#described, calls, this.#words), []);
   }
 
