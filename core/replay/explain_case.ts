@@ -29,7 +29,8 @@ import { type Language, type Path, tagOf, type Value } from "./value.ts";
 
 /** How much of a value is shown before its mark, and in all. */
 const BEFORE = 40, WIDTH = 80;
-const LONGEST_LINE = 400;
+/** Code that is cut short cannot be pasted, so this leaves room for the longest call of a test. */
+const LONGEST_LINE = 10_000;
 
 const TITLES: Record<DifferenceKind, string> = {
   value: "another value",

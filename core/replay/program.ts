@@ -141,7 +141,7 @@ class Program {
   /** The search numbers its names, and most of the others have gone since. */
   #rename(name: string, steps: Case): void {
     const spelt = (text: string): string =>
-      this.#python ? text.replace(/(?<=[a-z])[A-Z]/g, (it) => `_${it.toLowerCase()}`) : text;
+      this.#python ? text.replace(/(?<=[a-z])[A-Z]+/g, (it) => `_${it.toLowerCase()}`) : text;
     const stem = spelt(name.replace(/(?<=\D)\d+$/, ""));
     const isFree = (text: string): boolean =>
       !isReserved(text) && ![...this.#variables.values()].includes(text) &&

@@ -91,7 +91,12 @@ def route(source):
     return source + 1
 `;
 
+const SNIFF = "def sniff(data: bytes):\n    return b'<x' in data\n";
+
 const FOUND = [
+  ["the fewest bytes", ".py", "sniff", SNIFF, ["return", "return len(data) > 2 and"], [
+    "sniff(b'<x')",
+  ]],
   ["a rounding just below a power of a unit", ".py", "size", SIZE, ["min(n, 1023.9)", "n"], [
     "size(1048525)",
   ]],
@@ -194,7 +199,21 @@ export function read(path: string) {
 const NAP = "import asyncio, time\ndef nap(n: int):\n    time.sleep(0.5)\n    return n\n";
 const COUNTER = "export class Counter { n = 0; add(): number { return ++this.n; } }";
 
+const CAUGHT = `import contextlib, io, sys, warnings
+def attempt(n: int):
+    with contextlib.redirect_stderr(io.StringIO()) as shown:
+        warnings.warn("old")
+    try:
+        raise ValueError(n)
+    except ValueError:
+        return n, shown.getvalue(), sys.exc_info()[2]
+`;
+
 const ALIKE = [
+  ["the lines in a traceback and in a warning", ".py", "attempt", CAUGHT, [
+    "    with",
+    "    n += 0\n    with",
+  ]],
   ["a field that becomes a getter", ".py", "credit", ACCOUNT, [
     "self.balance = 0",
     "self._n = 0\n    balance = property(lambda self: self._n, lambda self, n: setattr(self, '_n', n))",
@@ -266,6 +285,12 @@ Deno.test("an example shows what a constructor takes", async () => {
     [3, "const l = new Label({upper: true, trim: false});"],
     report,
   );
+});
+
+testWithPython("a long witness is printed whole", async () => {
+  const source = "def fits(text: str):\n    return len(text) < 600\n";
+  const { lines, report } = await replayed(".py", "fits", source, ["<", "<="]);
+  assert.match(lines[0], /^fits\('.{600}'\)$/, report);
 });
 
 testWithPython("steps can be given, rerun and kept in a corpus", () =>

@@ -1,4 +1,5 @@
 /** One view of every value that holds others, so that mutation and shrinking need no case for each. */
+import { Buffer } from "node:buffer";
 import { emptyObject, isObject, type JsonObject } from "../../../core/json/value.ts";
 import { canonicalText } from "../../../core/json/writer.ts";
 import { tagOf, type Value } from "../../../core/replay/value.ts";
@@ -11,6 +12,15 @@ function payloadOf(value: Value): Value {
 
 export function distinct<T>(items: T[], key: (item: T) => unknown = (item) => item): T[] {
   return [...new Map(items.map((item) => [canonicalText(key(item)), item])).values()];
+}
+
+export function bytesOf(text: string): JsonObject {
+  return { $: "bytes", v: Buffer.from(text).toString("hex") };
+}
+
+/** Bytes as the text that they spell, since most are varied best as that. Any other value as it is. */
+export function spelledBy(value: Value): Value {
+  return tagOf(value) === "bytes" ? `${Buffer.from(payloadOf(value) as string, "hex")}` : value;
 }
 
 /** The items of a list, a tuple or a set. */

@@ -6,7 +6,16 @@ import { partsOf, tagOf, type Value } from "../../../core/replay/value.ts";
 import type { Shape } from "../workers/mod.ts";
 import { integer } from "./numbers.ts";
 import { allowed } from "./objects.ts";
-import { atomsOf, collection, entriesOf, type Entry, itemsOf, keyed } from "./parts.ts";
+import {
+  atomsOf,
+  bytesOf,
+  collection,
+  entriesOf,
+  type Entry,
+  itemsOf,
+  keyed,
+  spelledBy,
+} from "./parts.ts";
 import { ANY, itemShape, optionFor } from "./shapes.ts";
 import { tokensOf } from "./texts.ts";
 
@@ -87,6 +96,10 @@ export function* smaller(value: Value, declared: Shape): Generator<Value> {
   if (kind === "path") {
     const { text = "" } = value as { text?: string };
     yield* smallerTexts(text).map((text) => ({ ...value as JsonObject, text }));
+  }
+  if (kind === "bytes") {
+    const texts = smallerTexts(spelledBy(value) as string);
+    yield* texts.map((text) => ({ ...value as JsonObject, ...bytesOf(text) }));
   }
   if (value === true) yield false;
   if (typeof value === "boolean" && declared.kind === "any") yield* [0, 1, 2];

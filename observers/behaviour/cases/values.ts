@@ -1,12 +1,11 @@
 /** Draws a value of a type, and mutates one without leaving its type. */
-import { Buffer } from "node:buffer";
 import { isNumber, type JsonObject } from "../../../core/json/value.ts";
 import { tagOf, type Value } from "../../../core/replay/value.ts";
 import type { Shape } from "../workers/mod.ts";
 import { canMake, edgesOf, FEW_OPTIONS, GUESSES, keyShape } from "./edges.ts";
 import { drawFloat, drawInteger, mutateFloat, mutateInteger } from "./numbers.ts";
 import { allowed, errorsOf, file, making, standIn } from "./objects.ts";
-import { collection, entriesOf, type Entry, itemsOf, keyed } from "./parts.ts";
+import { bytesOf, collection, entriesOf, type Entry, itemsOf, keyed, spelledBy } from "./parts.ts";
 import { mutateSequence } from "./sequences.ts";
 import { itemShape, optionFor, optionsOf } from "./shapes.ts";
 import { drawText, mutateText } from "./texts.ts";
@@ -116,10 +115,6 @@ export function draw(shape: Shape, supply: Supply): Value {
   }
 }
 
-function bytesOf(text: string): JsonObject {
-  return { $: "bytes", v: Buffer.from(text).toString("hex") };
-}
-
 function mutateItems(items: Value[], shape: Shape, supply: Supply): Value[] {
   const { random } = supply, fixed = shape.kind === "tuple" ? shape.items.length : 0;
   const of = itemShape(shape, fixed), isClosed = shape.kind === "tuple" && !shape.rest;
@@ -171,8 +166,7 @@ export function mutate(value: Value, declared: Shape, supply: Supply): Value {
     return file(shape, v, mutateText(text, supply));
   }
   if (shape.kind === "bytes" && random.chance(0.8)) {
-    const old = value as JsonObject, text = Buffer.from(old.v as string, "hex").toString();
-    return { ...old, ...bytesOf(mutateText(text, supply)) };
+    return { ...value as JsonObject, ...bytesOf(mutateText(spelledBy(value) as string, supply)) };
   }
   if (shape.kind === "string") {
     const start = shape.starts?.find((it) => (value as string).startsWith(it)) ?? "";

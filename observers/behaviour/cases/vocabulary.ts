@@ -3,7 +3,7 @@ import { isNumber, toDouble } from "../../../core/json/value.ts";
 import { type Case, valuesOf } from "../../../core/replay/steps.ts";
 import type { Value } from "../../../core/replay/value.ts";
 import type { Description } from "../workers/mod.ts";
-import { atomsOf } from "./parts.ts";
+import { atomsOf, spelledBy } from "./parts.ts";
 import { samplerOf } from "./patterns.ts";
 import type { Random } from "./random.ts";
 
@@ -74,12 +74,12 @@ export function vocabularyOf(
 ): Vocabulary {
   const literals = differingFirst(
     descriptions.map(({ literals }) =>
-      literals.flatMap(atomsOf).map((atom) => isNumber(atom) ? toDouble(atom) : atom)
+      literals.flatMap(atomsOf).map((atom) => isNumber(atom) ? toDouble(atom) : spelledBy(atom))
     ),
   );
   const patterns = differingFirst(descriptions.map(({ patterns }) => patterns));
   const shown = examples.flat().flatMap(valuesOf)
-    .flatMap((value) => atomsOf(value ?? null));
+    .flatMap((value) => atomsOf(value ?? null)).map(spelledBy);
   const texts = (values: Value[]): string[] => values.filter((value) => typeof value === "string");
   const numbers = literals.filter((value) => Number.isFinite(value)) as number[];
   const methods = new Set(examples.flat().flatMap(({ method }) => method ?? []));

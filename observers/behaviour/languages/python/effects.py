@@ -104,4 +104,5 @@ class Effects:
 
         logging.root.setLevel(logging.INFO)
         logging.Logger.callHandlers = handled  # type: ignore[method-assign, assignment]
-        vars(warnings).update(warn=warned)
+        # A warning is shown with its line, and only the first time. The case may capture that.
+        vars(warnings).update(warn=warned, showwarning=lambda *_, **__: None)

@@ -32,6 +32,9 @@ def everyday(value: Any) -> dict[str, Any] | None:
     package = type(value).__module__.split(".")[0]
     if isinstance(value, enum.Enum):
         return {"name": value.name or value.value}
+    if isinstance(value, (types.TracebackType, types.FrameType, types.CodeType)):
+        # It says where in the source something is, which any edit changes.
+        return {}
     if isinstance(value, os.PathLike):
         return {"path": os.fspath(value)}
     if isinstance(value, range):
