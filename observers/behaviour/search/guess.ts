@@ -15,6 +15,7 @@ import { generatedQuestion, type Runner } from "./runner.ts";
 const TRIES = 6, MOST_COMBINATIONS = 64, MOST_COVERED = 6;
 /** A guess that is this near the best wins if it is the more usual type. */
 const NEAR = 0.9;
+const PLURAL = /[^su]s$|list|lst|arr/i;
 const FILE = /path|file|^(src|dst|dest|source|target|out(put)?)$/i;
 
 /** JavaScript accepts anything, and answers nonsense with `NaN` or `undefined`. */
@@ -59,6 +60,7 @@ interface Guess {
 async function scored(
   runner: Runner,
   casesOf: (shapes: Shape[]) => Case[],
+  open: Slot[],
   tried: Shape[][],
   timeoutMs: number,
 ): Promise<Guess[]> {
@@ -80,13 +82,16 @@ async function scored(
     guesses.push({ shapes, cases, mistyped, score: sense(answers.map(({ outcome }) => outcome)) });
     if (answers.length < asked.length && ++stalls === GUESSES.length) break;
   }
+  // A string can be walked and indexed as a list can, so the name breaks the tie.
+  const named = ({ shapes }: Guess): number =>
+    open.filter(({ name = "" }, at) => PLURAL.test(name) && shapes[at]!.kind === "list").length;
   // A type that base merely puts up with is one that no caller passes, if head takes another.
   const taken = guesses.filter(({ score }) => score > 0),
     both = taken.filter(({ mistyped }) => !mistyped);
   const likely = both.length > 0 ? both : taken,
     best = NEAR * Math.max(...likely.map(({ score }) => score));
   return likely
-    .sort((a, b) => Math.min(b.score, best) - Math.min(a.score, best));
+    .sort((a, b) => Math.min(b.score, best) - Math.min(a.score, best) || named(b) - named(a));
 }
 
 /** The best guess, and any other that the function has lines of its own for. `a + b` is not tried on strings. */
@@ -162,7 +167,7 @@ export async function guessTypes(
     const objects = slots.flatMap(({ shape }) => optionsOf(shape))
       .filter((it) => it.kind === "made" && canMake(it)).slice(0, 1);
     const tried = combinations(open.length, objects);
-    const guesses = await scored(runner, casesOf, tried, timeoutMs);
+    const guesses = await scored(runner, casesOf, open, tried, timeoutMs);
     const kept = await worthKeeping(runner, guesses, tried.length, timeoutMs);
     novel.push(...kept.flatMap(({ cases }) => cases));
     menu.slots = slots.map((slot) => {

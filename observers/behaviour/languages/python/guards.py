@@ -44,7 +44,7 @@ class Watch:
     """What happened during a call, kept here because the function may catch what is raised."""
 
     blocked = ""
-    expired = False
+    expired = importing = False
     scratch = ""
     # The worker's own. A function that takes a number for a file's name would close one.
     descriptors: tuple[int, ...] = ()
@@ -150,7 +150,9 @@ def interrupt(_: int, frame: FrameType | None) -> None:
     innermost = frame
     while frame and frame.f_code is not limited.__code__:
         frame = frame.f_back
-    if frame and is_importing(innermost):
+    # The import may have ended just now, so the time starts once more after it.
+    was_importing, Watch.importing = Watch.importing, is_importing(innermost)
+    if frame and (Watch.importing or was_importing):
         signal.setitimer(signal.ITIMER_REAL, frame.f_locals["seconds"], AGAIN)
         Watch.on_slow_import()
     elif frame and frame is not innermost:
@@ -160,7 +162,7 @@ def interrupt(_: int, frame: FrameType | None) -> None:
 
 def limited(work: Callable[[], Any], seconds: float) -> Any:
     """Runs `work`, and interrupts it again and again once its time is up."""
-    Watch.blocked, Watch.expired = "", False
+    Watch.blocked, Watch.expired, Watch.importing = "", False, False
     try:
         if TIMED:
             signal.setitimer(signal.ITIMER_REAL, seconds, AGAIN)
