@@ -87,6 +87,8 @@ function joined(a: Shape, b: Shape): Shape | undefined {
   if (a.kind === "literal" && a.values.some((value) => shapeOf(value, NO_NAMES).kind === b.kind)) {
     return a;
   }
+  // Nor does an array widen a hinted tuple, which JavaScript has no other way to write.
+  if (a.kind === "tuple" && b.kind === "list" && a.hinted) return a;
   if (a.kind !== b.kind) return undefined;
   if (a.kind === "instance") return a.type === (b as typeof a).type ? a : undefined;
   if (a.kind === "made") return a.call === (b as typeof a).call ? a : undefined;
@@ -152,6 +154,9 @@ function isOf(value: Value, option: Shape): boolean {
 export function optionFor(value: Value, shape: Shape): Shape {
   if (shape.kind === "list" && Array.isArray(value)) return shape;
   const own = shapeOf(value, NO_NAMES), options = optionsOf(shape);
+  const tuple = Array.isArray(value) &&
+    options.find((it) => it.kind === "tuple" && it.hinted && isOf(value, it));
+  if (tuple) return tuple;
   const isKeyed = (option: Shape): boolean => ["dict", "map", "record"].includes(option.kind);
   return (options.length > 1 && isKeyed(own) || own.kind === "tuple"
     ? options.find((option) =>

@@ -112,17 +112,17 @@ export function* smaller(value: Value, declared: Shape): Generator<Value> {
   const items = itemsOf(value), entries = entriesOf(value);
   if (items) {
     const keep = kind !== "tuple" ? 0 : shape.rest ? shape.items.length : items.length;
-    for (const rest of shorter(items, keep)) yield collection(kind, rest);
+    for (const rest of shorter(items, keep)) yield collection(tagOf(value), rest);
     // Equal items often have to stay equal.
     for (const [at, item] of items.slice(0, MOST_TWINS).entries()) {
       if (keep > 0 || items.indexOf(item, at + 1) < 0) continue;
       for (const next of smaller(item, itemShape(shape, at))) {
-        yield collection(kind, items.map((other) => other === item ? next : other));
+        yield collection(tagOf(value), items.map((other) => other === item ? next : other));
       }
     }
     for (const [at, item] of items.entries()) {
       for (const next of smaller(item, itemShape(shape, at))) {
-        yield collection(kind, items.with(at, next));
+        yield collection(tagOf(value), items.with(at, next));
       }
     }
   } else if (entries) {

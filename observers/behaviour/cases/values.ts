@@ -175,7 +175,7 @@ export function mutate(value: Value, declared: Shape, supply: Supply): Value {
   if (shape.kind === "int" && isNumber(value)) return mutateInteger(value, supply);
   if (shape.kind === "float" && isNumber(value)) return mutateFloat(value, supply);
   const items = shape.kind === "literal" ? undefined : itemsOf(value);
-  if (items) return collection(shape.kind, mutateItems(items, shape, supply));
+  if (items) return collection(tagOf(value), mutateItems(items, shape, supply));
   if (shape.kind === "record") return keyed(mutateRecord(entriesOf(value)!, shape, supply), shape);
   if ("key" in shape) {
     return keyed(mutateTable(entriesOf(value)!, shape, supply), { map: tagOf(value) === "map" });

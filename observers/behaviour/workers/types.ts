@@ -52,8 +52,8 @@ export type Shape =
   | { kind: "bytes" | "decimal" | "fraction" | "complex" }
   | { kind: "date" | "datetime" | "time" | "timedelta" | "regex" }
   | { kind: "list" | "set" | "frozenset"; of: Shape }
-  /** `rest` is the type of any further items. */
-  | { kind: "tuple"; items: Shape[]; rest?: Shape }
+  /** `rest` is the type of any further items. One that TypeScript has `hinted` is written as an array. */
+  | { kind: "tuple"; items: Shape[]; rest?: Shape; hinted?: true }
   /** A dict or a plain object, and a JavaScript `Map`. */
   | { kind: "dict" | "map"; key: Shape; value: Shape }
   /** Known keys. With a `class`, it is sent as an object of that class. */

@@ -72,6 +72,18 @@ Deno.test("generated and shrunk values keep the type of the example", () => {
   }
 });
 
+Deno.test("an array that is given for one of TypeScript's tuples stays of that type", () => {
+  const tuple = (...items) => ({ kind: "tuple", items, hinted: true });
+  const shape = { kind: "union", of: [tuple(INT, { kind: "list", of: STRING }), tuple(STRING)] };
+  const { firsts, slots } = swept({ parameters: [parameter(shape)], examples: ['[[0, ["a"]]]'] });
+  const shrunk = firsts.flatMap((value) => [...smaller(value, slots[0].shape).take(20)]);
+  for (const value of [...firsts, ...shrunk]) {
+    const [first, ...rest] = value.v ?? value;
+    const fits = rest.length === 0 ? isText(first) : isInteger(first) && listOf(isText)(...rest);
+    assert.ok(fits && rest.length < 2, caseText([{ args: [value] }]));
+  }
+});
+
 Deno.test("every generated case can be written and read back, whatever the hint", () => {
   const kinds = "any bool bigint bytes decimal fraction complex date datetime time timedelta".split(
     " ",

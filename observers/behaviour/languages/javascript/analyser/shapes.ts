@@ -177,7 +177,7 @@ class Shapes {
     const name = symbol?.name.replace(/^Readonly/, "") ?? "";
     const given = (): Shape[] =>
       checker.getTypeArguments(type as ts.TypeReference).map((it) => this.of(it));
-    if (checker.isTupleType(type)) return { kind: "tuple", items: given() };
+    if (checker.isTupleType(type)) return { kind: "tuple", items: given(), hinted: true };
     const declared = symbol?.valueDeclaration, home = symbol?.declarations?.[0]?.getSourceFile();
     if (home?.fileName === WEB) return { kind: "instance", type: name };
     if (
