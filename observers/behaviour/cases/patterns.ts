@@ -14,14 +14,17 @@ const ESCAPES: Record<string, string> = {
   n: "\n",
   r: "\r",
   t: "\t",
+  f: "\f",
+  v: "\v",
 };
 const TOKEN =
-  /\\(?:[pP]\{[^}]*\}|u[\da-fA-F]{4}|x[\da-fA-F]{2}|[^])|\[\^?(?:\\[^]|[^\]\\])*\]|\(\?[a-zA-Z]+\)|\((?:\?(?:P?<\w+>|<?[=!]|[a-z-]*:))?|(?:[*+?]|\{\d*,?\d*\})\??|[^]/gu;
+  /\\(?:[pP]\{[^}]*\}|u[\da-fA-F]{4}|x[\da-fA-F]{2}|0[0-7]{0,2}|[^])|\[\^?(?:\\[^]|[^\]\\])*\]|\(\?[a-zA-Z]+\)|\((?:\?(?:P?<\w+>|<?[=!]|[a-z-]*:))?|(?:[*+?]|\{\d*,?\d*\})\??|[^]/gu;
 const LONGEST = 500;
 
 function escaped(token: string): string {
   const name = token.slice(1);
   if (/^[ux]./.test(name)) return String.fromCharCode(parseInt(name.slice(1), 16));
+  if (name[0] === "0") return String.fromCharCode(parseInt(name, 8));
   return /^[pP]./.test(name) ? "aZé" : ESCAPES[name] ?? name;
 }
 
@@ -29,7 +32,7 @@ function escaped(token: string): string {
 function members(token: string): string[] {
   const negated = token[1] === "^", found: string[] = [];
   const body = token.slice(negated ? 2 : 1, -1);
-  const part = /([^\\])-([^\\])|\\(?:u[\da-fA-F]{4}|x[\da-fA-F]{2}|[^])|[^]/gu;
+  const part = /([^\\])-([^\\])|\\(?:u[\da-fA-F]{4}|x[\da-fA-F]{2}|0[0-7]{0,2}|[^])|[^]/gu;
   for (const [text, from, to] of body.matchAll(part)) {
     if (from === undefined) found.push(...text[0] === "\\" ? escaped(text) : text);
     else {

@@ -189,12 +189,18 @@ export class Sweep {
     supply.nearby = this.#nearby.get(made) ?? this.#nearby.set(made, nearbyIn(made)).get(made)!;
     const holdings = this.#holdings.get(made),
       grows = holdings && random.chance(growthOf(made, holdings));
+    // While every case has been refused, none is worth varying.
+    const isFresh = !grows && random.chance(this.#accepted.length > 0 ? 0.15 : 0.7);
     if (grows) made = this.#scenarios.changed(made, holdings);
-    else if (random.chance(0.15)) {
+    else if (isFresh) {
       const given = requiredArguments(menu.slots, ({ shape }) => draw(shape, supply));
       made = given && (menu.openMain(made)?.with(given) ?? menu.caseOf(given)) || made;
     }
-    for (let changes = grows ? random.low(2) : 1 + random.low(4); changes > 0; changes--) {
+    for (
+      let changes = grows || isFresh ? random.low(2) : 1 + random.low(4);
+      changes > 0;
+      changes--
+    ) {
       const opening = made.length === 1
         ? menu.open(made, 0)
         : random.chance(0.4) && menu.openMain(made) ||

@@ -153,6 +153,7 @@ Deno.test("samples match their regular expression", () => {
       /^(-?\d*\.?\d+) *(kg|grams?)?$/,
       /^(?<y>\d{4})-[^\s\d]{2,3}\b.*$/,
       /^(?:[a-f]\w+|\$)+$/,
+      new RegExp(String.raw`^\033\[[0-?]*\f[@-~]$`),
     ]
   ) {
     const samples = random.several(200, () => samplerOf(pattern.source)(random));
