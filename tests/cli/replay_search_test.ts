@@ -293,6 +293,13 @@ testWithPython("a long witness is printed whole", async () => {
   assert.match(lines[0], /^fits\('.{600}'\)$/, report);
 });
 
+testWithPython("a given stand-in with no answers is run as it was given", async () => {
+  const source = "from typing import Callable\ndef f(g: Callable[[], int]):\n    return g()\n";
+  const given = ["--sweep", "0", "--example", '[{"$":"function","v":[]}]'];
+  const { code, report } = await replayed(".py", "f", source, ["g()", "g() or 0"], ...given);
+  assert.equal(code, 3, report);
+});
+
 testWithPython("steps can be given, rerun and kept in a corpus", () =>
   withTempDir(async (dir) => {
     const fail = { on: "b", method: "fail" }, corpus = `${dir}/corpus.jsonl`;

@@ -1,6 +1,6 @@
 /** Makes the given cases fit the function's types. */
 import { type Case, isSingleCall, valuesOf } from "../../../core/replay/steps.ts";
-import { partsOf, taggedIn, tagOf, type Value } from "../../../core/replay/value.ts";
+import { taggedIn, type Value } from "../../../core/replay/value.ts";
 import { edgesOf } from "../cases/edges.ts";
 import { isEveryday } from "../cases/everyday.ts";
 import type { Menu } from "../cases/menu.ts";
@@ -16,10 +16,6 @@ const hasUnknown = (value: Value): boolean =>
 /** Data where only an everyday object will do, such as a list for an array, is what it is made from. */
 function fitting(value: Value, { shape, optional }: Slot): Value | undefined {
   if (hasUnknown(value)) return optional || isUnknown(shape) ? undefined : edgesOf(shape)[0];
-  const standIn = optionsOf(shape).find((it) => it.kind === "function");
-  // The recorder did not see what it answered, but its type may say.
-  const isMute = tagOf(value) === "function" && partsOf(value).length === 0;
-  if (isMute && standIn && !isUnknown(standIn.returns)) return edgesOf(standIn)[0];
   const options = optionsOf(shape), made = options.find((it) => it.kind === "made");
   const [only] = made?.args ?? [], isList = Array.isArray(value);
   const isWanted = made && isEveryday(made.call) &&
@@ -34,6 +30,7 @@ export function fitted(steps: Case, menu: Menu): Case | undefined {
     menu.hasObjects = true;
     steps = menu.caseOf(steps[0]!);
   }
+  if (!menu.hasObjects && !steps.flatMap(valuesOf).some(hasUnknown)) return steps;
   // From the end, as steps may come in before the one that is changed.
   for (let back = 1; back <= steps.length; back++) {
     const opening = menu.open([{ args: [], as: UNKNOWN }, ...steps], steps.length - back + 1);
