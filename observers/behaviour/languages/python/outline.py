@@ -119,13 +119,28 @@ class Module:
         wraps = any(map(is_function, call.args)) or last_name(call.func) == "partial"
         return wraps or is_function(call.func)
 
+    def alias(self, node: Node, local: str, module: str, name: str, *around: Step) -> None:
+        if module.split(".")[0] not in ("typing", "typing_extensions", "__future__"):
+            made = {**steps_of(node)[0], "form": module + ":" + name}
+            self.define(local, "alias", [made, *around], to={"module": module, "name": name})
+
     def imports(self, node: Node, around: list[Step]) -> None:
         for local, module, name in imported(node):
             if name == "*":
                 self.stars.append(module)
-            elif module.split(".")[0] not in ("typing", "typing_extensions", "__future__"):
-                made = {**steps_of(node)[0], "form": module + ":" + name}
-                self.define(local, "alias", [made] + around, to={"module": module, "name": name})
+            else:
+                self.alias(node, local, module, name, *around)
+
+    def any_import(self, node: Node) -> None:
+        """One in a function counts as the module's. A name that is bound twice may mean either."""
+        for local, module, name in imported(node):
+            known = self.definitions.get(local)
+            if known is None:
+                self.alias(node, local, module, name)
+            elif known.get("to") != {"module": module, "name": name}:
+                other = "_" + f"{local} of {module}".replace(".", "/")
+                self.alias(node, other, module, name)
+                known["steps"][0]["uses"].append(other)
 
     def block(self, body: list[Node], owner: str, around: list[Step]) -> None:
         """`around` holds the headers of the conditions and loops that enclose `body`."""
@@ -151,11 +166,8 @@ class Module:
 def outline(tree: ast.Module) -> dict[str, Any]:
     module, tree = Module(), Untyped().visit(tree)
     module.block(tree.body, "", [])
-    names = set(module.definitions)
     for node in ast.walk(tree):
-        # An import inside a function counts as the module's, for want of a finer scope.
-        is_import = isinstance(node, (ast.Import, ast.ImportFrom))
-        if is_import and not any(local in names or local == "*" for local, _, _ in imported(node)):
-            module.imports(node, [])
+        if isinstance(node, (ast.Import, ast.ImportFrom)) and node.names[0].name != "*":
+            module.any_import(node)
     found = {"definitions": list(module.definitions.values()), "stars": module.stars}
     return {**found, "all": module.all} if isinstance(module.all, list) else found

@@ -19,6 +19,26 @@ test("a constant is seen through its public callers in other files, nearest firs
   assert.deepEqual([unreached(changes), changes.gone], [[], []]);
 });
 
+test("an import inside a function is followed although its name is taken", async () => {
+  const files = {
+    "a.py": "def _make():\n    return 1\n",
+    "b.py": "def _make():\n    return 2\n",
+    "c.py": "def _third():\n    return 3\n",
+    "api.py": `def first():
+    from a import _make
+    return _make()
+def second():
+    from b import _make
+    return _make()
+def third():
+    from c import _third as third
+    return third()
+`,
+  };
+  assert.ok(targets(await changed(files, { "b.py": ["2", "4"] })).includes("api.py:second"));
+  assert.deepEqual(targets(await changed(files, { "c.py": ["3", "4"] })), ["api.py:third"]);
+});
+
 test("comments, docstrings, formatting and hints are no change", async () => {
   const changes = await changed({ "m.py": "def f(a, b='x'):\n    c = a+b\n    return c\n" }, {
     "m.py": `"""Doc."""\r
