@@ -57,6 +57,16 @@ const PRICES = `class Money:
 def prices(n: int):
     return [Money(n + 1)]
 `;
+const DICE = `import functools, random
+def seeded(work):
+    @functools.wraps(work)
+    def wrapper(seed=None):
+        return work(random if seed is None else random.Random(seed.conjugate()))
+    return wrapper
+@seeded
+def roll(seed=None):
+    return [seed.random() for _ in range(1)][-1]
+`;
 const STORE = `export function store() {
   let n = 0;
   return { add() { n += 1; }, read() { return n; } };
@@ -165,6 +175,30 @@ const FOUND = [
     "A left 2",
     "B left 3",
   ]],
+  [
+    "a Python default that only a later argument brings out",
+    ".py",
+    "pad",
+    "def pad(width: int = 8, is_on: bool = False):\n    return width if is_on else 0\n",
+    ["8", "9"],
+    ["pad(is_on=True)", "A returned 8", "B returned 9"],
+  ],
+  [
+    "a JavaScript default that only a later argument brings out",
+    ".ts",
+    "pad",
+    "export const pad = (width = 8, isOn = false) => isOn ? width : 0;\n",
+    ["8", "9"],
+    ["pad(undefined, true)", "A returned 8", "B returned 9"],
+  ],
+  [
+    "another draw from a seed that a decorator makes a generator of",
+    ".py",
+    "roll",
+    DICE,
+    ["range(1)", "range(2)"],
+    ["roll(0)"],
+  ],
 ];
 
 for (const [title, file, name, source, edit, expected] of FOUND) {
@@ -285,6 +319,19 @@ Deno.test("an example shows what a constructor takes", async () => {
     [3, "const l = new Label({upper: true, trim: false});"],
     report,
   );
+});
+
+testWithPython("an object of an example is tried where no type is known", async () => {
+  const source = `class Bag:
+    def __init__(self):
+        self.items = []
+def fill(bag, into=None):
+    return 0 if into is None else vars(into)["items"] + [1]
+`;
+  const steps = [{ call: "Bag", as: "bag" }, { args: [{ $: "result", v: "bag" }] }];
+  const given = ["--sweep", "100", "--example", JSON.stringify({ steps })];
+  const { code, report } = await replayed(".py", "fill", source, ["[1]", "[2]"], ...given);
+  assert.equal(code, 3, report);
 });
 
 testWithPython("a long witness is printed whole", async () => {

@@ -1,4 +1,5 @@
 /** The arguments that a function takes, as far as its sides and its examples show. */
+import { same } from "../../../core/json/writer.ts";
 import type { Arguments } from "../../../core/replay/steps.ts";
 import type { Value } from "../../../core/replay/value.ts";
 import type { Description, FunctionParameter, Identity, Shape } from "../workers/mod.ts";
@@ -12,7 +13,10 @@ export interface Slot {
   name?: string;
   shape: Shape;
   optional: boolean;
+  /** What every side takes to mean that it was left out. */
   default?: Value;
+  /** Set if every side also takes it by this name. */
+  byName?: boolean;
   /** The strings that examples pass in it. */
   shown?: string[];
   /** Set if it is optional, and was refused with each type that was tried. */
@@ -58,7 +62,7 @@ function declaredSlots(parameters: FunctionParameter[]): Slot[] {
   return parameters.flatMap(({ kind, ...parameter }): Slot[] => {
     if (kind === "keywords") return [];
     if (kind === "keyword") return [{ ...parameter, at: parameter.name }];
-    if (kind !== "rest") return [{ ...parameter, at: place++ }];
+    if (kind !== "rest") return [{ ...parameter, at: place++, byName: kind === "either" }];
     const { shape } = parameter;
     return Array.from({ length: REST }, () => ({ shape, optional: true, at: place++ }));
   });
@@ -87,6 +91,18 @@ function shownSlots(declared: Slot[], examples: Arguments[]): Slot[] {
     });
 }
 
+/** To spell out one revision's default would hide that the other has changed it. */
+function sharedDefault(
+  slot: Slot,
+  twins: (Slot | undefined)[],
+  languages: Set<Described["language"]>,
+): Value | undefined {
+  const isShared = languages.size > 1 || twins.every((twin) => same(twin?.default, slot.default));
+  if (slot.default !== undefined && isShared) return slot.default;
+  const takesUndefined = languages.size === 1 && languages.has("javascript");
+  return takesUndefined && slot.optional && slot.name ? { $: "undefined" } : undefined;
+}
+
 export function slotsOf(
   sides: Pick<Described, "parameters" | "language">[],
   examples: Arguments[],
@@ -111,20 +127,24 @@ export function slotsOf(
       : shown.includes(undefined) && !languages.has("python");
     const shape = widened(hint, values.map((value) => shapeOf(value, names)));
     const texts = [...new Set(shown.filter((value) => typeof value === "string"))];
-    return [{ ...slot, optional, shape, ...texts.length > 0 && { shown: texts } }];
+    return [{
+      ...{ ...slot, optional, shape, default: sharedDefault(slot, twins, languages) },
+      byName: slot.byName && twins.every((twin) => twin?.byName && twin.name === slot.name),
+      ...texts.length > 0 && { shown: texts },
+    }];
   });
 }
 
-/** `base` with `value` in `slot`. Earlier places that were empty get their default. */
+/** `base` with `value` in `slot`. Earlier places that were empty keep their default, if they can. */
 export function withValue(base: Arguments, slots: Slot[], slot: Slot, value: Value): Arguments {
   const args = [...base.args], kwargs = { ...base.kwargs }, { at, name } = slot;
-  if (typeof at === "string" || (name !== undefined && Object.hasOwn(kwargs, name))) {
-    return { args, kwargs: { ...kwargs, [name!]: value } };
-  }
+  const named = (): Arguments => ({ args: base.args, kwargs: { ...base.kwargs, [name!]: value } });
+  if (typeof at === "string" || (name !== undefined && Object.hasOwn(kwargs, name))) return named();
   for (const earlier of slots) {
     if (typeof earlier.at === "string" || earlier.at < args.length || earlier.at >= at) continue;
-    const filler = [valueAt(base, earlier), earlier.default, edgesOf(earlier.shape)[0]]
-      .find((known) => known !== undefined);
+    const known = [valueAt(base, earlier), earlier.default].filter((it) => it !== undefined);
+    if (known.length === 0 && earlier.optional && slot.byName) return named();
+    const [filler] = [...known, ...edgesOf(earlier.shape)];
     if (filler === undefined) return base;
     args.push(filler);
     if (earlier.name !== undefined) delete kwargs[earlier.name];
@@ -137,11 +157,18 @@ function argumentsOf(args: Value[], kwargs: Arguments["kwargs"] = {}): Arguments
   return Object.keys(kwargs).length > 0 ? { args, kwargs } : { args };
 }
 
-/** `base` without the optional `slot`, if no later argument depends on its place. */
-export function withoutValue(base: Arguments, { at, name }: Slot): Arguments {
-  const kwargs = { ...base.kwargs };
+/** `base` without the optional `slot`. The arguments after it are given again. */
+export function withoutValue(base: Arguments, slots: Slot[], { at, name }: Slot): Arguments {
+  const { args } = base, kwargs = { ...base.kwargs };
   if (name !== undefined) delete kwargs[name];
-  return argumentsOf(at === base.args.length - 1 ? base.args.slice(0, -1) : base.args, kwargs);
+  const end = typeof at === "string" ? args.length : at;
+  return slots.reduce(
+    (so, later) =>
+      typeof later.at === "number" && later.at > end && later.at < args.length
+        ? withValue(so, slots, later, args[later.at]!)
+        : so,
+    argumentsOf(args.slice(0, end), kwargs),
+  );
 }
 
 /** Arguments for the required slots, or nothing if one cannot be made. */

@@ -25,7 +25,7 @@ export function* simplerCases(
     }
     const { given, slots, with: placed } = menu.open(steps, at);
     for (const slot of slots.toReversed()) {
-      if (slot.optional) yield placed(withoutValue(given, slot));
+      if (slot.optional) yield placed(withoutValue(given, slots, slot));
     }
     for (const slot of slots) {
       const value = valueAt(given, slot), example = examples.get(value as string);

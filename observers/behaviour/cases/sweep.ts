@@ -222,9 +222,10 @@ export class Sweep {
     if (old === undefined) {
       return canMake(shape) ? withValue(given, slots, slot, draw(shape, supply)) : given;
     }
-    if (slot.optional && random.chance(0.15)) return withoutValue(given, slot);
+    if (slot.optional && random.chance(0.15)) return withoutValue(given, slots, slot);
     const borrowed = random.chance(0.15) ? this.#borrowed({ given, slots }, slot) : undefined;
-    return withValue(given, slots, slot, borrowed ?? mutate(old, shape, supply));
+    const value = borrowed === undefined ? mutate(old, shape, supply) : borrowed;
+    return withValue(given, slots, slot, value);
   }
 
   /** What this case or another has in `slot`, or in one of the same type. Equal values are seldom drawn. */

@@ -34,6 +34,11 @@ function byOldNames(call: Arguments, [base, head]: Description[]): Arguments[] {
   }];
 }
 
+/** Whether a function changed itself, or is the nearest to a line that did. */
+export function isNearest({ distance, lines, head }: Replayable): boolean {
+  return distance === 0 || lines.some(({ tried }) => tried === nameOf(head));
+}
+
 const ENOUGH_WITNESSES = 3;
 
 /** What all the searches of one change share. */
@@ -66,17 +71,15 @@ export class Aims {
   }
 
   /** `found` are the calls of the function in tests and docs. */
-  at(
-    { lines, literals, patterns, mentions, narrowed, head, distance }: Replayable,
-    found: Case[],
-  ): Aim {
+  at(replayable: Replayable, found: Case[]): Aim {
+    const { lines, literals, patterns, mentions, narrowed, head } = replayable;
     const own = lines.map((line) => this.#places.get(line)!), watch = this.#watch;
     let atImport: number[] = [];
     return {
       literals,
       patterns,
       mentions,
-      isCaller: distance > 0 && lines.some((line) => line.tried !== nameOf(head)),
+      isCaller: lines.length > 0 && !isNearest(replayable),
       files: [head.path, ...lines.map(({ path }) => path)],
       examples: (described) =>
         [...found, ...described.flatMap(({ examples }) => examples)].filter((steps) =>

@@ -38,11 +38,7 @@ export function fitted(steps: Case, menu: Menu): Case | undefined {
       const old = valueAt(so, slot), value = old === undefined ? old : fitting(old, slot);
       if (value === old) return so;
       if (value !== undefined) return withValue(so, slots, slot, value);
-      const rest = slot.optional || typeof slot.at === "string" ? withoutValue(so, slot) : so;
-      // A later argument may need its place.
-      const isStuck = slot.optional && valueAt(rest, slot) !== undefined;
-      const filler = slot.default === undefined ? edgesOf(slot.shape)[0] : slot.default;
-      return isStuck && filler !== undefined ? withValue(so, slots, slot, filler) : rest;
+      return slot.optional || typeof slot.at === "string" ? withoutValue(so, slots, slot) : so;
     }, opening.given);
     if (given !== opening.given) steps = opening.with(given)?.slice(1) ?? steps;
   }

@@ -13,7 +13,7 @@ import type { Aim, Job, ReplayOptions } from "./job.ts";
 import { NO_PLAN, planFor } from "../plan.ts";
 import { absenceOf, replayFunction } from "./function.ts";
 import type { Session } from "../session.ts";
-import type { Aims } from "./aim.ts";
+import { type Aims, isNearest } from "./aim.ts";
 import { confirmTogether } from "./confirm.ts";
 import { DEFAULT_SWEEP } from "./search.ts";
 import type { Settling } from "./settle.ts";
@@ -32,11 +32,6 @@ const ALL_CASES = 150_000, FEWEST_CASES = 200;
 const PER_LANE = 6, MOST_LANES = 8;
 
 type Twins = Pick<Replayable, "language" | "base" | "head" | "aliases">;
-
-/** Whether a function changed itself, or is the nearest to a line that did. */
-function isNearest({ distance, lines, head }: Replayable): boolean {
-  return distance === 0 || lines.some(({ tried }) => tried === nameOf(head));
-}
 
 /** The nearest get twice the time of a mere caller, and together at least a third of all the time. */
 function weigher(functions: Replayable[]): (each: Replayable) => number {

@@ -49,6 +49,13 @@ function combinations(count: number, objects: Shape[]): Shape[][] {
   return [...alike, ...mixed].slice(0, MOST_COMBINATIONS);
 }
 
+/** The objects that `examples` make, as they would be with no arguments. */
+function madeBare(examples: Case[]): Shape[] {
+  return examples.flat().flatMap(({ call, args }) =>
+    call !== undefined && args.length === 0 ? { kind: "made", call, args: [], kwargs: [] } : []
+  );
+}
+
 interface Guess {
   shapes: Shape[];
   cases: Case[];
@@ -164,8 +171,9 @@ export async function guessTypes(
           return withValue(call, slots, slot, edges[(turn + turn * at % 5) % edges.length]!);
         }, main.given)).map((given) => main.with(given)!);
     // What takes one of the project's objects may take another of the kind.
-    const objects = slots.flatMap(({ shape }) => optionsOf(shape))
+    const objects = [...slots.flatMap(({ shape }) => optionsOf(shape)), ...madeBare(examples)]
       .filter((it) => it.kind === "made" && canMake(it)).slice(0, 1);
+    menu.hasObjects ||= objects.length > 0;
     const tried = combinations(open.length, objects);
     const guesses = await scored(runner, casesOf, open, tried, timeoutMs);
     const kept = await worthKeeping(runner, guesses, tried.length, timeoutMs);

@@ -84,10 +84,13 @@ export async function shrink(
 
   async function improved(): Promise<Row | undefined> {
     const keepsValues = nearExamples && isRealExample(witness);
-    const examples = new Map(nearExamples ? nearestExamples(best.call, menu) : []);
-    const simpler = (keepsValues ? fewerSteps(best.call) : simplerCases(best.call, menu, examples))
-      .filter((call) => call !== undefined)
-      .filter((call) => call.length > 0 && !tried.has(caseText(call)) && isBetter(call, best.call));
+    const examples = () => new Map(nearExamples ? nearestExamples(best.call, menu) : []);
+    const simpler =
+      (keepsValues ? fewerSteps(best.call) : simplerCases(best.call, menu, examples()))
+        .filter((call) => call !== undefined)
+        .filter((call) =>
+          call.length > 0 && !tried.has(caseText(call)) && isBetter(call, best.call)
+        );
     while (mayGoOn()) {
       const questions = [];
       for (let next; questions.length < BATCH && !(next = simpler.next()).done;) {

@@ -17,6 +17,8 @@ from .syntax import Node, dotted, last_name
 
 DATA = (str, bytes, int, float, list, dict, set, datetime.datetime, datetime.timedelta)
 DATA += (decimal.Decimal, re.Pattern)  # type: ignore[assignment]
+# A number is what callers pass, and it lets the sides be compared however much each draws.
+SEEDS = ("seed", "random_state")
 STREAM = {"read", "readline", "readlines", "write", "writelines", "flush", "seek", "close"}
 ARRAY = {
     "shape",
@@ -85,6 +87,8 @@ def implied(name: str, function: Node, scope: Node, path: str, only_calls: bool)
 
     With `only_calls`, the one answer is a stand-in, for a value whose methods are all that is used.
     """
+    if name in SEEDS and not only_calls:
+        return {"kind": "int"}
     stored = {
         dotted(it.targets[0])
         for it in nodes_in(function)
