@@ -112,4 +112,5 @@ def steps_below(node: Node, where: str = "", context: Context = MODULE) -> Itera
     for name, block in blocks(node):
         for each in block:
             yield from steps_of(each, where + name[0], context)
-            yield from steps_below(each, where + name[0], context)
+            own = {*context.own, *bound_in(each)} if isinstance(each, FUNCTIONS) else context.own
+            yield from steps_below(each, where + name[0], context._replace(own=own))

@@ -24,9 +24,26 @@ export class Graph {
       .flatMap((name) => this.#tree.member(owner, name) ?? []);
   }
 
+  /**
+   * The members that any use of a class may call. A base from a dependency, such as a stream, calls
+   * the private methods that the class itself never does.
+   */
+  #implicit(owner: Node): Node[] {
+    const tree = this.#tree, named = this.members(owner, IMPLICIT);
+    const hasForeignBase = tree.lineage(owner).some(({ path, definition: { bases = [] } }) =>
+      bases.some((name) => !tree.meaning(path, name).node)
+    );
+    if (!hasForeignBase) return named;
+    const steps = this.members(owner).flatMap(({ definition }) => definition.steps);
+    const uses = new Set(steps.flatMap((step) => step.uses));
+    const isUncalled = ({ definition: { kind, name } }: Node): boolean =>
+      kind === "method" && !uses.has(`self.${name.split(".").at(-1)}`);
+    return [...named, ...this.members(owner, /^_[^_]/).filter(isUncalled)];
+  }
+
   #reached({ via, node, module }: Meaning): Node[] {
     const tree = this.#tree;
-    if (node) return [...via, node, ...node.definition.bases ? this.members(node, IMPLICIT) : []];
+    if (node) return [...via, node, ...node.definition.bases ? this.#implicit(node) : []];
     if (!module) return via;
     // A module that is used whole is its default export, or else all that it has.
     const names = tree.offeredNames(module);
@@ -56,7 +73,7 @@ export class Graph {
     }
     if (first !== "self" && first !== "super") return this.#reached(tree.meaning(node.path, use));
     if (!owner) return name ? this.#reached(tree.offered(node.path, [name, ...rest])) : [];
-    if (!name && first === "self") return [owner, ...this.members(owner, IMPLICIT)];
+    if (!name && first === "self") return [owner, ...this.#implicit(owner)];
     const after = first === "super" ? tree.owner({ ...node, heir: undefined }) : undefined;
     const member = tree.member(owner, name ?? "constructor", after);
     return member ? this.#reached(tree.follow(member, rest)) : [];

@@ -13,6 +13,17 @@ const PACKAGE = {
   "src/shout.ts": 'import { count as n } from ".";\nexport default async (s) => n(s) + "!";\n',
 };
 
+Deno.test("a private method that only a dependency's class calls is reached by the class's users", async () => {
+  const source = `import { Readable } from "node:stream";
+class Once extends Readable {
+  _read() { this.push("a"); this.push(null); }
+}
+export const once = () => new Once().toArray();
+`;
+  const changes = await changed({ "m.js": source }, { "m.js": ['"a"', '"b"'] });
+  assert.deepEqual(targets(changes), ["m.js:once"]);
+});
+
 Deno.test("a pattern is seen through what the package exports, nearest first", async () => {
   const changes = await changed(PACKAGE, { "src/util.ts": ["a+", "b+"] });
   assert.deepEqual(targets(changes), ["src/text.ts:count", "src/shout.ts:default"]);

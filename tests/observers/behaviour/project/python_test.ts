@@ -39,6 +39,37 @@ def third():
   assert.deepEqual(targets(await changed(files, { "c.py": ["3", "4"] })), ["api.py:third"]);
 });
 
+test("a private method that only a dependency's class calls is reached by the class's users", async () => {
+  const files = {
+    "m.py": `import textwrap
+class _Wrapper(textwrap.TextWrapper):
+    def _split(self, text):
+        return text.split(",")
+    def _own(self):
+        return 1
+    def count(self):
+        return self._own()
+def wrap(text):
+    return _Wrapper().wrap(text)
+`,
+  };
+  assert.deepEqual(targets(await changed(files, { "m.py": ['","', '";"'] })), ["m.py:wrap"]);
+  assert.deepEqual(targets(await changed(files, { "m.py": ["1", "2"] })), []);
+});
+
+test("an inner function's parameter is not the module's name that it hides", async () => {
+  const files = {
+    "m.py": `def work():
+    return 1
+def twice():
+    def decorator(work):
+        return lambda: 2 * work()
+    return decorator
+`,
+  };
+  assert.deepEqual(targets(await changed(files, { "m.py": ["1", "3"] })), ["m.py:work"]);
+});
+
 test("comments, docstrings, formatting and hints are no change", async () => {
   const changes = await changed({ "m.py": "def f(a, b='x'):\n    c = a+b\n    return c\n" }, {
     "m.py": `"""Doc."""\r
