@@ -67,6 +67,20 @@ def seeded(work):
 def roll(seed=None):
     return [seed.random() for _ in range(1)][-1]
 `;
+const PYTHON_BUS = `class Bus:
+    def __init__(self):
+        self._all = []
+    def on(self, listener):
+        self._all.append(listener)
+    def emit(self):
+        for each in self._all:
+            each()
+`;
+const BUS = `export class Bus {
+  #all = [];
+  on(listener) { this.#all.push(listener); }
+  emit() { for (const each of this.#all) each(); }
+}`;
 const STORE = `export function store() {
   let n = 0;
   return { add() { n += 1; }, read() { return n; } };
@@ -199,6 +213,41 @@ const FOUND = [
     ["range(1)", "range(2)"],
     ["roll(0)"],
   ],
+  [
+    "a change in what is done with a seed that is text",
+    ".py",
+    "key",
+    "def key(seed):\n    return str(seed).strip()\n",
+    ["strip()", "strip().lower()"],
+    ["key('A')"],
+  ],
+  [
+    "the order of untyped Python listeners",
+    ".py",
+    "Bus.on",
+    PYTHON_BUS,
+    ["append(", "insert(0, "],
+    [
+      "spy = Mock(return_value=0)",
+      "spy2 = Mock(return_value=0)",
+      "bus = Bus()",
+      "bus.on(spy)",
+      "bus.on(spy2)",
+      "bus.emit()",
+      "A called callback()",
+      "B called callback2()",
+    ],
+  ],
+  ["the order of untyped JavaScript listeners", ".js", "Bus.on", BUS, ["push", "unshift"], [
+    "const spy = mock.fn(() => 0);",
+    "const spy2 = mock.fn(() => 0);",
+    "const bus = new Bus();",
+    "bus.on(spy);",
+    "bus.on(spy2);",
+    "bus.emit();",
+    "A called callback()",
+    "B called callback2()",
+  ]],
 ];
 
 for (const [title, file, name, source, edit, expected] of FOUND) {
@@ -323,16 +372,35 @@ Deno.test("an example shows what a constructor takes", async () => {
 
 testWithPython("an object of an example is tried where no type is known", async () => {
   const source = `class Bag:
-    def __init__(self):
+    def __init__(self, size):
         self.items = []
 def fill(bag, into=None):
     return 0 if into is None else vars(into)["items"] + [1]
 `;
-  const steps = [{ call: "Bag", as: "bag" }, { args: [{ $: "result", v: "bag" }] }];
+  const steps = [{ call: "Bag", kwargs: { size: 1 }, as: "bag" }, {
+    args: [{ $: "result", v: "bag" }],
+  }];
   const given = ["--sweep", "100", "--example", JSON.stringify({ steps })];
   const { code, report } = await replayed(".py", "fill", source, ["[1]", "[2]"], ...given);
   assert.equal(code, 3, report);
 });
+
+testWithPython(
+  "a plan's invariant need not know the arguments' names",
+  () =>
+    withTempDir(async (cwd) => {
+      const source = `def total(n: int, round=round, double: bool = False):
+    return n * (1 + double)
+def holds(answer, *args):
+    return isinstance(answer, int)
+`;
+      for (const name of ["a.py", "b.py"]) put(cwd, name, source);
+      put(cwd, "plan.json", JSON.stringify({ invariant: "a.py:holds" }));
+      const words = ["replay", "a.py:total", "b.py:total", "--plan", "plan.json", "--sweep", "100"];
+      const { code, stdout, stderr } = await cli(words, { allow: ["-A"], cwd });
+      assert.equal(code, 0, stdout + stderr);
+    }),
+);
 
 testWithPython("a long witness is printed whole", async () => {
   const source = "def fits(text: str):\n    return len(text) < 600\n";

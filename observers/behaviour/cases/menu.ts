@@ -29,6 +29,9 @@ const NO_WORDS: ReadonlySet<string> = new Set();
 
 export const resultOf = (name: string): Value => ({ $: "result", v: name });
 
+/** The type of a function is its place in the source. */
+export const isFunction = (type: string): boolean => /:\d+$/.test(type);
+
 /** A class of the function's own `file` goes by its name alone, which holds for every side. */
 export function shortened(type: string, file: string | undefined): string {
   const name = type.slice(`${file}:`.length);
@@ -37,7 +40,7 @@ export function shortened(type: string, file: string | undefined): string {
 
 /** A name for a value of `type` that no step has taken. */
 export function nameFor(type: string, steps: Case): string {
-  const own = /:\d+$/.test(type) ? "result" : type.replace(/(\.\w+)?:default\b/, "");
+  const own = isFunction(type) ? "result" : type.replace(/(\.\w+)?:default\b/, "");
   const word = /(\w+)(\.[a-z]\w*)?$/.exec(own.replace(/^(io|numpy|pandas)\./, ""))?.[1] ?? "";
   const stem = word.replace(/^[_\d]+/, "").replace(/^[A-Z]+/, (it) => it.toLowerCase()) || "made";
   // A factory's own name has to stay free.

@@ -10,7 +10,7 @@ export function integer(value: bigint): number | bigint {
   return Number.isSafeInteger(Number(value)) ? Number(value) : value;
 }
 
-export function anyFloat(value: number): Value {
+function anyFloat(value: number): Value {
   if (Number.isFinite(value)) return float(value);
   return { $: "float", v: Number.isNaN(value) ? "nan" : value > 0 ? "inf" : "-inf" };
 }

@@ -35,7 +35,7 @@ export function isUnknown(shape: Shape): boolean {
 }
 
 /** `names` are the words of the source: an object with such a key is a record, and any other a table. */
-export function shapeOf(value: Value, names: ReadonlySet<string>): Shape {
+export function shapeOf(value: Value, names = NO_NAMES): Shape {
   if (value === null) return { kind: "none" };
   if (typeof value === "boolean") return { kind: "bool" };
   if (typeof value === "string") return { kind: "string" };
@@ -84,7 +84,7 @@ function joined(a: Shape, b: Shape): Shape | undefined {
     return { ...a, fields: mergedFields(a.fields, []) };
   }
   // A default or an example of a hinted choice, such as `Literal["up", "down"]`, does not widen it.
-  if (a.kind === "literal" && a.values.some((value) => shapeOf(value, NO_NAMES).kind === b.kind)) {
+  if (a.kind === "literal" && a.values.some((value) => shapeOf(value).kind === b.kind)) {
     return a;
   }
   // Nor does an array widen a hinted tuple, which JavaScript has no other way to write.
@@ -153,7 +153,7 @@ function isOf(value: Value, option: Shape): boolean {
 /** The option of `shape` that `value` is, or else the shape of the value itself. */
 export function optionFor(value: Value, shape: Shape): Shape {
   if (shape.kind === "list" && Array.isArray(value)) return shape;
-  const own = shapeOf(value, NO_NAMES), options = optionsOf(shape);
+  const own = shapeOf(value), options = optionsOf(shape);
   const tuple = Array.isArray(value) &&
     options.find((it) => it.kind === "tuple" && it.hinted && isOf(value, it));
   if (tuple) return tuple;

@@ -14,7 +14,7 @@ export interface Slot {
   shape: Shape;
   optional: boolean;
   /** What every side takes to mean that it was left out. */
-  default?: Value;
+  whenOmitted?: Value;
   /** Set if every side also takes it by this name. */
   byName?: boolean;
   /** The strings that examples pass in it. */
@@ -23,12 +23,16 @@ export interface Slot {
   tookNoGuess?: boolean;
 }
 
+type Declared = Slot & Pick<FunctionParameter, "default">;
+
 export interface Described extends Description {
   language: Identity["language"];
 }
 
 /** How many of `*args` get a slot. */
 const REST = 3;
+/** A callback that is only stored takes any value, so trying some would not show its type. */
+const CALLBACK = /^(fn|cb|func)$|(callback|handler|listener|subscriber)$/i;
 /** The class of an object that stands in for a Python protocol. */
 const STAND_IN = "SimpleNamespace";
 
@@ -57,9 +61,9 @@ function withIntegers(shape: Shape): Shape {
   return { ...shape, fields };
 }
 
-function declaredSlots(parameters: FunctionParameter[]): Slot[] {
+function declaredSlots(parameters: FunctionParameter[]): Declared[] {
   let place = 0;
-  return parameters.flatMap(({ kind, ...parameter }): Slot[] => {
+  return parameters.flatMap(({ kind, ...parameter }): Declared[] => {
     if (kind === "keywords") return [];
     if (kind === "keyword") return [{ ...parameter, at: parameter.name }];
     if (kind !== "rest") return [{ ...parameter, at: place++, byName: kind === "either" }];
@@ -74,7 +78,7 @@ export function valueAt({ args, kwargs }: Arguments, { at, name }: Slot): Value 
 }
 
 /** Slots for what the examples pass and no parameter declares. */
-function shownSlots(declared: Slot[], examples: Arguments[]): Slot[] {
+function shownSlots(declared: Slot[], examples: Arguments[]): Declared[] {
   const places = new Set(examples.flatMap(({ args, kwargs = {} }) => [
     ...args.keys(),
     ...Object.keys(kwargs),
@@ -93,8 +97,8 @@ function shownSlots(declared: Slot[], examples: Arguments[]): Slot[] {
 
 /** To spell out one revision's default would hide that the other has changed it. */
 function sharedDefault(
-  slot: Slot,
-  twins: (Slot | undefined)[],
+  slot: Declared,
+  twins: (Declared | undefined)[],
   languages: Set<Described["language"]>,
 ): Value | undefined {
   const isShared = languages.size > 1 || twins.every((twin) => same(twin?.default, slot.default));
@@ -120,6 +124,9 @@ export function slotsOf(
     // A port need not have every option of its original.
     if (slot.optional && unshown && languages.size > 1 && twins.includes(undefined)) return [];
     let hint = twins.reduce((shape, twin) => narrower(shape, twin?.shape ?? ANY), slot.shape);
+    if (hint.kind === "any" && unshown && CALLBACK.test(slot.name ?? "")) {
+      hint = { kind: "function", returns: ANY };
+    }
     if (!languages.has("python")) hint = withIntegers(hint);
     const values = [...shown, slot.default].filter((value) => value !== undefined);
     const optional = slot.optional
@@ -128,7 +135,7 @@ export function slotsOf(
     const shape = widened(hint, values.map((value) => shapeOf(value, names)));
     const texts = [...new Set(shown.filter((value) => typeof value === "string"))];
     return [{
-      ...{ ...slot, optional, shape, default: sharedDefault(slot, twins, languages) },
+      ...{ ...slot, optional, shape, whenOmitted: sharedDefault(slot, twins, languages) },
       byName: slot.byName && twins.every((twin) => twin?.byName && twin.name === slot.name),
       ...texts.length > 0 && { shown: texts },
     }];
@@ -142,7 +149,7 @@ export function withValue(base: Arguments, slots: Slot[], slot: Slot, value: Val
   if (typeof at === "string" || (name !== undefined && Object.hasOwn(kwargs, name))) return named();
   for (const earlier of slots) {
     if (typeof earlier.at === "string" || earlier.at < args.length || earlier.at >= at) continue;
-    const known = [valueAt(base, earlier), earlier.default].filter((it) => it !== undefined);
+    const known = [valueAt(base, earlier), earlier.whenOmitted].filter((it) => it !== undefined);
     if (known.length === 0 && earlier.optional && slot.byName) return named();
     const [filler] = [...known, ...edgesOf(earlier.shape)];
     if (filler === undefined) return base;
@@ -157,7 +164,7 @@ function argumentsOf(args: Value[], kwargs: Arguments["kwargs"] = {}): Arguments
   return Object.keys(kwargs).length > 0 ? { args, kwargs } : { args };
 }
 
-/** `base` without the optional `slot`. The arguments after it are given again. */
+/** `base` without the optional `slot`. If a later argument needs its place, that is filled anew. */
 export function withoutValue(base: Arguments, slots: Slot[], { at, name }: Slot): Arguments {
   const { args } = base, kwargs = { ...base.kwargs };
   if (name !== undefined) delete kwargs[name];

@@ -31,7 +31,7 @@ export function* simplerCases(
       const value = valueAt(given, slot), example = examples.get(value as string);
       if (value === undefined) continue;
       const others = [
-        slot.default === undefined ? [] : [slot.default],
+        slot.whenOmitted === undefined ? [] : [slot.whenOmitted],
         example === undefined ? [] : blends(value as string, example),
         smaller(value, slot.shape),
       ];
@@ -42,11 +42,11 @@ export function* simplerCases(
   }
   // A key that one step stores and another asks for has to stay the same.
   const passed = steps.length > 1 ? steps.flatMap(({ args }) => args) : [];
-  for (const twin of new Set(passed.filter((value, at) => passed.indexOf(value) < at))) {
-    for (const next of smaller(twin, { kind: "any" })) {
+  for (const repeated of new Set(passed.filter((value, at) => passed.indexOf(value) < at))) {
+    for (const next of smaller(repeated, { kind: "any" })) {
       yield steps.map((step) => ({
         ...step,
-        args: step.args.map((it) => it === twin ? next : it),
+        args: step.args.map((it) => it === repeated ? next : it),
       }));
     }
   }

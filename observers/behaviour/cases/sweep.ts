@@ -32,7 +32,7 @@ function nearbyIn(steps: Case): Value[] {
   return [...lengths, ...atoms.slice(0, 30)];
 }
 
-function isHandy(steps: Case): boolean {
+function isShort(steps: Case): boolean {
   return caseText(steps).length <= LONGEST_PARENT * steps.length;
 }
 
@@ -55,8 +55,8 @@ export class Sweep {
   readonly #seen: Set<string>;
   readonly #edges: Case[];
   readonly #landmarks: Case[];
-  /** Each member of a new type, and the landmarks with each new key. */
-  readonly #tours: Case[] = [];
+  /** The variants that are not left to chance, of cases that were the first to show something. */
+  readonly #queued: Case[] = [];
   readonly #toured = new Map<string, number>();
   readonly #keys = new Set<string>();
   /** For each changed line, some of the cases that executed it and that no side rejected. */
@@ -118,12 +118,12 @@ export class Sweep {
   learn(found: Case, holdings: Holdings): void {
     this.#holdings.set(found, holdings);
     const isNew = this.#kept.at(-1) === found && !found.some(({ wait }) => wait);
-    if (holdings.timed && isNew) this.#tours.push(...this.#scenarios.everyPause(found));
+    if (holdings.timed && isNew) this.#queued.push(...this.#scenarios.everyPause(found));
     for (const handle of holdings.handles) {
       const tours = this.#toured.get(handle.type) ?? 0;
       if (tours === TOURS || (handle.at.length > 0 && handle.step < found.length - 1)) continue;
       this.#toured.set(handle.type, tours + 1);
-      this.#tours.push(...this.#scenarios.everyUse(found, handle));
+      this.#queued.push(...this.#scenarios.everyUse(found, handle));
     }
   }
 
@@ -132,19 +132,19 @@ export class Sweep {
     let isEarly = false;
     for (const line of lines) {
       const cases = this.#byLine.get(line) ?? this.#byLine.set(line, []).get(line)!;
-      if (cases.length >= FEW && (threw || !isHandy(found))) continue;
+      if (cases.length >= FEW && (threw || !isShort(found))) continue;
       if (cases.push(found) > FOR_EACH_LINE) cases.splice(FOR_EACH_LINE >> 1, 1);
-      if (cases.length === 1) this.#tours.unshift(...this.#mentionedEdges(found));
+      if (cases.length === 1) this.#queued.unshift(...this.#mentionedEdges(found));
       isEarly ||= cases.length <= FEW;
     }
-    if (isEarly) this.#tours.push(...omissions(found, this.#menu));
+    if (isEarly) this.#queued.push(...omissions(found, this.#menu));
   }
 
   /** `steps` with each argument that the change mentions at its edges, where the catalogue does not come. */
   #mentionedEdges(steps: Case): Case[] {
     return (steps.length > 1 ? steps : []).flatMap((_, at) => {
       const { given, slots, with: placed } = this.#menu.open(steps, at);
-      return slots.filter(({ name }) => this.#supply.vocabulary.mentioned.has(name))
+      return slots.filter(({ name }) => this.#supply.vocabulary.mentioned.includes(name))
         .flatMap((slot) =>
           edgesOf(slot.shape).slice(0, 3).map((it) => withValue(given, slots, slot, it))
         )
@@ -154,7 +154,7 @@ export class Sweep {
 
   /** Lets a case that no side rejected be a parent for a while. */
   accept(found: Case): void {
-    if (!isHandy(found)) return;
+    if (!isShort(found)) return;
     this.#accepted.push(found);
     if (this.#accepted.length > MOST_ACCEPTED) this.#accepted.shift();
     if (this.#supply.vocabulary.patterns.length > 0) this.#noteKeys(found);
@@ -171,14 +171,14 @@ export class Sweep {
       this.#keys.add(`${slot.at} ${word}`);
       const others = landmarkCases(slots, main!.given, this.#supply)
         .filter((given) => valueAt(given, slot) === word).slice(0, FOR_EACH_KEY);
-      this.#tours.push(...others.map(main!.with).filter((it) => it !== undefined));
+      this.#queued.push(...others.map(main!.with).filter((it) => it !== undefined));
     }
   }
 
   #candidate(): Case | undefined {
     const supply = this.#supply, { random, reach } = supply, menu = this.#menu;
     if (this.#kept.length === 0) return undefined;
-    if (this.#tours.length > 0 && random.chance(0.3)) return this.#tours.shift();
+    if (this.#queued.length > 0 && random.chance(0.3)) return this.#queued.shift();
     if (this.#edges.length > 0 && (this.#made === 0 || random.chance(0.7))) {
       return this.#edges.pop();
     }
@@ -231,8 +231,10 @@ export class Sweep {
   /** What this case or another has in `slot`, or in one of the same type. Equal values are seldom drawn. */
   #borrowed({ given, slots }: Omit<OpenStep, "with">, slot: Slot): Value | undefined {
     const { random } = this.#supply;
-    const twin = random.pick(slots), other = this.#menu.openMain(random.pick(this.#kept));
-    if (twin !== slot && canonicalText(twin.shape) !== canonicalText(slot.shape)) return undefined;
-    return valueAt(random.pick([given, other?.slots === slots ? other.given : given]), twin);
+    const lender = random.pick(slots), other = this.#menu.openMain(random.pick(this.#kept));
+    if (lender !== slot && canonicalText(lender.shape) !== canonicalText(slot.shape)) {
+      return undefined;
+    }
+    return valueAt(random.pick([given, other?.slots === slots ? other.given : given]), lender);
   }
 }

@@ -17,8 +17,8 @@ export interface Vocabulary {
   alphabet: string[];
   /** The strings of the sources that could be the keys of an options object. */
   names: Set<string>;
-  /** The arguments, fields and methods that the change or the examples use, and how often. */
-  mentioned: Map<string | undefined, number>;
+  /** The arguments, fields and methods that the change or the examples use, once for each use. */
+  mentioned: (string | undefined)[];
   patterns: ((random: Random) => string)[];
 }
 
@@ -39,7 +39,9 @@ export function favoured<T>(
   supply: Supply,
 ): T {
   const { random, vocabulary: { mentioned } } = supply;
-  const likely = items.flatMap((item) => Array<T>(mentioned.get(nameOf(item)) ?? 0).fill(item));
+  const likely = items.flatMap((item) =>
+    mentioned.filter((name) => name === nameOf(item)).map(() => item)
+  );
   return random.pick(likely.length > 0 && random.chance(0.5) ? likely : items);
 }
 
@@ -98,11 +100,7 @@ export function vocabularyOf(
     boundaries: boundariesOf(numbers),
     alphabet: [...new Set(texts(shown).join(""))],
     names: new Set(texts(literals).filter((text) => /^[a-z_]\w*$/i.test(text))),
-    mentioned: new Map(
-      Map.groupBy([...mentions, ...methods], (name) => name).entries().map((
-        [name, uses],
-      ) => [name, uses.length]),
-    ),
+    mentioned: [...mentions, ...methods],
     patterns: patterns.map(samplerOf),
   };
 }

@@ -4,7 +4,7 @@ import type { Arguments, Case } from "../../../core/replay/steps.ts";
 import type { Language } from "../../../core/replay/value.ts";
 import { canMake } from "../cases/edges.ts";
 import { everyday, isEveryday } from "../cases/everyday.ts";
-import { Menu, type Offer, shortened } from "../cases/menu.ts";
+import { isFunction, Menu, type Offer, shortened } from "../cases/menu.ts";
 import { ANY, optionsOf } from "../cases/shapes.ts";
 import { type Described, type Slot, slotsOf } from "../cases/signature.ts";
 import type { Handle, Shape, TypeDescription, Usage } from "../workers/mod.ts";
@@ -14,7 +14,6 @@ const MOST_TYPES = 24, MOST_MAKERS = 6, MOST_MEMBERS = 60;
 /** Objects are made from others no deeper than this. */
 const DEEPEST = 3;
 
-const isFunction = (type: string): boolean => /:\d+$/.test(type);
 const nameOf = ({ call, method, get }: Usage): string => `${call} ${method} ${get}`;
 
 /** A predicate is asked for its answer, and how often or in which order is no behaviour. */
@@ -25,7 +24,7 @@ function quietened(shape: Shape): Shape {
 }
 
 /** One usage as each side describes it. */
-type Twins = (Usage & { language: Language })[];
+type Usages = (Usage & { language: Language })[];
 
 export class Explorer {
   readonly menu: Menu;
@@ -34,7 +33,7 @@ export class Explorer {
   readonly #runner: Runner;
   readonly #described: Described[];
   readonly #words: ReadonlySet<string>;
-  readonly #types = new Map<string, Record<keyof TypeDescription, Twins[]>>();
+  readonly #types = new Map<string, Record<keyof TypeDescription, Usages[]>>();
   readonly #instances = new Map<string, Shape>();
   #examples: Case[] = [];
 
@@ -66,13 +65,13 @@ export class Explorer {
     for (const { type } of handles.filter((it) => !menu.members.has(it.type))) {
       menu.members.set(type, []);
       const offers: Offer[] = [];
-      for (const twins of (await this.#about(type)).members.slice(0, MOST_MEMBERS)) {
-        const { method, get } = twins[0]!;
+      for (const usages of (await this.#about(type)).members.slice(0, MOST_MEMBERS)) {
+        const { method, get } = usages[0]!;
         const shown = this.#examples.flat().filter((it) => method && it.method === method);
         offers.push({
           ...method && { method },
           ...get && { get },
-          slots: await this.#slots(twins, shown, []),
+          slots: await this.#slots(usages, shown, []),
         });
       }
       menu.members.set(type, offers);
@@ -85,7 +84,7 @@ export class Explorer {
   }
 
   /** What all the sides offer. What only one has is new or gone, and no case could compare it. */
-  async #about(given: string): Promise<Record<keyof TypeDescription, Twins[]>> {
+  async #about(given: string): Promise<Record<keyof TypeDescription, Usages[]>> {
     const type = this.#local(given), { sides, job } = this.#runner;
     if (this.#types.has(type)) return this.#types.get(type)!;
     if (this.#types.size >= MOST_TYPES && !isEveryday(type)) return { makers: [], members: [] };
@@ -95,7 +94,7 @@ export class Explorer {
         isEveryday(type) ? everyday(type) : driver.describeType(job.targets[at]!.target, type)
       ),
     );
-    const shared = (part: keyof TypeDescription): Twins[] => {
+    const shared = (part: keyof TypeDescription): Usages[] => {
       const lists = all.map((it, at) =>
         (it?.[part] ?? []).map((usage) => ({
           ...usage,
@@ -115,14 +114,16 @@ export class Explorer {
     )!;
   }
 
-  #slots(twins: Twins, shown: Arguments[], inside: string[]): Promise<Slot[]> {
-    return this.#resolvedSlots(slotsOf(twins, shown, this.#words), inside);
+  #slots(usages: Usages, shown: Arguments[], inside: string[]): Promise<Slot[]> {
+    return this.#resolvedSlots(slotsOf(usages, shown, this.#words), inside);
   }
 
   async #resolvedSlots(slots: Slot[], inside: string[]): Promise<Slot[]> {
-    const all: Slot[] = [];
+    const all: Slot[] = [], { valid, invariant } = this.#runner.job.hooks;
     for (const slot of slots) {
-      all.push({ ...slot, shape: await this.#resolved(quietened(slot.shape), inside) });
+      // The plan's functions may have other names for the same arguments.
+      const byName = slot.byName && !valid && !invariant;
+      all.push({ ...slot, byName, shape: await this.#resolved(quietened(slot.shape), inside) });
     }
     return all;
   }
@@ -161,9 +162,9 @@ export class Explorer {
     if (isTooDeep) return { kind: "opaque", name: type };
     if (this.#instances.has(type)) return this.#instances.get(type)!;
     const of: Shape[] = [], { makers } = await this.#about(type);
-    for (const twins of makers.slice(0, MOST_MAKERS)) {
-      const call = twins[0]!.call!, shown = this.#examples.flat().filter((it) => it.call === call);
-      const slots = await this.#slots(twins, shown, [...inside, type]);
+    for (const usages of makers.slice(0, MOST_MAKERS)) {
+      const call = usages[0]!.call!, shown = this.#examples.flat().filter((it) => it.call === call);
+      const slots = await this.#slots(usages, shown, [...inside, type]);
       const required = slots.filter(({ optional }) => !optional);
       if (!this.menu.makers.has(call)) this.menu.makers.set(call, slots);
       of.push({

@@ -9,10 +9,11 @@ import type {
   Trial,
   Unchecked,
 } from "../../../core/replay/model.ts";
-import { type Case, caseText, parseCase, valuesOf } from "../../../core/replay/steps.ts";
+import { caseText, parseCase, valuesOf } from "../../../core/replay/steps.ts";
 import { taggedIn } from "../../../core/replay/value.ts";
 import { count } from "../../../core/wording.ts";
 import type { Loaded, LoadProblem } from "../workers/mod.ts";
+import { distinct } from "../cases/parts.ts";
 import { vocabularyOf } from "../cases/vocabulary.ts";
 import { fitted } from "./examples.ts";
 import { Explorer } from "./explore.ts";
@@ -52,10 +53,6 @@ export function absenceOf(loaded: Loaded): Absence | undefined {
   return loaded.ok ? undefined : { kind: ABSENCE[loaded.problem], reason: loaded.reason };
 }
 
-function distinctCases(cases: Case[]): Case[] {
-  return [...new Map(cases.map((call) => [caseText(call), call])).values()];
-}
-
 /** An object of a version 1 corpus may be given by its fields, and other values there would be forged. */
 function isFitToVary({ judgement, trials, call }: Row): boolean {
   const mayBeForged = trials[0]!.pin?.coarse &&
@@ -79,7 +76,7 @@ export async function replayFunction(
   shareMs: number,
   later?: Settling["later"],
 ): Promise<Replayed> {
-  const { name, settings, targets, aim, insisted } = job;
+  const { name, settings, targets, aim, required } = job;
   const runner = new Runner(sides, job, options.signal), ledger = new Ledger(sides.length);
   const implementations = sides.map((side) => side.implementation);
   const result = (absences: (Absence | undefined)[], unchecked: Unchecked[] = []): Replayed => ({
@@ -119,7 +116,7 @@ export async function replayFunction(
 
   // The corpus, then the user's cases. Only a budget that the user set can cut these short.
   const start = performance.now();
-  const cutOff = options.budgetMs === undefined || insisted?.length ? Infinity : start + shareMs;
+  const cutOff = options.budgetMs === undefined || required?.length ? Infinity : start + shareMs;
   const pinned = entriesInForce(options.corpus ?? [], name, implementations)
     .map(({ input, expected, versions, coarse }): Question => (
       { call: parseCase(input), origin: "corpus", pin: { expected, versions, coarse } }
@@ -132,10 +129,11 @@ export async function replayFunction(
   const documented = options.sweep === 0 && job.examples.length > 0
     ? []
     : aim?.examples(described) ?? described.flatMap((side) => side.examples);
-  const examples = distinctCases(
+  const examples = distinct(
     [...job.examples, ...documented].map((steps) => fitted(steps, menu)).filter((it) =>
       it !== undefined
     ),
+    caseText,
   );
   const given = await search.runGiven(
     examples.map((call) => ({ call, origin: "given" })),

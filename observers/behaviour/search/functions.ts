@@ -206,7 +206,7 @@ export class Functions {
     const hooks = plan ? await this.#session.hooks(planFor(plan, namesOf(each)), plan.folder) : {};
     const { subjects, unchecked, diverged } = await replayFunction(
       await lane.of(language, [each.base.path, each.head.path]),
-      { ...job, examples: [...own, ...job.examples], insisted: own, hooks, aim },
+      { ...job, examples: [...own, ...job.examples], required: own, hooks, aim },
       options,
       shareMs,
       later,

@@ -8,7 +8,7 @@ import type { Shape } from "../workers/mod.ts";
 import { canMake, edgesOf, GUESSES } from "../cases/edges.ts";
 import { ordinaryCase } from "../cases/catalogue.ts";
 import type { Menu } from "../cases/menu.ts";
-import { isUnknown, merged, optionsOf } from "../cases/shapes.ts";
+import { isUnknown, merged, optionsOf, shapeOf } from "../cases/shapes.ts";
 import { type Slot, withValue } from "../cases/signature.ts";
 import { generatedQuestion, type Runner } from "./runner.ts";
 
@@ -19,7 +19,7 @@ const PLURAL = /[^su]s$|list|lst|arr/i;
 const FILE = /path|file|^(src|dst|dest|source|target|out(put)?)$/i;
 
 /** JavaScript accepts anything, and answers nonsense with `NaN` or `undefined`. */
-function sense(outcomes: Outcome[]): number {
+function plausibility(outcomes: Outcome[]): number {
   const values = outcomes.flatMap((outcome) => outcome.kind === "returned" ? [outcome] : []);
   const sound = values.filter(({ value }) => !["float", "undefined"].includes(tagOf(value)!));
   const different = new Set(sound.map((outcome) => canonicalText(outcome))).size;
@@ -49,11 +49,13 @@ function combinations(count: number, objects: Shape[]): Shape[][] {
   return [...alike, ...mixed].slice(0, MOST_COMBINATIONS);
 }
 
-/** The objects that `examples` make, as they would be with no arguments. */
-function madeBare(examples: Case[]): Shape[] {
-  return examples.flat().flatMap(({ call, args }) =>
-    call !== undefined && args.length === 0 ? { kind: "made", call, args: [], kwargs: [] } : []
-  );
+/** The objects that a case makes, each with arguments of the types that it has there. */
+function objectsIn(steps: Case): Shape[] {
+  return steps.flatMap(({ call, args, kwargs = {} }): Shape[] => {
+    const named = Object.entries(kwargs)
+      .map(([name, value]) => ({ name, shape: shapeOf(value), optional: false }));
+    return call ? [{ kind: "made", call, args: args.map((it) => shapeOf(it)), kwargs: named }] : [];
+  });
 }
 
 interface Guess {
@@ -86,7 +88,12 @@ async function scored(
       all.some(({ outcome }) => isTypeError(outcome))
     );
     const cases = asked.filter((_, at) => answers[at]?.outcome.kind === "returned");
-    guesses.push({ shapes, cases, mistyped, score: sense(answers.map(({ outcome }) => outcome)) });
+    guesses.push({
+      shapes,
+      cases,
+      mistyped,
+      score: plausibility(answers.map(({ outcome }) => outcome)),
+    });
     if (answers.length < asked.length && ++stalls === GUESSES.length) break;
   }
   // A string can be walked and indexed as a list can, so the name breaks the tie.
@@ -171,7 +178,7 @@ export async function guessTypes(
           return withValue(call, slots, slot, edges[(turn + turn * at % 5) % edges.length]!);
         }, main.given)).map((given) => main.with(given)!);
     // What takes one of the project's objects may take another of the kind.
-    const objects = [...slots.flatMap(({ shape }) => optionsOf(shape)), ...madeBare(examples)]
+    const objects = [...slots.flatMap(({ shape }) => optionsOf(shape)), ...objectsIn(base!)]
       .filter((it) => it.kind === "made" && canMake(it)).slice(0, 1);
     menu.hasObjects ||= objects.length > 0;
     const tried = combinations(open.length, objects);

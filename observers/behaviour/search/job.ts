@@ -63,7 +63,7 @@ export interface Job {
   settings: Settings;
   examples: Case[];
   /** Those of `examples` that are all run, and run again if they differ. */
-  insisted?: Case[];
+  required?: Case[];
   hooks: Hooks;
   aim?: Aim;
 }

@@ -61,6 +61,7 @@ export class Ledger {
     // A side that runs alone cannot know which of its cases will be witnesses.
     if (isAlone) this.sample.push(row);
     if (status === "differs") this.differing.set(input, row);
+    // The first four, and then each power of four.
     if (status === "agreed" && /^(\d|10*)$/.test((this.#agreed++).toString(4))) {
       this.sample.push(row);
     }

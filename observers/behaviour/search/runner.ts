@@ -22,8 +22,6 @@ export interface Row {
   call: Case;
   trials: Trial[];
   judgement: Judgement;
-  /** Whether it was the first of its function to execute some changed line. */
-  aimed?: boolean;
   /** The files in which it was the first to reach a line. */
   reached: string[];
   /** What the first side says that it holds, if later steps could go on from there. */
@@ -37,7 +35,7 @@ export interface Row {
 const QUICK = 0.2;
 /** How long a batch may keep Ctrl-C, the budget and the progress line waiting. */
 const BATCH_MS = 250;
-const VAIN_RETRIES = 4;
+const MAX_FAILED_RETRIES = 4;
 
 export function generatedQuestion(call: Case): Question {
   return { call, origin: "generated" };
@@ -58,8 +56,7 @@ export class Runner {
   /** How the invariant failed, for each answer on which it did. */
   readonly failures = new WeakMap<Trial, string>();
   readonly #rules: CaseRules;
-  readonly #linesRun = new Set<number>();
-  #vainRetries = 0;
+  #failedRetries = 0;
 
   constructor(sides: RunningSide[], job: Job, signal?: AbortSignal) {
     this.sides = sides;
@@ -137,10 +134,10 @@ export class Runner {
     limits: CallOptions,
   ): Promise<Answer> {
     const doubtful = limits.coverage && limits.timeoutMs <= BATCH_MS &&
-      this.#vainRetries < VAIN_RETRIES;
+      this.#failedRetries < MAX_FAILED_RETRIES;
     if (answer.outcome.kind !== "timed out" || !doubtful) return answer;
     const [again] = await this.call(side, [call], limits);
-    if (again!.outcome.kind === "timed out") this.#vainRetries++;
+    if (again!.outcome.kind === "timed out") this.#failedRetries++;
     return { ...again!, reached: [...answer.reached ?? [], ...again!.reached ?? []] };
   }
 
@@ -160,13 +157,11 @@ export class Runner {
         ...pin && { pin: unmaskedPin(pin, answers.map((answer) => answer.outcome)) },
         ...someHang && isAnswer(outcome) && ms > QUICK * limitMs && { slow: true },
       }));
-      const ran = this.job.aim?.linesOf(answers[0]!.ran ?? [], answers.at(-1)!.ran ?? []) ?? [],
-        before = this.#linesRun.size;
+      const ran = this.job.aim?.linesOf(answers[0]!.ran ?? [], answers.at(-1)!.ran ?? []) ?? [];
       if (ran.length > 0) trials.at(-1)!.ran = ran;
-      for (const line of isAnswer(trials.at(-1)!.outcome) ? ran : []) this.#linesRun.add(line);
       const { handles = [], timed } = answers[0]!;
       return {
-        ...{ call, trials, limitMs, aimed: this.#linesRun.size > before },
+        ...{ call, trials, limitMs },
         reached: answers.flatMap(({ reached = [] }) => reached).map((it) =>
           it.replace(/(:\d+)+$/, "")
         ),

@@ -42,9 +42,10 @@ const MAX_STALLS_UNANSWERED = 8;
 /** Without `--sweep`: as many cases with no answer at all, and no new line. */
 const MAX_CASES_UNANSWERED = 1000;
 const BULKY = 20_000, MOST_BULK = 48_000_000;
-/** A case that reached a changed line is this many times as likely a parent. While one is unreached, the sweep is this many times as long. */
-const AIMED = 4;
-const MOST_PATIENT = 4;
+/** While a changed line is unchecked, the sweep is this many times as long. */
+const WHILE_UNCHECKED = 4;
+/** The cases that are run again with a longer time limit. */
+const MAX_EXTENDED_RUNS = 4;
 /** A mere caller gets this share of the cases. */
 const CALLER_SHARE = 0.2;
 
@@ -61,7 +62,7 @@ export class Search {
   #limitMs: number;
   /** The simplest case that timed out and then answered when given longer. */
   #merelySlow: Case | undefined;
-  #patientRuns = 0;
+  #extendedRuns = 0;
   #stalls = 0;
   /** The number of cases at which a line was last reached for the first time. */
   #lastNew = 0;
@@ -83,8 +84,10 @@ export class Search {
     for (let at = 0; at < questions.length; at += LAST_ROUND) {
       const open = await this.#sendable(questions.slice(at, at + LAST_ROUND));
       for await (const row of this.#runner.rows(open, () => ({ timeoutMs, coverage }), inTime)) {
-        if (hasTimedOut(row) && this.#mayBePatient()) await extendTimeout(this.#runner, row);
-        if (row.trials[0]!.outcome.kind === "returned") this.#novel.push(...this.#parentsOf(row));
+        if (hasTimedOut(row) && this.#mayExtendTimeout()) await extendTimeout(this.#runner, row);
+        if (row.trials[0]!.outcome.kind === "returned" && this.#isNovel(row)) {
+          this.#novel.push(row.call);
+        }
         this.#given.push(row);
         rows.push(this.#record(row));
       }
@@ -135,7 +138,7 @@ export class Search {
     let made = 0, unrun = 0;
     const goal = (): number => {
       if (asked !== undefined || !aim) return size;
-      return (aim.isMet() ? 1 : AIMED) * (aim.isCaller ? CALLER_SHARE : 1) * size;
+      return (aim.isMet() ? 1 : WHILE_UNCHECKED) * (aim.isCaller ? CALLER_SHARE : 1) * size;
     };
     while (made < goal() && !isOver()) {
       // A slow function gets its cases from `generate` a few at a time, as those do not build on each other.
@@ -191,7 +194,7 @@ export class Search {
         ledger.skip("its types were guessed, and the first side does not take them");
         continue;
       }
-      for (const parent of this.#parentsOf(row)) sweep.keep(parent);
+      if (this.#isNovel(row)) sweep.keep(call);
       await this.#goOnFrom(row, sweep);
       if (row.reached.length > 0) this.#lastNew = ledger.cases;
       if (adaptive) {
@@ -216,12 +219,11 @@ export class Search {
     return first! && (this.#guessed || (call.length > 1 && others.includes(false)));
   }
 
-  /** A case that reached new lines, as often as it is to be built on. */
-  #parentsOf({ call, aimed, reached }: Row): Case[] {
+  /** Whether a case reached new lines that are worth building on. */
+  #isNovel({ call, reached }: Row): boolean {
     const { aim } = this.#runner.job;
     // The methods of other files lead to many new lines, and away from the change.
-    const isNew = reached.some((file) => call.length === 1 || !aim || aim.files.includes(file));
-    return Array(aimed ? AIMED : +isNew).fill(call);
+    return reached.some((file) => call.length === 1 || !aim || aim.files.includes(file));
   }
 
   /** Lets later cases start from this one, and use what it holds. */
@@ -243,20 +245,20 @@ export class Search {
   /** A slow side differs from one that hangs: its smallest late case answers when given longer. */
   async #examineTimeOut(row: Row, deadline: number): Promise<void> {
     const oneSided = row.trials.some(({ outcome, slow }) => isAnswer(outcome) && !slow);
-    const isFirst = this.ledger.answered === 0 && this.#patientRuns === 0;
+    const isFirst = this.ledger.answered === 0 && this.#extendedRuns === 0;
     const explained = this.#merelySlow && simplestFirst(row.call, this.#merelySlow) >= 0;
-    if (!(oneSided || isFirst) || explained || !this.#mayBePatient()) return;
+    if (!(oneSided || isFirst) || explained || !this.#mayExtendTimeout()) return;
     const smallest = oneSided ? this.ledger.add(await this.#shrunk(row, deadline)) : row;
     await extendTimeout(this.#runner, smallest);
     if (this.#runner.differenceOf(smallest)?.confirmed) this.#haveEnough(0);
     if (!smallest.trials.every((trial) => isAnswer(settled(trial)))) {
-      this.#patientRuns = MOST_PATIENT;
+      this.#extendedRuns = MAX_EXTENDED_RUNS;
     } else if (isFirst) this.#allowFor([smallest]);
     else this.#merelySlow = smallest.call;
   }
 
-  #mayBePatient(): boolean {
-    return this.#patientRuns++ < MOST_PATIENT;
+  #mayExtendTimeout(): boolean {
+    return this.#extendedRuns++ < MAX_EXTENDED_RUNS;
   }
 
   /** Gives generated cases ten times as long as most of `rows` took. */

@@ -60,14 +60,14 @@ export async function settle(
     .map((row) => ({ row, size: sizeOf(row) }))
     .sort((a, b) => rankOf(a.row) - rankOf(b.row) || a.size - b.size).map(({ row }) => row);
   const open = differing.filter((row) => runner.differenceOf(row)),
-    { aim, insisted = [] } = runner.job;
+    { aim, required = [] } = runner.job;
   const kinds = exhaustive
     ? covering(open)
     : [...Map.groupBy(open, signatureOf).values()].filter(([first], at) =>
       // A second witness of many steps seldom shows more than the first.
       at === 0 || first!.call.length === 1
     ).slice(0, aim?.isCaller ? 1 : MOST_WITNESSES);
-  const witnesses = new Set<Row>(), wanted = new Set(insisted.map(caseText));
+  const witnesses = new Set<Row>(), wanted = new Set(required.map(caseText));
   for (const rows of kinds) {
     const smallest = await shrunk(rows[0]!);
     witnesses.add(ledger.add(isAtCapacity(smallest) ? rows[rows.length >> 1]! : smallest));

@@ -11,7 +11,7 @@ import { generatedQuestion, isStalled, type Row, type Runner } from "./runner.ts
 const MOST_TRIES = 3000, MOST_STALLS = 20, BATCH = 24;
 const EXHAUSTION = /RecursionError|MemoryError|call stack|memory/i, LARGE = 200;
 /** An example that is shorter says nothing of the form that its strings have. */
-const TELLING = 4;
+const SHORTEST_EXAMPLE = 4;
 /** The characters of one step. */
 const READABLE = 120;
 
@@ -26,7 +26,8 @@ function nearestExamples(steps: Case, menu: Menu): [text: string, example: strin
   return steps.flatMap((_, at) => {
     const { given, slots } = menu.open(steps, at);
     return slots.flatMap((slot): [string, string][] => {
-      const text = valueAt(given, slot), real = slot.shown?.filter((it) => it.length >= TELLING);
+      const text = valueAt(given, slot),
+        real = slot.shown?.filter((it) => it.length >= SHORTEST_EXAMPLE);
       if (typeof text !== "string" || !real?.length) return [];
       const far = (example: string): number => distance(text, example);
       return [[text, real.reduce((best, it) => far(it) < far(best) ? it : best)]];

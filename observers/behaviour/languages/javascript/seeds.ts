@@ -27,13 +27,15 @@ interface Event {
 }
 
 /** Calls that were seen to execute a changed line have room of their own. */
-const MAX_CASES = 150, MAX_TELLING = 50;
+const MAX_CASES = 150, MAX_REACHING = 50;
 const MAX_CALLS = 20_000, MAX_STEPS = 30, MAX_ITEMS = 400, LONGEST = 10_000;
 const UNKNOWN = { $: "result", v: -1 };
 const file = `${process.env.CROSSCHECK_RECORDS}/${process.pid}.calls`, { stringify } = JSON;
 const histories = new WeakMap<object, Event[]>(), seen = new Map<number, Set<string>>();
-/** The latest call of each function, and the latest of it or of what it returned. */
-const latest = new Map<number, Event>(), running = new Map<number, Event>();
+/** By function: its last call, which made any function that it now returns. */
+const lastCall = new Map<number, Event>();
+/** By function: the call to keep if a changed line is executed next. */
+const pending = new Map<number, Event>();
 let calls = 0;
 
 const tag = ($: string, v: unknown): object => ({ $, v });
@@ -147,7 +149,7 @@ function note(entry: CallEntry, self: object, args: unknown[], reporter: () => v
   if (history) event.needs.push(history);
   if (target !== undefined) {
     write(target, event);
-    for (const calls of [latest, running]) calls.set(target, event);
+    for (const calls of [lastCall, pending]) calls.set(target, event);
   }
   if (isStep) history!.push(event);
   if (!isMember && type !== undefined) remember(self, event, type);
@@ -166,17 +168,17 @@ Object.assign(process, {
   /** A test has just executed a changed line. */
   crosscheckReached() {
     quietly(() =>
-      running.forEach((event, target) => write(target, event, MAX_CASES + MAX_TELLING))
+      pending.forEach((event, target) => write(target, event, MAX_CASES + MAX_REACHING))
     );
-    running.clear();
+    pending.clear();
   },
   crosscheckCall(entry: CallEntry, self: object, args: ArrayLike<unknown>, reporter: () => void) {
-    latest.delete(entry.target!);
+    lastCall.delete(entry.target!);
     quietly(() => note(entry, self, Array.from(args), reporter));
   },
   /** `made` is a function that a target returns, such as a middleware. Its calls are the target's too. */
   crosscheckMade(target: number, made: () => unknown): unknown {
-    const maker = latest.get(target);
+    const maker = lastCall.get(target);
     if (!maker) return made;
     maker.step.as = maker.order;
     return new Proxy(made, {
@@ -185,7 +187,7 @@ Object.assign(process, {
           const event = eventOf([...args], { on: maker.order });
           event.needs.push([maker]);
           write(target, event);
-          running.set(target, event);
+          pending.set(target, event);
         });
         return Reflect.apply(made, self, args);
       },

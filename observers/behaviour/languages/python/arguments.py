@@ -74,7 +74,8 @@ class Arguments:
 
     def __init__(self, find_class: Callable[[str], Any], effects: Effects, stored: bool) -> None:
         self.find_class, self.effects, self.stored = find_class, effects, stored
-        self.has_stand_ins = False
+        # The label of each stand-in so far.
+        self.stand_ins: list[str] = []
         self.results: dict[str, Any] = {}
         self.names: dict[int, str] = {}
 
@@ -85,7 +86,10 @@ class Arguments:
 
     def stand_in(self, value: dict[str, Any], label: str) -> Any:
         answers, names = itertools.cycle(value["v"] or [None]), value.get("names", [])
-        self.has_stand_ins = True
+        # Listeners that are passed alike get numbers, or it would not show which one is called.
+        self.stand_ins.append(label)
+        if self.stand_ins.count(label) > 1:
+            label += str(self.stand_ins.count(label))
 
         def answer(*args: Any, **kwargs: Any) -> Any:
             # Passing an argument by name, and not by place, is the same call.

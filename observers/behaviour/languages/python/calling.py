@@ -218,7 +218,7 @@ class Run:
             "dated": clock.Clock.dated,
             "objects": names and {name: self.left(name) for name in names.values()},
         }
-        if self.loop and self.arguments.has_stand_ins:
+        if self.loop and self.arguments.stand_ins:
             clock.run_late_timers(self.loop)
         more["effects"] = self.effects.take()
         if any(more.values()):

@@ -138,7 +138,8 @@ class Module:
             if known is None:
                 self.alias(node, local, module, name)
             elif known.get("to") != {"module": module, "name": name}:
-                other = "_" + f"{local} of {module}".replace(".", "/")
+                # No source can spell this name. It is private, and a dot would make it a member.
+                other = f"_{local} of {module}".replace(".", "/")
                 self.alias(node, other, module, name)
                 known["steps"][0]["uses"].append(other)
 

@@ -27,7 +27,7 @@ from .values import Encoder, dumps, tag
 
 MAX_CASES, MAX_STEPS, MAX_ITEMS, MAX_OBJECTS, LONGEST = 150, 30, 400, 50_000, 10_000
 # Calls that were seen to execute a changed line have room of their own.
-MAX_TELLING = 50
+MAX_REACHING = 50
 MAX_ANSWERS, MAX_WRAPPERS = 8, 6
 TAKES_ANY = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 # Recording pauses while it has taken more than a second and this share of the tests' time.
@@ -178,10 +178,10 @@ class Recorder:
         self.reached: set[int] = set()
         # The latest call of each function within it, and whether it has executed a changed line.
         self.latest: dict[int, Event] = {}
-        self.is_telling = False
+        self.has_reached_change = False
 
     def note_changed_line(self) -> None:
-        self.is_telling = True
+        self.has_reached_change = True
         with contextlib.suppress(Exception):
             while self.latest:
                 target, event = self.latest.popitem()
@@ -257,7 +257,7 @@ class Recorder:
         if callee.is_maker:
             self.remember(own, event)
         if self.outer is None and (is_outer or callee.is_maker):
-            self.latest, self.is_telling = {}, False
+            self.latest, self.has_reached_change = {}, False
             # It is written again at its end, when its callbacks have answered.
             self.outer = frame, event
             self.reached = set() if callee.target is None else {callee.target}
@@ -289,7 +289,7 @@ class Recorder:
         self.known[id(value)] = Known(type(value), maker)
 
     def write(self, target: int, event: Event) -> None:
-        room = MAX_CASES + self.is_telling * MAX_TELLING
+        room = MAX_CASES + self.has_reached_change * MAX_REACHING
         events = history_of(event) if len(self.seen[target]) < room else []
         if not 0 < len(events) <= MAX_STEPS:
             return

@@ -7,6 +7,7 @@ import datetime
 import decimal
 import functools
 import pathlib
+import random
 import re
 import sys
 from typing import Any
@@ -17,7 +18,7 @@ from .syntax import Node, dotted, last_name
 
 DATA = (str, bytes, int, float, list, dict, set, datetime.datetime, datetime.timedelta)
 DATA += (decimal.Decimal, re.Pattern)  # type: ignore[assignment]
-# A number is what callers pass, and it lets the sides be compared however much each draws.
+# Where one of these is used as a generator, a decorator has made that from the caller's number.
 SEEDS = ("seed", "random_state")
 STREAM = {"read", "readline", "readlines", "write", "writelines", "flush", "seek", "close"}
 ARRAY = {
@@ -87,8 +88,6 @@ def implied(name: str, function: Node, scope: Node, path: str, only_calls: bool)
 
     With `only_calls`, the one answer is a stand-in, for a value whose methods are all that is used.
     """
-    if name in SEEDS and not only_calls:
-        return {"kind": "int"}
     stored = {
         dotted(it.targets[0])
         for it in nodes_in(function)
@@ -118,6 +117,8 @@ def implied(name: str, function: Node, scope: Node, path: str, only_calls: bool)
     if not only_calls:
         if any(wanted <= set(dir(kind)) for kind in DATA):
             return None
+        if name in SEEDS and wanted <= set(dir(random.Random)):
+            return {"kind": "int"}
         kinds = [it for it in own_classes() if wanted <= members_of(it) and it.__name__[0] != "_"]
         if kinds and not wanted <= STREAM:
             return {

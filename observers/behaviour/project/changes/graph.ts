@@ -5,6 +5,8 @@ import type { Meaning, Node, ProjectFiles } from "./tree.ts";
 export const CONSTRUCTORS = ["__init__", "constructor", "__new__", "__post_init__"];
 /** A method that operators and built-ins call without naming it. */
 const IMPLICIT = /^(__\w+__|\[.*\]|toString|valueOf|toJSON)$/;
+/** Base classes that call no method of their heirs. */
+const PASSIVE_BASES = /\b(object|ABC|Protocol|NamedTuple)$|(Error|Exception|Warning)$/;
 
 /** Valid until its tree reads more files. */
 export class Graph {
@@ -31,7 +33,7 @@ export class Graph {
   #implicit(owner: Node): Node[] {
     const tree = this.#tree, named = this.members(owner, IMPLICIT);
     const hasForeignBase = tree.lineage(owner).some(({ path, definition: { bases = [] } }) =>
-      bases.some((name) => !tree.meaning(path, name).node)
+      bases.some((name) => !PASSIVE_BASES.test(name) && !tree.meaning(path, name).node)
     );
     if (!hasForeignBase) return named;
     const steps = this.members(owner).flatMap(({ definition }) => definition.steps);

@@ -55,6 +55,8 @@ def wrap(text):
   };
   assert.deepEqual(targets(await changed(files, { "m.py": ['","', '";"'] })), ["m.py:wrap"]);
   assert.deepEqual(targets(await changed(files, { "m.py": ["1", "2"] })), []);
+  const abstract = { "m.py": files["m.py"].replace(/textwrap(\.TextWrapper)/, "abc.ABC") };
+  assert.deepEqual(targets(await changed(abstract, { "m.py": ['","', '";"'] })), []);
 });
 
 test("an inner function's parameter is not the module's name that it hides", async () => {

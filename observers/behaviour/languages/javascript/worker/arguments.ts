@@ -59,7 +59,8 @@ export class ArgumentMaker {
   readonly names = new Map<unknown, string>();
   readonly #findClass: (name: string) => Class;
   readonly #stored?: boolean;
-  hasStandIns = false;
+  /** The label of each stand-in so far. */
+  readonly standIns: string[] = [];
 
   constructor(findClass: (name: string) => Class, stored?: boolean) {
     this.#stored = stored;
@@ -72,8 +73,11 @@ export class ArgumentMaker {
   }
 
   /** It notes only the arguments that its type names, since `map` and the like pass more. */
-  #standIn({ v, async, names, quiet }: Tagged, label: string): unknown {
-    this.hasStandIns = true;
+  #standIn({ v, async, names, quiet }: Tagged, place: string): unknown {
+    // Listeners that are passed alike get numbers, or it would not show which one is called.
+    const earlier = this.standIns.filter((it) => it === place).length;
+    const label = earlier > 0 ? `${place}${earlier + 1}` : place;
+    this.standIns.push(place);
     const answers = (v as unknown[]).map((it) => stringify(it));
     let turn = 0;
     const answer = (...args: unknown[]): unknown => {

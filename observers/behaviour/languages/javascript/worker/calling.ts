@@ -185,12 +185,12 @@ export class CaseRun {
       members ??= yield* this.#outcomeOf(step, step === steps.at(-1));
     }
     noteWait();
-    const { names, hasStandIns } = this.#maker;
+    const { names, standIns } = this.#maker;
     if (names.size > 0 && members!.startsWith('"kind":"returned"')) {
       members += `,"objects":{${[...names].map((it) => this.#left(...it))}}`;
     }
     // A callback may be called, or a file written, after the last step has returned.
-    for (let left = hasStandIns || watch.wrote ? LATE_TIMERS : 0; left > 0; left--) {
+    for (let left = standIns.length > 0 || watch.wrote ? LATE_TIMERS : 0; left > 0; left--) {
       do yield turn(); while (isBusy());
       if (!fireTimer()) break;
     }
