@@ -32,7 +32,7 @@ export interface Described extends Description {
 /** How many of `*args` get a slot. */
 const REST = 3;
 /** A callback that is only stored takes any value, so trying some would not show its type. */
-const CALLBACK = /^(fn|cb|func)$|(callback|handler|listener|subscriber)$/i;
+const CALLBACK = /^(fn|cb|func|hook)$|(callback|handler|listener|subscriber)$/i;
 /** The class of an object that stands in for a Python protocol. */
 const STAND_IN = "SimpleNamespace";
 
