@@ -49,6 +49,16 @@ const TITLES: Record<DifferenceKind, string> = {
   unsteady: "an answer that now changes from run to run",
 };
 
+const READERS: Record<string, string> = {
+  "StringIO.contents": "getvalue()",
+  "BytesIO.contents": "getvalue()",
+  "ndarray.items": "tolist()",
+  "deque.items": "copy()",
+  "Headers.entries": "entries()",
+  "URL.text": "toString()",
+  "URLSearchParams.text": "toString()",
+};
+
 /** An outcome, and whose it is. */
 interface Line {
   label: string;
@@ -95,6 +105,13 @@ function pathToState([a, b]: CallAnswer[], ladder: Ladder): Path {
 function partAt({ objects = {} }: CallAnswer, [name, ...fields]: Path): Value {
   const part = fields.reduce((it, key) => Object(it).v?.[key], objects[name!] as Value | undefined);
   return part === undefined ? { $: "undefined" } : part;
+}
+
+/** `path` as code, in which what is recorded of the platform's objects is read by a call. */
+function codeOf(answer: CallAnswer, path: Path): Path {
+  return path.map((key, at) =>
+    at > 0 && READERS[`${Object(partAt(answer, path.slice(0, at))).class}.${key}`] || key
+  );
 }
 
 /** The lines as they are at the step where the sides part, and what to show of them. */
@@ -219,7 +236,9 @@ function sectionOf(
         .flatMap((value, at) => tagOf(value) === "generator" && !steps[at]?.as ? at : [])
     ),
     mocks: kind === "effects",
-    last: kind === "state" ? focus.path : undefined,
+    last: kind === "state" && focus.path
+      ? codeOf(shown[0]!.outcome as CallAnswer, focus.path)
+      : undefined,
     changed: kind === "arguments" ? answers.flatMap((it) => changedBy(it, steps.at(-1)!)) : [],
   });
   return {

@@ -182,6 +182,16 @@ const FOUND = [
     'const request = new Request("http://localhost/", {method: "POST"});',
     "await handle(request);",
   ]],
+  ["what is written to a stream", ".py", "greet", "def greet(out):\n    out.write('x')\n", [
+    "'x'",
+    "'y'",
+  ], [
+    "string_io = io.StringIO('a')",
+    "greet(string_io)",
+    "string_io.getvalue()",
+    "A left 'x'",
+    "B left 'y'",
+  ]],
   ["the field of an argument", ".py", "credit", ACCOUNT, ["+= 2", "+= 3"], [
     "account = Account()",
     "credit(account)",
@@ -401,6 +411,29 @@ def holds(answer, *args):
       assert.equal(code, 0, stdout + stderr);
     }),
 );
+
+/** Drawing values one by one seldom finds these. */
+const RARE = {
+  "two arguments that are equal": [
+    "def f(balance: float, amount: float):\n    return amount > 250.5 and amount <= balance\n",
+    ["<=", "<"],
+  ],
+  "an argument that is in another": [
+    "def f(names: list[str], name: str):\n    return len(name) > 5 and name in names[1:]\n",
+    ["names[1:]", "names[2:]"],
+  ],
+  "an integer that a float cannot hold": ["def f(n: int):\n    return n\n", [
+    "n\n",
+    "int(float(n))\n",
+  ]],
+};
+
+for (const [title, [source, edit]] of Object.entries(RARE)) {
+  testWithPython(`the search finds ${title}`, async () => {
+    const { code, report } = await replayed(".py", "f", source, edit, "--sweep", "10000");
+    assert.equal(code, 3, report);
+  });
+}
 
 testWithPython("a long witness is printed whole", async () => {
   const source = "def fits(text: str):\n    return len(text) < 600\n";
