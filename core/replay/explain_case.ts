@@ -49,6 +49,7 @@ const TITLES: Record<DifferenceKind, string> = {
   unsteady: "an answer that now changes from run to run",
 };
 
+/** The call that gives what a recording shows as a field of one of the platform's objects. */
 const READERS: Record<string, string> = {
   "StringIO.contents": "getvalue()",
   "BytesIO.contents": "getvalue()",

@@ -9,7 +9,7 @@ export function areForeign(a: Language, b: Language): boolean {
 }
 
 /** The tags that mean the same to every language. A tuple arrives as a list. */
-const SHARED = ["float", "tuple", "set", "bytes", "result", "function"];
+const SHARED = ["float", "tuple", "set", "bytes", "result", "function", "default"];
 const NOT_IN: Record<Language, string[]> = {
   python: ["undefined", "bigint"],
   javascript: ["frozenset", "decimal", "fraction", "complex", "time", "timedelta"],

@@ -226,6 +226,14 @@ class Program {
   }
 
   #arguments({ args, kwargs = {} }: Arguments): string[] {
+    const gap = this.#python ? args.findIndex((value) => tagOf(value) === "default") : -1;
+    if (gap >= 0) {
+      const { names } = args[gap] as { names: string[] };
+      const later = args.slice(gap + 1).map((value, at) => [names[at], value] as const)
+        .filter(([, value]) => tagOf(value) !== "default");
+      kwargs = { ...Object.fromEntries(later), ...kwargs };
+      args = args.slice(0, gap);
+    }
     return [
       ...args.map((value) => this.#value(value)),
       ...Object.entries(kwargs).map(([key, value]) => `${key}=${this.#value(value)}`),
@@ -245,6 +253,8 @@ class Program {
         return code(this.#variables.get(v as string)!);
       case "function":
         return code(this.#kept(python ? this.#pythonStandIn(part) : this.#standIn(part), part));
+      case "default":
+        return { $: "undefined" };
       case "error":
         return code(`${python ? "" : "new "}${v}()`);
       case "path":

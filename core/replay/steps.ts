@@ -37,7 +37,7 @@ export type CaseStep = Arguments & {
 export type Case = CaseStep[];
 
 /** The tags that only a case can hold, and no outcome. */
-export const STAGED_TAGS = ["result", "function", "error", "path"];
+export const STAGED_TAGS = ["result", "function", "default", "error", "path"];
 
 /** What a step may call in JavaScript, besides the project's own code. */
 export const WEB_CLASSES = ["URL", "URLSearchParams", "Headers", "Request", "Response"];

@@ -1,38 +1,8 @@
 /** What the search must find and how small the witness must get, and what it must leave alone. */
 import assert from "node:assert/strict";
-import { cli, put, testWithPython, withTempDir } from "../support/mod.ts";
+import { testWithPython } from "../support/mod.ts";
+import { BREAKER, replayed } from "../support/replayed.ts";
 
-/** Replays `name` of `source` against the same with one `edit`. Gives the report's code and its rows. */
-function replayed(file, name, source, [from, to], ...more) {
-  assert.ok(source.includes(from));
-  return withTempDir(async (cwd) => {
-    put(cwd, `a${file}`, source);
-    put(cwd, `b${file}`, source.replace(from, to));
-    const words = [
-      "replay",
-      `a${file}:${name}`,
-      `b${file}:${name}`,
-      ...more.length > 0 ? more : ["--sweep", "600"],
-    ];
-    const { code, stdout, stderr } = await cli(words, { allow: ["-A"], cwd });
-    const [witness = ""] = /(?<=\n\n\S+: .*\n)[^]*?(?=\n +Reproduced)/.exec(stdout) ?? [];
-    const lines = witness.split("\n").map((line) => line.trim().replace(/ +/g, " "));
-    return {
-      code,
-      lines: lines.filter((line) => !/^(import |from |\^)/.test(line)),
-      report: stdout + stderr,
-    };
-  });
-}
-
-const BREAKER = `class Breaker:
-    def __init__(self):
-        self._failures = 0
-    def fail(self):
-        self._failures += 1
-    def is_open(self):
-        return self._failures >= 3
-`;
 const CACHE = `export class Cache {
   #items = new Map<string, [number, number]>();
   set(key: string, value: number): void { this.#items.set(key, [value, Date.now()]); }
@@ -232,6 +202,14 @@ const FOUND = [
     ["key('A')"],
   ],
   [
+    "a change in what is done with a handler that is text",
+    ".py",
+    "key",
+    "def key(handler):\n    return str(handler).strip()\n",
+    ["strip()", "strip().lower()"],
+    ["key('A')"],
+  ],
+  [
     "the order of untyped Python listeners",
     ".py",
     "Bus.on",
@@ -303,6 +281,14 @@ def attempt(n: int):
 `;
 
 const ALIKE = [
+  ["a handler that is text", ".py", "key", "def key(handler):\n    return str(handler)\n", [
+    "str(handler)",
+    "format(handler)",
+  ]],
+  ["a listener that now has to be callable", ".py", "Bus.on", PYTHON_BUS, [
+    "self._all.append(listener)",
+    "if not callable(listener):\n            raise TypeError\n        self._all.append(listener)",
+  ]],
   ["the lines in a traceback and in a warning", ".py", "attempt", CAUGHT, [
     "    with",
     "    n += 0\n    with",
@@ -353,65 +339,6 @@ for (const [title, file, name, source, edit] of ALIKE) {
   });
 }
 
-Deno.test("an example shows what a constructor takes", async () => {
-  const source = `export class Label {
-  constructor(options) { this._options = options; }
-  text() { return this._options.upper && !this._options.trim ? "A" : "a"; }
-}`;
-  const label = (options) =>
-    JSON.stringify({
-      steps: [{ call: "Label", args: [options], as: "l" }, { on: "l", method: "text" }],
-    });
-  const examples = [{ upper: true, trim: true }, { upper: false, trim: false }]
-    .flatMap((options) => ["--example", label(options)]);
-  const { code, lines, report } = await replayed(
-    ".js",
-    "Label.text",
-    source,
-    ['"A"', '"B"'],
-    "--sweep",
-    "30",
-    ...examples,
-  );
-  assert.deepEqual(
-    [code, lines[0]],
-    [3, "const l = new Label({upper: true, trim: false});"],
-    report,
-  );
-});
-
-testWithPython("an object of an example is tried where no type is known", async () => {
-  const source = `class Bag:
-    def __init__(self, size):
-        self.items = []
-def fill(bag, into=None):
-    return 0 if into is None else vars(into)["items"] + [1]
-`;
-  const steps = [{ call: "Bag", kwargs: { size: 1 }, as: "bag" }, {
-    args: [{ $: "result", v: "bag" }],
-  }];
-  const given = ["--sweep", "100", "--example", JSON.stringify({ steps })];
-  const { code, report } = await replayed(".py", "fill", source, ["[1]", "[2]"], ...given);
-  assert.equal(code, 3, report);
-});
-
-testWithPython(
-  "a plan's invariant need not know the arguments' names",
-  () =>
-    withTempDir(async (cwd) => {
-      const source = `def total(n: int, round=round, double: bool = False):
-    return n * (1 + double)
-def holds(answer, *args):
-    return isinstance(answer, int)
-`;
-      for (const name of ["a.py", "b.py"]) put(cwd, name, source);
-      put(cwd, "plan.json", JSON.stringify({ invariant: "a.py:holds" }));
-      const words = ["replay", "a.py:total", "b.py:total", "--plan", "plan.json", "--sweep", "100"];
-      const { code, stdout, stderr } = await cli(words, { allow: ["-A"], cwd });
-      assert.equal(code, 0, stdout + stderr);
-    }),
-);
-
 /** Drawing values one by one seldom finds these. */
 const RARE = {
   "two arguments that are equal": [
@@ -440,45 +367,6 @@ testWithPython("a long witness is printed whole", async () => {
   const { lines, report } = await replayed(".py", "fits", source, ["<", "<="]);
   assert.match(lines[0], /^fits\('.{600}'\)$/, report);
 });
-
-testWithPython("a given stand-in with no answers is run as it was given", async () => {
-  const source = "from typing import Callable\ndef f(g: Callable[[], int]):\n    return g()\n";
-  const given = ["--sweep", "0", "--example", '[{"$":"function","v":[]}]'];
-  const { code, report } = await replayed(".py", "f", source, ["g()", "g() or 0"], ...given);
-  assert.equal(code, 3, report);
-});
-
-testWithPython("steps can be given, rerun and kept in a corpus", () =>
-  withTempDir(async (dir) => {
-    const fail = { on: "b", method: "fail" }, corpus = `${dir}/corpus.jsonl`;
-    const steps = [{ call: "Breaker", as: "b" }, fail, fail, fail, { on: "b", method: "is_open" }];
-    const once = (...more) =>
-      replayed(".py", "Breaker.is_open", BREAKER, [">= 3", "> 3"], "--sweep", "0", ...more);
-    const given = await once("--example", JSON.stringify({ steps }), "--corpus", corpus);
-    assert.equal(given.code, 3, given.report);
-    assert.deepEqual((await once("--corpus", corpus)).lines, given.lines);
-  }));
-
-testWithPython(
-  "a class is compared with its port to another language",
-  () =>
-    withTempDir(async (cwd) => {
-      const port = (limit) =>
-        `export class Breaker { count = 0; fail() { this.count++; } is_open() { return this.count >= ${limit}; } }`;
-      put(cwd, "m.py", BREAKER);
-      for (const [limit, expected] of [[3, 0], [2, 3]]) {
-        put(cwd, "m.js", port(limit));
-        const { code, stdout } = await cli([
-          "replay",
-          "m.py:Breaker",
-          "m.js:Breaker",
-          "--sweep",
-          "200",
-        ], { allow: ["-A"], cwd });
-        assert.equal(code, expected, stdout);
-      }
-    }),
-);
 
 testWithPython("what a decorator hangs on its wrapper is seen", async () => {
   const source =

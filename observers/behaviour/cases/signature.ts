@@ -1,7 +1,7 @@
 /** The arguments that a function takes, as far as its sides and its examples show. */
 import { same } from "../../../core/json/writer.ts";
 import type { Arguments } from "../../../core/replay/steps.ts";
-import type { Value } from "../../../core/replay/value.ts";
+import { tagOf, type Value } from "../../../core/replay/value.ts";
 import type { Description, FunctionParameter, Identity, Shape } from "../workers/mod.ts";
 import { canMake, edgesOf } from "./edges.ts";
 import { distinct } from "./parts.ts";
@@ -31,8 +31,6 @@ export interface Described extends Description {
 
 /** How many of `*args` get a slot. */
 const REST = 3;
-/** A callback that is only stored takes any value, so trying some would not show its type. */
-const CALLBACK = /^(fn|cb|func|hook)$|(callback|handler|listener|subscriber)$/i;
 /** The class of an object that stands in for a Python protocol. */
 const STAND_IN = "SimpleNamespace";
 
@@ -74,7 +72,8 @@ function declaredSlots(parameters: FunctionParameter[]): Declared[] {
 
 export function valueAt({ args, kwargs }: Arguments, { at, name }: Slot): Value | undefined {
   const named = name !== undefined && kwargs && Object.hasOwn(kwargs, name);
-  return named ? kwargs[name] : typeof at === "number" ? args[at] : undefined;
+  const value = named ? kwargs[name] : typeof at === "number" ? args[at] : undefined;
+  return isLeftOut(value) ? undefined : value;
 }
 
 /** Slots for what the examples pass and no parameter declares. */
@@ -95,16 +94,23 @@ function shownSlots(declared: Slot[], examples: Arguments[]): Declared[] {
     });
 }
 
-/** To spell out one revision's default would hide that the other has changed it. */
-function sharedDefault(
+/** To spell out one side's default would hide that another has a different one. */
+function whenOmitted(
   slot: Declared,
   twins: (Declared | undefined)[],
-  languages: Set<Described["language"]>,
+  python: Declared[] | undefined,
 ): Value | undefined {
-  const isShared = languages.size > 1 || twins.every((twin) => same(twin?.default, slot.default));
+  const isShared = twins.every((twin) => same(twin?.default, slot.default));
   if (slot.default !== undefined && isShared) return slot.default;
-  const takesUndefined = languages.size === 1 && languages.has("javascript");
-  return takesUndefined && slot.optional && slot.name ? { $: "undefined" } : undefined;
+  if (!slot.optional || !slot.name) return undefined;
+  if (!python) return { $: "undefined" };
+  const later = python.filter(({ at }) => typeof at === "number" && at > Number(slot.at));
+  const names = later.filter(({ byName }) => byName).map(({ name }) => name!);
+  return { $: "default", names: later[0]?.byName ? names : [] };
+}
+
+export function isLeftOut(value: Value | undefined): value is { $: string; names: string[] } {
+  return tagOf(value) === "default";
 }
 
 export function slotsOf(
@@ -112,9 +118,9 @@ export function slotsOf(
   examples: Arguments[],
   names: ReadonlySet<string>,
 ): Slot[] {
-  const [first, ...others] = sides.flatMap(({ parameters }) =>
-    parameters ? [declaredSlots(parameters)] : []
-  );
+  const declared = sides.map(({ parameters }) => parameters && declaredSlots(parameters));
+  const [first, ...others] = declared.filter((slots) => slots !== undefined);
+  const python = declared[sides.findIndex(({ language }) => language === "python")];
   if (!first && examples.length === 0) return [{ at: 0, shape: ANY, optional: false }];
   const languages = new Set(sides.map(({ language }) => language));
   return [...first ?? [], ...shownSlots(first ?? [], examples)].flatMap((slot) => {
@@ -124,9 +130,6 @@ export function slotsOf(
     // A port need not have every option of its original.
     if (slot.optional && unshown && languages.size > 1 && twins.includes(undefined)) return [];
     let hint = twins.reduce((shape, twin) => narrower(shape, twin?.shape ?? ANY), slot.shape);
-    if (hint.kind === "any" && unshown && CALLBACK.test(slot.name ?? "")) {
-      hint = { kind: "function", returns: ANY };
-    }
     if (!languages.has("python")) hint = withIntegers(hint);
     const values = [...shown, slot.default].filter((value) => value !== undefined);
     const optional = slot.optional
@@ -135,7 +138,9 @@ export function slotsOf(
     const shape = widened(hint, values.map((value) => shapeOf(value, names)));
     const texts = [...new Set(shown.filter((value) => typeof value === "string"))];
     return [{
-      ...{ ...slot, optional, shape, whenOmitted: sharedDefault(slot, twins, languages) },
+      ...{ ...slot, optional, shape },
+      // A worker or a filter has no way to be told that an argument is left out.
+      whenOmitted: languages.has("other") ? slot.default : whenOmitted(slot, twins, python),
       byName: slot.byName && twins.every((twin) => twin?.byName && twin.name === slot.name),
       ...texts.length > 0 && { shown: texts },
     }];
@@ -150,14 +155,23 @@ export function withValue(base: Arguments, slots: Slot[], slot: Slot, value: Val
   for (const earlier of slots) {
     if (typeof earlier.at === "string" || earlier.at < args.length || earlier.at >= at) continue;
     const known = [valueAt(base, earlier), earlier.whenOmitted].filter((it) => it !== undefined);
-    if (known.length === 0 && earlier.optional && slot.byName) return named();
+    if (known.every(isLeftOut) && earlier.optional && slot.byName) return named();
     const [filler] = [...known, ...edgesOf(earlier.shape)];
     if (filler === undefined) return base;
     args.push(filler);
     if (earlier.name !== undefined) delete kwargs[earlier.name];
   }
   args[at] = value;
-  return argumentsOf(args, kwargs);
+  return argumentsOf(args.some(isLeftOut) ? callable(args, slots) : args, kwargs);
+}
+
+/** Python can leave an argument out only if all that follow can be passed by name. */
+function callable(args: Value[], slots: Slot[]): Value[] {
+  return args.map((value, place) =>
+    isLeftOut(value) && place + value.names.length < args.length - 1
+      ? edgesOf(slots.find(({ at }) => at === place)!.shape)[0] ?? null
+      : value
+  );
 }
 
 function argumentsOf(args: Value[], kwargs: Arguments["kwargs"] = {}): Arguments {

@@ -2,7 +2,7 @@
 import { type Case, valuesOf } from "../../../core/replay/steps.ts";
 import { type Menu, withoutOrphans } from "./menu.ts";
 import { atomsOf } from "./parts.ts";
-import { valueAt, withoutValue, withValue } from "./signature.ts";
+import { isLeftOut, valueAt, withoutValue, withValue } from "./signature.ts";
 import { blends, shorter, smaller } from "./smaller.ts";
 
 const MOST_SCANNED = 1500, MOST_OMISSIONS = 60;
@@ -31,7 +31,7 @@ export function* simplerCases(
       const value = valueAt(given, slot), example = examples.get(value as string);
       if (value === undefined) continue;
       const others = [
-        slot.whenOmitted === undefined ? [] : [slot.whenOmitted],
+        slot.whenOmitted === undefined || isLeftOut(slot.whenOmitted) ? [] : [slot.whenOmitted],
         example === undefined ? [] : blends(value as string, example),
         smaller(value, slot.shape),
       ];

@@ -144,7 +144,7 @@ export class Sweep {
   #mentionedEdges(steps: Case): Case[] {
     return (steps.length > 1 ? steps : []).flatMap((_, at) => {
       const { given, slots, with: placed } = this.#menu.open(steps, at);
-      return slots.filter(({ name }) => this.#supply.vocabulary.mentioned.includes(name))
+      return slots.filter(({ name }) => this.#supply.vocabulary.mentioned.has(name))
         .flatMap((slot) =>
           edgesOf(slot.shape).slice(0, 3).map((it) => withValue(given, slots, slot, it))
         )

@@ -17,8 +17,8 @@ export interface Vocabulary {
   alphabet: string[];
   /** The strings of the sources that could be the keys of an options object. */
   names: Set<string>;
-  /** The arguments, fields and methods that the change or the examples use, once for each use. */
-  mentioned: (string | undefined)[];
+  /** The uses of each argument, field and method in the change or the examples. */
+  mentioned: Map<string | undefined, string[]>;
   patterns: ((random: Random) => string)[];
 }
 
@@ -39,9 +39,7 @@ export function favoured<T>(
   supply: Supply,
 ): T {
   const { random, vocabulary: { mentioned } } = supply;
-  const likely = items.flatMap((item) =>
-    mentioned.filter((name) => name === nameOf(item)).map(() => item)
-  );
+  const likely = items.flatMap((item) => mentioned.get(nameOf(item))?.map(() => item) ?? []);
   return random.pick(likely.length > 0 && random.chance(0.5) ? likely : items);
 }
 
@@ -100,7 +98,7 @@ export function vocabularyOf(
     boundaries: boundariesOf(numbers),
     alphabet: [...new Set(texts(shown).join(""))],
     names: new Set(texts(literals).filter((text) => /^[a-z_]\w*$/i.test(text))),
-    mentioned: [...mentions, ...methods],
+    mentioned: Map.groupBy([...mentions, ...methods], (name) => name),
     patterns: patterns.map(samplerOf),
   };
 }

@@ -8,6 +8,7 @@ import { isFunction, Menu, type Offer, shortened } from "../cases/menu.ts";
 import { ANY, optionsOf } from "../cases/shapes.ts";
 import { type Described, type Slot, slotsOf } from "../cases/signature.ts";
 import type { Handle, Shape, TypeDescription, Usage } from "../workers/mod.ts";
+import { callbackFor } from "./guess.ts";
 import type { Runner } from "./runner.ts";
 
 const MOST_TYPES = 24, MOST_MAKERS = 6, MOST_MEMBERS = 60;
@@ -56,6 +57,7 @@ export class Explorer {
     this.#instances.clear();
     menu.makers.clear();
     menu.slots = await this.#resolvedSlots(slotsOf(this.#described, calls, this.#words), []);
+    this.answersBlindly ||= menu.slots.some(callbackFor);
   }
 
   /** Learns what can be done with the results of a case. */
@@ -114,8 +116,11 @@ export class Explorer {
     )!;
   }
 
+  /** Those of a method or a maker. Types are guessed by trial only for the function under test. */
   #slots(usages: Usages, shown: Arguments[], inside: string[]): Promise<Slot[]> {
-    return this.#resolvedSlots(slotsOf(usages, shown, this.#words), inside);
+    const slots = slotsOf(usages, shown, this.#words)
+      .map((slot) => ({ ...slot, shape: callbackFor(slot) ?? slot.shape }));
+    return this.#resolvedSlots(slots, inside);
   }
 
   async #resolvedSlots(slots: Slot[], inside: string[]): Promise<Slot[]> {

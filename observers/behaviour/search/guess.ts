@@ -8,7 +8,8 @@ import type { Shape } from "../workers/mod.ts";
 import { canMake, edgesOf, GUESSES } from "../cases/edges.ts";
 import { ordinaryCase } from "../cases/catalogue.ts";
 import type { Menu } from "../cases/menu.ts";
-import { isUnknown, merged, optionsOf, shapeOf } from "../cases/shapes.ts";
+import { distinct } from "../cases/parts.ts";
+import { ANY, isUnknown, merged, optionsOf, shapeOf } from "../cases/shapes.ts";
 import { type Slot, withValue } from "../cases/signature.ts";
 import { generatedQuestion, type Runner } from "./runner.ts";
 
@@ -16,15 +17,25 @@ const TRIES = 6, MOST_COMBINATIONS = 64, MOST_COVERED = 6;
 /** A guess that is this near the best wins if it is the more usual type. */
 const NEAR = 0.9;
 const PLURAL = /[^su]s$|list|lst|arr/i;
+const CALLBACK = /^(fn|cb|func|hook)$|(callback|handler|listener|subscriber)$/i;
 const FILE = /path|file|^(src|dst|dest|source|target|out(put)?)$/i;
 
-/** JavaScript accepts anything, and answers nonsense with `NaN` or `undefined`. */
+/**
+ * JavaScript accepts anything, and answers nonsense with `NaN` or `undefined`. Python makes text of
+ * a function that it did not expect, with its address.
+ */
 function plausibility(outcomes: Outcome[]): number {
-  const values = outcomes.flatMap((outcome) => outcome.kind === "returned" ? [outcome] : []);
+  const values = outcomes.flatMap((outcome) => outcome.kind === "returned" ? [outcome] : [])
+    .filter(({ value }) => !/ at 0x/i.test(canonicalText(value)));
   const sound = values.filter(({ value }) => !["float", "undefined"].includes(tagOf(value)!));
   const different = new Set(sound.map((outcome) => canonicalText(outcome))).size;
   const mistyped = outcomes.filter(isTypeError).length;
   return values.length && Math.max(1, values.length + sound.length + different - 3 * mistyped);
+}
+
+/** A callback that is only stored takes any value, so only its name can show what it is. */
+export function callbackFor({ name = "", shape }: Slot): Shape | undefined {
+  return isUnknown(shape) && CALLBACK.test(name) ? { kind: "function", returns: ANY } : undefined;
 }
 
 /** Whether the type is unknown, or that of its items is, as when the only example is `[]`. */
@@ -73,19 +84,19 @@ async function scored(
   tried: Shape[][],
   timeoutMs: number,
 ): Promise<Guess[]> {
-  const guesses: Guess[] = [];
+  const guesses: Guess[] = [], hasCallback = open.some(callbackFor);
   let stalls = 0;
   for (const shapes of tried) {
     const all = casesOf(shapes), obstacles = await runner.obstacles(all.map(generatedQuestion));
     const asked = all.filter((_, at) => !obstacles[at]);
     const [answers = [], ...others] = await Promise.all(
-      runner.sides.slice(0, runner.job.aim ? 2 : 1).map((_, side) =>
+      runner.sides.slice(0, runner.job.aim || hasCallback ? 2 : 1).map((_, side) =>
         runner.call(side, asked, { timeoutMs, maxStalls: 1 })
       ),
     );
     const mistyped = others.some((all) =>
       all.length > 0 && all.every(({ outcome }) => outcome.kind !== "returned") &&
-      all.some(({ outcome }) => isTypeError(outcome))
+      (hasCallback || all.some(({ outcome }) => isTypeError(outcome)))
     );
     const cases = asked.filter((_, at) => answers[at]?.outcome.kind === "returned");
     guesses.push({
@@ -182,8 +193,15 @@ export async function guessTypes(
       .filter((it) => it.kind === "made" && canMake(it)).slice(0, 1);
     menu.hasObjects ||= objects.length > 0;
     const tried = combinations(open.length, objects);
-    const guesses = await scored(runner, casesOf, open, tried, timeoutMs);
-    const kept = await worthKeeping(runner, guesses, tried.length, timeoutMs);
+    const withCallbacks = distinct(
+      tried.map((shapes) => shapes.map((shape, at) => callbackFor(open[at]!) ?? shape)),
+    ).slice(0, open.some(callbackFor) ? GUESSES.length : 0);
+    const guesses = await scored(runner, casesOf, open, [...withCallbacks, ...tried], timeoutMs);
+    const usual = guesses.filter(({ shapes }) => tried.includes(shapes));
+    const kept = [
+      ...guesses.filter((guess) => !usual.includes(guess)).slice(0, 1),
+      ...await worthKeeping(runner, usual, tried.length, timeoutMs),
+    ];
     novel.push(...kept.flatMap(({ cases }) => cases));
     menu.slots = slots.map((slot) => {
       const at = open.indexOf(slot);

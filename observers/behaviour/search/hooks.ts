@@ -8,6 +8,7 @@ import { callsTarget, type Case, readCase } from "../../../core/replay/steps.ts"
 import { tagOf, type Value } from "../../../core/replay/value.ts";
 import { CannotRun } from "../../../host/exit.ts";
 import { itemsOf } from "../cases/parts.ts";
+import { isLeftOut } from "../cases/signature.ts";
 import type { Hook } from "./job.ts";
 import { asUsage } from "../usage.ts";
 
@@ -65,8 +66,13 @@ export async function accepted(
   const cases = answers.map(({ call, value }) =>
     call.with(-1, { ...call.at(-1)!, args: [value, ...call.at(-1)!.args] })
   );
-  return (await ask(hook, cases)).map((outcome, at) => {
-    if (!callsTarget(cases[at]!.at(-1)!)) return {};
+  const outcomes = await ask(hook, cases);
+  const isAccepted = (call: Case): boolean =>
+    outcomes.some((it, at) => answers[at]!.call === call && "value" in it && it.value === true);
+  return outcomes.map((outcome, at) => {
+    const { call } = answers[at]!, step = call.at(-1)!;
+    // If it accepts no side's answer, it may not know the default of an argument that was left out.
+    if (!callsTarget(step) || (step.args.some(isLeftOut) && !isAccepted(call))) return {};
     if (outcome.kind === "returned") {
       const { value } = outcome;
       if (typeof value === "boolean") return { holds: value };

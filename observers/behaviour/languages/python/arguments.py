@@ -24,6 +24,7 @@ SCALARS: dict[str, Callable[[Any], Any]] = {
     "float": float,
     "bigint": int,
     "undefined": lambda _: None,
+    "default": lambda _: None,
     "decimal": decimal.Decimal,
     "fraction": lambda v: fractions.Fraction(*v) if isinstance(v, list) else fractions.Fraction(v),
     "complex": lambda parts: complex(*(float(it["v"]) if type(it) is dict else it for it in parts)),
@@ -67,6 +68,15 @@ def build(kind: Any, fields: dict[str, Any], stored: bool) -> Any:
             object.__setattr__(instance, name, value)
         return instance
     return kind(*placed, **fields)
+
+
+def fill_defaults(callee: Any, given: list[Any], args: list[Any]) -> None:
+    """Puts the callee's own default, if it has one, in each place that the step leaves out."""
+    for at, value in enumerate(given):
+        if type(value) is dict and value.get("$") == "default":
+            for parameter in list(inspect.signature(callee).parameters.values())[at : at + 1]:
+                if parameter.default is not parameter.empty:
+                    args[at] = parameter.default
 
 
 class Arguments:

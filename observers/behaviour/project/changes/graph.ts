@@ -15,6 +15,7 @@ export class Graph {
   readonly #near = new Map<string, Node[]>();
   readonly #fed = new Map<string, Map<Node, Node[]>>();
   readonly #members = new Map<Node, string[]>();
+  readonly #implicits = new Map<Node, Node[]>();
 
   constructor(tree: ProjectFiles) {
     this.#tree = tree;
@@ -26,11 +27,16 @@ export class Graph {
       .flatMap((name) => this.#tree.member(owner, name) ?? []);
   }
 
+  #implicit(owner: Node): Node[] {
+    if (!this.#implicits.has(owner)) this.#implicits.set(owner, this.#calledUnnamed(owner));
+    return this.#implicits.get(owner)!;
+  }
+
   /**
    * The members that any use of a class may call. A base from a dependency, such as a stream, calls
    * the private methods that the class itself never does.
    */
-  #implicit(owner: Node): Node[] {
+  #calledUnnamed(owner: Node): Node[] {
     const tree = this.#tree, named = this.members(owner, IMPLICIT);
     const hasForeignBase = tree.lineage(owner).some(({ path, definition: { bases = [] } }) =>
       bases.some((name) => !PASSIVE_BASES.test(name) && !tree.meaning(path, name).node)

@@ -29,6 +29,7 @@ const date = ({ v }: Tagged): Date => new Date(v);
 const SCALARS: Record<string, (value: Tagged) => unknown> = {
   float: ({ v }) => ({ nan: NaN, inf: Infinity, "-inf": -Infinity })[v],
   undefined: () => undefined,
+  default: () => undefined,
   bigint: ({ v }) => BigInt(v),
   regex: ({ v }) => new RegExp(v[0], v[1]),
   path: ({ v, text }) => fileNamed(v, text),
