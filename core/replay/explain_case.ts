@@ -25,7 +25,7 @@ import {
   type Witness,
 } from "./status.ts";
 import { type Arguments, parseCase } from "./steps.ts";
-import { type Language, type Path, tagOf, type Value } from "./value.ts";
+import { type Language, type Path, taggedIn, tagOf, type Value } from "./value.ts";
 
 /** How much of a value is shown before its mark, and in all. */
 const BEFORE = 40, WIDTH = 80;
@@ -237,6 +237,8 @@ function sectionOf(
         .flatMap((value, at) => tagOf(value) === "generator" && !steps[at]?.as ? at : [])
     ),
     mocks: kind === "effects",
+    returned: answers.flatMap((it) => "value" in it ? taggedIn(it.value, "result") : [])
+      .map(({ v }) => v as string).filter((name) => name !== steps.at(-1)!.as),
     last: kind === "state" && focus.path
       ? codeOf(shown[0]!.outcome as CallAnswer, focus.path)
       : undefined,

@@ -1,5 +1,5 @@
 /** A case as code in a side's own language, which can be pasted into a test. */
-import type { JsonObject } from "../json/value.ts";
+import { isObject, type JsonObject } from "../json/value.ts";
 import { visible } from "../text.ts";
 import type { CallAnswer } from "./outcome.ts";
 import { spell } from "./spell.ts";
@@ -11,7 +11,15 @@ import {
   namesUsedBy,
   WEB_CLASSES,
 } from "./steps.ts";
-import { type Language, type Path, replaced, taggedIn, tagOf, type Value } from "./value.ts";
+import {
+  type Language,
+  partsOf,
+  type Path,
+  replaced,
+  taggedIn,
+  tagOf,
+  type Value,
+} from "./value.ts";
 
 export interface Showing extends Pick<CallAnswer, "awaited" | "constructed" | "drew" | "dated"> {
   /** The steps that gave a generator. */
@@ -20,6 +28,8 @@ export interface Showing extends Pick<CallAnswer, "awaited" | "constructed" | "d
   mocks?: boolean;
   /** An expression to end with: a named result, and the way into it. */
   last?: Path;
+  /** The named results that a side returned again. */
+  returned?: string[];
   /** The arguments of the last step, by place or by name, that a side changed in place. */
   changed?: (number | string)[];
 }
@@ -53,7 +63,7 @@ const OPERATORS: Record<string, (self: string, args: string[]) => string> = {
 
 const RESERVED = new Set(
   `as case class const def default enum for from function global if import in interface is lambda let
-  new package pass return switch try var with folder fs given io len mock os random range re set sleep spy str
+  new package pass return switch try var with folder fs given io len mock os random range re set sleep spy str callback
   time`.split(/\s+/),
 );
 
@@ -64,6 +74,12 @@ export function isReserved(name: string): boolean {
 
 const code = (text: string): Value => ({ $: "code", v: text });
 const isName = (key: number | string): boolean => /^[a-z_$][\w$]*$/i.test(`${key}`);
+
+/** The stand-ins that the effects call `callback`, `callback2` and so on. Others go by their key. */
+function callbacksIn(value: Value = null): Value[] {
+  if (isObject(value) && !value.$) return callbacksIn(value.callback);
+  return tagOf(value) === "function" ? [value] : partsOf(value).flatMap((it) => callbacksIn(it));
+}
 
 class Program {
   readonly #imports = new Set<string>();
@@ -76,6 +92,7 @@ class Program {
   readonly #file: string | undefined;
   readonly #name: string;
   readonly #showing: Showing;
+  #callbacks: Value[] = [];
   #spies = 0;
 
   constructor(target: string, language: Language, showing: Showing) {
@@ -88,9 +105,10 @@ class Program {
   }
 
   lines(steps: Case): string[] {
-    const { last, drew, dated, awaited = [] } = this.#showing;
-    const used = new Set([...steps.flatMap(namesUsedBy), ...last?.slice(0, 1) ?? []]);
+    const { last, drew, dated, awaited = [], returned = [] } = this.#showing;
+    const used = new Set([...steps.flatMap(namesUsedBy), ...last?.slice(0, 1) ?? [], ...returned]);
     for (const { as } of steps) if (used.has(as!)) this.#rename(as!, steps);
+    this.#callbacks = callbacksIn(steps.map(({ args, kwargs = {} }) => [args, kwargs]));
     const [lastStep, given] = this.#withNamedArguments(steps.at(-1)!);
     let body = steps.with(-1, lastStep).map((step, at) => {
       const text = this.#awaited(this.#expression(step, at, steps.length > 1), at);
@@ -295,9 +313,11 @@ class Program {
   }
 
   /** A mock gets a name, so that its calls can be looked at. */
-  #kept(text: string, { v }: JsonObject): string {
-    if (!this.#showing.mocks || taggedIn(v!, "result").length > 0) return text;
-    const name = `spy${++this.#spies > 1 ? this.#spies : ""}`;
+  #kept(text: string, standIn: JsonObject): string {
+    if (!this.#showing.mocks || taggedIn(standIn.v!, "result").length > 0) return text;
+    const turn = this.#name === "callback" ? 0 : this.#callbacks.indexOf(standIn) + 1;
+    const number = turn || ++this.#spies;
+    const name = `${turn ? "callback" : "spy"}${number > 1 ? number : ""}`;
     this.#setUp.add(this.#python ? `${name} = ${text}` : `const ${name} = ${text};`);
     return name;
   }

@@ -87,7 +87,35 @@ def route(source):
 
 const SNIFF = "def sniff(data: bytes):\n    return b'<x' in data\n";
 
+const TOOL = `export function main(name: string) {
+  try {
+    if (name === "") process.exit(2);
+  } catch {}
+  return name;
+}`;
+/** It has more methods than a search could try in turn after each case. */
+const COMMAND = `export class Command {
+  #values = {};
+${Array.from({ length: 90 }, (_, at) => `  set${at}(n: number) { return n; }`).join("\n")}
+  option(flag: string) { this.#values[flag] = true; }
+  values() { return { ...this.#values }; }
+}`;
+const SHOW = `def show(n: int):
+    made = [object() for _ in range(n % 7 + 1)]
+    return f"{made[-1]!r} size={n}"
+`;
+
 const FOUND = [
+  ["another exit code, though the exit is caught", ".ts", "main", TOOL, ["(2)", "(1)"], [
+    'main("")',
+    "A threw SystemExit {code: 2}: exit(2)",
+  ]],
+  ["a late method of a large class", ".ts", "Command.option", COMMAND, ["= true", "= false"], [
+    "const command = new Command();",
+    'command.option("a");',
+    "command.values();",
+  ]],
+  ["a text that has an address in it", ".py", "show", SHOW, ["size=", "n="], ["show(0)"]],
   ["the fewest bytes", ".py", "sniff", SNIFF, ["return", "return len(data) > 2 and"], [
     "sniff(b'<x')",
   ]],
@@ -96,8 +124,8 @@ const FOUND = [
   ]],
   ["a source that is no file", ".py", "route", ROUTE, ["+ 1", "+ 2"], ["route(0)"]],
   ["a callback that now comes later", ".ts", "later", LATER, ["100", "60000"], [
-    "const spy = mock.fn(() => undefined);",
-    "later(spy);",
+    "const callback = mock.fn(() => undefined);",
+    "later(callback);",
     "A waited 100 ms",
     "B waited 60000 ms",
   ]],
@@ -123,8 +151,8 @@ const FOUND = [
     "B returned 0",
   ]],
   ["a longer pause, without waiting for it", ".py", "retry", RETRY, ["60", "600"], [
-    "spy = Mock(side_effect=cycle([OSError(), 0]))",
-    "retry(spy)",
+    "callback = Mock(side_effect=cycle([OSError(), 0]))",
+    "retry(callback)",
     "A waited 60000 ms",
     "B waited 600000 ms",
   ]],
@@ -216,22 +244,22 @@ const FOUND = [
     PYTHON_BUS,
     ["append(", "insert(0, "],
     [
-      "spy = Mock(return_value=0)",
-      "spy2 = Mock(return_value=0)",
+      "callback = Mock(return_value=0)",
+      "callback2 = Mock(return_value=0)",
       "bus = Bus()",
-      "bus.on(spy)",
-      "bus.on(spy2)",
+      "bus.on(callback)",
+      "bus.on(callback2)",
       "bus.emit()",
       "A called callback()",
       "B called callback2()",
     ],
   ],
   ["the order of untyped JavaScript listeners", ".js", "Bus.on", BUS, ["push", "unshift"], [
-    "const spy = mock.fn(() => 0);",
-    "const spy2 = mock.fn(() => 0);",
+    "const callback = mock.fn(() => 0);",
+    "const callback2 = mock.fn(() => 0);",
     "const bus = new Bus();",
-    "bus.on(spy);",
-    "bus.on(spy2);",
+    "bus.on(callback);",
+    "bus.on(callback2);",
     "bus.emit();",
     "A called callback()",
     "B called callback2()",
@@ -281,6 +309,7 @@ def attempt(n: int):
 `;
 
 const ALIKE = [
+  ["where an object lies in memory", ".py", "show", SHOW, ["% 7", "% 5"]],
   ["a handler that is text", ".py", "key", "def key(handler):\n    return str(handler)\n", [
     "str(handler)",
     "format(handler)",
@@ -373,4 +402,34 @@ testWithPython("what a decorator hangs on its wrapper is seen", async () => {
     "def limited(size=128):\n    def call():\n        return 0\n    call.size = size\n    return call\n";
   const { code, lines, report } = await replayed(".py", "limited", source, ["128", "129"]);
   assert.deepEqual([code, lines[0], /size=129/.test(lines[2])], [3, "limited()", true], report);
+});
+
+testWithPython("an address that a case gives is data", async () => {
+  const source = "def tidy(text: str):\n    return text\n";
+  const given = ["--sweep", "0", "--example", '["<a at 0x7f00000000a0>"]'];
+  const edit = ["return text", "return text.replace('a0', 'b0')"];
+  const { code, report } = await replayed(".py", "tidy", source, edit, ...given);
+  assert.equal(code, 3, report);
+});
+
+Deno.test("a witness names an earlier result that a side returns again", async () => {
+  const source = `export class Settings {
+  #all = { n: 0 };
+  read() { return this.#all; }
+  reset() { this.#all.n = 0; }
+}`;
+  const steps = [
+    { call: "Settings", as: "settings" },
+    { on: "settings", method: "read", as: "first" },
+    { on: "settings", method: "reset" },
+    { on: "settings", method: "read" },
+  ];
+  const given = ["--sweep", "0", "--example", JSON.stringify({ steps })];
+  const edit = ["this.#all.n = 0", "this.#all = { n: 0 }"];
+  const { lines, report } = await replayed(".js", "Settings.read", source, edit, ...given);
+  assert.deepEqual(
+    [lines[1], lines[4]],
+    ["const first = settings.read();", "A returned first"],
+    report,
+  );
 });

@@ -60,6 +60,17 @@ export class Scenarios {
     );
   }
 
+  /** `steps` followed by each method, of the object that it ends with, that needs no argument. */
+  everyQuestion(steps: Case, handles: Handle[]): Case[] {
+    const { on } = steps.at(-1)!, whole = handles.filter(({ at }) => at.length === 0);
+    const handle = whole.find(({ step }) => on && steps[step]!.as === on) ?? whole.at(-1);
+    if (!handle) return [];
+    return (this.#menu.members.get(handle.type) ?? [])
+      .filter(({ get, slots }) => !get && slots.every(({ optional }) => optional))
+      .map((offer) => this.#used(steps, handle, offer, steps.length, () => null, 0))
+      .filter((it) => it !== undefined);
+  }
+
   /** `steps` with a pause before the last, for each number that may be a time limit. */
   everyPause(steps: Case): Case[] {
     const numbers = [...numbersIn(steps), ...this.#supply.vocabulary.numbers].filter((it) =>

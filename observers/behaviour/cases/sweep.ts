@@ -61,6 +61,8 @@ export class Sweep {
   readonly #keys = new Set<string>();
   /** For each changed line, some of the cases that executed it and that no side rejected. */
   readonly #byLine = new Map<number, Case[]>();
+  /** Each set of changed lines that a case with objects has executed. */
+  readonly #paths = new Set<string>();
   readonly #holdings = new WeakMap<Case, Holdings>();
   readonly #nearby = new WeakMap<Case, Value[]>();
   #made = 0;
@@ -138,6 +140,12 @@ export class Sweep {
       isEarly ||= cases.length <= FEW;
     }
     if (isEarly) this.#queued.push(...omissions(found, this.#menu));
+    const handles = this.#holdings.get(found)?.handles ?? [], path = `${lines}`;
+    if (threw || handles.length === 0 || this.#paths.has(path)) return;
+    // What the change did to an object may show only when the object is asked.
+    if (this.#paths.add(path).size <= FEW) {
+      this.#queued.unshift(...this.#scenarios.everyQuestion(found, handles));
+    }
   }
 
   /** `steps` with each argument that the change mentions at its edges, where the catalogue does not come. */

@@ -11,7 +11,7 @@ import type { Handle, Shape, TypeDescription, Usage } from "../workers/mod.ts";
 import { callbackFor } from "./guess.ts";
 import type { Runner } from "./runner.ts";
 
-const MOST_TYPES = 24, MOST_MAKERS = 6, MOST_MEMBERS = 60;
+const MOST_TYPES = 24, MOST_MAKERS = 6, MOST_MEMBERS = 200;
 /** Objects are made from others no deeper than this. */
 const DEEPEST = 3;
 

@@ -189,12 +189,16 @@ export class Search {
     for await (const row of this.#runner.rows(open, limits, wanted)) {
       const { call, trials } = row;
       left--;
-      if (trials.some(({ outcome }) => /threw|refused/.test(outcome.kind))) rejected.add(call);
+      // A stall's offspring stall too. With `--sweep`, later cases must not depend on the machine's speed.
+      const isSlow = adaptive && isStalled(row);
+      if (isSlow || trials.some(({ outcome }) => /threw|refused/.test(outcome.kind))) {
+        rejected.add(call);
+      }
       if (this.#isMistyped(row)) {
         ledger.skip("its types were guessed, and the first side does not take them");
         continue;
       }
-      if (this.#isNovel(row)) sweep.keep(call);
+      if (!isSlow && this.#isNovel(row)) sweep.keep(call);
       await this.#goOnFrom(row, sweep);
       if (row.reached.length > 0) this.#lastNew = ledger.cases;
       if (adaptive) {
@@ -204,7 +208,6 @@ export class Search {
       this.#record(row);
       if (hasTimedOut(row)) await this.#examineTimeOut(row, deadline);
     }
-    // A case that timed out counts as accepted, so that later cases do not depend on the machine's speed.
     for (const { call } of open) if (!rejected.has(call)) sweep.accept(call);
     return left;
   }

@@ -52,6 +52,7 @@ const grow = () => { for (const held = [];;) quietly(() => held.push(new Uint8Ar
 const flood = () => { for (let i = 0; i < 1e6; i++) console.log("x".repeat(1000)); };
 const huge = () => "x".repeat(1e7);
 const leave = () => process.exit(3);
+const leaveLater = () => new Promise(() => setTimeout(() => Deno.exit(3), 9));
 const kill = () => process.kill(process.pid, "SIGKILL");
 const pid = () => process.pid;
 const env = (name) => process.env[name] ?? null;
@@ -62,6 +63,7 @@ const DENO_IN_NODE = `const Deno = {
   writeTextFile: (...args) => require("fs/promises").writeFile(...args),
   removeSync: (path) => fs.unlinkSync(path),
   Command: class { spawn() { child.spawn("touch", ["made"]); } },
+  exit: (code) => process.exit(code),
   stdin: { readSync: () => process.stdin.read() },
 };`;
 
@@ -123,8 +125,19 @@ for (
       for (const name of ["flood", "huge"]) {
         assert.deepEqual(await call(name), refused("its output passed the limit of 1 MiB"));
       }
-      const left = { kind: "crashed", reason: "its process exited with code 3" };
-      assert.deepEqual((await answers("leave", [[], []])).map((a) => a.outcome), [left, left]);
+      const left = runtime === "Python"
+        ? { kind: "crashed", reason: "its process exited with code 3" }
+        : {
+          kind: "threw",
+          error: "SystemExit",
+          message: "exit(3)",
+          own: true,
+          fields: { code: 3 },
+        };
+      for (const way of runtime === "Python" ? ["leave"] : ["leave", "leaveLater"]) {
+        const outcomes = (await answers(way, [[], []])).map((a) => a.outcome);
+        assert.deepEqual(structuredClone(outcomes), [left, left]);
+      }
       assert.deepEqual(await call("kill"), {
         kind: "crashed",
         reason: "its process was killed by SIGKILL",

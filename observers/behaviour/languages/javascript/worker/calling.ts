@@ -87,6 +87,8 @@ class Refused extends Error {}
 /** One case. `find` gives what a step calls. */
 export class CaseRun {
   readonly handles: object[] = [];
+  /** The outcome, once the code has tried to end the process. Nothing after that would have happened. */
+  exited: string | undefined;
   readonly #callee: Callee;
   readonly #find: (call: string) => Callee["call"];
   readonly #maker: ArgumentMaker;
@@ -194,6 +196,15 @@ export class CaseRun {
       do yield turn(); while (isBusy());
       if (!fireTimer()) break;
     }
+    members += this.#sofar();
+    if (this.#bodies.length === 0) return `{${members}}`;
+    const bodies = (yield Promise.all(this.#bodies.map(bodyText))) as string[];
+    return `{${members!.replace(/\0(\d+)\0/g, (_, at) => bodies[at]!)}}`;
+  }
+
+  /** The members that say what has happened on the way. */
+  #sofar(): string {
+    let members = "";
     const lists = {
       effects: takeEffects(),
       results: this.#results,
@@ -205,9 +216,14 @@ export class CaseRun {
     }
     if (used.draws > 0) members += `,"drew":${used.draws}`;
     if (used.dated) members += ',"dated":true';
-    if (this.#bodies.length === 0) return `{${members}}`;
-    const bodies = (yield Promise.all(this.#bodies.map(bodyText))) as string[];
-    return `{${members!.replace(/\0(\d+)\0/g, (_, at) => bodies[at]!)}}`;
+    return members;
+  }
+
+  exit(code: number): never {
+    const error = Object.assign(new Error(`exit(${code})`), { name: "SystemExit", code });
+    lastThrown.value = error;
+    this.exited ??= `{${threw(error)}${this.#sofar()}}`;
+    throw error;
   }
 
   *outcome(sent: SentCase): Work<string> {
@@ -248,6 +264,7 @@ async function finished(
   work: Work<string>,
   timeoutMs: number,
   run: typeof limited,
+  isOver: () => boolean,
 ): Promise<string> {
   const deadline = now() + timeoutMs, leftMs = (): number => Math.max(1, deadline - now());
   let next = run(() => work.next(), timeoutMs);
@@ -259,7 +276,7 @@ async function finished(
     );
     for (await turn(); resume === undefined; await turn()) {
       const fired = now() < deadline ? !isBusy() && run(fireTimer, leftMs()) : EXPIRED;
-      if (fired === EXPIRED) return TIMED_OUT;
+      if (fired === EXPIRED || isOver()) return TIMED_OUT;
       if (!fired) await new Promise((done) => realTimeout(done, 1));
     }
     next = run(resume, leftMs());
@@ -276,9 +293,17 @@ export async function outcomeOf(
 ): Promise<string> {
   watch.blocked = undefined;
   resetClock();
-  const outcome = await finished(run.outcome(sent), timeoutMs, trusted ? timed : limited);
+  watch.exit = (code) => run.exit(code);
+  const hasExited = (): boolean => run.exited !== undefined;
+  const outcome = await finished(
+    run.outcome(sent),
+    timeoutMs,
+    trusted ? timed : limited,
+    hasExited,
+  );
   // What the call started and did not wait for is still its doing.
   await turn();
   clearEffects();
-  return watch.blocked ? refused(`it tried to ${watch.blocked}`) : outcome;
+  watch.exit = undefined;
+  return watch.blocked ? refused(`it tried to ${watch.blocked}`) : run.exited ?? outcome;
 }

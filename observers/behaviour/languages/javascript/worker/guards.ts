@@ -23,8 +23,14 @@ const REFUSED: [RegExp, string][] = [
   [/ run access/, PROCESS],
 ];
 
-/** `wrote` is set once the case at hand may have written in its folders. */
-export const watch: { blocked?: string; importing?: boolean; wrote?: boolean } = {};
+export const watch: {
+  blocked?: string;
+  importing?: boolean;
+  /** Set once the case at hand may have written in its folders. */
+  wrote?: boolean;
+  /** Ends the case at hand, in place of the process. */
+  exit?: (code: number) => never;
+} = {};
 export const EXPIRED = Symbol("expired");
 
 function block(what: string): never {
@@ -113,6 +119,9 @@ function guardDeno(): void {
 /** A case may write in its own folders. An import may write in all of `scratch` and, if the kernel has `confined` this process, start another. */
 export function install(scratch: string, confined: boolean): void {
   guardFiles(scratch);
+  for (const owner of "Deno" in globalThis ? [process, Deno] : [process]) {
+    guard(owner, /^exit$/, ([code]) => watch.exit?.(Number(code ?? process.exitCode ?? 0)));
+  }
   const network = (): never => block(NETWORK);
   guard(net.Socket.prototype, /^connect$/, network);
   guard(net.Server.prototype, /^listen$/, network);
