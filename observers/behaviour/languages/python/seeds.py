@@ -35,6 +35,8 @@ SHARE = 0.25
 UNKNOWN = tag("result", -1)
 NUMBERED = re.compile(r'("as"|"on"|"result","v"):\d+')
 TEMPORARY = os.path.join(os.environ.get("TMPDIR", "/tmp"), "")
+# A number that `sys.monitoring` does not keep for debuggers, coverage or profilers.
+TOOL = 4
 numbers = itertools.count()
 
 
@@ -320,8 +322,27 @@ def is_making(frame: FrameType, value: Any) -> bool:
     return frame.f_locals.get(code.co_varnames[0]) is value
 
 
+def monitor(monitoring: Any, recorder: Recorder) -> None:
+    """A profiler's events, but only of the project's code, so that all else runs at full speed."""
+    events = monitoring.events
+    kinds = {events.PY_START: "call", events.PY_RETURN: "return", events.PY_YIELD: "return"}
+
+    def on_event(event: int, code: CodeType, _offset: int, result: Any = None) -> Any:
+        if own_path(code.co_filename):
+            return recorder.on_event(sys._getframe(1), kinds.get(event, "return"), result)
+        return None if event == events.PY_UNWIND else monitoring.DISABLE
+
+    monitoring.use_tool_id(TOOL, "crosscheck")
+    for event in [*kinds, events.PY_UNWIND]:
+        monitoring.register_callback(TOOL, event, functools.partial(on_event, event))
+    monitoring.set_events(TOOL, sum(kinds) + events.PY_UNWIND)
+
+
 def record(functions: list[list[str]], folder: str) -> Recorder:
     recorder = Recorder(functions, folder)
-    threading.setprofile(recorder.on_event)
-    sys.setprofile(recorder.on_event)
+    if hasattr(sys, "monitoring"):
+        monitor(sys.monitoring, recorder)
+    else:
+        threading.setprofile(recorder.on_event)
+        sys.setprofile(recorder.on_event)
     return recorder

@@ -55,7 +55,7 @@ const FOREIGN = new Map(
 );
 
 const TEST = new RegExp(
-  "(^|/)(tests?|__tests__|__mocks__|__fixtures__|__snapshots__|tap-snapshots|testdata|e2e)/|^(spec|bench|benchmarks?)/|" +
+  "(^|/)(tests?|__tests__|__mocks__|__fixtures__|__snapshots__|tap-snapshots|testdata|e2e)/|^spec/|^(bench|benchmarks?)(/|\\.\\w+$)|" +
     "(^|/)(test_[^/]*\\.py|(conftest|tests?)\\.\\w+|test-[^/]*js)$|[._-]tests?(-d)?\\.\\w+$|" +
     "\\.(spec|bench)\\.\\w+$",
 );

@@ -171,7 +171,7 @@ Deno.test("a file's role follows from its path", () => {
     source:
       "a.py src/src.ts lib/contest.js pkg/setup.py latest.py src/history.ts src/app.config.ts",
     foreign: "main.go src/a.rs x.pyx run.sh",
-    test: "tests/a.py a_test.go src/a.spec.ts conftest.py test.js",
+    test: "tests/a.py a_test.go src/a.spec.ts conftest.py test.js bench.ts benchmark.py",
     data: "src/table.json words.txt src/history.json",
     other: "README.md LICENSE .github/x.yml yarn.lock setup.py a.d.ts vite.config.ts docs/conf.py",
   };

@@ -136,7 +136,8 @@ for (
         };
       for (const way of runtime === "Python" ? ["leave"] : ["leave", "leaveLater"]) {
         const outcomes = (await answers(way, [[], []])).map((a) => a.outcome);
-        assert.deepEqual(structuredClone(outcomes), [left, left]);
+        const expected = way === "leave" ? left : { ...left, awaited: [0] };
+        assert.deepEqual(structuredClone(outcomes), [expected, expected]);
       }
       assert.deepEqual(await call("kill"), {
         kind: "crashed",
