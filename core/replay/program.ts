@@ -8,6 +8,7 @@ import {
   callsTarget,
   type Case,
   type CaseStep,
+  isLeftOut,
   namesUsedBy,
   WEB_CLASSES,
 } from "./steps.ts";
@@ -141,7 +142,9 @@ class Program {
   #withNamedArguments(step: CaseStep): [CaseStep, names: string[]] {
     const names: string[] = [];
     const named = (value: Value, key: number | string): Value => {
-      if (!this.#showing.changed?.includes(key) || taggedIn(value, "result").length > 0) {
+      if (
+        !this.#showing.changed?.includes(key) || taggedIn(value, "result", "default").length > 0
+      ) {
         return value;
       }
       const name = `given${names.length > 0 ? names.length + 1 : ""}`;
@@ -244,11 +247,11 @@ class Program {
   }
 
   #arguments({ args, kwargs = {} }: Arguments): string[] {
-    const gap = this.#python ? args.findIndex((value) => tagOf(value) === "default") : -1;
+    const gap = this.#python ? args.findIndex(isLeftOut) : -1;
     if (gap >= 0) {
       const { names } = args[gap] as { names: string[] };
       const later = args.slice(gap + 1).map((value, at) => [names[at], value] as const)
-        .filter(([, value]) => tagOf(value) !== "default");
+        .filter(([, value]) => !isLeftOut(value));
       kwargs = { ...Object.fromEntries(later), ...kwargs };
       args = args.slice(0, gap);
     }

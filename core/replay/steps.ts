@@ -13,6 +13,7 @@ import {
   readName,
   readValue,
   taggedIn,
+  tagOf,
   type Value,
   valueText,
 } from "./value.ts";
@@ -63,6 +64,16 @@ const readMembers = objectOf<Partial<CaseStep>>({
   ...ARGUMENTS,
   as: optional(readName),
 });
+
+/** Whether `value` holds the place of an argument that is left out, before others that are given. */
+export function isLeftOut(value: Value | undefined): value is { $: string; names: string[] } {
+  return tagOf(value) === "default";
+}
+
+/** Python can leave an argument out only if all that follow can be passed by name. */
+export function lacksNames(value: Value, place: number, args: Value[]): boolean {
+  return isLeftOut(value) && place + value.names.length < args.length - 1;
+}
 
 function completed({ args = [], kwargs = {}, ...rest }: Partial<CaseStep>): CaseStep {
   return Object.keys(kwargs).length === 0 ? { ...rest, args } : { ...rest, args, kwargs };
@@ -120,6 +131,9 @@ export function readCase(value: Json | undefined, path: string): Case {
       throw new Refusal(
         `step ${at + 1} of ${path} uses ${unknown}, which no earlier step names with as`,
       );
+    }
+    if (step.args.some(lacksNames)) {
+      throw new Refusal(`a default in ${path} needs the name of each later argument`);
     }
     known.add(step.as);
   }

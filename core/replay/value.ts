@@ -80,7 +80,7 @@ const TAGS: Record<string, Read<unknown>> = {
     names: optional(listOf(string)),
     quiet: optional(boolean),
   }),
-  default: tagged({ names: listOf(readName) }),
+  default: tagged({ names: listOf(readName), v: optional(readValue) }),
   error: tagged({ v: readName }),
   path: tagged({ v: matching(/^\w[\w.-]*$/, "a file's name"), text: optional(string) }),
 };

@@ -105,12 +105,44 @@ const pad = (width, more = "") =>
   `def pad(n: int, width: int = ${width}, is_on: bool = False${more}):
     return width if is_on else 0
 def valid(*args):
-    return args[0] >= 0
+    return min(args) >= 0
 def holds(answer, n, size=8, flag=False):
     return answer == (size if flag else 0)
 `;
 const padPort = (width) =>
   `export const pad = (n: number, width = ${width}, isOn = false) => isOn ? width : 0;`;
+
+testWithPython("a default that is given needs the names of what follows", async () => {
+  const given = ["--example", '[0, {"$": "default", "names": []}, true]'];
+  const { code, report } = await replayed(".py", "pad", pad(8), ["8", "9"], ...given);
+  assert.deepEqual([code, /needs the name of each later argument/.test(report)], [2, true], report);
+});
+
+testWithPython(
+  "an argument that is changed in place agrees, after one that is left out",
+  () =>
+    withTempDir(async (cwd) => {
+      put(
+        cwd,
+        "a.py",
+        "def add(n: int = 8, to: list[int] | None = None):\n    to and to.append(n)\n",
+      );
+      const port = "export function add(n = 2 * 4, to?: number[]) { if (to?.length) to.push(n); }";
+      for (const [source, expected] of [[port, 0], [port.replace("2 * 4", "9"), 3]]) {
+        put(cwd, "b.ts", source);
+        const given = ["--sweep", "0", "--example", '[{"$":"default","names":["to"]},[1]]'];
+        const { code, stdout } = await cli(["replay", "a.py:add", "b.ts:add", ...given], {
+          allow: ["-A"],
+          cwd,
+        });
+        assert.deepEqual(
+          [code, stdout.includes("add(to=given)")],
+          [expected, expected === 3],
+          stdout,
+        );
+      }
+    }),
+);
 
 const LEFT_OUT = [
   ["from Python to a port", ["a.py", pad(8)], ["b.ts", padPort], {}, "pad(0, is_on=True)"],

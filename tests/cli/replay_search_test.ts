@@ -90,6 +90,8 @@ const SNIFF = "def sniff(data: bytes):\n    return b'<x' in data\n";
 const TOOL = `export function main(name: string) {
   try {
     if (name === "") process.exit(2);
+    if (name === "a") process.exitCode = 3;
+    if (name === "0") process.exit();
   } catch {}
   return name;
 }`;
@@ -100,9 +102,17 @@ ${Array.from({ length: 90 }, (_, at) => `  set${at}(n: number) { return n; }`).j
   option(flag: string) { this.#values[flag] = true; }
   values() { return { ...this.#values }; }
 }`;
-const SHOW = `def show(n: int):
-    made = [object() for _ in range(n % 7 + 1)]
-    return f"{made[-1]!r} size={n}"
+const SEGMENT =
+  'def show(page: int):\n    return f"<Segment at 0x{0x7f0000000000 + page * 4096:x}>"\n';
+const EITHER = `def f(handler):
+    if isinstance(handler, str):
+        return handler.upper()
+    return handler(1)
+`;
+const LAZY = 'export const f = (value) => typeof value === "function" ? value() : value;';
+const PYTHON_LAZY = "def f(value):\n    return value() if callable(value) else value\n";
+const PAD = `def pad(n: int, width: int = 8, is_on: bool = False):
+    return width if is_on else 0
 `;
 
 const FOUND = [
@@ -115,7 +125,20 @@ const FOUND = [
     'command.option("a");',
     "command.values();",
   ]],
-  ["a text that has an address in it", ".py", "show", SHOW, ["size=", "n="], ["show(0)"]],
+  ["an address that is computed", ".py", "show", SEGMENT, ["4096", "8192"], ["show(1)"]],
+  [
+    "a fault where a function could be given, and is not",
+    ".js",
+    "f",
+    LAZY,
+    [": value", ": +value"],
+    ['f("")'],
+  ],
+  ["a fault where Python could be given a function, and is not", ".py", "f", PYTHON_LAZY, [
+    "else value",
+    "else str(value)",
+  ], ["f(0)"]],
+  ["a fault where a handler is text", ".py", "f", EITHER, ["upper", "uper"], []],
   ["the fewest bytes", ".py", "sniff", SNIFF, ["return", "return len(data) > 2 and"], [
     "sniff(b'<x')",
   ]],
@@ -309,7 +332,14 @@ def attempt(n: int):
 `;
 
 const ALIKE = [
-  ["where an object lies in memory", ".py", "show", SHOW, ["% 7", "% 5"]],
+  ["a decorator that hides the defaults", ".py", "pad", PAD, [
+    "def pad",
+    "def plain(work):\n    return lambda *a, **k: work(*a, **k)\n@plain\ndef pad",
+  ]],
+  ["an exit after another case has set the code", ".ts", "main", TOOL, [
+    "return name",
+    "return `${name}`",
+  ]],
   ["a handler that is text", ".py", "key", "def key(handler):\n    return str(handler)\n", [
     "str(handler)",
     "format(handler)",
@@ -402,14 +432,6 @@ testWithPython("what a decorator hangs on its wrapper is seen", async () => {
     "def limited(size=128):\n    def call():\n        return 0\n    call.size = size\n    return call\n";
   const { code, lines, report } = await replayed(".py", "limited", source, ["128", "129"]);
   assert.deepEqual([code, lines[0], /size=129/.test(lines[2])], [3, "limited()", true], report);
-});
-
-testWithPython("an address that a case gives is data", async () => {
-  const source = "def tidy(text: str):\n    return text\n";
-  const given = ["--sweep", "0", "--example", '["<a at 0x7f00000000a0>"]'];
-  const edit = ["return text", "return text.replace('a0', 'b0')"];
-  const { code, report } = await replayed(".py", "tidy", source, edit, ...given);
-  assert.equal(code, 3, report);
 });
 
 Deno.test("a witness names an earlier result that a side returns again", async () => {

@@ -61,7 +61,7 @@ export class Scenarios {
   }
 
   /** `steps` followed by each method, of the object that it ends with, that needs no argument. */
-  everyQuestion(steps: Case, handles: Handle[]): Case[] {
+  everyBareCall(steps: Case, handles: Handle[]): Case[] {
     const { on } = steps.at(-1)!, whole = handles.filter(({ at }) => at.length === 0);
     const handle = whole.find(({ step }) => on && steps[step]!.as === on) ?? whole.at(-1);
     if (!handle) return [];

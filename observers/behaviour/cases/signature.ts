@@ -1,7 +1,7 @@
 /** The arguments that a function takes, as far as its sides and its examples show. */
 import { same } from "../../../core/json/writer.ts";
-import type { Arguments } from "../../../core/replay/steps.ts";
-import { tagOf, type Value } from "../../../core/replay/value.ts";
+import { type Arguments, isLeftOut, lacksNames } from "../../../core/replay/steps.ts";
+import type { Value } from "../../../core/replay/value.ts";
 import type { Description, FunctionParameter, Identity, Shape } from "../workers/mod.ts";
 import { canMake, edgesOf } from "./edges.ts";
 import { distinct } from "./parts.ts";
@@ -106,11 +106,8 @@ function whenOmitted(
   if (!python) return { $: "undefined" };
   const later = python.filter(({ at }) => typeof at === "number" && at > Number(slot.at));
   const names = later.filter(({ byName }) => byName).map(({ name }) => name!);
-  return { $: "default", names: later[0]?.byName ? names : [] };
-}
-
-export function isLeftOut(value: Value | undefined): value is { $: string; names: string[] } {
-  return tagOf(value) === "default";
+  const usual = slot.default !== undefined && { v: slot.default };
+  return { $: "default", names: later[0]?.byName ? names : [], ...usual };
 }
 
 export function slotsOf(
@@ -162,16 +159,13 @@ export function withValue(base: Arguments, slots: Slot[], slot: Slot, value: Val
     if (earlier.name !== undefined) delete kwargs[earlier.name];
   }
   args[at] = value;
-  return argumentsOf(args.some(isLeftOut) ? callable(args, slots) : args, kwargs);
+  return argumentsOf(args.some(lacksNames) ? withGapsFilled(args, slots) : args, kwargs);
 }
 
-/** Python can leave an argument out only if all that follow can be passed by name. */
-function callable(args: Value[], slots: Slot[]): Value[] {
-  return args.map((value, place) =>
-    isLeftOut(value) && place + value.names.length < args.length - 1
-      ? edgesOf(slots.find(({ at }) => at === place)!.shape)[0] ?? null
-      : value
-  );
+function withGapsFilled(args: Value[], slots: Slot[]): Value[] {
+  const ordinary = (place: number): Value =>
+    edgesOf(slots.find(({ at }) => at === place)?.shape ?? ANY)[0] ?? null;
+  return args.map((value, place) => lacksNames(value, place, args) ? ordinary(place) : value);
 }
 
 function argumentsOf(args: Value[], kwargs: Arguments["kwargs"] = {}): Arguments {

@@ -1,8 +1,8 @@
 /** The cases that are one edit simpler than a given one. */
-import { type Case, valuesOf } from "../../../core/replay/steps.ts";
+import { type Case, isLeftOut, valuesOf } from "../../../core/replay/steps.ts";
 import { type Menu, withoutOrphans } from "./menu.ts";
 import { atomsOf } from "./parts.ts";
-import { isLeftOut, valueAt, withoutValue, withValue } from "./signature.ts";
+import { valueAt, withoutValue, withValue } from "./signature.ts";
 import { blends, shorter, smaller } from "./smaller.ts";
 
 const MOST_SCANNED = 1500, MOST_OMISSIONS = 60;

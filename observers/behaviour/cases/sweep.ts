@@ -62,7 +62,7 @@ export class Sweep {
   /** For each changed line, some of the cases that executed it and that no side rejected. */
   readonly #byLine = new Map<number, Case[]>();
   /** Each set of changed lines that a case with objects has executed. */
-  readonly #paths = new Set<string>();
+  readonly #lineSets = new Set<string>();
   readonly #holdings = new WeakMap<Case, Holdings>();
   readonly #nearby = new WeakMap<Case, Value[]>();
   #made = 0;
@@ -140,11 +140,11 @@ export class Sweep {
       isEarly ||= cases.length <= FEW;
     }
     if (isEarly) this.#queued.push(...omissions(found, this.#menu));
-    const handles = this.#holdings.get(found)?.handles ?? [], path = `${lines}`;
-    if (threw || handles.length === 0 || this.#paths.has(path)) return;
+    const handles = this.#holdings.get(found)?.handles ?? [];
+    if (threw || handles.length === 0 || this.#lineSets.has(`${lines}`)) return;
     // What the change did to an object may show only when the object is asked.
-    if (this.#paths.add(path).size <= FEW) {
-      this.#queued.unshift(...this.#scenarios.everyQuestion(found, handles));
+    if (this.#lineSets.add(`${lines}`).size <= FEW) {
+      this.#queued.unshift(...this.#scenarios.everyBareCall(found, handles));
     }
   }
 

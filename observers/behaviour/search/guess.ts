@@ -113,16 +113,20 @@ async function scored(
   // A type that base merely puts up with is one that no caller passes, if head takes another.
   const taken = guesses.filter(({ score }) => score > 0),
     both = taken.filter(({ mistyped }) => !mistyped);
-  const likely = both.length > 0 ? both : taken,
+  const likely = both.length > 0 && !hasCallback ? both : taken,
     best = NEAR * Math.max(...likely.map(({ score }) => score));
   return likely
     .sort((a, b) => Math.min(b.score, best) - Math.min(a.score, best) || named(b) - named(a));
 }
 
-/** The best guess, and any other that the function has lines of its own for. `a + b` is not tried on strings. */
+/**
+ * The best guess, and any other that the function has lines of its own for. `a + b` is not tried on
+ * strings. `withCallbacks` comes first, and does not take the place of the best.
+ */
 async function worthKeeping(
   runner: Runner,
   guesses: Guess[],
+  withCallbacks: Guess[],
   tried: number,
   timeoutMs: number,
 ): Promise<Guess[]> {
@@ -130,10 +134,12 @@ async function worthKeeping(
   // Python objects to a wrong type, so a function that took every one is meant for them all.
   const generic = runner.sides[0]!.implementation.language === "python" &&
     guesses.every(({ cases }) => cases.length === TRIES) && guesses.length === tried;
-  for (const guess of guesses.slice(0, MOST_COVERED)) {
+  for (const guess of [...withCallbacks, ...guesses.slice(0, MOST_COVERED)]) {
     const answers = await runner.call(0, guess.cases, { timeoutMs, maxStalls: 1, coverage: true });
     const cases = guess.cases.filter((_, at) => answers[at]?.reached?.length);
-    if (generic || kept.length === 0 || cases.length > 0) kept.push({ ...guess, cases });
+    const isLikely = (generic || kept.length <= withCallbacks.length) &&
+      !(guess.mistyped && withCallbacks.length > 0 && kept.length > 0);
+    if (isLikely || cases.length > 0) kept.push({ ...guess, cases });
   }
   return kept;
 }
@@ -198,10 +204,8 @@ export async function guessTypes(
     ).slice(0, open.some(callbackFor) ? GUESSES.length : 0);
     const guesses = await scored(runner, casesOf, open, [...withCallbacks, ...tried], timeoutMs);
     const usual = guesses.filter(({ shapes }) => tried.includes(shapes));
-    const kept = [
-      ...guesses.filter((guess) => !usual.includes(guess)).slice(0, 1),
-      ...await worthKeeping(runner, usual, tried.length, timeoutMs),
-    ];
+    const best = guesses.filter((guess) => !usual.includes(guess)).slice(0, 1);
+    const kept = await worthKeeping(runner, usual, best, tried.length, timeoutMs);
     novel.push(...kept.flatMap(({ cases }) => cases));
     menu.slots = slots.map((slot) => {
       const at = open.indexOf(slot);

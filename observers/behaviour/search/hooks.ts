@@ -4,11 +4,10 @@ import { brief } from "../../../core/json/writer.ts";
 import { string, tableOf } from "../../../core/members.ts";
 import type { Versions } from "../../../core/replay/model.ts";
 import type { Outcome } from "../../../core/replay/outcome.ts";
-import { callsTarget, type Case, readCase } from "../../../core/replay/steps.ts";
+import { callsTarget, type Case, isLeftOut, readCase } from "../../../core/replay/steps.ts";
 import { tagOf, type Value } from "../../../core/replay/value.ts";
 import { CannotRun } from "../../../host/exit.ts";
 import { itemsOf } from "../cases/parts.ts";
-import { isLeftOut } from "../cases/signature.ts";
 import type { Hook } from "./job.ts";
 import { asUsage } from "../usage.ts";
 

@@ -189,7 +189,8 @@ export class Search {
     for await (const row of this.#runner.rows(open, limits, wanted)) {
       const { call, trials } = row;
       left--;
-      // A stall's offspring stall too. With `--sweep`, later cases must not depend on the machine's speed.
+      // Variants of a case that stalls mostly stall too, so we make none. But with `--sweep`,
+      // later cases must not depend on the machine's speed.
       const isSlow = adaptive && isStalled(row);
       if (isSlow || trials.some(({ outcome }) => /threw|refused/.test(outcome.kind))) {
         rejected.add(call);

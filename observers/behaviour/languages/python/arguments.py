@@ -70,15 +70,6 @@ def build(kind: Any, fields: dict[str, Any], stored: bool) -> Any:
     return kind(*placed, **fields)
 
 
-def fill_defaults(callee: Any, given: list[Any], args: list[Any]) -> None:
-    """Puts the callee's own default, if it has one, in each place that the step leaves out."""
-    for at, value in enumerate(given):
-        if type(value) is dict and value.get("$") == "default":
-            for parameter in list(inspect.signature(callee).parameters.values())[at : at + 1]:
-                if parameter.default is not parameter.empty:
-                    args[at] = parameter.default
-
-
 class Arguments:
     """For one case. `results` are those of its steps, by name."""
 
@@ -93,6 +84,31 @@ class Arguments:
         self.results[name] = result
         if not isinstance(result, (str, bytes, int, float, tuple, enum.Enum, type(None))):
             self.names.setdefault(id(result), name)
+
+    def leaving_out(self, callee: Any, given: list[Any]) -> Any:
+        """`callee`, but without the arguments that `given` says are left out."""
+        gaps = [at for at, it in enumerate(given) if type(it) is dict and it.get("$") == "default"]
+        if not gaps:
+            return callee
+        signature, first = inspect.signature(callee), gaps[0]
+
+        def call(*args: Any, **kwargs: Any) -> Any:
+            later = zip(range(first + 1, len(args)), given[first]["names"])
+            named = {name: args[at] for at, name in later if at not in gaps}
+            try:
+                signature.bind(*args[:first], **named, **kwargs)
+            except TypeError:
+                # It has other names for its arguments, as a plan's function may.
+                usual = {at: self.value(given[at].get("v")) for at in gaps}
+                for at, each in enumerate(signature.parameters.values()):
+                    if at in gaps and each.default is not each.empty:
+                        usual[at] = each.default
+                args, named = tuple(usual.get(at, it) for at, it in enumerate(args)), {}
+            else:
+                args = args[:first]
+            return callee(*args, **named, **kwargs)
+
+        return call
 
     def stand_in(self, value: dict[str, Any], label: str) -> Any:
         answers, names = itertools.cycle(value["v"] or [None]), value.get("names", [])

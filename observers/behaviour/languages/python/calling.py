@@ -12,7 +12,7 @@ from collections.abc import Callable
 from typing import Any
 
 from . import clock, guards
-from .arguments import Arguments, fill_defaults
+from .arguments import Arguments
 from .handles import handles_in, part_of
 from .lines import Lines
 from .loading import Function
@@ -125,9 +125,7 @@ class Run:
         try:
             args = list(map(make, step["args"]))
             kwargs = {name: make(it, name) for name, it in named.items()} if named else {}
-            callee = self.callee(step)
-            fill_defaults(callee, step["args"], args)
-            return callee, args, kwargs
+            return self.arguments.leaving_out(self.callee(step), step["args"]), args, kwargs
         except Exception as error:  # noqa: BLE001 (the user's code may raise anything)
             verb = "given" if isinstance(error, Unrepresentable) else "built"
             raise NotGiven(f"the arguments cannot be {verb}: {message_of(error)}") from None

@@ -18,7 +18,7 @@ from .literals import is_literal, literals_in, patterns_in
 from .loading import Function
 from .own import type_of
 from .syntax import FUNCTIONS, Node, last_name, parse
-from .usage import implied
+from .usage import implied, with_tested_types
 from .values import Unrepresentable, dumps, encode
 
 KINDS = ("positional", "either", "rest", "keyword", "keywords")
@@ -95,6 +95,8 @@ def parameters_of(call: Any, unwrap: bool = True) -> list[dict[str, Any]] | None
         is_class = hinted["kind"] == "instance" and "otherwise" not in hinted
         if node and name != "self" and (hinted == ANY or is_class) and kind != "rest":
             used = implied(name, node, scope or node, path, is_class)
+            if used and not is_class:
+                used = with_tested_types(used, name, node, path)
             hinted = hinted if used is None else {**hinted, "otherwise": used} if is_class else used
         found.append({"name": name, "kind": kind, "optional": optional, "shape": hinted})
         with contextlib.suppress(Unrepresentable):

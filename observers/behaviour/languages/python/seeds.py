@@ -340,7 +340,7 @@ def monitor(monitoring: Any, recorder: Recorder) -> None:
 
 def record(functions: list[list[str]], folder: str) -> Recorder:
     recorder = Recorder(functions, folder)
-    if hasattr(sys, "monitoring"):
+    if hasattr(sys, "monitoring") and not sys.monitoring.get_tool(TOOL):
         monitor(sys.monitoring, recorder)
     else:
         threading.setprofile(recorder.on_event)

@@ -12,7 +12,7 @@ import re
 import sys
 from typing import Any
 
-from .hints import ANY, Shape, answering, stand_in
+from .hints import ANY, Shape, answering, shape, stand_in
 from .own import TESTS, own_path, type_of
 from .syntax import Node, dotted, last_name
 
@@ -81,6 +81,20 @@ def nodes_in(scope: Node) -> list[Node]:
 def conditions_of(node: Node) -> list[Node]:
     tests = [*getattr(node, "ifs", []), getattr(node, "test", None)]
     return [getattr(it, "operand", it) for it in tests]
+
+
+def with_tested_types(used: Shape, name: str, function: Node, path: str) -> Shape:
+    """A function that asks what its parameter is has a use for other types than `used`."""
+    others: list[Shape] = []
+    for it in nodes_in(function):
+        if not isinstance(it, ast.Call) or not it.args or dotted(it.args[0]) != name:
+            continue
+        if dotted(it.func) == "callable":
+            others += [{"kind": "int"}, {"kind": "string"}]
+        elif dotted(it.func) == "isinstance":
+            others += [shape(kind, path) for kind in getattr(it.args[-1], "elts", it.args[-1:])]
+    others = [it for it in others if it != ANY]
+    return {"kind": "union", "of": [used, *others]} if others else used
 
 
 def implied(name: str, function: Node, scope: Node, path: str, only_calls: bool) -> Shape | None:

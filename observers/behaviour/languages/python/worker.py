@@ -7,7 +7,6 @@ import functools
 import json
 import os
 import platform
-import re
 import sys
 import traceback
 from typing import Any, cast
@@ -25,9 +24,6 @@ from .own import Project
 from .probes import Probes, load_through
 from .values import Unrepresentable, dumps
 
-# Where an object lies in memory, as `repr` shows it.
-ADDRESS = re.compile(r" at 0x0*([0-9a-fA-F]{9,12})(?=[>; ,])")
-
 
 class Worker:
     def __init__(self, settings: dict[str, Any]) -> None:
@@ -44,12 +40,8 @@ class Worker:
         probes = Probes(self.root, settings["probes"], self.ran.add)
         load_through(Cache(self.root, settings["scratch"], probes).code_of)
 
-    def say(self, reply: dict[str, Any], mark: str, case: Any = None) -> None:
-        text = dumps(reply)
-        if case and " at 0x" in text:
-            # An address that the case itself holds is data.
-            text = ADDRESS.sub(lambda it: it[0] if it[1] in dumps(case) else " at 0x\\u2026", text)
-        self.replies.write((mark + text + "\n").encode())
+    def say(self, reply: dict[str, Any], mark: str) -> None:
+        self.replies.write((mark + dumps(reply) + "\n").encode())
         self.replies.flush()
 
     def load(self, request: dict[str, Any]) -> dict[str, Any]:
@@ -110,7 +102,7 @@ class Worker:
                 reply["handles"] = run.handles
             if tracer and clock.Clock.reads and len(case.get("steps", ())) > 1:
                 reply["timed"] = True
-            self.say(reply, self.mark, case)
+            self.say(reply, self.mark)
             if outcome["kind"] == "refused":
                 lines.forget()
             if lines.new:

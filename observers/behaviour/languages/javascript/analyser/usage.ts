@@ -8,6 +8,12 @@ import { sourceAt } from "./sources.ts";
 import { dotted, isAssignment, nameOf } from "./syntax.ts";
 
 const DATA = [String, Array, Number, Map, Set, Date, RegExp, Uint8Array, Function];
+const TYPEOF = new Map<string, ("string" | "float" | "bool")[]>([
+  ["string", ["string"]],
+  ["number", ["float"]],
+  ["boolean", ["bool"]],
+  ["function", ["float", "string"]],
+]);
 
 function standIn(call: ts.CallExpression): Shape {
   const { parent } = call;
@@ -30,7 +36,25 @@ function record(fields: [string, Shape][], optional: boolean): Shape {
   };
 }
 
+/** The types of data that `test` tells from others, if it asks what `name` is. */
+function testedTypes(test: ts.Node, name: string): Shape[] {
+  if (ts.isCallExpression(test) && dotted(test.expression) === "Array.isArray") {
+    return dotted(test.arguments[0]) === name ? [{ kind: "list", of: ANY }] : [];
+  }
+  if (!ts.isBinaryExpression(test) || !ts.isStringLiteral(test.right)) return [];
+  const isOwn = ts.isTypeOfExpression(test.left) && dotted(test.left.expression) === name;
+  return (isOwn && TYPEOF.get(test.right.text) || []).map((kind) => ({ kind }));
+}
+
+/** A function that asks what its parameter is has a use for other types, too. */
 export function implied(parameter: ts.ParameterDeclaration, path: string, project: Project): Shape {
+  const { name, parent } = parameter, used = usedAs(parameter, path, project);
+  if (used.kind === "any" || !ts.isIdentifier(name)) return used;
+  const others = descendants(parent).flatMap((node) => testedTypes(node, name.text));
+  return others.length > 0 ? { kind: "union", of: [used, ...others] } : used;
+}
+
+function usedAs(parameter: ts.ParameterDeclaration, path: string, project: Project): Shape {
   const { name, parent: owner } = parameter;
   if (ts.isArrayBindingPattern(name)) return { kind: "list", of: ANY };
   const inside = descendants(owner);

@@ -1,4 +1,5 @@
 /** Runs the steps of one case, and gives the text of its outcome. */
+import process from "node:process";
 import { ArgumentMaker } from "./arguments.ts";
 import { after, fireTimer, isBusy, realImmediate, realTimeout, resetClock, used } from "./clock.ts";
 import { clearEffects, noteWait, takeEffects } from "./effects.ts";
@@ -196,14 +197,14 @@ export class CaseRun {
       do yield turn(); while (isBusy());
       if (!fireTimer()) break;
     }
-    members += this.#sofar();
+    members += this.#takeHistory();
     if (this.#bodies.length === 0) return `{${members}}`;
     const bodies = (yield Promise.all(this.#bodies.map(bodyText))) as string[];
     return `{${members!.replace(/\0(\d+)\0/g, (_, at) => bodies[at]!)}}`;
   }
 
-  /** The members that say what has happened on the way. */
-  #sofar(): string {
+  /** The members that say what has happened on the way. It takes the effects, which then start anew. */
+  #takeHistory(): string {
     let members = "";
     const lists = {
       effects: takeEffects(),
@@ -222,7 +223,7 @@ export class CaseRun {
   exit(code: number): never {
     const error = Object.assign(new Error(`exit(${code})`), { name: "SystemExit", code });
     lastThrown.value = error;
-    this.exited ??= `{${threw(error)}${this.#sofar()}}`;
+    this.exited ??= `{${threw(error)}${this.#takeHistory()}}`;
     throw error;
   }
 
@@ -259,7 +260,7 @@ function threw(thrown: unknown): string {
 
 const turn = (): Promise<unknown> => new Promise((done) => realImmediate(done));
 
-/** Drives `work`, and moves the clock to the next timer whenever nothing else is left to do. */
+/** Drives `work`, and moves the clock to the next timer whenever nothing else is left to do. Once `isOver`, its answer means nothing. */
 async function finished(
   work: Work<string>,
   timeoutMs: number,
@@ -293,6 +294,7 @@ export async function outcomeOf(
 ): Promise<string> {
   watch.blocked = undefined;
   resetClock();
+  process.exitCode = undefined;
   watch.exit = (code) => run.exit(code);
   const hasExited = (): boolean => run.exited !== undefined;
   const outcome = await finished(
