@@ -6,7 +6,6 @@ import importlib
 import inspect
 import json
 import opcode
-import sys
 import types
 from collections.abc import Callable
 from typing import Any
@@ -125,7 +124,10 @@ class Run:
         try:
             args = list(map(make, step["args"]))
             kwargs = {name: make(it, name) for name, it in named.items()} if named else {}
-            return self.arguments.leaving_out(self.callee(step), step["args"]), args, kwargs
+            callee = self.callee(step)
+            if dict in map(type, step["args"]):
+                callee = self.arguments.leaving_out(callee, step["args"])
+            return callee, args, kwargs
         except Exception as error:  # noqa: BLE001 (the user's code may raise anything)
             verb = "given" if isinstance(error, Unrepresentable) else "built"
             raise NotGiven(f"the arguments cannot be {verb}: {message_of(error)}") from None
@@ -147,7 +149,7 @@ class Run:
             self.awaited.append(len(self.results))
             result = self.loop.run_until_complete(settle(result))
         if self.lines and not isinstance(result, types.GeneratorType):
-            sys.settrace(None)
+            self.lines.stop()
         return result
 
     def value_of(self, step: dict[str, Any], result: Any, is_last: bool) -> Any:
@@ -178,13 +180,14 @@ class Run:
         except (MemoryError, guards.Interrupted):
             raise
         except BaseException as error:  # noqa: BLE001 (the user's code may raise anything)
-            sys.settrace(None)
+            if self.lines:
+                self.lines.stop()
             if is_misfit(error, step):
                 raise NotGiven(f"the arguments cannot be given: {error}") from None
             outcome = threw(error, self.function.root)
         finally:
             if self.lines:
-                sys.settrace(None)
+                self.lines.stop()
         if before and outcome["kind"] != "refused":
             for key, after in self.snapshot(args, kwargs).items():
                 if unordered(after) != unordered(before[key]):

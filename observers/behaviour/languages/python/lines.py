@@ -10,6 +10,9 @@ from typing import Any
 
 # Tracing is slow, so it stops for a call that has run this many lines and found none new.
 PATIENCE = 3000
+MONITORING: Any = getattr(sys, "monitoring", None)
+# A number that `sys.monitoring` does not keep for debuggers, coverage or profilers.
+TOOL = 4
 
 
 class Lines:
@@ -29,23 +32,28 @@ class Lines:
         # The line of `def` is never run.
         return lines - {code.co_firstlineno} or lines
 
-    def on_call(self, frame: FrameType, _event: str, _argument: Any) -> Any:
-        code = frame.f_code
+    def unseen_in(self, code: CodeType) -> set[int]:
         key = id(code)
         if key not in self.unseen:
             self.codes.append(code)
             self.unseen[key] = self.lines_of(code)
-        self.spend()
-        return self.on_line if self.unseen[key] else None
+        return self.unseen[key]
 
-    def on_line(self, frame: FrameType, event: str, _argument: Any) -> Any:
-        code, line = frame.f_code, frame.f_lineno
-        unseen = self.unseen[id(code)]
-        if event == "line" and line in unseen:
+    def note(self, code: CodeType, line: int) -> None:
+        unseen = self.unseen_in(code)
+        if line in unseen:
             unseen.remove(line)
             path = code.co_filename[len(self.root) :].replace(os.sep, "/")
             self.new.append((unseen, path, line))
             self.patience = PATIENCE
+
+    def on_call(self, frame: FrameType, _event: str, _argument: Any) -> Any:
+        self.spend()
+        return self.on_line if self.unseen_in(frame.f_code) else None
+
+    def on_line(self, frame: FrameType, event: str, _argument: Any) -> Any:
+        if event == "line":
+            self.note(frame.f_code, frame.f_lineno)
         self.spend()
         return self.on_line
 
@@ -58,6 +66,10 @@ class Lines:
         self.patience = PATIENCE
         sys.settrace(self.on_call)
 
+    def stop(self) -> None:
+        if sys.gettrace():
+            sys.settrace(None)
+
     def take(self) -> list[str]:
         new, self.new = self.new, []
         return [f"{path}:{line}" for _, path, line in new]
@@ -67,3 +79,40 @@ class Lines:
         while self.new:
             unseen, _, line = self.new.pop()
             unseen.add(line)
+
+
+class MonitoredLines(Lines):
+    """From Python 3.12, starting a trace costs more than a small call, and a line can report once."""
+
+    # The one for which lines are switched off as they report. With none, all have to report again.
+    current: MonitoredLines | None = None
+    is_on = False
+
+    def on_report(self, code: CodeType, line: int) -> Any:
+        if self.is_on:
+            self.note(code, line)
+        elif line in self.unseen_in(code):
+            MonitoredLines.current = None
+        return MONITORING.DISABLE
+
+    def start(self) -> None:
+        if MonitoredLines.current is not self:
+            MonitoredLines.current = self
+            if not MONITORING.get_tool(TOOL):
+                MONITORING.use_tool_id(TOOL, "crosscheck")
+            MONITORING.register_callback(TOOL, MONITORING.events.LINE, self.on_report)
+            MONITORING.set_events(TOOL, MONITORING.events.LINE)
+            MONITORING.restart_events()
+        self.is_on = True
+
+    def stop(self) -> None:
+        self.is_on = False
+
+    def forget(self) -> None:
+        if self.new:
+            MonitoredLines.current = None
+        super().forget()
+
+
+def lines_under(root: str) -> Lines:
+    return MonitoredLines(root) if MONITORING else Lines(root)

@@ -22,6 +22,7 @@ from time import perf_counter
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
+from .lines import MONITORING, TOOL
 from .own import TESTS, Project, is_public, own_path, type_of
 from .values import Encoder, dumps, tag
 
@@ -35,8 +36,6 @@ SHARE = 0.25
 UNKNOWN = tag("result", -1)
 NUMBERED = re.compile(r'("as"|"on"|"result","v"):\d+')
 TEMPORARY = os.path.join(os.environ.get("TMPDIR", "/tmp"), "")
-# A number that `sys.monitoring` does not keep for debuggers, coverage or profilers.
-TOOL = 4
 numbers = itertools.count()
 
 
@@ -322,26 +321,26 @@ def is_making(frame: FrameType, value: Any) -> bool:
     return frame.f_locals.get(code.co_varnames[0]) is value
 
 
-def monitor(monitoring: Any, recorder: Recorder) -> None:
+def monitor(recorder: Recorder) -> None:
     """A profiler's events, but only of the project's code, so that all else runs at full speed."""
-    events = monitoring.events
+    events = MONITORING.events
     kinds = {events.PY_START: "call", events.PY_RETURN: "return", events.PY_YIELD: "return"}
 
     def on_event(event: int, code: CodeType, _offset: int, result: Any = None) -> Any:
         if own_path(code.co_filename):
             return recorder.on_event(sys._getframe(1), kinds.get(event, "return"), result)
-        return None if event == events.PY_UNWIND else monitoring.DISABLE
+        return None if event == events.PY_UNWIND else MONITORING.DISABLE
 
-    monitoring.use_tool_id(TOOL, "crosscheck")
+    MONITORING.use_tool_id(TOOL, "crosscheck")
     for event in [*kinds, events.PY_UNWIND]:
-        monitoring.register_callback(TOOL, event, functools.partial(on_event, event))
-    monitoring.set_events(TOOL, sum(kinds) + events.PY_UNWIND)
+        MONITORING.register_callback(TOOL, event, functools.partial(on_event, event))
+    MONITORING.set_events(TOOL, sum(kinds) + events.PY_UNWIND)
 
 
 def record(functions: list[list[str]], folder: str) -> Recorder:
     recorder = Recorder(functions, folder)
-    if hasattr(sys, "monitoring") and not sys.monitoring.get_tool(TOOL):
-        monitor(sys.monitoring, recorder)
+    if MONITORING and not MONITORING.get_tool(TOOL):
+        monitor(recorder)
     else:
         threading.setprofile(recorder.on_event)
         sys.setprofile(recorder.on_event)

@@ -18,7 +18,7 @@ from .calling import Run, outcome_of
 from .describing import describe
 from .effects import Effects
 from .kinds import describe_type
-from .lines import Lines
+from .lines import Lines, lines_under
 from .loading import Function, NoFunction, import_file
 from .own import Project
 from .probes import Probes, load_through
@@ -59,7 +59,7 @@ class Worker:
             if isinstance(error, SyntaxError):
                 last += f" (line {error.lineno})"
             return {"problem": "does not load", "reason": last}
-        self.functions[path, name] = function, Lines(self.root)
+        self.functions[path, name] = function, lines_under(self.root)
         description = {}
         # A function whose source defeats the description can still be called.
         with contextlib.suppress(Exception):
